@@ -1,0 +1,80 @@
+package secrets
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const mask = "[redacted]"
+
+// Redact hides the secrets in a command line or URL: the kinds that [Find]
+// knows, passwords in URLs, and the values of headers, flags, variables and
+// query parameters whose names suggest a secret.
+//
+// It is for logs and messages. Whoever writes the text decides what gets
+// hidden, so never ask a person to approve redacted text as if it were whole.
+func Redact(text string) string {
+	text = redactKnownKinds(text)
+	if !mayHoldNamedSecret(text) {
+		return text
+	}
+	for _, rule := range rules() {
+		text = rule.ReplaceAllStringFunc(text, func(found string) string {
+			groups := rule.FindStringSubmatch(found)
+			if isScheme(found[len(groups[1]):]) {
+				return found
+			}
+			return groups[1] + mask + strings.Join(groups[2:], "")
+		})
+	}
+	return text
+}
+
+// isScheme tells the "Bearer" of "Authorization: Bearer $TOKEN" from a secret.
+func isScheme(value string) bool {
+	return slices.Contains([]string{"bearer", "basic", "token", "link"}, strings.ToLower(value))
+}
+
+func redactKnownKinds(text string) string {
+	var out strings.Builder
+	for done := 0; ; {
+		m, found := next(text, done)
+		if !found {
+			return out.String() + text[done:]
+		}
+		out.WriteString(text[done:m.start] + mask)
+		done = m.end
+	}
+}
+
+// mayHoldNamedSecret spares most commands the cost of compiling the rules.
+func mayHoldNamedSecret(text string) bool {
+	lower := strings.ToLower(text)
+	hints := []string{"pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "sig", "@", "curl"}
+	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) })
+}
+
+// Each rule keeps its groups and hides what follows the first.
+var rules = sync.OnceValue(func() []*regexp.Regexp {
+	const (
+		name = `(?:password|passwd|passphrase|[_-]pass|_pwd|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)`
+		// A substitution is not a secret, and a reader of the log needs to see it.
+		value = `(?:'[^'\n]+'|"[^"$` + "`" + `\n]+"|[^\s'"$` + "`" + `;&|<>()-][^\s'"` + "`" + `;&|<>()]*)`
+		word  = `[^\s'"$` + "`" + `;&|<>()]+`
+	)
+	var compiled []*regexp.Regexp
+	for _, pattern := range []string{
+		`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`,
+		`((?:authorization|cookie|-` + name + `):[ \t]*(?:(?:bearer|basic|token|link)[ \t]+)?)` + word + `(?:[ \t]*; ?[\w-]+=` + word + `)*`,
+		`([?&#](?:key|auth|sig|[\w-]*signature)=)` + word,
+		`(` + name + `=)` + value,
+		`((?:^|\s)--?[\w-]*` + name + `[ \t]+)` + value,
+		`(` + name + `"[ \t]*:[ \t]*)"[^"$` + "`" + `\n]+"`,
+		`(\bcurl\b[^\n;&|]*?\s(?:-u|--user)[ =]?['"]?[^\s:'"]*:)` + word,
+	} {
+		compiled = append(compiled, regexp.MustCompile("(?i)"+pattern))
+	}
+	return compiled
+})
