@@ -1,0 +1,128 @@
+// Package contain builds the sandbox that a seat runs in, with bubblewrap.
+//
+// The sandbox starts empty. A survey of the machine lists wishes (the system,
+// toolchains, the work folder, what must stay read-only or out of sight), a pure
+// plan settles them into mounts, and a Guard inside keeps them in place. The
+// network is not contained.
+package contain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/assent/cmd/assent/internal/gitcmd"
+)
+
+// Places inside every sandbox.
+const (
+	insideFolder = "/run/assent"
+	// Executable is where the sandbox has Assent itself.
+	Executable = insideFolder + "/bin/assent"
+	// VerifierFolder stands for the folder of the verifier's socket.
+	VerifierFolder = insideFolder + "/verifier"
+	// SupervisorFolder stands for Spec.RunFolder.
+	SupervisorFolder = insideFolder + "/supervisor"
+)
+
+// Spec describes one seat's sandbox. Paths are absolute.
+type Spec struct {
+	Folder   string // the work folder, with links resolved
+	ReadOnly bool   // the seat writes neither its folder nor the repository
+	Checkout string // the project's folder, which the seat may read
+	Launch   []string
+	Lab      string
+
+	Read, Write []string // further paths that the owner signed
+	Protect     []string // files that the seat reads and must not write
+	Hidden      []string
+
+	Environ []string // the owner's variables
+	Inherit []string // names of those that the seat gets; a trailing * makes a prefix
+
+	StateFolder  string // $ASSENT_HOME, which is hidden
+	SeatFolder   string // keeps the seat's caches and its program's state between runs
+	RunFolder    string // an empty folder that lasts for this run; read-only inside
+	SocketFolder string // holds the verifier's socket; empty for a verifier elsewhere
+}
+
+// Sandbox is ready to be started. Close it once the seat has ended.
+type Sandbox struct {
+	Bubblewrap string
+	Arguments  []string // bubblewrap's options
+	Env        []string // the seat's whole environment
+	Guard      Guard
+	Repository *gitcmd.Repository // nil outside git
+	Writable   []string           // the machine's paths that the seat can write
+	Warnings   []string
+
+	placeholders []*placeholder
+}
+
+// Prepare surveys the machine and plans the sandbox.
+func Prepare(ctx context.Context, spec Spec) (*Sandbox, error) {
+	bubblewrap, err := findBubblewrap()
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSurvey(spec, bubblewrap)
+	if err != nil {
+		return nil, err
+	}
+	box := s.box
+	if err := s.run(ctx); err != nil {
+		box.Close()
+		return nil, err
+	}
+	p := newPlan(s.wishes)
+	if box.Guard, err = s.guard(p); err != nil {
+		box.Close()
+		return nil, err
+	}
+	for _, m := range p.mounts {
+		if m.option == bindWritable {
+			box.Writable = append(box.Writable, m.source)
+		}
+	}
+	box.Arguments = slices.Concat(namespaceArguments(), p.arguments(), []string{"--chdir", spec.Folder})
+	box.Env = environment(spec.Environ, spec.Inherit, s.variables)
+	return box, nil
+}
+
+// Close removes the empty files and folders that stood in for missing protected ones.
+func (b *Sandbox) Close() {
+	for _, p := range slices.Backward(b.placeholders) {
+		p.release()
+	}
+	b.placeholders = nil
+}
+
+// namespaceArguments leaves the first process two capabilities, inside the sandbox's
+// own user namespace, for the Guard. Enter keeps them from the seat.
+func namespaceArguments() []string {
+	return []string{
+		"--unshare-user", "--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
+		"--as-pid-1", "--die-with-parent",
+		"--cap-drop", "ALL", "--cap-add", "CAP_SYS_ADMIN", "--cap-add", "CAP_SETPCAP",
+	}
+}
+
+func newSurvey(spec Spec, bubblewrap string) (*survey, error) {
+	s := &survey{Spec: spec, box: &Sandbox{Bubblewrap: bubblewrap}}
+	s.home = s.getenv("HOME")
+	if !filepath.IsAbs(s.home) {
+		return nil, errors.New("HOME is not set to an absolute path, so the credentials in it cannot be hidden")
+	}
+	s.home = resolve(s.home)
+	if s.home == "/" {
+		return nil, errors.New("HOME is /, so the credentials in it cannot be hidden")
+	}
+	var err error
+	if s.executable, err = os.Executable(); err != nil {
+		return nil, fmt.Errorf("cannot find this program's own file: %w", err)
+	}
+	return s, nil
+}

@@ -1,0 +1,125 @@
+package contain
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// missingLimit is how long a protected file may be missing while it is being replaced.
+const missingLimit = time.Second
+
+// Enter finishes the sandbox. Its first process calls it, then starts the seat and calls
+// check again and again, all from one goroutine. If check fails the seat must end.
+func (g Guard) Enter() (check func() error, err error) {
+	runtime.LockOSThread() // namespaces, capabilities and Landlock belong to a thread
+	// Bubblewrap's mounts belong to an outer user namespace; a copy of them can be added to.
+	// Where a security module forbids that, pin fails later and the seat ends instead.
+	_ = unix.Unshare(unix.CLONE_NEWNS)
+	if err := errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), withholdCapabilities(), scopeSockets()); err != nil {
+		return nil, fmt.Errorf("cannot finish the sandbox: %w", err)
+	}
+	masks := make([]unix.Stat_t, len(g.Masked))
+	for i, path := range g.Masked {
+		if err := unix.Lstat(path, &masks[i]); err != nil {
+			return nil, fmt.Errorf("cannot hide %s: %w", path, err)
+		}
+	}
+	lastSeen := make([]time.Time, len(g.ReadOnly))
+	check = func() error { return errors.Join(g.checkMasks(masks), g.checkReadOnly(lastSeen)) }
+	return check, check()
+}
+
+func (g Guard) checkMasks(masks []unix.Stat_t) error {
+	for i, path := range g.Masked {
+		var now unix.Stat_t
+		if err := unix.Lstat(path, &now); err == nil && (now.Dev != masks[i].Dev || now.Ino != masks[i].Ino) {
+			return fmt.Errorf("%s was replaced, and would no longer be hidden", path)
+		}
+	}
+	return nil
+}
+
+func (g Guard) checkReadOnly(lastSeen []time.Time) error {
+	for i, path := range g.ReadOnly {
+		switch err := pin(path); {
+		case err == nil:
+			lastSeen[i] = time.Now()
+		case !errors.Is(err, unix.ENOENT):
+			return fmt.Errorf("%s can no longer be kept read-only: %w", path, err)
+		case time.Since(lastSeen[i]) > missingLimit:
+			return fmt.Errorf("%s was removed, so the seat could write its own", path)
+		}
+	}
+	return nil
+}
+
+// pin mounts path read-only on itself, unless it is so already. A link is pinned, not followed.
+func pin(path string) error {
+	file, err := unix.Open(path, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(file)
+	var fs unix.Statfs_t
+	if err := unix.Fstatfs(file, &fs); err != nil || fs.Flags&unix.ST_RDONLY != 0 {
+		return err
+	}
+	const wholeTree = unix.AT_EMPTY_PATH | unix.AT_RECURSIVE
+	tree, err := unix.OpenTree(file, "", wholeTree|unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(tree)
+	if err := unix.MountSetattr(tree, "", wholeTree, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}); err != nil {
+		return err
+	}
+	return unix.MoveMount(tree, "", file, "", unix.MOVE_MOUNT_F_EMPTY_PATH|unix.MOVE_MOUNT_T_EMPTY_PATH)
+}
+
+// withholdCapabilities leaves this thread its capabilities, and passes none to a program that it starts.
+func withholdCapabilities() error {
+	for capability := uintptr(0); ; capability++ {
+		held, err := unix.PrctlRetInt(unix.PR_CAPBSET_READ, capability, 0, 0, 0)
+		if err != nil {
+			break // past the last one
+		}
+		// The bounding set gives capabilities to root alone, so for others a refusal here is harmless.
+		if held == 1 && unix.Prctl(unix.PR_CAPBSET_DROP, capability, 0, 0, 0) != nil && unix.Getuid() == 0 {
+			return errors.New("root's capabilities cannot be dropped")
+		}
+	}
+	header := unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
+	var sets [2]unix.CapUserData
+	if err := unix.Capget(&header, &sets[0]); err != nil {
+		return err
+	}
+	sets[0].Inheritable, sets[1].Inheritable = 0, 0 // which empties the ambient set too
+	return unix.Capset(&header, &sets[0])
+}
+
+func scopesSockets() bool {
+	version, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
+	return errno == 0 && version >= 6
+}
+
+// scopeSockets keeps this thread's children from abstract sockets that were made outside.
+func scopeSockets() error {
+	if !scopesSockets() {
+		return nil
+	}
+	rules := unix.LandlockRulesetAttr{Scoped: unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET}
+	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&rules)), unsafe.Sizeof(rules), 0)
+	if errno != 0 {
+		return errno
+	}
+	defer unix.Close(int(ruleset))
+	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
+		return errno
+	}
+	return nil
+}

@@ -1,0 +1,244 @@
+package contain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// A survey looks at the machine and collects what the sandbox should hold.
+type survey struct {
+	Spec
+	box        *Sandbox
+	home       string
+	executable string
+
+	wishes    []wish
+	links     []string // protected paths that are symbolic links
+	variables []string // set for the seat, whatever the owner's are
+}
+
+func (s *survey) run(ctx context.Context) error {
+	s.addFrame()
+	s.addToolchains()
+	steps := []func(context.Context) error{s.addWork, s.addGit, s.addProtected, s.addHidden, s.addCaches, s.addPrograms}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *survey) addFrame() {
+	frame := []mount{
+		{"--proc", "", "/proc"}, {"--dev", "", "/dev"},
+		{emptyFolder, "", "/tmp"}, {emptyFolder, "", "/var/tmp"}, {emptyFolder, "", s.home},
+		{bindReadOnly, s.executable, Executable}, {bindReadOnly, s.RunFolder, SupervisorFolder},
+	}
+	if s.SocketFolder != "" {
+		// The folder, since the socket is made anew at each start of the verifier.
+		frame = append(frame, mount{bindReadOnly, s.SocketFolder, VerifierFolder})
+	}
+	for _, m := range frame {
+		s.wishes = append(s.wishes, wish{roleFrame, m})
+	}
+	// Hook settings name Assent by its real path.
+	s.wishes = append(s.wishes, mirror(roleStandIn, s.executable), mirror(roleProtect, s.executable))
+	s.variables = append(s.variables, "HOME="+s.home, "TMPDIR=/tmp", "PATH="+s.getenv("PATH")+":"+filepath.Dir(Executable))
+}
+
+func (s *survey) addWork(context.Context) error {
+	for _, path := range slices.Concat([]string{s.Folder}, s.Read, s.Write) {
+		if Within(resolve(path), s.home) {
+			return fmt.Errorf("%s holds your whole home folder, with its credentials; name the folders that the seat needs", path)
+		}
+		if _, err := os.Stat(path); err != nil {
+			s.warn("%s does not exist, so the seat does not get it", path)
+		}
+	}
+	for _, hidden := range append([]string{s.StateFolder}, s.Hidden...) {
+		if Within(resolve(hidden), s.Folder) {
+			return fmt.Errorf("the work folder %s lies in %s, which is hidden from this seat", s.Folder, hidden)
+		}
+	}
+	s.expose(s.workRole(), s.Folder)
+	if !Within(s.Checkout, s.home) {
+		s.expose(roleRead, s.Checkout)
+	}
+	s.expose(roleRead, s.Read...)
+	s.expose(roleWrite, s.Write...)
+	return nil
+}
+
+func (s *survey) workRole() role {
+	if s.ReadOnly {
+		return roleRead
+	}
+	return roleWrite
+}
+
+func (s *survey) addProtected(context.Context) error {
+	for _, folder := range []string{s.Checkout, s.Folder} {
+		for _, p := range programs() {
+			// The whole folder, so that no settings file can be added to it either.
+			if err := s.protectFolder(filepath.Join(folder, p.folder)); err != nil {
+				return err
+			}
+		}
+		s.protect(filepath.Join(folder, ".mcp.json"))
+	}
+	s.protect(s.Protect...)
+	return nil
+}
+
+func (s *survey) addHidden(context.Context) error {
+	for _, path := range s.Hidden {
+		if err := s.hold(path, nil); err != nil {
+			return err
+		}
+	}
+	s.conceal(roleHidden, s.StateFolder)
+	s.conceal(roleHidden, s.Hidden...)
+	s.conceal(roleSecret, s.secrets()...)
+	return nil
+}
+
+// secrets lists what stays out of sight even inside a folder that the seat gets.
+func (s *survey) secrets() []string {
+	paths := []string{"/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private", "/etc/ssh", "/run/docker.sock"}
+	for name := range strings.FieldsSeq(`.ssh .gnupg .aws .azure .kube .docker .netrc .npmrc .pypirc .git-credentials
+		.password-store .vault-token .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml
+		.gradle/gradle.properties .config/gh .config/gcloud .config/git/credentials .local/share/keyrings`) {
+		paths = append(paths, filepath.Join(s.home, name))
+	}
+	tmux, _, _ := strings.Cut(s.getenv("TMUX"), ",")
+	bus, _, _ := strings.Cut(strings.TrimPrefix(s.getenv("DBUS_SESSION_BUS_ADDRESS"), "unix:path="), ",")
+	sockets := []string{tmux, bus, s.getenv("SSH_AUTH_SOCK"), strings.TrimPrefix(s.getenv("DOCKER_HOST"), "unix://"), s.getenv("XDG_RUNTIME_DIR")}
+	return append(paths, slices.DeleteFunc(sockets, func(path string) bool {
+		return !filepath.IsAbs(path) || Within(path, s.Folder)
+	})...)
+}
+
+// expose shows the paths that exist, and keeps a path through a link working.
+func (s *survey) expose(r role, paths ...string) {
+	for _, path := range paths {
+		target, err := filepath.EvalSymlinks(path)
+		if err != nil {
+			continue
+		}
+		s.wishes = append(s.wishes, mirror(r, target))
+		if path = filepath.Clean(path); path != target {
+			s.wishes = append(s.wishes, wish{roleTool, mount{symbolicLink, target, path}})
+		}
+	}
+}
+
+func (s *survey) protect(paths ...string) {
+	for _, path := range paths {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			s.wishes = append(s.wishes, mirror(roleProtect, target))
+		}
+		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+			if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+				s.links = append(s.links, filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path)))
+			}
+		}
+	}
+}
+
+func (s *survey) protectFolder(path string) error {
+	err := s.hold(path, nil)
+	s.protect(path)
+	return err
+}
+
+// hold makes sure that path exists if the seat could otherwise create it: as a
+// folder, or as a file when content is not nil.
+func (s *survey) hold(path string, content []byte) error {
+	parent := resolve(filepath.Dir(path))
+	if !slices.ContainsFunc(s.wishes, func(w wish) bool { return w.role == roleWrite && Within(w.path, parent) }) {
+		return nil
+	}
+	if _, err := os.Stat(parent); errors.Is(err, fs.ErrNotExist) {
+		if err := s.hold(parent, nil); err != nil {
+			return err
+		}
+	}
+	p, err := holdPlace(path, content)
+	if err != nil {
+		return fmt.Errorf("cannot protect %s: %w", path, err)
+	}
+	if p != nil {
+		s.box.placeholders = append(s.box.placeholders, p)
+	}
+	return nil
+}
+
+func (s *survey) conceal(r role, paths ...string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			s.wishes = append(s.wishes, mask(r, resolve(path), info.IsDir()))
+		}
+	}
+}
+
+func (s *survey) guard(p plan) (Guard, error) {
+	g := Guard{ReadOnly: p.protected}
+	for _, path := range p.protected {
+		if info, err := os.Stat(path); err == nil && path != s.executable && hasOtherNames(info) {
+			return g, fmt.Errorf("%s has another hard link, through which the seat could write it; replace it with a copy", path)
+		}
+	}
+	for _, link := range s.links {
+		if p.covering(link).mirrorsWritable() {
+			g.ReadOnly = append(g.ReadOnly, link)
+		}
+	}
+	for _, m := range p.masked {
+		if !Within("/etc", m.path) { // replaced by every change of a password, and only root could read them
+			g.Masked = append(g.Masked, m.path)
+		}
+	}
+	return g, nil
+}
+
+func hasOtherNames(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && info.Mode().IsRegular() && stat.Nlink > 1
+}
+
+func (s *survey) warn(format string, args ...any) {
+	s.box.Warnings = append(s.box.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (s *survey) getenv(name string) string {
+	for _, variable := range slices.Backward(s.Environ) {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// inHome returns the folder that the variable names, else its default in the owner's home.
+func (s *survey) inHome(variable, fallback string) string {
+	if path := s.getenv(variable); variable != "" && filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(s.home, fallback)
+}
+
+// resolve follows the links in path, if it exists.
+func resolve(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return filepath.Clean(path)
+}

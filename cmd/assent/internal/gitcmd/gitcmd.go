@@ -1,0 +1,83 @@
+// Package gitcmd runs git as the owner near files that a seat could have written.
+//
+// A repository's settings can name programs for git to run. Callers therefore
+// either work in a repository of their own, or keep to commands that only read
+// settings, names and the index, with the switches set here.
+package gitcmd
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// Git says where and how git runs.
+type Git struct {
+	Dir string
+	// Env is added to the environment, from which git's variables that point at a repository are removed.
+	Env []string
+}
+
+// Own returns a Git for a repository that Assent made. It reads no settings but that repository's.
+func Own(gitDir string) Git {
+	return Git{Dir: gitDir, Env: []string{"GIT_DIR=" + gitDir, "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}}
+}
+
+// With returns g with more variables.
+func (g Git) With(env ...string) Git {
+	g.Env = slices.Concat(g.Env, env)
+	return g
+}
+
+// Command prepares git with hooks, file monitors, replaced objects and every transport switched off.
+func (g Git) Command(ctx context.Context, args ...string) *exec.Cmd {
+	inert := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "maintenance.auto=false"}
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(inert, args)...)
+	cmd.Dir = g.Dir
+	cmd.Env = slices.Concat(
+		slices.DeleteFunc(os.Environ(), pointsAtRepository),
+		[]string{"GIT_ALLOW_PROTOCOL=none", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"},
+		g.Env)
+	return cmd
+}
+
+// Output runs git and returns what it printed, without the last newline.
+func (g Git) Output(ctx context.Context, args ...string) (string, error) {
+	return g.Feed(ctx, "", args...)
+}
+
+// Feed is Output with input.
+func (g Git) Feed(ctx context.Context, input string, args ...string) (string, error) {
+	var complaint bytes.Buffer
+	cmd := g.Command(ctx, args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaint
+	out, err := cmd.Output()
+	if exit := new(exec.ExitError); errors.As(err, &exit) && complaint.Len() > 0 {
+		return "", fmt.Errorf("git %s: %s", args[0], strings.TrimSpace(complaint.String()))
+	}
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w", args[0], err)
+	}
+	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// List runs a command whose output is separated by NUL bytes.
+func (g Git) List(ctx context.Context, args ...string) ([]string, error) {
+	out, err := g.Output(ctx, args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+func pointsAtRepository(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	switch name {
+	case "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_PREFIX", "GIT_CONFIG", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE":
+		return true
+	}
+	return false
+}
