@@ -1,0 +1,180 @@
+package hook
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"example.com/assent/grants"
+)
+
+// maxPayload bounds a payload, which can hold the whole of a file being written.
+const maxPayload = 64 << 20
+
+// Event is the moment at which a program calls the hook.
+type Event int
+
+// The events that the hook answers.
+const (
+	BeforeTool Event = iota
+	// DeskPrompt follows BeforeTool when the program is about to ask at the keyboard.
+	DeskPrompt
+	SessionStart
+)
+
+// Action is one thing that a tool call would do. A path may be relative to the call's Dir.
+type Action struct {
+	Kind   grants.Kind
+	Target string
+}
+
+// Call is a payload in terms that are the same for every program.
+type Call struct {
+	Event Event
+	// Dir is the folder that the tool works in. It is empty if the payload has none.
+	Dir string
+	// Workspace is the folder that the session was opened on, if the payload says.
+	Workspace string
+	// Transcript is the program's own record of the session.
+	Transcript string
+	// Actions is empty for a program's bookkeeping tools.
+	Actions []Action
+	// Repeated marks a shell or MCP call that Cursor also announces by an event of its own.
+	Repeated bool
+	// Invalid says why the actions are unknown. Inside a project that is a denial.
+	Invalid error
+}
+
+// fields is a JSON object. Unlike a struct it matches keys in their exact case,
+// as the programs do, so a "Command" cannot stand in for the "command" that runs.
+type fields map[string]json.RawMessage
+
+// text returns a string field, or "" if it is absent or something else.
+func (f fields) text(key string) string {
+	var s string
+	if raw, ok := f[key]; ok {
+		_ = json.Unmarshal(raw, &s)
+	}
+	return s
+}
+
+// texts returns a field that is a string or a list of strings.
+func (f fields) texts(key string) []string {
+	if s := f.text(key); s != "" {
+		return []string{s}
+	}
+	var list []string
+	if raw, ok := f[key]; !ok || json.Unmarshal(raw, &list) != nil {
+		return nil
+	}
+	return list
+}
+
+func (f fields) object(key string) fields {
+	var inner fields
+	if raw, ok := f[key]; ok {
+		_ = json.Unmarshal(raw, &inner)
+	}
+	return inner
+}
+
+func read(program Program, in io.Reader) (Call, error) {
+	data, err := io.ReadAll(io.LimitReader(in, maxPayload+1))
+	if err != nil {
+		return Call{}, err
+	}
+	if len(data) > maxPayload {
+		return Call{}, fmt.Errorf("the hook's input is over %d MiB", maxPayload>>20)
+	}
+	var payload fields
+	if err := json.Unmarshal(data, &payload); err != nil {
+		return Call{}, fmt.Errorf("the hook's input is not a JSON object (%w)", err)
+	}
+	event := payload.text("hook_event_name")
+	if event == "" {
+		return Call{}, errors.New("the hook's input has no hook_event_name")
+	}
+	call := Call{Dir: payload.text("cwd"), Transcript: payload.text("transcript_path")}
+	if roots := payload.texts("workspace_roots"); len(roots) > 0 {
+		call.Workspace = roots[0]
+		call.Dir = cmp.Or(call.Dir, roots[0])
+	}
+	call.Invalid = call.describe(program, event, payload)
+	return call, nil
+}
+
+// describe fills in the event and the actions.
+func (c *Call) describe(program Program, event string, payload fields) error {
+	switch string(program) + " " + event {
+	case "claude SessionStart", "codex SessionStart", "gemini SessionStart", "cursor sessionStart":
+		c.Event = SessionStart
+		return nil
+	case "claude PermissionRequest", "codex PermissionRequest":
+		c.Event = DeskPrompt
+		return c.describeTool(program, payload)
+	case "claude PreToolUse", "codex PreToolUse", "gemini BeforeTool", "cursor preToolUse":
+		return c.describeTool(program, payload)
+	case "cursor beforeShellExecution":
+		c.Actions = one(grants.KindShell, payload.text("command"))
+	case "cursor beforeReadFile":
+		c.Actions = one(grants.KindRead, payload.text("file_path"))
+	case "cursor beforeMCPExecution":
+		c.Actions = mcpTool(payload.text("mcp_server_name"), payload.text("tool_name"))
+	default:
+		return fmt.Errorf("%s has no event %q that this hook answers", program.Title(), event)
+	}
+	return complete(event, c.Actions)
+}
+
+func (c *Call) describeTool(program Program, payload fields) error {
+	tool, input := payload.text("tool_name"), payload.object("tool_input")
+	if tool == "" {
+		return errors.New("the hook's input has no tool_name")
+	}
+	switch program {
+	case Claude:
+		c.Actions = claudeTool(tool, input)
+	case Codex:
+		c.Actions = codexTool(tool, input)
+		if string(payload["tool_target_is_remote"]) == "true" {
+			// Its paths are not this machine's, so the path rules alone must not allow it.
+			c.Actions = append(c.Actions, Action{grants.KindTool, "remote_" + tool})
+		}
+	case Gemini:
+		c.Actions = geminiTool(tool, input)
+		if mcp := payload.object("mcp_context"); mcp != nil {
+			c.Actions = mcpTool(mcp.text("server_name"), mcp.text("tool_name"))
+		} else if tool == "run_shell_command" {
+			c.Dir = within(c.Dir, input.text("dir_path"))
+		}
+	case Cursor:
+		c.Actions = cursorTool(tool, input)
+		c.Repeated = tool == "Shell" || strings.HasPrefix(tool, "MCP:")
+		if tool == "Shell" {
+			c.Dir = within(c.Dir, input.text("working_directory"))
+		}
+	}
+	return complete(tool, c.Actions)
+}
+
+func complete(name string, actions []Action) error {
+	for _, action := range actions {
+		if action.Target == "" || strings.ContainsRune(action.Target, 0) {
+			return fmt.Errorf("the input of %s has no readable target for its %s action", name, action.Kind)
+		}
+	}
+	return nil
+}
+
+// within places path in dir. It does not clean the result: ".." after a link is
+// for the gate to resolve.
+func within(dir, path string) string {
+	if dir == "" || path == "" || filepath.IsAbs(path) {
+		return cmp.Or(path, dir)
+	}
+	return dir + "/" + path
+}
