@@ -1,0 +1,36 @@
+// The page's entry: picks the view for the address, and again when it changes.
+
+import { parseLink } from "./lib/link.js";
+import { beginVisit, navigate } from "./lib/shell.js";
+import { showAlarms } from "./views/alarm.js";
+import { showRequest } from "./views/request.js";
+import { showFailure } from "./views/screens.js";
+import { showSignIn } from "./views/sign-in.js";
+import { showStart } from "./views/start.js";
+import { Failure } from "./lib/failure.js";
+
+async function route() {
+  const signal = beginVisit();
+  try {
+    if (location.pathname === "/") await showStart(signal);
+    else await showRequest(parseLink(location.pathname, location.hash), signal);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (error instanceof Failure && error.status === 401) showSignIn(signal);
+    else showFailure(error, signal);
+  }
+}
+
+/** @param {MouseEvent} event */
+function followOwnLink(event) {
+  const link = event.target instanceof Element && event.target.closest("a");
+  const plainClick = !event.ctrlKey && !event.metaKey && !event.shiftKey;
+  if (!link || !plainClick || !link.getAttribute("href")?.startsWith("/") || link.download) return;
+  event.preventDefault();
+  navigate(link.href);
+}
+
+addEventListener("click", followOwnLink);
+addEventListener("popstate", route);
+showAlarms();
+route();

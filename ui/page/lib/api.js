@@ -1,0 +1,83 @@
+// All of the page's traffic goes through this module.
+
+import { Failure, sentence } from "./failure.js";
+import { load, save } from "./storage.js";
+
+/** Longer than the 25 seconds for which the verifier holds a wait for changes. */
+const patienceMillis = 40_000;
+
+/**
+ * Calls the verifier with the link's secret if one is given, otherwise with the session.
+ * @param {"GET" | "POST" | "DELETE"} method
+ * @param {string} path
+ * @param {unknown} [body]
+ * @param {{secret?: string, anonymous?: boolean, signal?: AbortSignal}} [options]
+ * @returns {Promise<any>}
+ */
+export async function api(method, path, body, { secret, anonymous, signal } = {}) {
+  const session = secret || anonymous ? null : load("session");
+  const headers = new Headers();
+  if (secret) headers.set("Authorization", `Link ${secret}`);
+  if (session) headers.set("Authorization", `Bearer ${session}`);
+  if (body !== undefined) headers.set("Content-Type", "application/json");
+
+  const { status, text } = await exchange(path, { method, headers, body: JSON.stringify(body) }, signal);
+  const answer = parse(text);
+  if (status < 300 && answer) return answer;
+  if (status === 401 && session) setSession(null);
+  // Without the verifier's own words, the answer came from a proxy or a captive portal.
+  if (!answer?.message) throw unreachable();
+  throw new Failure(sentence(answer.message), sentence(answer.next), { reason: answer.reason, status });
+}
+
+/** @param {string | null} token */
+export function setSession(token) {
+  save("session", token);
+}
+
+export function hasSession() {
+  return Boolean(load("session"));
+}
+
+/** @param {string} path @param {RequestInit} request @param {AbortSignal} [signal] */
+async function exchange(path, request, signal) {
+  signal?.throwIfAborted();
+  const attempt = new AbortController();
+  const giveUp = () => attempt.abort();
+  const timer = setTimeout(giveUp, patienceMillis);
+  signal?.addEventListener("abort", giveUp);
+  try {
+    const response = await fetch(path, {
+      ...request,
+      signal: attempt.signal,
+      cache: "no-store",
+      credentials: "same-origin",
+      redirect: "error",
+    });
+    clearTimeout(timer);
+    return { status: response.status, text: response.status === 204 ? "{}" : await response.text() };
+  } catch {
+    signal?.throwIfAborted();
+    throw unreachable();
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", giveUp);
+  }
+}
+
+/** @param {string} text */
+function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+function unreachable() {
+  return new Failure(
+    navigator.onLine ? "The verifier did not answer." : "This device is offline.",
+    "Check your connection, your VPN if you use one, and that the verifier is running.",
+    { reason: "unreachable" },
+  );
+}

@@ -1,0 +1,105 @@
+// Passkey prompts. Call these first in a tap's handler: older Safari forgets the tap after any wait.
+// Answers are serialised by hand, since toJSON is missing or broken in some browsers and extensions.
+
+import { fromBase64url, toBase64url } from "./bytes.js";
+import { Failure } from "./failure.js";
+
+/** @typedef {import("./types.js").Key} Key */
+
+const es256 = -7;
+const eddsa = -8;
+const rs256 = -257;
+
+export function hasPasskeys() {
+  return isSecureContext && typeof PublicKeyCredential === "function" && Boolean(navigator.credentials);
+}
+
+/**
+ * A signature made at any other origin than the key's own would be refused.
+ * @param {Key[] | undefined} keys
+ */
+export function keysHere(keys) {
+  return (keys ?? []).filter((key) => key.origin === location.origin);
+}
+
+/**
+ * @param {import("./bytes.js").Bytes} challenge
+ * @param {Key[]} keys Empty to let the device offer any passkey it has for this site.
+ * @returns {Promise<import("./types.js").Proof>}
+ */
+export async function sign(challenge, keys) {
+  const credential = await answer(
+    navigator.credentials.get({
+      publicKey: {
+        challenge,
+        rpId: keys[0]?.rp_id,
+        allowCredentials: keys.map((key) => descriptor(key.id)),
+        userVerification: "required",
+      },
+    }),
+    "Nothing was signed.",
+  );
+  const response = /** @type {AuthenticatorAssertionResponse} */ (credential.response);
+  return {
+    type: "passkey",
+    credential_id: toBase64url(credential.rawId),
+    authenticator_data: toBase64url(response.authenticatorData),
+    client_data_json: toBase64url(response.clientDataJSON),
+    signature: toBase64url(response.signature),
+  };
+}
+
+/** @param {import("./types.js").Pairing} pairing @param {string} name Labels the passkey on the device. */
+export async function create(pairing, name) {
+  const credential = await answer(
+    navigator.credentials.create({
+      publicKey: {
+        challenge: fromBase64url(pairing.challenge),
+        rp: { id: pairing.rp_id, name: "Assent" },
+        user: { id: fromBase64url(pairing.user_id), name, displayName: name },
+        pubKeyCredParams: [es256, eddsa, rs256].map((alg) => ({ type: "public-key", alg })),
+        authenticatorSelection: { residentKey: "required", requireResidentKey: true, userVerification: "required" },
+        excludeCredentials: (pairing.exclude ?? []).map(descriptor),
+        attestation: "none",
+      },
+    }),
+    "No passkey was created.",
+  );
+  const response = /** @type {AuthenticatorAttestationResponse} */ (credential.response);
+  return {
+    client_data_json: toBase64url(response.clientDataJSON),
+    attestation_object: toBase64url(response.attestationObject),
+  };
+}
+
+/** @param {string} id @returns {PublicKeyCredentialDescriptor} */
+function descriptor(id) {
+  return { type: "public-key", id: fromBase64url(id) };
+}
+
+/** @param {Promise<Credential | null>} prompt @param {string} outcome What to say if it fails. */
+async function answer(prompt, outcome) {
+  const credential = await prompt.catch((error) => {
+    throw new Failure(outcome, advice(error));
+  });
+  if (!credential) throw new Failure(outcome, "The browser gave no answer. Try again.");
+  return /** @type {PublicKeyCredential} */ (credential);
+}
+
+/** @param {Error} error */
+function advice(error) {
+  switch (error.name) {
+    case "NotAllowedError":
+    case "AbortError":
+      return "The prompt was closed, or found no passkey to use. If this page is inside another app, open it in your browser.";
+    case "InvalidStateError":
+      return "This device already has a paired passkey, perhaps by sync. Use that one, or pair another device.";
+    case "SecurityError":
+      return "Passkeys need a host name with a trusted certificate, and this address is not one.";
+    case "NotSupportedError":
+    case "ConstraintError":
+      return "This device cannot keep a passkey. Set a screen lock, or use another browser.";
+    default:
+      return `The browser said: ${error.message}`;
+  }
+}

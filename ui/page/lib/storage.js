@@ -1,0 +1,24 @@
+// Browser storage can be full, forbidden or erased. What it refuses is kept for this visit only.
+
+/** @type {Map<string, string>} */
+const unsaved = new Map();
+
+/** @param {string} name @returns {any} Null when nothing readable is stored. */
+export function load(name) {
+  try {
+    return JSON.parse(unsaved.get(name) ?? localStorage.getItem(`assent.${name}`) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} name @param {unknown} value */
+export function save(name, value) {
+  const json = JSON.stringify(value);
+  try {
+    localStorage.setItem(`assent.${name}`, json);
+    unsaved.delete(name);
+  } catch {
+    unsaved.set(name, json);
+  }
+}

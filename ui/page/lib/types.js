@@ -1,0 +1,100 @@
+// The shapes that the verifier sends. Bytes are unpadded base64url; ids and digests are hex.
+
+/** @typedef {{epoch: number, size: number, root: string}} Head */
+/** @typedef {{id: string, rp_id: string, origin: string}} Key */
+/** @typedef {{type: string, machine?: string, name?: string, base?: string}} Subject */
+/** @typedef {{reason?: string, message: string, next?: string}} Refusal */
+
+/**
+ * @typedef {object} Proof
+ * @property {"passkey"} type
+ * @property {string} credential_id
+ * @property {string} authenticator_data
+ * @property {string} client_data_json
+ * @property {string} signature
+ */
+
+/**
+ * @typedef {object} Pairing
+ * @property {"create" | "prove" | "approve"} step
+ * @property {string} rp_id
+ * @property {string} origin
+ * @property {string} challenge
+ * @property {string} user_id
+ * @property {string} user_name
+ * @property {boolean} ask_name
+ * @property {string[]} [exclude]
+ * @property {string} [approve_url]
+ */
+
+/**
+ * @typedef {object} RequestView
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} title
+ * @property {"pending" | "signed" | "declined" | "expired" | "withdrawn" | "stale"} state
+ * @property {string} deadline
+ * @property {string} now
+ * @property {string} ledger
+ * @property {Refusal} [refusal]
+ * @property {number} [default]
+ * @property {{label: string, statement: string}[]} [options]
+ * @property {Record<string, {salt: string, data: string}>} [attachments]
+ * @property {Key[]} [keys]
+ * @property {string[]} [signed_by]
+ * @property {number} need
+ * @property {Pairing} [pairing]
+ */
+
+/** @typedef {{title: string, format: string, text: string}} Block */
+
+/**
+ * What the owner reads. A statement names it by digest.
+ * @typedef {object} Shown
+ * @property {string} title
+ * @property {{label: string, value: string}[]} facts
+ * @property {{tone: string, text: string}[]} notes
+ * @property {Block[]} blocks
+ */
+
+/** @typedef {{id: string, title: string, asker?: string, deadline: string, signed_by?: string[], need: number}} Waiting */
+/** @typedef {{position: number, id: string, kind: string, title: string, time: string, by?: string, how: string}} Entry */
+
+/**
+ * @typedef {object} Grant
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} title
+ * @property {string} [where]
+ * @property {Subject[]} subjects
+ * @property {string[]} [signed_by]
+ * @property {string} time
+ * @property {string} [expires]
+ * @property {boolean} [stopped]
+ */
+
+/**
+ * @typedef {object} Overview
+ * @property {string} ledger
+ * @property {Head} head
+ * @property {string} now
+ * @property {number | string} revision
+ * @property {{id: string, name: string, role: string}} person
+ * @property {Key[]} keys
+ * @property {Waiting[]} [waiting]
+ * @property {Grant[]} [in_force]
+ * @property {Entry[]} [history]
+ */
+
+/**
+ * A part of the signed-in page; sections.js lists them.
+ * @typedef {object} Section
+ * @property {string} id Its address is /#id.
+ * @property {string} title
+ * @property {string} summary One line, for the menu.
+ * @property {(overview: Overview) => Promise<import("./dom.js").Child>} render
+ * @property {boolean} [live] Render again whenever the verifier reports a change.
+ * @property {boolean} [onStart] Appear on the start page, under what is waiting, instead of in the menu.
+ */
+
+export {};

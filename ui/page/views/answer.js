@@ -1,0 +1,126 @@
+// The screen on which a request is read, and approved or declined.
+
+import { el, fill, icon } from "../lib/dom.js";
+import { actions, button, counted, note } from "../lib/parts.js";
+import { keysHere, sign } from "../lib/passkey.js";
+import { announce, region, show } from "../lib/shell.js";
+import { timeLeft } from "../lib/time.js";
+import { pairingLead } from "./pairing.js";
+import { showElsewhere, showScreen } from "./screens.js";
+import { drawChoice } from "./shown.js";
+
+/** @typedef {import("../lib/types.js").RequestView} RequestView */
+/** @typedef {import("../lib/statement.js").Choice} Choice */
+
+/**
+ * @param {RequestView} view
+ * @param {Choice[]} choices
+ * @param {import("./request.js").Send} send
+ * @param {boolean} signedHere
+ */
+export function showAnswerForm(view, choices, send, signedHere) {
+  const keys = keysHere(view.keys);
+  let selected = choices[view.default ?? 0] ? (view.default ?? 0) : 0;
+  if (signedHere && !view.pairing) return showAwaitingOthers(view);
+  if (keys.length === 0) return showNoKeyHere(view, choices[selected]);
+
+  const reading = el("article", { class: "request" });
+  /** @param {number} index */
+  function select(index) {
+    selected = index;
+    const lead = [view.pairing && pairingLead(view.pairing, choices[index]), view.need > 1 && note("info", tally(view))];
+    fill(reading, drawChoice(choices[index], lead));
+  }
+  async function approve() {
+    const option = selected;
+    const proof = await sign(choices[option].challenge, keys);
+    await send("sign", { option, proof });
+  }
+
+  select(selected);
+  const radios = choices.length > 1 && radioGroup(choices, selected, select);
+  const end = el("div", { class: "end" });
+  show({
+    title: choices[selected].shown.title,
+    corner: el("p", { class: "pill" }, icon("clock"), timeLeft(view.deadline)),
+    main: [reading, end],
+    dock: [
+      moreBelow(end),
+      radios,
+      actions(
+        button("Decline", () => send("decline", {})),
+        button(view.pairing?.step === "prove" ? "Sign and pair" : "Approve", approve, { style: "primary" }),
+      ),
+    ],
+  });
+}
+
+/** @param {Choice[]} choices @param {number} selected @param {(index: number) => void} select */
+function radioGroup(choices, selected, select) {
+  const compact = choices.length <= 3 && choices.every(({ label }) => label.length <= 14);
+  const radios = choices.map(({ label, shown }, index) => {
+    function onchange() {
+      select(index);
+      announce(shown.facts.map((fact) => `${fact.label}: ${fact.value}`).join(". "));
+    }
+    return el("label", {}, el("input", { type: "radio", name: "choice", checked: index === selected, onchange }), label);
+  });
+  return el("div", { class: compact ? "choices compact" : "choices", role: "radiogroup", "aria-label": "What to sign" }, radios);
+}
+
+/**
+ * Approve is always in reach, so the page says when the text goes on past the screen.
+ * @param {HTMLElement} end
+ */
+function moreBelow(end) {
+  const onclick = () => end.scrollIntoView();
+  const hint = el("button", { type: "button", class: "more", hidden: true, onclick }, "More below", icon("down"));
+  const watch = () => {
+    if (!end.isConnected) return stop();
+    const lastWords = end.parentElement?.querySelector(".source") ?? end;
+    hint.hidden = lastWords.getBoundingClientRect().top <= region("dock").getBoundingClientRect().top + 24;
+  };
+  const resizing = new ResizeObserver(watch);
+  function stop() {
+    resizing.disconnect();
+    removeEventListener("scroll", watch);
+  }
+  resizing.observe(document.body);
+  addEventListener("scroll", watch, { passive: true });
+  return hint;
+}
+
+/** @param {RequestView} view */
+function tally({ signed_by, need }) {
+  const names = signed_by ?? [];
+  const needed = `Needs ${counted(need, "person", "people")}.`;
+  return names.length === 0 ? `${needed} Nobody has signed yet.` : `${needed} Signed by ${names.join(", ")}; ${need - names.length} to go.`;
+}
+
+/** @param {RequestView} view */
+function showAwaitingOthers(view) {
+  showScreen({
+    symbol: "clock",
+    tone: "good",
+    title: "Waiting for others",
+    about: view.title,
+    lines: ["Your signature is in. Nothing is granted until the rest have signed.", tally(view)],
+  });
+}
+
+/** @param {RequestView} view @param {Choice} choice */
+function showNoKeyHere(view, choice) {
+  const { pairing, keys } = view;
+  if (!keys?.length && view.signed_by?.length) return showAwaitingOthers(view);
+  if (!keys?.length) {
+    const lines = ["None of the paired passkeys may sign this request."];
+    return showScreen({ symbol: "key", tone: "warn", title: "Not yours to sign", about: view.title, lines });
+  }
+  const addresses = keys.map(({ origin }) => origin + location.pathname + location.hash);
+  if (pairing?.step !== "approve") return showElsewhere("The passkeys that may sign this belong to another address.", addresses);
+  showElsewhere(
+    "One step is left: a passkey that is already paired must approve the new one.",
+    pairing.approve_url ? [pairing.approve_url] : addresses,
+    pairingLead(pairing, choice),
+  );
+}

@@ -1,0 +1,72 @@
+// The start page's three lists: what is waiting, what is in force, and what happened.
+
+import { el } from "../lib/dom.js";
+import { badge, button, group, row } from "../lib/parts.js";
+import { revokeButton } from "../lib/revoke.js";
+import { timeAgo, timeLeft } from "../lib/time.js";
+
+/** @typedef {import("../lib/types.js").Overview} Overview */
+
+const historyStep = 5;
+let historyExpanded = false;
+
+/** @param {Overview} overview */
+export function waitingGroup({ waiting }) {
+  const rows = (waiting ?? []).map(({ id, title, asker, deadline, signed_by, need }) =>
+    row({
+      title,
+      href: `/r/${id}`,
+      details: [asker, [timeLeft(deadline), need > 1 && ` · ${signed_by?.length ?? 0} of ${need} signed`]],
+    }),
+  );
+  const element = group("Waiting", rows, { empty: "Nothing is waiting. New requests appear here." });
+  element.classList.add("waiting");
+  return element;
+}
+
+/** @param {Overview} overview */
+export async function inForceGroup(overview) {
+  const rows = await Promise.all((overview.in_force ?? []).map((grant) => grantRow(overview, grant)));
+  const action = await revokeButton(overview, {
+    label: "Stop everything",
+    kind: "stop",
+    subjects: [{ type: "ledger" }],
+    title: "Everything in force",
+  });
+  return group("In force", rows, { empty: "Nothing is in force.", action });
+}
+
+/** @param {Overview} overview @param {import("../lib/types.js").Grant} grant */
+async function grantRow(overview, { title, where, subjects, signed_by, time, expires, stopped }) {
+  const signers = signed_by?.length ? `${signed_by.join(", ")} · ` : "";
+  return row({
+    title: [title, stopped && [" ", badge("Stopped", "warn")]],
+    details: [where, [signers, timeAgo(time), expires && [" · ", timeLeft(expires)]]],
+    action: await revokeButton(overview, { label: "Revoke", kind: "revoke", subjects, title }),
+  });
+}
+
+/** @param {Overview} overview */
+export function historyGroup({ history }) {
+  const rows = [...(history ?? [])].sort((a, b) => b.position - a.position).map(entryRow);
+  const element = group("History", historyExpanded ? rows : rows.slice(0, historyStep), { empty: "Nothing has happened yet." });
+  element.classList.add("history");
+  if (historyExpanded || rows.length <= historyStep) return element;
+  function expand() {
+    historyExpanded = true;
+    element.querySelector("ul")?.append(...rows.slice(historyStep));
+    more.remove();
+    rows[historyStep].tabIndex = -1;
+    rows[historyStep].focus();
+  }
+  const more = el("p", { class: "centred" }, button(`Show ${rows.length - historyStep} earlier`, expand, { style: "quiet", key: "earlier" }));
+  element.append(more);
+  return element;
+}
+
+/** @param {import("../lib/types.js").Entry} entry */
+function entryRow({ title, time, by, how }) {
+  // Only a passkey's signature may read as a person's.
+  const verb = { seen: "Signed", told: "Reported" }[how] ?? "Claimed";
+  return row({ title, details: [[by ? `${verb} by ${by}` : verb, " · ", timeAgo(time)]] });
+}
