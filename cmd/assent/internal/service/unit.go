@@ -1,0 +1,101 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"example.com/assent/cmd/assent/internal/atomicfile"
+)
+
+// A Unit is the verifier's entry in the system's service manager.
+type Unit struct {
+	// Path is where the manager reads Text from.
+	Path, Text string
+
+	// homeLine is the part of Text that names the state folder.
+	homeLine string
+	// enable runs once the file is written; unload, if any, and start run at each start.
+	enable        [][]string
+	unload, start []string
+	// logs tells a person where the verifier's output goes.
+	logs string
+}
+
+// UserUnit runs `program serve` under the present account.
+func UserUnit(program, home string) (Unit, error) {
+	if runtime.GOOS == "darwin" {
+		userHome, err := os.UserHomeDir()
+		return launchAgent(userHome, os.Getuid(), program, home), err
+	}
+	config, err := os.UserConfigDir()
+	return systemdUserUnit(config, program, home), err
+}
+
+// Installed reports whether the manager has a unit for this state folder.
+func (u Unit) Installed() bool {
+	text, err := os.ReadFile(u.Path)
+	return err == nil && strings.Contains(string(text), u.homeLine)
+}
+
+// Install writes the unit and enables it, without starting it. If the manager
+// does not take a new unit, the file is removed again.
+func (u Unit) Install(ctx context.Context) error {
+	if _, err := exec.LookPath(u.start[0]); err != nil {
+		return fmt.Errorf("this system has no %s; have its service manager run `assent serve`", u.start[0])
+	}
+	_, err := os.Stat(u.Path)
+	isNew := err != nil
+	if !isNew && !u.Installed() {
+		return fmt.Errorf("%s runs a verifier with another ASSENT_HOME; remove that file first", u.Path)
+	}
+	if err := os.MkdirAll(filepath.Dir(u.Path), 0o755); err != nil {
+		return err
+	}
+	if err := atomicfile.Write(u.Path, []byte(u.Text), 0o644); err != nil {
+		return err
+	}
+	for _, command := range u.enable {
+		if err := run(ctx, command...); err != nil {
+			if isNew {
+				err = errors.Join(err, os.Remove(u.Path))
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// Start has the manager start the verifier, and waits until ready says that it answers.
+func (u Unit) Start(ctx context.Context, ready func() bool) error {
+	if u.unload != nil {
+		_ = run(ctx, u.unload...) // It fails when nothing was loaded.
+	}
+	if err := run(ctx, u.start...); err != nil {
+		return err
+	}
+	if err := waitUntil(ctx, ready); err != nil {
+		return fmt.Errorf("the verifier did not start: %w; see %s", err, u.logs)
+	}
+	return nil
+}
+
+// Linger has systemd run this account's units from boot, not only from login.
+func Linger(ctx context.Context) error {
+	return run(ctx, "loginctl", "--no-ask-password", "enable-linger")
+}
+
+func run(ctx context.Context, command ...string) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("`%s` failed (%w): %s", strings.Join(command, " "), err, strings.TrimSpace(string(output)))
+	}
+	return nil
+}
