@@ -12,6 +12,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/assent/grants/decisions"
+	"example.com/assent/grants/memory"
 )
 
 // Semantics numbers the way a policy is matched against actions. A version that
@@ -35,7 +38,10 @@ type Policy struct {
 	// Defaults maps an agent program to the seat its hook uses when none is named.
 	Defaults map[string]string `json:"defaults,omitempty"`
 	Confirm  Confirm           `json:"confirm"`
-	Seats    map[string]Seat   `json:"seats"`
+	// Decisions maps a kind of decision to its rule.
+	Decisions map[string]decisions.Rule `json:"decisions,omitempty"`
+	Memory    memory.Settings           `json:"memory"`
+	Seats     map[string]Seat           `json:"seats"`
 }
 
 // Seat looks a seat up by name, in any letter case.

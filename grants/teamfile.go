@@ -78,7 +78,7 @@ func (r *fileReader) readTeam(root yamlNode) {
 	// Keys that start with x- only hold anchors.
 	root.Children = slices.DeleteFunc(root.Children, func(n yamlNode) bool { return strings.HasPrefix(n.Key, "x-") })
 	p := &r.policy
-	var seats, defaults, hidden yamlNode
+	var seats, defaults, hidden, decisionRules, memorySettings yamlNode
 	later := func(n yamlNode) yamlNode { return n }
 	r.Fields(root, "version: 1", []yamlField{
 		{Key: "version", Read: func(yamlNode) {}},
@@ -89,6 +89,8 @@ func (r *fileReader) readTeam(root yamlNode) {
 		into("commands", &p.Commands, listOf(r, r.command)),
 		into("defaults", &defaults, later),
 		into("confirm", &p.Confirm, r.confirm),
+		into("decisions", &decisionRules, later),
+		into("memory", &memorySettings, later),
 		into("seats", &seats, later),
 	})
 	r.Require(root, "the file", "version", "1")
@@ -97,6 +99,8 @@ func (r *fileReader) readTeam(root yamlNode) {
 	order := r.seats(seats)
 	r.hidden(hidden)
 	r.defaults(defaults, order)
+	p.Decisions = r.decisions(decisionRules, p.DecisionSeats())
+	p.Memory = r.memory(memorySettings, order)
 }
 
 // checkRoot comes first, so that a file of another kind or version is not
@@ -126,7 +130,7 @@ func (r *fileReader) teamName(n yamlNode) string {
 
 func (r *fileReader) envelope(n yamlNode) (e Envelope) {
 	r.Fields(n, "envelope: {seats: 4, unattended: 24h}", []yamlField{
-		{Key: "seats", Read: func(n yamlNode) { e.Seats = int(r.Count(n)) }},
+		into("seats", &e.Seats, r.count),
 		{Key: "labs", Read: func(n yamlNode) {
 			if e.Labs = listOf(r, r.Name)(n); len(e.Labs) == 0 {
 				r.Fail(n, "Name the labs, or leave the key out for any lab.", `an empty "labs" could mean no lab or any lab`)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/assent/grants/internal/yamltree"
+	"example.com/assent/grants/memory"
 )
 
 const exampleSeats = "{builder: {lab: anthropic, launch: [claude]}}"
@@ -36,10 +37,10 @@ func (r *fileReader) seats(n yamlNode) (order []string) {
 }
 
 func (r *fileReader) seat(entry yamlNode, names []string) Seat {
-	s := Seat{Folder: ".", Mode: ModePrompt, Contain: true, Clearance: "public"}
+	s := Seat{Folder: ".", Mode: ModePrompt, Contain: true, Clearance: memory.Public}
 	r.Fields(entry, "{lab: anthropic, launch: [claude]}", []yamlField{
 		into("lab", &s.Lab, r.lab),
-		into("launch", &s.Launch, r.launch),
+		into("launch", &s.Launch, r.argv),
 		into("from", &s.From, listOf(r, r.projectFile)),
 		into("folder", &s.Folder, r.place),
 		into("mode", &s.Mode, r.mode),
@@ -63,7 +64,7 @@ func (r *fileReader) seat(entry yamlNode, names []string) Seat {
 			}
 		}},
 		{Key: "role", Read: func(n yamlNode) { s.Role = strings.ToLower(r.Line(n)) }},
-		{Key: "clearance", Read: func(n yamlNode) { s.Clearance = r.Choice(n, "public", "private") }},
+		{Key: "clearance", Read: func(n yamlNode) { s.Clearance = r.Choice(n, memory.Public, memory.Private) }},
 	})
 	owner := fmt.Sprintf("the seat %q", entry.Key)
 	r.Require(entry, owner, "lab", "anthropic")
@@ -97,13 +98,13 @@ func (r *fileReader) mode(n yamlNode) Mode {
 	return Mode(r.Choice(n, string(ModeReadOnly), string(ModeWorkspaceWrite), string(ModePrompt), string(ModeAllow), string(ModeFullAccess)))
 }
 
-// launch takes a command written as one line only if no shell is needed to split it.
-func (r *fileReader) launch(n yamlNode) (words []string) {
-	const next = `Write one word an entry, such as [claude, --model, opus], or [sh, -c, "..."] for a shell.`
+// argv takes a command written as one line only if no shell is needed to split it.
+func (r *fileReader) argv(n yamlNode) (words []string) {
+	const next = `Write one word an entry, such as [go, test, ./...], or [sh, -c, "..."] for a shell.`
 	if n.Kind == yamltree.Scalar {
 		line := r.Line(n)
 		if strings.ContainsAny(line, "\"'\\$`|&;<>()*?~,") {
-			r.Fail(n, next, "no shell reads launch, so %q has no single meaning", line)
+			r.Fail(n, next, "no shell reads %s, so %q has no single meaning", n.Key, line)
 		}
 		words = strings.Fields(line)
 	} else {
@@ -113,7 +114,7 @@ func (r *fileReader) launch(n yamlNode) (words []string) {
 	}
 	switch {
 	case len(words) == 0 || strings.TrimSpace(words[0]) == "":
-		r.Fail(n, next, "launch names no program")
+		r.Fail(n, next, "%s names no program", n.Key)
 	case strings.Contains(words[0], "="):
 		r.Fail(n, "To set a variable, start with env: [env, NAME=value, claude].", "%q is not a program", words[0])
 	case strings.Contains(words[0], " -") || strings.Contains(words[0], " ") && !strings.Contains(words[0], "/"):

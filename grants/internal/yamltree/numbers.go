@@ -8,7 +8,7 @@ import (
 const (
 	digits     = "0123456789"
 	maxCount   = 1_000_000_000
-	maxSeconds = 366 * 24 * 3600
+	maxSeconds = 3650 * 24 * 3600
 	hintLimit  = "Write a number from 1 to 1000000000 without separators, or leave the key out for no limit."
 )
 
@@ -64,7 +64,7 @@ func (r *Reader) Seconds(n Node) int64 {
 		total += amount * unit
 	}
 	if total < 1 || total > maxSeconds {
-		r.Fail(n, "Write it as 90m, 24h or 7d, or leave the key out for no limit.", "%s needs a time from 1s to 366d, not %q", n.label(), text)
+		r.Fail(n, "Write it as 90m, 24h or 7d, or leave the key out for no limit.", "%s needs a time from 1s to 3650d, not %q", n.label(), text)
 		return 0
 	}
 	return int64(total + 0.5)

@@ -54,27 +54,6 @@ func (n Node) Get(key string) (Node, bool) {
 	return Node{Line: n.Line, Key: key}, false
 }
 
-// Plain returns the node as map[string]any, []any, string or nil.
-func (n Node) Plain() any {
-	switch n.Kind {
-	case Scalar:
-		return n.Text
-	case List:
-		items := make([]any, len(n.Children))
-		for i, child := range n.Children {
-			items[i] = child.Plain()
-		}
-		return items
-	case Map:
-		fields := make(map[string]any, len(n.Children))
-		for _, child := range n.Children {
-			fields[child.Key] = child.Plain()
-		}
-		return fields
-	}
-	return nil
-}
-
 // Error says what is wrong on a line, and what to do about it.
 type Error struct {
 	Line    int

@@ -1,0 +1,203 @@
+package grants
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/assent/grants/memory"
+)
+
+func (d *sentences) newSeat(name string, s Seat) {
+	d.add(EffectWiden, "the new seat %s (%s) starts as %s in %s, and %s", name, s.Lab, argvInWords(s.Launch), folderInWords(s.Folder), modeInWords(s.Mode))
+	if !s.Contain {
+		d.add(EffectWiden, "%s is not contained: it can reach all that you can", name)
+	}
+	// The rest is told as a change from a seat that holds nothing more. What
+	// restricts a new seat takes nothing away, so it is not called narrowing.
+	var rest sentences
+	rest.seat(name, Seat{Lab: s.Lab, Launch: s.Launch, Folder: s.Folder, Mode: s.Mode, Contain: s.Contain, Clearance: memory.Public}, s)
+	for _, change := range rest {
+		if change.Effect != EffectWiden {
+			change.Effect = EffectInfo
+		}
+		*d = append(*d, change)
+	}
+}
+
+func (d *sentences) seat(name string, before, after Seat) {
+	d.rights(name, before, after)
+	d.mode(name, before, after)
+	d.identity(name, before, after)
+	for _, kind := range Kinds() {
+		d.rules(name, kind, before, after)
+	}
+	d.reach(name, before, after)
+	if before.Plan != after.Plan && before.Plan != "" {
+		d.add(EffectWiden, "%s may now write without %s being agreed", name, before.Plan)
+	}
+	if before.Plan != after.Plan && after.Plan != "" {
+		d.add(EffectUnclear, "%s may write its plan, %s, and nothing else until that is agreed", name, after.Plan)
+	}
+}
+
+func (d *sentences) rights(name string, before, after Seat) {
+	var commands []string
+	for _, right := range without(after.May, before.May) {
+		switch right {
+		case RightGrant:
+			d.add(EffectWiden, "%s becomes a second owner of this team: it may change what any seat holds, without you", name)
+		case RightAgree:
+			d.add(EffectWiden, "%s may now add copies of existing seats, without you", name)
+		case RightAccept:
+			d.add(EffectWiden, "%s may now accept memory entries, without you", name)
+		default:
+			commands = append(commands, right)
+		}
+	}
+	d.list(EffectWiden, commands, "%s may now give these team commands: %s", name)
+	d.list(EffectNarrow, without(before.May, after.May), "%s may no longer %s", name)
+}
+
+func (d *sentences) mode(name string, before, after Seat) {
+	order := []Mode{ModeReadOnly, ModeWorkspaceWrite, ModePrompt, ModeAllow, ModeFullAccess}
+	if step := slices.Index(order, after.Mode) - slices.Index(order, before.Mode); step != 0 {
+		d.add(narrowIf(step < 0), "%s goes from mode %s to %s: it %s", name, before.Mode, after.Mode, modeInWords(after.Mode))
+	}
+	switch {
+	case before.Contain && !after.Contain:
+		d.add(EffectWiden, "%s is no longer contained: it can reach all that you can", name)
+	case before.Contain || !after.Contain:
+	case after.Mode == ModeAllow && before.Mode != ModeFullAccess:
+		d.add(EffectWiden, "%s is now contained, so its mode allows what no rule covers without asking", name)
+	default:
+		d.add(EffectNarrow, "%s is now contained", name)
+	}
+}
+
+func modeInWords(mode Mode) string {
+	switch mode {
+	case ModeReadOnly:
+		return "may read its folder and is refused whatever no rule covers"
+	case ModeWorkspaceWrite:
+		return "may read and write its folder and is refused whatever no rule covers"
+	case ModePrompt:
+		return "may read and write its folder and must ask for whatever no rule covers"
+	case ModeAllow:
+		return "may do whatever no rule covers without asking, while contained"
+	}
+	return "may do whatever no rule covers without asking, as you"
+}
+
+func (d *sentences) identity(name string, before, after Seat) {
+	if !slices.Equal(before.Launch, after.Launch) {
+		d.add(EffectWiden, "%s now starts as %s, not %s", name, argvInWords(after.Launch), argvInWords(before.Launch))
+	}
+	if before.Folder != after.Folder {
+		d.add(EffectWiden, "%s now works in %s, not %s", name, folderInWords(after.Folder), folderInWords(before.Folder))
+	}
+	if before.Lab != after.Lab {
+		d.add(EffectWiden, "%s is now from the lab %s, not %s", name, after.Lab, before.Lab)
+	}
+	d.list(EffectUnclear, without(after.From, before.From), "%s is now started from %s", name)
+	d.list(EffectUnclear, without(before.From, after.From), "%s is no longer started from %s", name)
+	for _, f := range [][3]string{{"model", before.Model, after.Model}, {"lead", before.Lead, after.Lead}, {"role", before.Role, after.Role}} {
+		if f[1] != f[2] {
+			d.add(EffectUnclear, "the %s of %s is now %s", f[0], name, quoteIfOdd(cmp.Or(f[2], "not stated")))
+		}
+	}
+	switch {
+	case before.Clearance == after.Clearance:
+	case after.Clearance == memory.Public:
+		d.add(EffectNarrow, "%s no longer sees private memory entries", name)
+	default:
+		d.add(EffectWiden, "%s now sees private memory entries", name)
+	}
+}
+
+func (d *sentences) reach(name string, before, after Seat) {
+	d.list(EffectWiden, without(after.Paths.Write, before.Paths.Write), "inside containment %s can now write %s", name)
+	d.list(EffectWiden, without(after.Paths.Read, before.Paths.Read), "inside containment %s can now read %s", name)
+	d.list(EffectWiden, without(after.Env, before.Env), "%s now inherits your variables %s", name)
+	d.list(EffectWiden, without(after.Outside, before.Outside), "with a signature each time, %s may now run outside containment: %s", name)
+	d.list(EffectNarrow, without(before.Paths.Write, after.Paths.Write), "%s is no longer given %s to write inside containment", name)
+	d.list(EffectNarrow, without(before.Paths.Read, after.Paths.Read), "%s is no longer given %s to read inside containment", name)
+	d.list(EffectNarrow, without(before.Env, after.Env), "%s is no longer given your variables %s", name)
+	d.list(EffectUnclear, without(before.Outside, after.Outside), "%s may no longer run outside containment: %s", name)
+}
+
+func (d *sentences) rules(name string, kind Kind, before, after Seat) {
+	say := func(effect Effect, rules []Rule, format string) {
+		if len(rules) > 0 {
+			d.add(effect, format, name, actionsInWords(kind, rules))
+		}
+	}
+	// A rule that moved to a looser list is told once, by where it is now.
+	allowed, asked := without(after.Allow[kind], before.Allow[kind]), without(after.Ask[kind], before.Ask[kind])
+	overruled := both(allowed, slices.Concat(after.Ask[kind], after.Deny[kind]))
+	allowed = without(allowed, overruled)
+	say(EffectWiden, allowed, "%s may now %s without asking")
+	say(EffectWiden, overruled, "%s has a new allow rule to %s, which an ask or deny rule overrules for now")
+	say(EffectWiden, without(without(before.Deny[kind], after.Deny[kind]), allowed), "%s is no longer forbidden to %s")
+	say(EffectWiden, without(without(before.Ask[kind], after.Ask[kind]), allowed), "%s loses the rule that it must ask to %s")
+	say(EffectNarrow, without(after.Deny[kind], before.Deny[kind]), "%s may never %s")
+
+	// Beside a rule that needs signers or a decision, any other could come to
+	// answer an action in its place.
+	fewer := EffectNarrow
+	if hasCondition(before) || hasCondition(after) {
+		fewer = EffectUnclear
+	}
+	say(fewer, without(before.Allow[kind], after.Allow[kind]), "%s loses the rule that lets it %s")
+	if after.Mode == ModeReadOnly || after.Mode == ModeWorkspaceWrite || kind == KindTeam {
+		say(EffectWiden, asked, "%s may now ask to %s")
+	} else {
+		say(fewer, asked, "%s must now ask to %s")
+	}
+	if fewer == EffectUnclear && (reordered(before.Ask[kind], after.Ask[kind]) || reordered(before.Allow[kind], after.Allow[kind])) {
+		d.add(EffectUnclear, "the %s rules of %s are in a new order", kind, name)
+	}
+}
+
+func hasCondition(s Seat) bool {
+	return slices.ContainsFunc(Kinds(), func(kind Kind) bool {
+		return slices.ContainsFunc(slices.Concat(s.Allow[kind], s.Ask[kind]), func(r Rule) bool { return r != Rule{Match: r.Match} })
+	})
+}
+
+func both(a, b []Rule) []Rule { return without(a, without(a, b)) }
+
+func reordered(before, after []Rule) bool {
+	return !slices.Equal(both(before, after), both(after, before))
+}
+
+func actionsInWords(kind Kind, rules []Rule) string {
+	verb := string(kind)
+	switch kind {
+	case KindShell:
+		verb = "run"
+	case KindTool:
+		verb = "use the tool"
+	case KindTeam:
+		verb = "give the team command"
+	}
+	return verb + " " + inWords(mapEach(rules, func(r Rule) string { return ruleInWords(kind, r) }))
+}
+
+func ruleInWords(kind Kind, r Rule) string {
+	text := quoteIfOdd(r.Match)
+	if command, open := strings.CutSuffix(r.Match, " *"); kind == KindShell && open {
+		text = quoteIfOdd(command)
+	} else if kind == KindShell && r.Match == "*" {
+		text = "ANY command"
+	} else if kind == KindShell && !strings.Contains(r.Match, "*") {
+		text = "exactly " + text
+	}
+	if r.Signers != "" {
+		text += " (signed under the rule " + r.Signers + ")"
+	}
+	if r.Decision != "" {
+		text += " (after a " + r.Decision + " decision on the commit)"
+	}
+	return text
+}

@@ -1,0 +1,72 @@
+package grants
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// quoteIfOdd quotes text from a team file unless it is a few plain words, so that
+// it cannot pass for a part of the sentence around it.
+func quoteIfOdd(text string) string {
+	odd := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" -_./~*=@+:", r)
+	}
+	if text == "" || strings.ContainsFunc(text, odd) || strings.Count(text, " ") > 2 || strings.Contains(text, " and ") {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func inWords(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+func mapEach[T any](items []T, text func(T) string) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return texts
+}
+
+func argvInWords(argv []string) string {
+	return "`" + strings.Join(mapEach(argv, func(word string) string {
+		if strings.Contains(word, " ") {
+			return strconv.Quote(word)
+		}
+		return quoteIfOdd(word)
+	}), " ") + "`"
+}
+
+func folderInWords(folder string) string {
+	switch {
+	case folder == ".":
+		return "the project folder"
+	case strings.HasPrefix(folder, "/") || strings.HasPrefix(folder, "~/") || strings.HasPrefix(folder+"/", "../"):
+		return quoteIfOdd(folder) + " (not inside the project folder)"
+	}
+	return quoteIfOdd(folder)
+}
+
+func secondsInWords(seconds int64) string {
+	const minute, hour, day = 60, 3600, 24 * 3600
+	switch {
+	case seconds%day == 0 && seconds > day:
+		return fmt.Sprintf("%dd", seconds/day)
+	case seconds%hour == 0:
+		return fmt.Sprintf("%dh", seconds/hour)
+	case seconds%minute == 0:
+		return fmt.Sprintf("%dm", seconds/minute)
+	}
+	return fmt.Sprintf("%ds", seconds)
+}
+
+func millionthsInWords(amount int64) string {
+	return fmt.Sprintf("%d.%02d", amount/1_000_000, amount%1_000_000/10_000) + strings.TrimRight(fmt.Sprintf("%04d", amount%10_000), "0")
+}
