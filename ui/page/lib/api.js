@@ -45,7 +45,9 @@ async function exchange(path, request, signal) {
   const attempt = new AbortController();
   const giveUp = () => attempt.abort();
   const timer = setTimeout(giveUp, patienceMillis);
-  signal?.addEventListener("abort", giveUp);
+  const listening = new AbortController();
+  signal?.addEventListener("abort", giveUp, { signal: listening.signal });
+  addEventListener("offline", giveUp, { signal: listening.signal });
   try {
     const response = await fetch(path, {
       ...request,
@@ -61,7 +63,7 @@ async function exchange(path, request, signal) {
     throw unreachable();
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener("abort", giveUp);
+    listening.abort();
   }
 }
 

@@ -51,7 +51,15 @@ function appendText(parent, text) {
  * @param {string} text
  */
 export function prose(text) {
-  return el("span", { class: "prose" }, text.split("\n").map((line, index) => [index > 0 && el("br"), line]));
+  return el("span", { class: "prose" }, text.split("\n").map((line, index) => [index > 0 && el("br"), wrapAtSlashes(line)]));
+}
+
+/**
+ * Lets a path wrap after a slash rather than inside a name.
+ * @param {string} line
+ */
+export function wrapAtSlashes(line) {
+  return (line.match(/\/*[^/]+\/*|\/+/g) ?? []).map((part, index) => [index > 0 && el("wbr"), part]);
 }
 
 const iconPaths = {

@@ -19,9 +19,9 @@ export function timeLeft(time) {
   return el("time", { datetime: time, "data-tells": "left" }, leftInWords(time));
 }
 
-/** "12 min ago", kept current; a date after a day. @param {string} time */
+/** "12 min ago", kept current. @param {string} time */
 export function timeAgo(time) {
-  return el("time", { datetime: time, "data-tells": "ago" }, agoInWords(time));
+  return el("time", { datetime: time, title: dateInWords(time), "data-tells": "ago" }, agoInWords(time));
 }
 
 /** @param {string} time */
@@ -40,7 +40,7 @@ function leftInWords(time) {
 function agoInWords(time) {
   const seconds = -secondsUntil(time);
   if (seconds < 60) return "just now";
-  return seconds < 86400 ? `${spanInWords(seconds)} ago` : dateInWords(time);
+  return `${spanInWords(seconds)} ago`;
 }
 
 /** @param {number} seconds */

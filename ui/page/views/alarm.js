@@ -24,6 +24,7 @@ export function showAlarms() {
     if (state === drawn) return;
     drawn = state;
     fill(region("alarm"), alarm ? loudly(alarm, revocations) : due.length > 0 && undelivered(due));
+    if (alarm) scrollTo(0, 0);
   }
   const isDue = () => memory().revocations.some(({ state }) => state === "due");
   witnessEvents.addEventListener("change", () => (isDue() && !memory().alarm ? setTimeout(draw, graceMillis) : draw()));
@@ -40,7 +41,7 @@ function loudly(alarm, revocations) {
     el("h2", {}, icon("warn"), title),
     el("p", {}, story),
     alarm.what !== "replaced" && handedIn(revocations),
-    el("p", {}, "If you did not do this yourself, approve nothing, stop your agents, and run assent doctor."),
+    el("p", {}, "If you did not do this yourself, approve nothing, stop your agents, and run ", el("code", {}, "assent doctor"), "."),
     el("p", { class: "small" }, secondLine),
     button("I understand", dismissAlarm),
   );

@@ -11,6 +11,8 @@ const chunkWeight = 32_000;
 const lineWeight = 64;
 /** With more chunks than this, each is styled only as it nears the screen. */
 const maxEagerChunks = 8;
+/** Browsers cut a page off at some ten million pixels, so a text taller than this opens a part at a time. */
+const chunksPerPart = 200;
 const charactersPerRow = 40;
 
 /** @param {import("../lib/types.js").Block} block */
@@ -19,7 +21,7 @@ export function textBlock({ title, format, text }) {
   const chunks = inChunks(format === "diff" ? diffLines(rows) : numberedLines(rows));
   const draw = chunks.length > maxEagerChunks ? lazyChunk : styledChunk;
   const style = format === "text" || format === "diff" ? format : "code";
-  const body = el("div", { class: `lines ${style}` }, chunks.map(draw));
+  const body = el("div", { class: `lines ${style}` }, inParts(chunks.map(draw)));
   body.style.setProperty("--digits", String(format === "diff" ? 1 : String(rows.length).length));
   body.classList.toggle("single", rows.length === 1 && format !== "diff");
   const hidden = countHidden(text);
@@ -100,6 +102,21 @@ function* inPieces(whole) {
     gutter = "";
   }
   yield text === whole.text ? whole : { ...whole, text, gutter };
+}
+
+/** @param {HTMLElement[]} chunks */
+function inParts(chunks) {
+  const count = Math.ceil(chunks.length / chunksPerPart);
+  if (count === 1) return chunks;
+  const name = crypto.randomUUID();
+  return Array.from({ length: count }, (_, index) =>
+    el(
+      "details",
+      { name, open: index === 0 },
+      el("summary", {}, `Part ${index + 1} of ${count}`),
+      chunks.slice(index * chunksPerPart, (index + 1) * chunksPerPart),
+    ),
+  );
 }
 
 /** @param {Line[]} lines */

@@ -1,6 +1,6 @@
 // The start page's three lists: what is waiting, what is in force, and what happened.
 
-import { el } from "../lib/dom.js";
+import { el, wrapAtSlashes } from "../lib/dom.js";
 import { badge, button, group, row } from "../lib/parts.js";
 import { revokeButton } from "../lib/revoke.js";
 import { timeAgo, timeLeft } from "../lib/time.js";
@@ -41,7 +41,7 @@ async function grantRow(overview, { title, where, subjects, signed_by, time, exp
   const signers = signed_by?.length ? `${signed_by.join(", ")} · ` : "";
   return row({
     title: [title, stopped && [" ", badge("Stopped", "warn")]],
-    details: [where, [signers, timeAgo(time), expires && [" · ", timeLeft(expires)]]],
+    details: [where && wrapAtSlashes(where), [signers, timeAgo(time), expires && [" · ", timeLeft(expires)]]],
     action: await revokeButton(overview, { label: "Revoke", kind: "revoke", subjects, title }),
   });
 }

@@ -1,5 +1,6 @@
 import { api, setSession } from "../lib/api.js";
 import { fromBase64url, fromText, sha256 } from "../lib/bytes.js";
+import { el } from "../lib/dom.js";
 import { button } from "../lib/parts.js";
 import { hasPasskeys, sign } from "../lib/passkey.js";
 import { pause, refresh } from "../lib/shell.js";
@@ -36,7 +37,7 @@ export async function showSignIn(signal) {
     title: forRequest ? "Sign in to read this request" : "Your agents, your say",
     lines: [
       forRequest ? "Signing in approves nothing." : "See what is waiting and what is in force. Signing in approves nothing.",
-      !forRequest && "No passkey yet? Run assent pair on your computer.",
+      !forRequest && ["No passkey yet? Run ", el("code", {}, "assent pair"), " on your computer."],
     ],
     buttons: button("Sign in", signIn, { style: "primary" }),
   });
