@@ -152,19 +152,15 @@ func addresses(prompt string) []string {
 	return urls
 }
 
-// patchWrites lists the files that a patch adds, changes, deletes or moves to.
-// Codex accepts a header with space around it, so this does too.
+// patchWrites gives a patch that cannot be read a write with no target, which is denied.
 func patchWrites(patch string) []Action {
-	var paths []string
-	for line := range strings.Lines(patch) {
-		for _, header := range []string{"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"} {
-			if path, ok := strings.CutPrefix(strings.TrimSpace(line), header); ok {
-				paths = append(paths, strings.TrimSpace(path))
-			}
-		}
-	}
-	if len(paths) == 0 {
+	writes, err := grants.PatchWrites(patch, "")
+	if err != nil || len(writes) == 0 {
 		return one(grants.KindWrite, "")
 	}
-	return each(grants.KindWrite, paths)
+	var actions []Action
+	for _, write := range writes {
+		actions = append(actions, Action{write.Kind, write.Target})
+	}
+	return actions
 }
