@@ -53,6 +53,8 @@ type Ground struct {
 	State string `json:"state"`
 	// Runs holds the rule's fact, then its trial commands.
 	Runs []Run `json:"runs,omitempty"`
+	// Untracked names some files that lay beside the commit during the runs.
+	Untracked []string `json:"untracked,omitempty"`
 	// Source is the digest of a written rule, or where a project's own means got its result.
 	Source string `json:"source,omitempty"`
 	// Result is what a project's own means showed.

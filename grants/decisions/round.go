@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -148,5 +149,5 @@ func (r Rule) checkFits(ground Ground) error {
 			return err
 		}
 	}
-	return checkTexts(ground.Source, ground.Result)
+	return cmp.Or(checkTexts(ground.Source, ground.Result), checkTexts(strings.Join(ground.Untracked, ",")))
 }

@@ -140,6 +140,9 @@ func (d *Decision) groundNotes() (notes []string) {
 	if len(grounds) > 0 && grounds[len(grounds)-1].By.is(d.Producer) {
 		notes = append(notes, "the ground is the producer's own report")
 	}
+	if len(grounds) > 0 && len(grounds[len(grounds)-1].Untracked) > 0 {
+		notes = append(notes, "the ground ran beside files that are not in the commit, such as "+grounds[len(grounds)-1].Untracked[0])
+	}
 	if len(grounds) > 1 {
 		notes = append(notes, fmt.Sprintf("the ground was tried %s times on this state", inWords(len(grounds))))
 	}
