@@ -17,6 +17,8 @@ func builtInCommands() []string {
 	return []string{RightAgree, "decide", "revoke", "run", "stop", "undo"}
 }
 
+func planFile(seat string) string { return "plans/" + seat + ".md" }
+
 // seats reads every seat and returns their names in the order of the file.
 func (r *fileReader) seats(n yamlNode) (order []string) {
 	entries := r.Entries(n, "seats: "+exampleSeats)
@@ -50,7 +52,7 @@ func (r *fileReader) seat(entry yamlNode, names []string) Seat {
 		into("may", &s.May, r.may),
 		{Key: "plan", Read: func(n yamlNode) {
 			if r.Choice(n, "required", "optional") == "required" {
-				s.Plan = "plans/" + entry.Key + ".md"
+				s.Plan = planFile(entry.Key)
 			}
 		}},
 		into("contain", &s.Contain, r.Bool),
