@@ -1,0 +1,138 @@
+package grants
+
+import (
+	"strings"
+
+	"example.com/assent/grants/internal/shell"
+)
+
+// standing says what a command inside a line has to pass.
+type standing int
+
+const (
+	mustPass standing = iota // the allow list or the mode, as well as ask and deny
+	vouched                  // a rule for its wrapper spelt it out, so only its files are left to judge
+	guessed                  // it may not run at all, so only ask and deny apply
+)
+
+func (j *judgement) command(c *shell.Command, how standing) {
+	if j.outer == nil && len(c.Words) > 0 {
+		j.outer = c
+		defer func() { j.outer = nil }()
+	}
+	for _, why := range c.Doubts {
+		j.doubt(why)
+	}
+	spelt := 0
+	if len(c.Words) > 0 {
+		caught := j.catchCommand(c)
+		switch {
+		case how == guessed:
+		case caught:
+			// The owner is shown the whole command, and answers for what it spells out.
+			spelt = len(c.Words)
+		case how == mustPass:
+			spelt = j.allowCommand(c)
+		default:
+			spelt = len(c.Words)
+		}
+	}
+	for _, file := range c.Files {
+		j.file(file, how != guessed)
+	}
+	for _, url := range c.URLs {
+		j.mentionedURL(url)
+	}
+	for _, inner := range c.Runs {
+		switch {
+		case how == guessed || inner.Guess:
+			j.command(inner, guessed)
+		case inner.Offset < spelt || len(c.Words) == 0 && how == vouched:
+			j.command(inner, vouched)
+		default:
+			j.command(inner, mustPass)
+		}
+	}
+}
+
+// catchCommand applies the deny and ask lists, and reports whether one caught the command.
+func (j *judgement) catchCommand(c *shell.Command) bool {
+	denied, asked := j.catches(j.seat.deny, c), j.catches(j.seat.ask, c)
+	return len(denied)+len(asked) > 0 && j.caught(KindShell, brief(c), denied, asked, j.exact())
+}
+
+func (j *judgement) catches(l *list, c *shell.Command) (sure []Rule) {
+	for rule := range l.shellRules(c) {
+		switch rule.pattern.Catches(c) {
+		case shell.Yes:
+			sure = append(sure, rule.Rule)
+		case shell.Maybe:
+			if cited := l.cite(KindShell, rule.Rule); j.decided(rule.Rule, cited) {
+				j.doubtFor(rule.Signers, "whether "+brief(c)+" matches "+cited+" cannot be known without running it")
+			}
+		}
+	}
+	return sure
+}
+
+// allowCommand finds what lets the command run, and returns how many of its words that spells out.
+func (j *judgement) allowCommand(c *shell.Command) (spelt int) {
+	root := j.seen.Place.Root
+	var rules []Rule
+	for rule := range j.seat.allow.shellRules(c) {
+		if rule.pattern.Allows(c, root) {
+			rules, spelt = append(rules, rule.Rule), max(spelt, rule.pattern.Length())
+		}
+	}
+	if j.listed(KindShell, rules) {
+		return spelt
+	}
+	for _, wrapper := range j.gate.wrappers {
+		at := wrapper.Unwraps(c, root)
+		if at == 0 || at >= len(c.Words) && !c.RunsAt(at) {
+			continue
+		}
+		if !c.RunsAt(at) {
+			j.command(c.Tail(at), mustPass)
+		}
+		return 0
+	}
+	if j.allowsAnything() {
+		j.allowedBy(j.mode())
+		return 0
+	}
+	return j.unlistedCommand(c)
+}
+
+func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
+	covers := func(p Permit) bool {
+		if !strings.Contains(strings.ToLower(p.Match), c.Program()) {
+			return false
+		}
+		rule, err := shell.ParseRule(p.Match)
+		if err != nil || !rule.Allows(c, j.seen.Place.Root) {
+			return false
+		}
+		spelt = rule.Length()
+		return true
+	}
+	if !j.asksNothing() && j.permitted(func(p Permit) bool { return p.Scope == ScopePattern && p.Kind == KindShell && covers(p) }) {
+		return spelt
+	}
+	remember := Permit{Kind: KindShell, Match: shell.Narrowest(c)}
+	if remember.Match == "" || !covers(remember) {
+		remember, spelt = j.exact(), len(c.Words)
+	}
+	j.unlisted(brief(c), remember, nil)
+	return spelt
+}
+
+// brief quotes a command within a sentence. An owner is always shown the whole line as well.
+func brief(c *shell.Command) string {
+	const limit = 120
+	text, _, cut := strings.Cut(c.String(), "\n")
+	if cut || len(text) > limit {
+		text = strings.ToValidUTF8(text[:min(len(text), limit)], "") + "…"
+	}
+	return "`" + text + "`"
+}

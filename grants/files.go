@@ -1,0 +1,220 @@
+package grants
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/assent/grants/internal/paths"
+	"example.com/assent/grants/internal/shell"
+)
+
+func (j *judgement) fileAction(action Action) {
+	name := j.seen.fileName(action)
+	if paths.IsDevice(name) {
+		j.allowedBy("scratch space")
+		return
+	}
+	real, isDir, ok := replay{j.seen}.Resolve(name)
+	file := shell.File{Use: shell.Read, Name: path.Clean(name), Real: real, Tree: isDir}
+	if action.Kind == KindWrite {
+		file.Use = shell.Write
+	}
+	if !ok {
+		j.doubt("where " + action.Target + " leads could not be found out")
+	}
+	j.file(file, true)
+}
+
+// file judges one use of a file. If the use is not sure, only what forbids or asks applies.
+func (j *judgement) file(file shell.File, sure bool) {
+	kind, verb := KindRead, "reading "
+	if file.Use == shell.Write {
+		kind, verb = KindWrite, "writing "
+	}
+	if paths.IsDevice(file.Real) {
+		return
+	}
+	if j.forbidden(kind, verb, file) || file.Use == shell.Mention {
+		return
+	}
+	if kind == KindWrite && sure && j.awaitsPlan(file) {
+		return
+	}
+	if file.Real == "" {
+		if sure {
+			j.unlisted(verb+file.Name+", which cannot be known without running it", j.whole(), nil)
+		}
+		return
+	}
+	var rules []Rule
+	protected := kind == KindWrite && j.protects(file)
+	for _, rule := range j.seat.allow.files[kind] {
+		// A protected file is allowed only by a rule that names it.
+		if rule.pattern.Match(j.anchors, file.Real) && (!protected || j.protectedPath(rule.pattern.Base(j.anchors))) {
+			rules = append(rules, rule.Rule)
+		}
+	}
+	if (sure || protected) && !j.listed(kind, rules) {
+		j.fileByMode(kind, verb, file, protected)
+	}
+}
+
+func (j *judgement) fileByMode(kind Kind, verb string, file shell.File, protected bool) {
+	inFolder := paths.Within(j.within(j.seat.Folder), file.Real)
+	readOnly := j.seat.Mode == ModeReadOnly
+	switch {
+	case protected && !readOnly && (inFolder || !j.asksNothing()):
+		j.ask("protected file", verb+j.show(file.Real)+" changes what agents or git are told to do", "", j.exactFile(kind, file))
+	case inFolder && (kind == KindRead || !readOnly):
+		j.allowedBy(j.mode())
+	case !protected && j.scratch(file.Real):
+		j.allowedBy("scratch space")
+	case !protected && j.isPlan(file.Real):
+		j.allowedBy("plan: required")
+	default:
+		remember := Permit{Kind: kind, Match: paths.Escape(file.Real)}
+		if file.Tree || protected {
+			remember = j.exactFile(kind, file)
+		} else if dir := path.Dir(file.Real); kind == KindRead && strings.Count(dir, "/") > 2 && !paths.Within(dir, j.seen.Place.Home) {
+			remember.Match = paths.Escape(dir) + "/*"
+		}
+		j.unlisted(verb+j.show(file.Real), remember, func(p Permit) bool {
+			return p.Match == paths.Escape(file.Real) || p.Match == paths.Escape(path.Dir(file.Real))+"/*"
+		})
+	}
+}
+
+// exactFile is the permit for this file and no other.
+func (j *judgement) exactFile(kind Kind, file shell.File) Permit {
+	if file.Real == "" || file.Tree && j.action.Kind == KindShell {
+		return j.exact()
+	}
+	return Permit{Kind: kind, Match: file.Real, Scope: ScopeExact}
+}
+
+// forbidden applies the state folder, hidden folders and the deny and ask lists, to
+// the path as written and to where it leads. It reports whether one of them applied.
+func (j *judgement) forbidden(kind Kind, verb string, file shell.File) bool {
+	names := []string{file.Real}
+	if file.Name != file.Real {
+		names = []string{path.Join(j.action.Dir, file.Name), file.Real}
+		if path.IsAbs(file.Name) {
+			names[0] = path.Clean(file.Name)
+		}
+		if file.Real == "" {
+			names = names[:1]
+		}
+	}
+	subject := func() string { return verb + j.show(names[len(names)-1]) }
+	matching := func(rules []fileRule) (found []Rule) {
+		for _, rule := range rules {
+			if slices.ContainsFunc(names, func(name string) bool { return rule.pattern.Match(j.anchors, name) || j.matchesInProject(rule, name) }) {
+				found = append(found, rule.Rule)
+			}
+		}
+		return found
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return paths.WithinFold(j.seen.Place.State, name) }) {
+		j.refuse(reasonDenied, "$ASSENT_HOME", subject()+" is denied: no seat reads or writes Assent's own state")
+		return true
+	}
+	if hidden := matching(j.seat.hidden); len(hidden) > 0 {
+		j.refuse(reasonDenied, `hidden "`+hidden[0].Match+`"`, subject()+" is denied: "+hidden[0].Match+" is hidden from the lab "+j.seat.Lab)
+		return true
+	}
+	if file.Tree {
+		j.reaches(kind, subject(), file.Real)
+	}
+	denied, asked := matching(j.seat.deny.files[kind]), matching(j.seat.ask.files[kind])
+	if len(denied)+len(asked) == 0 {
+		return false
+	}
+	if kind == KindWrite {
+		j.awaitsPlan(file)
+	}
+	return j.caught(kind, subject(), denied, asked, j.exactFile(kind, file))
+}
+
+// matchesInProject keeps a seat in a worktree from the same files in the main checkout.
+func (j *judgement) matchesInProject(rule fileRule, name string) bool {
+	place := j.seen.Place
+	return place.Project != place.Root && rule.pattern.Match(paths.Anchors{Root: place.Project, Home: place.Home}, name)
+}
+
+// reaches handles a recursive use of a folder that has something forbidden inside.
+func (j *judgement) reaches(kind Kind, subject, dir string) {
+	inside := ""
+	if paths.WithinFold(dir, j.seen.Place.State) {
+		inside = "$ASSENT_HOME"
+	}
+	rules := j.seat.hidden
+	// Searching the project is everyday work, though a denied file may lie in it.
+	if kind == KindWrite || !paths.Within(j.seen.Place.Root, dir) {
+		rules = slices.Concat(rules, j.seat.deny.files[kind])
+	}
+	for _, rule := range rules {
+		if rule.pattern.Under(j.anchors, dir) {
+			inside = rule.Match
+		}
+	}
+	switch {
+	case inside == "":
+	case kind == KindWrite:
+		j.refuse(reasonDenied, `"`+inside+`"`, subject+" is denied: it holds "+inside)
+	default:
+		j.doubt(subject + " may reach " + inside + ", which the seat may not read")
+	}
+}
+
+// awaitsPlan refuses a write that comes before the seat's plan is agreed.
+func (j *judgement) awaitsPlan(file shell.File) bool {
+	if j.seat.Plan == "" || j.situation.PlanAgreed || j.isPlan(file.Real) || j.scratch(file.Real) {
+		return false
+	}
+	if j.verdict.Outcome != Refuse {
+		j.refuse(reasonUnsigned, "plan: required", "the seat writes nothing until its plan, "+j.seat.Plan+", is agreed")
+		j.verdict.Next = "Write the plan to " + j.seat.Plan + ", then run `assent agree " + j.seat.Plan + "`."
+	}
+	return true
+}
+
+// isPlan reports whether name is the seat's plan file, or the folder to be made for it.
+func (j *judgement) isPlan(name string) bool {
+	plan := j.within(j.seat.Plan)
+	makesFolder := j.outer != nil && j.outer.Program() == "mkdir" && name == path.Dir(plan)
+	return j.seat.Plan != "" && (name == plan || makesFolder)
+}
+
+// within makes a path of the policy absolute.
+func (j *judgement) within(name string) string {
+	if rest, ok := strings.CutPrefix(name+"/", "~/"); ok {
+		if j.seen.Place.Home == "" {
+			return ""
+		}
+		return path.Join(j.seen.Place.Home, rest)
+	}
+	return path.Clean(paths.Join(j.seen.Place.Root, name))
+}
+
+// scratch reports whether name is in a temporary folder. The branch of that folder
+// which holds the project or the home folder is not scratch space.
+func (j *judgement) scratch(name string) bool {
+	place := j.seen.Place
+	return slices.ContainsFunc(place.Temp, func(temp string) bool {
+		rel, inside := paths.Rel(temp, name)
+		if !inside || temp == "/" || temp == place.Home || paths.Within(place.Root, name) {
+			return false
+		}
+		top, _, _ := strings.Cut(rel, "/")
+		branch := temp + "/" + top
+		return !paths.Within(branch, place.Root) && !paths.Within(branch, place.Project) && !paths.Within(branch, place.Home)
+	})
+}
+
+// show spells a path the short way.
+func (j *judgement) show(name string) string {
+	rel, _ := paths.Rel(j.seen.Place.Root, name)
+	return cmp.Or(rel, name)
+}

@@ -1,0 +1,156 @@
+package grants
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/assent/grants/internal/paths"
+	"example.com/assent/grants/internal/shell"
+)
+
+// MaxActions bounds how many actions are judged together.
+const MaxActions = 1000
+
+// Gate judges actions against one policy. It is safe for concurrent use.
+type Gate struct {
+	policy   Policy
+	from     []string
+	wrappers []*shell.Rule
+	seats    map[string]*seatGate
+	broken   error
+}
+
+type seatGate struct {
+	Seat
+	name             string
+	allow, ask, deny *list
+	hidden           []fileRule
+}
+
+// NewGate compiles a policy. If it cannot be read, the gate refuses everything and says why.
+func NewGate(policy Policy) *Gate {
+	g := &Gate{policy: policy, from: policy.FromFiles(), seats: map[string]*seatGate{}}
+	g.broken = g.compile()
+	return g
+}
+
+func (g *Gate) compile() (err error) {
+	if g.policy.Semantics != Semantics {
+		return fmt.Errorf("it was agreed under matching semantics %d, and this version has %d", g.policy.Semantics, Semantics)
+	}
+	for _, wrapper := range g.policy.Wrappers {
+		rule, err := shell.ParseRule(wrapper)
+		if err != nil {
+			return fmt.Errorf("wrapper %q: %w", wrapper, err)
+		}
+		g.wrappers = append(g.wrappers, rule)
+	}
+	for name, seat := range g.policy.Seats {
+		s := &seatGate{Seat: seat, name: name}
+		if s.allow, err = compileList("allow", seat.Allow); err != nil {
+			return err
+		}
+		if s.ask, err = compileList("ask", seat.Ask); err != nil {
+			return err
+		}
+		if s.deny, err = compileList("deny", seat.Deny); err != nil {
+			return err
+		}
+		for _, folder := range g.policy.Hidden[seat.Lab] {
+			// The final slash keeps a bare name from matching in every folder.
+			pattern, err := paths.Compile(folder+"/", true)
+			if err != nil {
+				return fmt.Errorf("hidden folder %q: %w", folder, err)
+			}
+			s.hidden = append(s.hidden, fileRule{Rule{Match: folder}, pattern})
+		}
+		g.seats[name] = s
+	}
+	return nil
+}
+
+// Judge gives one verdict on all the observed actions: the strictest that any part earns.
+func (g *Gate) Judge(seat string, seen Observation, situation Situation) Verdict {
+	j := judgement{gate: g, seat: g.seats[strings.ToLower(seat)], seen: &seen, situation: situation}
+	j.verdict.Outcome = Allow
+	j.anchors = paths.Anchors{Root: seen.Place.Root, Home: seen.Place.Home}
+	switch {
+	case g.broken != nil:
+		j.refuse(reasonUnreadable, "", "the agreed policy cannot be applied: "+g.broken.Error())
+		j.verdict.Next = "Mend the team file if need be, and run `assent agree`."
+	case j.seat == nil:
+		j.refuse(reasonUnknownSeat, "", fmt.Sprintf("team %s has no seat %q", g.policy.Team, seat))
+		j.verdict.Next = "Name one of: " + strings.Join(g.policy.SeatNames(), ", ") + "."
+	default:
+		if err := seen.Check(); err != nil {
+			j.refuse(reasonUnreadable, "", err.Error())
+			j.verdict.Next = "Correct the action and try again."
+			break
+		}
+		for _, action := range seen.Actions {
+			j.judge(action)
+		}
+	}
+	return j.finish()
+}
+
+// Check says why the observation cannot be judged.
+func (o Observation) Check() error {
+	if len(o.Actions) == 0 || len(o.Actions) > MaxActions {
+		return fmt.Errorf("a check takes from 1 to %d actions, not %d", MaxActions, len(o.Actions))
+	}
+	for _, action := range o.Actions {
+		switch {
+		case !slices.Contains(Kinds(), action.Kind):
+			return fmt.Errorf("%q is not a kind of action: use shell, read, write, fetch, tool or team", action.Kind)
+		case strings.TrimSpace(action.Target) == "":
+			return fmt.Errorf("the %s action has no target", action.Kind)
+		case len(action.Target) > shell.MaxLength:
+			return fmt.Errorf("the %s action is longer than %d bytes", action.Kind, shell.MaxLength)
+		case !utf8.ValidString(action.Target+action.Dir) || strings.ContainsRune(action.Target, 0):
+			return fmt.Errorf("the %s action holds a NUL or is not UTF-8 text", action.Kind)
+		case !path.IsAbs(action.Dir) || !path.IsAbs(o.Place.Root):
+			return fmt.Errorf("the %s action does not say which folder it is in", action.Kind)
+		}
+	}
+	return nil
+}
+
+func (j *judgement) judge(action Action) {
+	j.action, j.outer = action, nil
+	switch action.Kind {
+	case KindShell:
+		j.command(j.seen.analyse(action, replay{j.seen}), mustPass)
+	case KindRead, KindWrite:
+		j.fileAction(action)
+	case KindFetch:
+		j.fetch(strings.TrimSpace(action.Target))
+	case KindTool:
+		j.tool(action.Target)
+	case KindTeam:
+		j.teamCommand(strings.ToLower(strings.Fields(action.Target)[0]))
+	}
+}
+
+func (j *judgement) tool(name string) {
+	subject := "the tool " + name
+	caught := j.caught(KindTool, subject, j.seat.deny.named(KindTool, name), j.seat.ask.named(KindTool, name), j.whole())
+	if !caught && !j.listed(KindTool, j.seat.allow.named(KindTool, name)) {
+		j.unlisted(subject, Permit{Kind: KindTool, Match: name}, func(p Permit) bool { return p.Match == name })
+	}
+}
+
+func (j *judgement) teamCommand(name string) {
+	subject := "the team command " + name
+	switch {
+	case j.caught(KindTeam, subject, j.seat.deny.named(KindTeam, name), j.seat.ask.named(KindTeam, name), j.whole()):
+	case j.seat.Holds(name):
+		j.allowedBy(`may "` + name + `"`)
+	default:
+		j.refuse(reasonNotListed, "may", subject+" is not in the seat's may list, and no mode gives one")
+		j.verdict.Next = "Ask an owner to run it, or to add it to may in the team file and run `assent agree`."
+	}
+}

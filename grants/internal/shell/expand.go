@@ -1,0 +1,297 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/assent/grants/internal/paths"
+)
+
+// field is a word under construction.
+type field struct {
+	Word
+	pattern string // Text, with the quoted parts escaped
+	begun   bool
+}
+
+// fields collects the words that one word of source expands to.
+type fields struct {
+	done []field
+	field
+}
+
+func (f *fields) quoted(text string) {
+	f.Text, f.pattern, f.begun = f.Text+text, f.pattern+paths.Escape(text), true
+}
+
+func (f *fields) bare(pattern string) {
+	f.Text, f.pattern, f.begun = f.Text+paths.Unescape(pattern), f.pattern+pattern, true
+}
+
+func (f *fields) unknown(source string, splits bool) {
+	if !f.Unknown {
+		f.Unknown, f.Prefix = true, f.Text
+	}
+	f.Text, f.Splits, f.begun = f.Text+source, f.Splits || splits, true
+}
+
+func (f *fields) end() {
+	if f.begun {
+		f.done, f.field = append(f.done, f.field), field{}
+	}
+}
+
+// split adds the value of an unquoted expansion, which blanks divide into words.
+func (f *fields) split(value string) {
+	for value != "" {
+		blank := strings.IndexAny(value, " \t\n")
+		if blank < 0 {
+			blank = len(value)
+		}
+		if blank > 0 {
+			f.bare(strings.ReplaceAll(value[:blank], `\`, `\\`))
+			value = value[blank:]
+			continue
+		}
+		f.end()
+		value = value[1:]
+	}
+}
+
+// expand does what the shell does to arguments, as far as that can be known.
+func (w *walker) expand(source []*syntax.Word, s *state) []Word {
+	words := make([]Word, 0, len(source))
+	for _, word := range source {
+		variants, ok := braces(word)
+		if !ok {
+			w.sideEffects(word, s)
+			words = append(words, Word{Text: w.text(word), Unknown: true, Splits: true})
+		}
+		for _, parts := range variants {
+			var f fields
+			w.parts(&f, parts, false, s)
+			f.end()
+			for _, field := range f.done {
+				words = w.glob(words, field, *s)
+			}
+		}
+		if w.words+len(words) > maxWords {
+			break
+		}
+	}
+	w.words += len(words)
+	if w.words > maxWords {
+		w.spent()
+	}
+	return words
+}
+
+// value expands a word that is neither split nor matched against files.
+func (w *walker) value(word *syntax.Word, s *state) Word {
+	var f fields
+	if word != nil {
+		w.parts(&f, word.Parts, true, s)
+	}
+	if len(f.done) > 0 {
+		return Word{Text: w.text(word), Unknown: true}
+	}
+	f.Splits = false
+	return f.Word
+}
+
+func (w *walker) parts(f *fields, parts []syntax.WordPart, whole bool, s *state) {
+	for i, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text := part.Value
+			if i == 0 && strings.HasPrefix(text, "~") {
+				text = tilde(f, text, *s)
+			}
+			if text != "" {
+				f.bare(text)
+			}
+		case *syntax.SglQuoted:
+			if text, ok := singleQuoted(part); ok {
+				f.quoted(text)
+			} else {
+				f.unknown(w.text(part), false)
+			}
+		case *syntax.DblQuoted:
+			w.doubleQuoted(f, part.Parts, "$`\"\\", s)
+		default:
+			w.substitute(f, part, whole, s)
+		}
+	}
+}
+
+// tilde expands a leading ~ and returns the rest of text.
+func tilde(f *fields, text string, s state) string {
+	user, _, _ := strings.Cut(text, "/")
+	home, known := s.vars["HOME"]
+	switch {
+	case user == "~" && known, known && user[1:] == path.Base(home):
+		f.quoted(home)
+	case user == "~+" && s.dir() != "":
+		f.quoted(s.dir())
+	default:
+		f.unknown(user, false)
+	}
+	return text[len(user):]
+}
+
+func singleQuoted(part *syntax.SglQuoted) (string, bool) {
+	if !part.Dollar {
+		return part.Value, true
+	}
+	var text []byte
+	for rest := part.Value; rest != ""; {
+		if rest[0] != '\\' {
+			text, rest = append(text, rest[0]), rest[1:]
+			continue
+		}
+		char, _, tail, err := strconv.UnquoteChar(rest, '\'')
+		if err != nil || char == 0 || char > 127 {
+			return "", false
+		}
+		text, rest = append(text, byte(char)), tail
+	}
+	return string(text), true
+}
+
+// doubleQuoted expands text in which a backslash quotes only the escapable characters.
+func (w *walker) doubleQuoted(f *fields, parts []syntax.WordPart, escapable string, s *state) {
+	if len(parts) == 0 {
+		f.quoted("")
+	}
+	for _, part := range parts {
+		lit, ok := part.(*syntax.Lit)
+		if !ok {
+			w.substitute(f, part, true, s)
+			continue
+		}
+		text := make([]byte, 0, len(lit.Value))
+		for i := 0; i < len(lit.Value); i++ {
+			if lit.Value[i] == '\\' && i+1 < len(lit.Value) && strings.IndexByte(escapable, lit.Value[i+1]) >= 0 {
+				i++
+			}
+			text = append(text, lit.Value[i])
+		}
+		f.quoted(string(text))
+	}
+}
+
+func (w *walker) hereText(node *syntax.Redirect, s *state) Word {
+	if node.Op == syntax.WordHdoc {
+		return w.value(node.Word, s)
+	}
+	if node.Hdoc == nil {
+		return Word{}
+	}
+	if delimiter := node.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		return Word{Text: node.Hdoc.Lit()}
+	}
+	var f fields
+	w.doubleQuoted(&f, node.Hdoc.Parts, "$`\\", s)
+	f.Unknown = f.Unknown || len(f.done) > 0
+	return f.Word
+}
+
+func (w *walker) glob(words []Word, f field, s state) []Word {
+	if paths.Within(w.start.Home, f.Text) {
+		f.fromHome = "~" + f.Text[len(w.start.Home):]
+	}
+	if f.Unknown || !paths.HasWildcard(f.pattern) {
+		return append(words, f.Word)
+	}
+	dirs := s.dirs
+	if path.IsAbs(f.Text) {
+		dirs = []string{"/"}
+	}
+	if dirs == nil {
+		prefix := f.Text[:strings.IndexAny(f.Text, "*?[")]
+		return append(words, Word{Text: f.Text, Unknown: true, Prefix: prefix, Splits: true})
+	}
+	before := len(words)
+	for _, dir := range dirs {
+		matches, ok := w.host.Glob(dir, f.pattern)
+		if !ok {
+			w.into.doubt("the files that " + f.Text + " stands for could not all be listed")
+		}
+		words = append(words, Known(matches...)...)
+	}
+	if len(words) == before {
+		f.wildcard = f.pattern
+		return append(words, f.Word)
+	}
+	return words
+}
+
+// braces expands {a,b} and {1..3}. It fails if there would be too many words.
+func braces(word *syntax.Word) ([][]syntax.WordPart, bool) {
+	hasBrace := func(part syntax.WordPart) bool {
+		lit, ok := part.(*syntax.Lit)
+		return ok && strings.Contains(lit.Value, "{")
+	}
+	split := &syntax.Word{Parts: word.Parts}
+	if !slices.ContainsFunc(word.Parts, hasBrace) || !syntax.SplitBraces(split) {
+		return [][]syntax.WordPart{word.Parts}, true
+	}
+	return alternatives(split.Parts)
+}
+
+func alternatives(parts []syntax.WordPart) ([][]syntax.WordPart, bool) {
+	variants := [][]syntax.WordPart{nil}
+	for _, part := range parts {
+		endings, ok := [][]syntax.WordPart{{part}}, true
+		if brace, isBrace := part.(*syntax.BraceExp); isBrace {
+			endings, ok = braceChoices(brace)
+		}
+		if !ok || len(variants)*len(endings) > maxUnrolled {
+			return nil, false
+		}
+		var longer [][]syntax.WordPart
+		for _, variant := range variants {
+			for _, ending := range endings {
+				longer = append(longer, slices.Concat(variant, ending))
+			}
+		}
+		variants = longer
+	}
+	return variants, true
+}
+
+func braceChoices(brace *syntax.BraceExp) (choices [][]syntax.WordPart, ok bool) {
+	if !brace.Sequence {
+		for _, elem := range brace.Elems {
+			more, ok := alternatives(elem.Parts)
+			if !ok {
+				return nil, false
+			}
+			choices = append(choices, more...)
+		}
+		return choices, true
+	}
+	from, fromErr := strconv.ParseInt(brace.Elems[0].Lit(), 10, 32)
+	to, toErr := strconv.ParseInt(brace.Elems[1].Lit(), 10, 32)
+	padded := strconv.FormatInt(from, 10) != brace.Elems[0].Lit()
+	if fromErr != nil || toErr != nil || padded || len(brace.Elems) > 2 || to < from || to-from >= maxUnrolled {
+		return nil, false
+	}
+	for n := from; n <= to; n++ {
+		choices = append(choices, []syntax.WordPart{&syntax.Lit{Value: strconv.FormatInt(n, 10)}})
+	}
+	return choices, true
+}
+
+// text is the source of a node.
+func (w *walker) text(node syntax.Node) string {
+	from, to := int(node.Pos().Offset()), int(node.End().Offset())
+	if from > to || to > len(w.source) {
+		return "…"
+	}
+	return w.source[from:to]
+}

@@ -1,0 +1,249 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/assent/grants/internal/paths"
+)
+
+const maxPath = 4096
+
+// files notes the files that a command's arguments name.
+func (w *walker) files(c *Command, s state) {
+	program, args := c.Program(), c.Words[1:]
+	if strings.Contains(c.Words[0].Text, "/") {
+		w.mention(c, c.Words[:1], s)
+	}
+	switch program {
+	case "echo", "printf", "test", "[", "basename", "dirname", "which", "type", "tr", "git", "eval", "alias", "trap":
+	case "grep", "egrep", "fgrep", "rg", "ag", "ack":
+		w.search(c, s)
+	case "sed", "awk", "gawk", "mawk", "jq", "yq", "perl":
+		w.filter(c, s)
+	case "find":
+		w.findFiles(c, s)
+	case "gh", "glab":
+		w.mention(c, operands(args, "-t --title -b --body -m --message -n --notes -q --jq -S --search"), s)
+		w.mention(c, optionValues(args, "--body-file --input"), s)
+	case "cp", "mv", "ln", "install", "rsync":
+		w.transfer(c, s)
+	case "tee", "touch", "mkdir", "truncate":
+		w.useAll(c, Write, operands(args, "-m -s -r -d -t"), false, s)
+	case "rm", "rmdir", "unlink", "shred":
+		w.useAll(c, Write, operands(args, ""), true, s)
+	case "chmod", "chown", "chgrp":
+		files := operands(args, "")
+		if !hasOption(args, "rwx", "--reference") {
+			files = files[min(1, len(files)):]
+		}
+		w.useAll(c, Write, files, hasOption(args, "R", "--recursive"), s)
+	default:
+		w.mention(c, args, s)
+		if among(program, "tar zip scp") {
+			w.useAll(c, Mention, operands(args, "-C"), true, s)
+		}
+		w.useAll(c, Write, outputs(program, args), false, s)
+	}
+}
+
+// outputs returns the arguments that say where a program writes.
+func outputs(program string, args []Word) []Word {
+	switch program {
+	case "sort", "go", "gcc", "cc", "clang", "tree":
+		return optionValues(args, "-o --output -coverprofile")
+	case "curl":
+		return optionValues(args, "-o --output -so -sSo -Lo -sLo -sSLo -fsSLo")
+	case "wget":
+		return optionValues(args, "-O --output-document -P")
+	case "unzip":
+		return optionValues(args, "-d")
+	case "tar":
+		if hasOption(args, "x", "--extract") || len(args) > 0 && strings.HasPrefix(args[0].Text, "x") {
+			return optionValues(args, "-C --directory")
+		}
+	case "uniq", "xxd":
+		files := operands(args, "-f -s -w -l -c -g")
+		return files[min(1, len(files)):]
+	case "patch", "gzip", "gunzip", "ed", "ex", "vi", "vim", "nano", "sponge":
+		return operands(args, "-i -c -p")
+	case "prettier", "gofmt", "goimports", "gofumpt":
+		if hasOption(args, "w", "--write") {
+			return slices.DeleteFunc(operands(args, "--config --ignore-path -r -local"), func(file Word) bool { return file.Unknown })
+		}
+	case "dd":
+		for _, arg := range args {
+			if file, ok := strings.CutPrefix(arg.Text, "of="); ok {
+				return []Word{{Text: file, Unknown: arg.Unknown}}
+			}
+		}
+	}
+	return nil
+}
+
+func (w *walker) patch(c *Command, s state) {
+	text := w.input.text
+	if len(c.Words) == 2 {
+		text = &c.Words[1]
+	}
+	if text == nil || text.Unknown || len(c.Words) > 2 {
+		c.doubt("which files the patch changes cannot be known without running it")
+		return
+	}
+	files, err := PatchFiles(text.Text)
+	if err != nil {
+		c.doubt(err.Error())
+		return
+	}
+	w.useAll(c, Write, Known(files...), false, s)
+	if !strings.Contains(c.Words[0].Text, "/") && len(c.Env) == 0 {
+		c.Words = nil // it is its writes, and needs no shell rule
+	}
+}
+
+func (w *walker) search(c *Command, s state) {
+	args := c.Words[1:]
+	files := operands(args, "-e --regexp -f --file -g --glob -t --type -A -B -C -m --include --exclude --exclude-dir")
+	if len(optionValues(args, "-e --regexp -f --file")) == 0 && !hasOption(args, "", "--files") {
+		files = files[min(1, len(files)):]
+	}
+	recursive := !strings.HasSuffix(c.Program(), "grep") || hasOption(args, "rR", "--recursive")
+	if recursive && len(files) == 0 && !c.Fed {
+		files = Known(".")
+	}
+	w.useAll(c, Mention, files, recursive, s)
+	w.mention(c, optionValues(args, "-f --file --include"), s)
+}
+
+// filter handles the programs that take a script and then files.
+func (w *walker) filter(c *Command, s state) {
+	program, args := c.Program(), c.Words[1:]
+	scriptOptions := "-f --file --from-file"
+	if among(program, "sed perl") {
+		scriptOptions += " -e --expression -pe -ne -pie -ie"
+	}
+	files := slices.DeleteFunc(operands(args, scriptOptions+" -F -v"), func(file Word) bool { return file.Text == "" })
+	if len(optionValues(args, scriptOptions)) == 0 && len(files) > 0 {
+		if program == "perl" {
+			w.mention(c, files[:1], s)
+		}
+		files = files[1:]
+	}
+	w.mention(c, slices.Concat(files, optionValues(args, "-f --file --from-file")), s)
+	if program != "jq" && hasOption(args, "i", "--in-place --inplace") {
+		w.useAll(c, Write, files, false, s)
+	}
+}
+
+func (w *walker) findFiles(c *Command, s state) {
+	args := c.Words[1:]
+	starts := findStarts(args)
+	w.mention(c, starts, s)
+	w.useAll(c, Write, optionValues(args, "-fprint -fprint0 -fprintf -fls"), false, s)
+	if hasOption(args, "", "-delete") {
+		w.useAll(c, Write, append(slices.Clone(starts), Word{Text: "what find deletes", Unknown: true}), false, s)
+	}
+}
+
+// transfer handles the programs that take sources and then a destination.
+func (w *walker) transfer(c *Command, s state) {
+	program, args := c.Program(), c.Words[1:]
+	sources := operands(args, "-t --target-directory -m -o -g -S -e --exclude --include")
+	targets := optionValues(args, "-t --target-directory")
+	if len(targets) == 0 || program == "rsync" {
+		if program == "ln" && len(sources) == 1 {
+			sources = append(sources, Word{Text: "."})
+		}
+		last := max(len(sources)-1, 0)
+		sources, targets = sources[:last], sources[last:]
+	}
+	w.useAll(c, Mention, sources, program != "ln", s)
+	if program == "mv" || program == "ln" && !hasOption(args, "s", "--symbolic") {
+		w.useAll(c, Write, sources, true, s)
+	}
+	before := len(c.Files)
+	for _, target := range targets {
+		if len(sources) == 0 || !w.isFolder(target, s) || hasOption(args, "T", "") {
+			w.use(c, Write, target, true, s)
+			continue
+		}
+		for _, source := range sources {
+			w.use(c, Write, Word{Text: target.Text + "/" + path.Base(source.Text), Unknown: source.Unknown}, true, s)
+		}
+	}
+	if program == "ln" {
+		for _, link := range c.Files[before:] {
+			w.links = append(w.links, link.Real)
+		}
+	}
+}
+
+func (w *walker) isFolder(word Word, s state) bool {
+	if word.Unknown || s.dir() == "" && !path.IsAbs(word.Text) {
+		return false
+	}
+	_, isDir, _ := w.host.Resolve(paths.Join(s.dir(), word.Text))
+	return isDir || strings.HasSuffix(word.Text, "/")
+}
+
+// mention notes every file or address that the words might name, as in
+// --file=NAME, @NAME and HEAD:NAME.
+func (w *walker) mention(c *Command, words []Word, s state) {
+	for _, word := range words {
+		text := word.Text
+		if at := strings.Index(text, "://"); at > 0 && !strings.ContainsAny(text, " \n") {
+			address := text[strings.LastIndex(text[:at], "=")+1:]
+			file, isFile := strings.CutPrefix(address, "file://")
+			if !isFile {
+				c.URLs = append(c.URLs, address)
+				continue
+			}
+			word.Text = file
+		}
+		if !isOption(word) {
+			w.use(c, Mention, word, false, s)
+		} else if len(text) > 3 && strings.ContainsAny(text[2:3], "./") {
+			w.use(c, Mention, Word{Text: text[2:], Unknown: word.Unknown}, false, s)
+		}
+		if at := strings.LastIndexAny(text, "=@:"); at >= 0 && !strings.Contains(text, " ") && !strings.HasPrefix(text, "--exclude") && !strings.HasPrefix(text, "--ignore") {
+			word.Text = text[at+1:]
+			if rest, ok := strings.CutPrefix(word.Text, "~/"); ok {
+				word.Text = w.start.Home + "/" + rest
+			}
+			w.use(c, Mention, word, false, s)
+		}
+	}
+}
+
+func (w *walker) useAll(c *Command, use Use, words []Word, tree bool, s state) {
+	for _, word := range words {
+		w.use(c, use, word, tree, s)
+	}
+}
+
+// use notes one file, once for each folder that the shell might be in.
+func (w *walker) use(c *Command, use Use, word Word, tree bool, s state) {
+	name, dirs := word.Text, s.dirs
+	if name == "" || paths.IsDevice(name) || use == Mention && (len(name) > maxPath || strings.Contains(name, "\n")) {
+		return
+	}
+	if path.IsAbs(name) {
+		dirs = []string{"/"}
+	}
+	if word.Unknown || dirs == nil {
+		c.Files = append(c.Files, File{Use: use, Name: name})
+		return
+	}
+	for _, dir := range dirs {
+		full := paths.Join(dir, name)
+		real, isDir, ok := w.host.Resolve(full)
+		if !ok {
+			c.doubt("where " + name + " leads could not be found out")
+		}
+		if slices.ContainsFunc(w.links, func(link string) bool { return paths.Within(link, real) }) && use == Write {
+			real = ""
+		}
+		c.Files = append(c.Files, File{Use: use, Name: path.Clean(full), Real: real, Tree: tree && isDir})
+	}
+}

@@ -1,0 +1,154 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+const gitValued = "-C -c --git-dir --work-tree --namespace --config-env"
+
+// gitSubcommand returns the place of git's subcommand; len(words) if there is none.
+func gitSubcommand(words []Word) int {
+	return wrapper{valued: gitValued}.commandAt(words)
+}
+
+// git follows the ways in which git runs other commands or changes its own settings.
+func (w *walker) git(c *Command, s state) {
+	at := gitSubcommand(c.Words)
+	options := c.Words[1:at]
+	for _, dir := range optionValues(options, "-C") {
+		s = w.changeDir("cd", []Word{{Text: "-P"}, dir}, s).ok
+	}
+	if hasOption(options, "", "--config-env --exec-path") {
+		c.doubt("what git runs with these options cannot be known without running it")
+	}
+	for _, setting := range optionValues(options, "-c") {
+		w.gitSetting(c, setting, at, s)
+	}
+	if at == len(c.Words) {
+		return
+	}
+	verb, args := c.Words[at].Text, c.Words[at+1:]
+	w.gitFiles(c, verb, args, s)
+	switch rest := operands(args, ""); {
+	case verb == "rebase", verb == "difftool":
+		for _, script := range optionValues(args, "-x --exec --extcmd") {
+			w.subshell(c, len(c.Words), script, nil, s)
+		}
+	case verb == "submodule" && len(rest) > 1 && rest[0].Text == "foreach", verb == "bisect" && len(rest) > 1 && rest[0].Text == "run":
+		from := slices.Index(args, rest[1])
+		w.subshell(c, at+1+from, joined(args[from:]), nil, state{vars: s.vars})
+	case verb == "subtree" && slices.Contains(rest, Word{Text: "push"}), verb == "send-pack":
+		w.run(c, len(c.Words), Known("git", "push"), s).Guess = true
+	case verb == "grep":
+		for _, pager := range optionValues(args, "-O --open-files-in-pager") {
+			w.subshell(c, len(c.Words), pager, nil, s)
+		}
+	case among(verb, "fetch pull clone ls-remote"):
+		for _, script := range optionValues(args, "--upload-pack") {
+			w.subshell(c, len(c.Words), script, nil, s)
+		}
+	}
+}
+
+// gitSetting follows one -c NAME=VALUE.
+func (w *walker) gitSetting(c *Command, setting Word, subcommand int, s state) {
+	name, value, _ := strings.Cut(setting.Text, "=")
+	name = strings.ToLower(name)
+	switch {
+	case harmlessGitSetting(name):
+	case setting.Unknown, strings.HasPrefix(name, "include"), name == "help.autocorrect":
+		c.doubt("what git runs with " + setting.Text + " cannot be known without running it")
+	case strings.HasPrefix(name, "alias."):
+		script, isShell := strings.CutPrefix(value, "!")
+		if !isShell {
+			script = "git " + value
+		}
+		w.guessScript(c, Word{Text: script + " " + spell(c.Words[min(subcommand+1, len(c.Words)):])}, s)
+		c.doubt("it defines a git alias")
+	case strings.Contains(value, " "):
+		w.guessScript(c, Word{Text: strings.TrimPrefix(value, "!")}, s)
+	}
+}
+
+func harmlessGitSetting(name string) bool {
+	section, _, _ := strings.Cut(strings.ToLower(name), ".")
+	return among(section, "user color advice init pull")
+}
+
+func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
+	if verb == "check-ignore" {
+		return
+	}
+	files := operands(args, "-m -am --message -S -G -e --grep --author --format --pretty")
+	if verb == "grep" && !hasOption(args, "e", "") && len(files) > 0 {
+		files = files[1:]
+	}
+	w.mention(c, slices.Concat(files, optionValues(args, "--file --pathspec-from-file")), s)
+	w.useAll(c, Write, optionValues(args, "--output"), false, s)
+	switch verb {
+	case "mv", "rm":
+		if !hasOption(args, "", "--cached") {
+			w.useAll(c, Write, files, true, s)
+		}
+	case "checkout", "restore":
+		if dashes := slices.Index(args, Word{Text: "--"}); dashes >= 0 {
+			files = args[dashes+1:]
+		} else if verb == "checkout" {
+			return
+		}
+		if !hasOption(args, "", "--staged") {
+			w.useAll(c, Write, files, false, s)
+		}
+	case "config":
+		if len(files) > 0 && files[0].Text == "set" {
+			files = files[1:]
+		}
+		changes := len(files) > 1 && files[0].Text != "get" && !hasOption(args, "", "--get --get-all --get-regexp") ||
+			hasOption(args, "e", "--unset --unset-all --edit --remove-section")
+		global := hasOption(args, "", "--global --system")
+		if changes && global {
+			w.use(c, Write, Word{Text: w.start.Home + "/.gitconfig"}, false, s)
+		} else if changes && (len(files) == 0 || !harmlessGitSetting(files[0].Text)) {
+			w.use(c, Write, Word{Text: ".git/config"}, false, s)
+		}
+	}
+}
+
+// Push is a git push found in a command line.
+type Push struct {
+	// Dir is the folder that git runs in, or empty if that is not certain.
+	Dir string
+	// Args follow the word "push"; nil if one of them is unknown.
+	Args []string
+}
+
+// Pushes lists the pushes in c and in all that it runs.
+func Pushes(c *Command) (pushes []Push) {
+	for _, inner := range c.Runs {
+		pushes = append(pushes, Pushes(inner)...)
+	}
+	if c.Program() != "git" {
+		return pushes
+	}
+	at := gitSubcommand(c.Words)
+	if at == len(c.Words) || c.Words[at].Text != "push" {
+		return pushes
+	}
+	push := Push{Dir: c.Dir, Args: []string{}}
+	for _, dir := range optionValues(c.Words[1:at], "-C") {
+		if strings.HasPrefix(dir.Text, "/") {
+			push.Dir = dir.Text
+		} else if push.Dir != "" {
+			push.Dir += "/" + dir.Text
+		}
+	}
+	for _, arg := range c.Words[at+1:] {
+		push.Args = append(push.Args, arg.Text)
+	}
+	redirected := hasOption(c.Words[1:at], "", "-c --git-dir --work-tree --namespace") || len(c.Env) > 0
+	if !allKnown(c.Words) || redirected {
+		push = Push{}
+	}
+	return append(pushes, push)
+}

@@ -1,0 +1,267 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/assent/grants/internal/paths"
+)
+
+// inspect works out what else a simple command runs, and which files it uses.
+func (w *walker) inspect(c *Command, s state) {
+	c.Dir, c.Fed = s.dir(), w.input.fed
+	if w.spent() {
+		return
+	}
+	w.depth++
+	defer func() { w.depth-- }()
+	if first := c.Words[0]; first.Unknown || first.wildcard != "" {
+		c.doubt("which program " + first.Text + " is cannot be known without running it")
+	}
+	program := c.Program()
+	if wrap, ok := knownWrapper(program); ok {
+		w.wrapped(c, wrap, s)
+		return
+	}
+	if among(program, "apply_patch applypatch") {
+		w.patch(c, s)
+		return
+	}
+	w.files(c, s)
+	switch args := c.Words[1:]; {
+	case among(program, shells), among(program, "source ."):
+		w.shell(c, s)
+	case program == "git":
+		w.git(c, s)
+	case among(program, "find fd fdfind"):
+		w.find(c, s)
+	case program == "trap" && len(args) > 1 && args[0].Text != "-":
+		w.subshell(c, 1, args[0], nil, state{vars: s.vars})
+	case program == "alias":
+		for _, arg := range args {
+			_, arg.Text, _ = strings.Cut(arg.Text, "=")
+			w.guessScript(c, arg, s)
+		}
+	case program == "go", program == "rg":
+		for _, script := range optionValues(args, "-exec -toolexec -vettool --pre") {
+			w.subshell(c, len(c.Words), script, nil, s)
+		}
+	case program == "eval":
+	default:
+		w.inlineCode(c, s)
+		w.guesses(c, s)
+	}
+}
+
+// run adds the command that parent starts.
+func (w *walker) run(parent *Command, offset int, words []Word, s state) *Command {
+	inner := &Command{Words: words, Offset: offset, vars: parent.vars}
+	parent.Runs = append(parent.Runs, inner)
+	w.inspect(inner, s)
+	return inner
+}
+
+func (w *walker) wrapped(c *Command, wrap wrapper, s state) {
+	program, at := c.Program(), wrap.commandAt(c.Words)
+	own := c.Words[1:at]
+	if program == "command" && hasOption(own, "vV", "") {
+		return
+	}
+	w.mention(c, own, s)
+	if slices.ContainsFunc(own, func(word Word) bool { return word.Splits }) {
+		c.doubt("what " + program + " runs cannot be known without running it")
+	}
+	if among(program, "env sudo") {
+		if hasOption(own, "S", "--split-string") || program == "sudo" && hasOption(own, "si", "") && at == len(c.Words) {
+			c.doubt("what " + program + " runs cannot be known without running it")
+		}
+		for _, dir := range optionValues(own, "-C -D --chdir") {
+			s = w.changeDir("cd", []Word{dir}, s).ok
+		}
+		at = w.leadingVariables(c, at, s)
+	}
+	if program == "time" {
+		w.useAll(c, Write, optionValues(own, "-o --output"), false, s)
+	}
+	if at == len(c.Words) {
+		return
+	}
+	words := c.Words[at:]
+	if program == "xargs" {
+		words = xargsWords(own, words)
+	}
+	w.run(c, at, words, s)
+}
+
+// leadingVariables reads the NAME=value words of env and returns what follows them.
+func (w *walker) leadingVariables(c *Command, from int, s state) int {
+	end := from
+	for end < len(c.Words) && !c.Words[end].Splits {
+		if name, _, ok := strings.Cut(c.Words[end].Text, "="); !ok || !syntax.ValidName(name) {
+			break
+		}
+		end++
+	}
+	program := ""
+	if end < len(c.Words) {
+		program = programName(c.Words[end])
+	}
+	before := len(c.Env)
+	for _, word := range c.Words[from:end] {
+		name, value, _ := strings.Cut(word.Text, "=")
+		w.prefix(c, name, Word{Text: value, Unknown: word.Unknown}, program, s)
+	}
+	c.Env, c.steered = c.Env[:before], len(c.Env) > before
+	return end
+}
+
+func xargsWords(options, words []Word) []Word {
+	if marks := optionValues(options, "-I -J --replace"); len(marks) > 0 {
+		return replaced(words, marks[0].Text, "")
+	}
+	if hasOption(options, "iI", "--replace") {
+		words = replaced(words, "{}", "")
+	}
+	return append(slices.Clone(words), Word{Text: "…", Unknown: true, Splits: true})
+}
+
+// replaced marks as unknown the words in which mark gives way to text that begins with prefix.
+func replaced(words []Word, mark, prefix string) []Word {
+	words = slices.Clone(words)
+	for i, word := range words {
+		if before, _, found := strings.Cut(word.Text, mark); found && !word.Unknown {
+			words[i] = Word{Text: word.Text, Unknown: true, Prefix: before + prefix}
+		}
+	}
+	return words
+}
+
+// shell follows sh -c, and a shell that reads its commands from standard input.
+func (w *walker) shell(c *Command, s state) {
+	at := wrapper{valued: "-o -O --rcfile --init-file -eo -euo -euxo -exo -uo"}.commandAt(c.Words)
+	options, rest := c.Words[1:at], c.Words[at:]
+	switch {
+	case hasOption(options, "n", "--version --help") && !hasOption(options, "c", ""):
+	case hasOption(options, "c", "--command") && len(rest) > 0:
+		w.subshell(c, at, rest[0], rest[min(2, len(rest)):], s)
+	case len(rest) > 0 && !hasOption(options, "s", "") && rest[0].Text != "-" && !paths.IsDevice(rest[0].Text):
+		if rest[0].Unknown || strings.HasPrefix(rest[0].Text, "+") {
+			c.doubt("which script " + c.Program() + " runs cannot be known without running it")
+		}
+		w.run(c, at, rest, s).Guess = true
+	case w.input.text != nil:
+		script := *w.input.text
+		defer func(in input) { w.input = in }(w.input)
+		w.input = input{}
+		w.subshell(c, len(c.Words), script, nil, s)
+	case w.input.fed || len(rest) > 0:
+		c.doubt("the commands that " + c.Program() + " reads from its input cannot be known without running it")
+	}
+}
+
+func (w *walker) find(c *Command, s state) {
+	words, prefix := c.Words, "./"
+	if starts := findStarts(words[1:]); len(starts) == 1 && !starts[0].Unknown {
+		prefix = starts[0].Text
+	}
+	for at := 1; at < len(words); at++ {
+		action := words[at].Text
+		if !among(action, "-exec -execdir -ok -okdir --exec --exec-batch") && (c.Program() == "find" || !among(action, "-x -X")) {
+			continue
+		}
+		end := at + 1
+		for end < len(words) && words[end].Text != ";" && (words[end].Text != "+" || words[end-1].Text != "{}") {
+			end++
+		}
+		inside := s
+		if strings.HasSuffix(action, "dir") {
+			inside.dirs = nil
+		}
+		if end > at+1 {
+			w.run(c, at+1, replaced(words[at+1:end], "{}", prefix), inside)
+		}
+		at = end
+	}
+}
+
+func findStarts(args []Word) []Word {
+	end := slices.IndexFunc(args, func(arg Word) bool { return isOption(arg) || among(arg.Text, "( !") })
+	if end < 0 {
+		return args
+	}
+	return args[:end]
+}
+
+// guesses treats a program that is not known as a wrapper that might run any tail
+// of its arguments, or a string among them.
+func (w *walker) guesses(c *Command, s state) {
+	if takesNoCommand(c.Words) {
+		return
+	}
+	program := c.Program()
+	runsStrings := among(program, "ssh watch su runuser script flock parallel tmux screen concurrently hyperfine nodemon watchexec entr")
+	for at := 1; at < len(c.Words); at++ {
+		word, previous := c.Words[at], c.Words[at-1]
+		if strings.ContainsAny(word.Text, " \n") {
+			if runsStrings || among(previous.Text, "-c --call --command --cmd --exec --run") && !isInterpreter(program) && !among(program, apiClients) {
+				w.guessScript(c, word, s)
+			}
+			continue
+		}
+		if word.Unknown || word.wildcard != "" || isOption(word) {
+			continue
+		}
+		tail := &Command{Words: c.Words[at:], Offset: at, Guess: true, Dir: c.Dir, Fed: c.Fed, vars: c.vars}
+		c.Runs = append(c.Runs, tail)
+		if w.words++; !understood(tail.Words) {
+			continue
+		}
+		w.inspect(tail, s)
+		if !isOption(previous) {
+			return
+		}
+	}
+}
+
+// understood reports whether inspect accounts for all the arguments of a command.
+func understood(words []Word) bool {
+	program := programName(words[0])
+	_, wraps := knownWrapper(program)
+	// These are also everyday words for subcommands.
+	if among(program, "install test exec eval command time env set help type file find patch source . go make just read") {
+		return false
+	}
+	return wraps || isInterpreter(program) || takesNoCommand(words)
+}
+
+// inlineCode looks for commands in a short program that starts processes. It finds
+// the ones that are spelt out, and no others.
+func (w *walker) inlineCode(c *Command, s state) {
+	if !isInterpreter(c.Program()) {
+		return
+	}
+	code := c.Words[1:]
+	if w.input.text != nil {
+		code = append(slices.Clone(code), *w.input.text)
+	}
+	for _, word := range code {
+		for line := range strings.Lines(word.Text) {
+			if call := afterProcessCall(line); call != "" {
+				words := strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`,;[]()&|", r) })
+				w.run(c, len(c.Words), Known(append([]string{"call"}, words...)...), s).Guess = true
+			}
+		}
+	}
+}
+
+func afterProcessCall(line string) string {
+	for _, call := range [...]string{"subprocess.", "system(", "popen(", "execSync(", "execFileSync(", "spawnSync(", "spawn(", ".exec("} {
+		if at := strings.Index(line, call); at >= 0 {
+			_, args, _ := strings.Cut(line[at:], "(")
+			return args
+		}
+	}
+	return ""
+}

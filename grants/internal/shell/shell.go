@@ -1,0 +1,182 @@
+// Package shell works out what a command line would do, without running it.
+//
+// [Analyse] knows nothing of any policy, so it asks the same questions of its
+// [Host] wherever it runs. That lets one machine record the answers and another
+// repeat the analysis from the record.
+package shell
+
+import (
+	"path"
+	"strings"
+)
+
+// Limits on one analysis. Going over any of them is a doubt, never a pass.
+const (
+	MaxLength   = 1 << 20 // bytes in a command line
+	maxSteps    = 20000   // statements and commands followed
+	maxWords    = 100000  // words expanded
+	maxDepth    = 64      // nested statements, functions and wrappers
+	maxValue    = 1 << 16 // bytes in a variable's value
+	maxUnrolled = 100     // loop items followed one by one
+	maxDirs     = 4       // folders the shell might be in
+)
+
+// Host answers questions about the machine that the command would run on.
+type Host interface {
+	// Resolve follows the links in an absolute path.
+	Resolve(name string) (real string, isDir, ok bool)
+	// Glob expands a wildcard from dir.
+	Glob(dir, pattern string) (matches []string, ok bool)
+}
+
+// Start is where a command line begins.
+type Start struct {
+	Dir, Root, Home, Temp, State string
+}
+
+// Word is one argument after expansion.
+type Word struct {
+	// Text is the value, with the source text in place of any unknown part.
+	Text string
+	// Unknown words depend on something that only running would tell.
+	Unknown bool
+	// Prefix is how an unknown word is known to begin.
+	Prefix string
+	// Splits is set if an unknown word may become any number of words.
+	Splits bool
+	// wildcard is set if the word is one that matches no file yet.
+	wildcard string
+	// fromHome spells a path under the home folder with a leading ~.
+	fromHome string
+}
+
+// Command is a simple command and all that follows from it. One without words
+// groups others, or holds a redirection.
+type Command struct {
+	// Env lists the leading assignments that could change what runs.
+	Env   []Word
+	Words []Word
+	// vars lists every assignment made for this command, harmless or not.
+	vars []Word
+	// steered is set if its own arguments make assignments that could change what runs.
+	steered bool
+	// Dir is the folder it runs in, or empty if that is not certain.
+	Dir string
+	// Runs lists the commands that this one starts.
+	Runs []*Command
+	// Offset is the place among its parent's words where this command begins.
+	Offset int
+	// Guess is set if the parent is not known to run this command, but might.
+	Guess bool
+	// Setting is set for the export of a variable that could change what runs.
+	Setting bool
+	// Fed is set if it reads a pipe, a file or a here-document.
+	Fed   bool
+	Files []File
+	URLs  []string
+	// Doubts say what cannot be known without running it.
+	Doubts []string
+}
+
+// Use is the way a command uses a file.
+type Use int
+
+// The uses of a file. An argument that may or may not be opened is a Mention.
+const (
+	Mention Use = iota
+	Read
+	Write
+)
+
+// File is a file that a command uses.
+type File struct {
+	Use Use
+	// Name is the absolute path as written, and Real the path after links. If Real
+	// is empty the file is unknown, and Name is the word that stands for it.
+	Name, Real string
+	// Tree is set if the use reaches all that is under a folder.
+	Tree bool
+}
+
+// Program is the name of the command's program, without its folder.
+func (c *Command) Program() string {
+	if len(c.Words) == 0 {
+		return ""
+	}
+	return programName(c.Words[0])
+}
+
+func programName(word Word) string {
+	if word.Unknown || word.Text == "" {
+		return ""
+	}
+	return strings.ToLower(path.Base(word.Text))
+}
+
+// String spells the command so that a shell would read the same words.
+func (c *Command) String() string {
+	return strings.TrimSpace(spell(c.Env) + " " + spell(c.Words))
+}
+
+// Literal reports whether String and Dir say all that the command is given.
+func (c *Command) Literal() bool {
+	return !c.Fed && c.Dir != "" && len(c.Words) > 0 && (c.Setting || allKnown(c.Env) && allKnown(c.Words))
+}
+
+func (c *Command) doubt(why string) {
+	c.Doubts = append(c.Doubts, why)
+}
+
+func allKnown(words []Word) bool {
+	for _, word := range words {
+		if word.Unknown {
+			return false
+		}
+	}
+	return true
+}
+
+func spell(words []Word) string {
+	spelt := make([]string, len(words))
+	for i, word := range words {
+		spelt[i] = word.Text
+		if !word.Unknown {
+			spelt[i] = quote(word.Text)
+		}
+	}
+	return strings.Join(spelt, " ")
+}
+
+func quote(text string) string {
+	if text != "" && !strings.ContainsAny(text, " \t\r\n'\"\\$`*?[]{}()<>|&;#~!") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Known turns plain arguments into words.
+func Known(args ...string) []Word {
+	words := make([]Word, len(args))
+	for i, arg := range args {
+		words[i].Text = arg
+	}
+	return words
+}
+
+// among reports whether name is one of the space-separated names in list.
+func among(name, list string) bool {
+	if name == "" || strings.Contains(name, " ") {
+		return false
+	}
+	for from := 0; ; {
+		at := strings.Index(list[from:], name)
+		if at < 0 {
+			return false
+		}
+		start, end := from+at, from+at+len(name)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = start + 1
+	}
+}

@@ -1,0 +1,149 @@
+package shell
+
+import (
+	"path"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/assent/grants/internal/paths"
+)
+
+// harmlessVariables change how a program reports or what it builds for, not what runs.
+const harmlessVariables = "CI DEBUG VERBOSE LOG_LEVEL NO_COLOR FORCE_COLOR CLICOLOR TERM COLUMNS LINES TZ LANG LC_ALL LC_CTYPE LC_COLLATE " +
+	"PORT HOST CGO_ENABLED GOOS GOARCH GOARM GOAMD64 GOMAXPROCS GOMEMLIMIT GOGC GODEBUG GOEXPERIMENT GO111MODULE GOTRACEBACK " +
+	"GOCACHE GOMODCACHE GOTMPDIR GOLANGCI_LINT_CACHE UV_CACHE_DIR NODE_ENV NODE_NO_WARNINGS NEXT_TELEMETRY_DISABLED " +
+	"PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONIOENCODING PYTHONUTF8 PYTHONFAULTHANDLER " +
+	"DJANGO_SETTINGS_MODULE PYTEST_DISABLE_PLUGIN_AUTOLOAD MPLBACKEND OMP_NUM_THREADS CUDA_VISIBLE_DEVICES RUST_BACKTRACE RUST_LOG " +
+	"CARGO_TERM_COLOR DEBIAN_FRONTEND GIT_TERMINAL_PROMPT GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE " +
+	"GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL GIT_COMMITTER_DATE"
+
+// steers reports whether a variable is likely to be exported already, so that a
+// plain assignment changes what later commands run.
+func steers(name string) bool {
+	for _, prefix := range [...]string{"LD_", "DYLD_", "GIT_", "BASH", "XDG_", "SSH_", "PYTHON", "NODE_", "NPM_", "ASSENT_"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return among(name, "PATH HOME ENV SHELL SHELLOPTS CDPATH GLOBIGNORE PS4 PROMPT_COMMAND PAGER EDITOR VISUAL BROWSER "+
+		"GOFLAGS GOROOT GOPROXY CC CXX MAKEFLAGS PERL5OPT RUBYOPT JAVA_HOME VIRTUAL_ENV")
+}
+
+// harmless reports whether program does the same thing with this variable set.
+// An empty program stands for whatever runs later.
+func (w *walker) harmless(name string, value Word, program string, s state) bool {
+	switch name {
+	case "IFS":
+		return program == "read"
+	case "PAGER", "GIT_PAGER", "GH_PAGER", "GIT_EDITOR":
+		return !value.Unknown && (value.Text == "" || among(value.Text, "cat true :"))
+	case "GOWORK", "GOPROXY", "GOTOOLCHAIN":
+		return !value.Unknown && among(value.Text, "off local")
+	case "GOFLAGS":
+		return !value.Unknown && among(value.Text, "-mod=mod -mod=vendor -mod=readonly -count=1 -buildvcs=false")
+	case "NODE_OPTIONS":
+		flag, size, _ := strings.Cut(value.Text, "=")
+		return among(flag, "--max-old-space-size --experimental-vm-modules --no-warnings") && strings.Trim(size, "0123456789") == ""
+	case "PYTHONPATH":
+		// These programs run the project's code anyway.
+		return (isPython(program) || among(program, "pytest uv poetry timeout env mypy coverage")) && w.inProject(value, s)
+	}
+	return among(name, harmlessVariables)
+}
+
+func (w *walker) inProject(list Word, s state) bool {
+	for entry := range strings.SplitSeq(list.Text, ":") {
+		if entry == "$PYTHONPATH" {
+			continue
+		}
+		if strings.ContainsAny(entry, "$`~") || s.dir() == "" || !paths.Within(w.start.Root, path.Clean(paths.Join(s.dir(), entry))) {
+			return false
+		}
+	}
+	return true
+}
+
+func assignment(name string, value Word) Word {
+	value.Text, value.Prefix = name+"="+value.Text, name+"="+value.Prefix
+	return value
+}
+
+// setting records a change to the environment as a command of its own, which a
+// rule must name before it is allowed.
+func (w *walker) setting(name string, value Word, s state) {
+	if w.harmless(name, value, "", s) {
+		return
+	}
+	c := w.group()
+	c.Words, c.Dir, c.Setting = []Word{{Text: "export"}, assignment(name, value)}, s.dir(), true
+	w.variableRuns(c, name, value, s)
+}
+
+// variableRuns follows the variables whose value is a command or a git setting.
+func (w *walker) variableRuns(c *Command, name string, value Word, s state) {
+	switch {
+	case strings.HasPrefix(name, "GIT_CONFIG_KEY_"), name == "GIT_CONFIG_PARAMETERS":
+		c.doubt(name + " can make git run another command")
+	case strings.HasSuffix(name, "PAGER"), strings.HasSuffix(name, "EDITOR"), strings.HasSuffix(name, "_COMMAND"), name == "GIT_EXTERNAL_DIFF":
+		w.guessScript(c, value, s)
+	}
+}
+
+func (w *walker) assign(name string, value Word, s state) state {
+	if steers(name) {
+		w.setting(name, value, s)
+	}
+	switch name {
+	case "IFS":
+		s.opaque = true
+	case "CDPATH", "OLDPWD", "PWD":
+		s.dirs, s.back = nil, nil
+	}
+	return s.with(name, value)
+}
+
+func (w *walker) assigned(node *syntax.Assign, s *state) Word {
+	if node.Array != nil || node.Index != nil {
+		w.sideEffects(node, s)
+		return Word{Text: "…", Unknown: true}
+	}
+	value := w.value(node.Value, s)
+	if node.Append {
+		before, known := s.vars[node.Name.Value]
+		value = Word{Text: before + value.Text, Unknown: value.Unknown || !known}
+	}
+	return value
+}
+
+// declare follows export, local, declare and readonly.
+func (w *walker) declare(node *syntax.DeclClause, s state) state {
+	exports := node.Variant.Value == "export"
+	if len(node.Args) == 0 {
+		w.group().Words = Known(node.Variant.Value)
+	}
+	for _, arg := range node.Args {
+		if arg.Name == nil {
+			flag := w.value(arg.Value, &s)
+			if flag.Unknown || !strings.HasPrefix(flag.Text, "-") || strings.ContainsAny(flag.Text, "nilu") {
+				w.into.doubt("which variables " + node.Variant.Value + " " + flag.Text + " sets cannot be known without running it")
+				s.vars, s.opaque = nil, true
+			}
+			exports = exports || strings.Contains(flag.Text, "x")
+			continue
+		}
+		name := arg.Name.Value
+		text, known := s.vars[name]
+		value := Word{Text: text, Unknown: !known}
+		if !arg.Naked {
+			value = w.assigned(arg, &s)
+		} else if !exports {
+			value = Word{Unknown: true}
+		}
+		if exports && !steers(name) {
+			w.setting(name, value, s)
+		}
+		s = w.assign(name, value, s)
+	}
+	return s
+}

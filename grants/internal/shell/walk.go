@@ -1,0 +1,307 @@
+package shell
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// walker follows a command line in the order the shell would run it.
+type walker struct {
+	host   Host
+	start  Start
+	top    *Command
+	into   *Command // receives the commands found
+	source string   // the text that the current syntax tree came from
+	input  input    // what the current command reads
+
+	escapes  []state        // states at break, continue and return
+	uncalled []uncalledFunc // functions defined and not yet called
+	links    []string       // links that the line itself creates
+	steps    int
+	words    int
+	depth    int
+}
+
+type uncalledFunc struct {
+	decl   *syntax.FuncDecl
+	source string
+}
+
+// input is a command's standard input. Text is set for a here-document or string.
+type input struct {
+	fed  bool
+	text *Word
+}
+
+// Analyse returns a command without words that runs every command in line.
+func Analyse(line string, start Start, host Host) *Command {
+	top := &Command{}
+	w := &walker{host: host, start: start, top: top, into: top}
+	w.script(line, w.newShell([]string{start.Dir}))
+	// The shell may outlive this line, and call them later.
+	for len(w.uncalled) > 0 {
+		next := w.uncalled[0]
+		w.uncalled, w.source = w.uncalled[1:], next.source
+		w.stmt(next.decl.Body, w.newShell(nil))
+	}
+	return top
+}
+
+func (w *walker) newShell(dirs []string) state {
+	s := state{dirs: dirs, vars: map[string]string{}}
+	for _, known := range [...][2]string{{"HOME", w.start.Home}, {"TMPDIR", w.start.Temp}, {"ASSENT_HOME", w.start.State}} {
+		if known[1] != "" {
+			s.vars[known[0]] = known[1]
+		}
+	}
+	return s
+}
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+// shallowReader stops the parser, which has no limit of its own, before deeply
+// nested text exhausts the stack. The parser reads a little at a time.
+type shallowReader struct{ *strings.Reader }
+
+func (r shallowReader) Read(p []byte) (int, error) {
+	const maxFrames = 5000
+	var frame [1]uintptr
+	if r.Len() > 0 && int64(r.Len()) < r.Size() && runtime.Callers(maxFrames, frame[:]) > 0 {
+		return 0, errors.New("it is too deeply nested")
+	}
+	return r.Reader.Read(p)
+}
+
+func (w *walker) script(text string, s state) outcome {
+	w.words += len(text) / 64
+	if len(text) > MaxLength || w.spent() {
+		w.into.doubt("it is too long to follow")
+		return either(s)
+	}
+	parser := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(shallowReader{strings.NewReader(text)}, "")
+	parsers.Put(parser)
+	if err != nil {
+		w.into.doubt("it cannot be read as a shell command (" + err.Error() + ")")
+		return either(s)
+	}
+	defer func(source string) { w.source = source }(w.source)
+	w.source = text
+	return w.stmts(file.Stmts, s)
+}
+
+// spent counts one step and reports whether a limit has been passed.
+func (w *walker) spent() bool {
+	if w.steps++; w.steps <= maxSteps && w.words <= maxWords && w.depth <= maxDepth {
+		return false
+	}
+	w.steps = maxSteps
+	if len(w.top.Doubts) == 0 {
+		w.top.doubt("it is too long or too deeply nested to follow")
+	}
+	return true
+}
+
+func (w *walker) stmts(list []*syntax.Stmt, s state) outcome {
+	after := either(s)
+	for _, stmt := range list {
+		after = w.stmt(stmt, after.any())
+	}
+	return after
+}
+
+func (w *walker) stmt(stmt *syntax.Stmt, s state) outcome {
+	if stmt == nil || w.spent() {
+		return either(s)
+	}
+	w.depth++
+	defer func(in input) { w.input = in; w.depth-- }(w.input)
+	for _, redirect := range stmt.Redirs {
+		w.redirect(redirect, &s)
+	}
+	after := w.command(stmt.Cmd, s)
+	switch {
+	case stmt.Background:
+		return either(s)
+	case stmt.Negated:
+		return outcome{after.failed, after.ok}
+	}
+	return after
+}
+
+func (w *walker) command(node syntax.Command, s state) outcome {
+	switch node := node.(type) {
+	case nil:
+	case *syntax.CallExpr:
+		return w.call(node, s)
+	case *syntax.BinaryCmd:
+		return w.binary(node, s)
+	case *syntax.Block:
+		return w.stmts(node.Stmts, s)
+	case *syntax.Subshell:
+		w.stmts(node.Stmts, s)
+	case *syntax.IfClause:
+		return w.conditional(node, s)
+	case *syntax.CaseClause:
+		return either(w.cases(node, s))
+	case *syntax.WhileClause:
+		return either(w.repeat(slices.Concat(node.Cond, node.Do), s))
+	case *syntax.ForClause:
+		return either(w.loop(node, s))
+	case *syntax.DeclClause:
+		return either(w.declare(node, s))
+	case *syntax.FuncDecl:
+		if node.Name == nil {
+			w.into.doubt("it defines a function without a name")
+			break
+		}
+		w.uncalled = append(w.uncalled, uncalledFunc{node, w.source})
+		s = s.withFunc(node.Name.Value, node)
+	case *syntax.TimeClause:
+		return w.stmt(node.Stmt, s)
+	case *syntax.CoprocClause:
+		w.stmt(node.Stmt, s)
+	case *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
+		w.sideEffects(node, &s)
+	default:
+		w.into.doubt("it uses shell syntax that is not understood")
+	}
+	return either(s)
+}
+
+// binary follows a chain of &&, || or | without recursing down its length.
+func (w *walker) binary(node *syntax.BinaryCmd, s state) outcome {
+	chain := []*syntax.BinaryCmd{node}
+	for {
+		first := chain[len(chain)-1].X
+		inner, ok := first.Cmd.(*syntax.BinaryCmd)
+		if !ok || first.Negated || len(first.Redirs) > 0 {
+			break
+		}
+		chain = append(chain, inner)
+	}
+	after := w.stmt(chain[len(chain)-1].X, s)
+	for _, link := range slices.Backward(chain) {
+		switch link.Op {
+		case syntax.AndStmt:
+			next := w.stmt(link.Y, after.ok)
+			after = outcome{next.ok, merge(after.failed, next.failed)}
+		case syntax.OrStmt:
+			next := w.stmt(link.Y, after.failed)
+			after = outcome{merge(after.ok, next.ok), next.failed}
+		default:
+			before := w.input
+			w.input = input{fed: true}
+			// zsh runs the end of a pipe in the shell itself, and bash does not.
+			after = either(merge(s, w.stmt(link.Y, s).any()))
+			w.input = before
+		}
+	}
+	return after
+}
+
+func (w *walker) conditional(node *syntax.IfClause, s state) outcome {
+	after := state{ended: true}
+	for ; node != nil; node = node.Else {
+		tested := w.stmts(node.Cond, s)
+		after = merge(after, w.stmts(node.Then, tested.ok).any())
+		if len(node.Cond) == 0 {
+			return either(after)
+		}
+		s = tested.failed
+	}
+	return either(merge(after, s))
+}
+
+func (w *walker) cases(node *syntax.CaseClause, s state) state {
+	w.sideEffects(node.Word, &s)
+	for _, item := range node.Items {
+		for _, pattern := range item.Patterns {
+			w.sideEffects(pattern, &s)
+		}
+		s = merge(s, w.stmts(item.Stmts, s).any())
+	}
+	return s
+}
+
+func (w *walker) loop(node *syntax.ForClause, s state) state {
+	iter, ok := node.Loop.(*syntax.WordIter)
+	if !ok {
+		w.sideEffects(node.Loop, &s)
+		return w.repeat(node.Do, s)
+	}
+	name, items := iter.Name.Value, w.expand(iter.Items, &s)
+	if node.Select || len(items) == 0 || len(items) > maxUnrolled || !allKnown(items) {
+		w.mention(w.group(), items, s)
+		return w.repeat(node.Do, w.assign(name, Word{Text: "…", Unknown: true}, s))
+	}
+	mark := len(w.escapes)
+	for _, item := range items {
+		s = w.escaped(mark, w.stmts(node.Do, w.assign(name, item, s)).any())
+	}
+	w.escapes = w.escapes[:mark]
+	return s
+}
+
+// repeat follows a loop's body until another round would teach nothing new.
+func (w *walker) repeat(body []*syntax.Stmt, s state) state {
+	mark := len(w.escapes)
+	defer func() { w.escapes = w.escapes[:mark] }()
+	s.ended = false
+	for !w.spent() {
+		next := merge(s, w.escaped(mark, w.stmts(body, s).any()))
+		if next.same(s) {
+			break
+		}
+		s = next
+	}
+	return s
+}
+
+// escaped merges into s every state that left a loop or function early.
+func (w *walker) escaped(mark int, s state) state {
+	for _, escape := range w.escapes[mark:] {
+		s = merge(s, escape)
+	}
+	return s
+}
+
+// group adds a command without words, to hold files and doubts.
+func (w *walker) group() *Command {
+	c := &Command{}
+	w.into.Runs = append(w.into.Runs, c)
+	return c
+}
+
+func (w *walker) redirect(node *syntax.Redirect, s *state) {
+	feeds := node.N == nil || node.N.Value == "0"
+	switch node.Op {
+	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
+		if text := w.hereText(node, s); feeds {
+			w.input = input{fed: true, text: &text}
+		}
+		return
+	}
+	for _, target := range w.expand([]*syntax.Word{node.Word}, s) {
+		duplicates := node.Op == syntax.DplIn || node.Op == syntax.DplOut
+		if duplicates && !target.Unknown && strings.Trim(target.Text, "0123456789-") == "" {
+			continue
+		}
+		c := w.group()
+		if node.Op == syntax.RdrIn || node.Op == syntax.DplIn || node.Op == syntax.RdrInOut {
+			w.use(c, Read, target, false, *s)
+			w.input = input{fed: target.Text != "/dev/null"}
+		}
+		if node.Op != syntax.RdrIn && node.Op != syntax.DplIn {
+			w.use(c, Write, target, false, *s)
+		}
+		if slices.ContainsFunc(c.Files, func(f File) bool { return f.Real == "" }) {
+			c.doubt("where the redirection to " + target.Text + " leads cannot be known without running it")
+		}
+	}
+}

@@ -1,0 +1,211 @@
+package grants
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/assent/grants/internal/paths"
+	"example.com/assent/grants/internal/shell"
+)
+
+// maxListed bounds the rules and questions that one verdict spells out.
+const maxListed = 50
+
+// judgement gathers the verdict while the parts of an action are judged.
+type judgement struct {
+	gate      *Gate
+	seat      *seatGate
+	seen      *Observation
+	situation Situation
+	anchors   paths.Anchors
+
+	action Action
+	outer  *shell.Command // the outermost simple command around the part in hand
+
+	verdict Verdict
+	allowed []string // the rules that allowed a part
+}
+
+func (j *judgement) finish() Verdict {
+	v := j.verdict
+	switch v.Outcome {
+	case Refuse:
+		return Verdict{Outcome: Refuse, Reason: v.Reason, Message: v.Message, Next: v.Next, Rule: v.Rule, Decision: v.Decision}
+	case Ask:
+		v.Message = strings.Join(v.Questions, "; ")
+		for i := range v.Remember {
+			v.Remember[i].Signers = v.Signers
+		}
+	case Allow:
+		v.Rule = strings.Join(j.allowed, ", ")
+		if v.Rule == "" {
+			v.Rule = "no rule needed"
+		}
+	}
+	return v
+}
+
+func (j *judgement) allowedBy(rule string) {
+	if len(j.allowed) < maxListed && !slices.Contains(j.allowed, rule) {
+		j.allowed = append(j.allowed, rule)
+	}
+}
+
+func (j *judgement) mode() string { return "mode " + string(j.seat.Mode) }
+
+// refuse keeps the first refusal, unless a denial follows a weaker one.
+func (j *judgement) refuse(reason, rule, message string) {
+	if j.verdict.Outcome == Refuse && (reason != reasonDenied || j.verdict.Reason == reasonDenied) {
+		return
+	}
+	j.verdict = Verdict{Outcome: Refuse, Reason: reason, Rule: rule, Message: message}
+	j.verdict.Next = "Do the work another way, or ask an owner to change the team file and run `assent agree`."
+}
+
+// ask puts a question, unless a permit already answers it.
+func (j *judgement) ask(rule, question, signers string, remember Permit) {
+	if j.verdict.Outcome == Refuse || j.permitted(func(p Permit) bool {
+		if signers == "" {
+			p.Signers = ""
+		}
+		remember.Signers = signers
+		whole := j.whole()
+		whole.Signers = signers
+		return p.Scope != ScopePattern && (p == remember || p == whole)
+	}) {
+		return
+	}
+	v := &j.verdict
+	if signers != "" && v.Signers != "" && signers != v.Signers {
+		j.refuse(reasonNotListed, rule, "one part needs the signers "+v.Signers+" and another "+signers)
+		j.verdict.Next = "Run the parts one at a time."
+		return
+	}
+	if signers != "" {
+		v.Signers = signers
+	}
+	if careful := rule != j.mode(); v.Outcome == Allow || careful && !v.Careful {
+		v.Outcome, v.Rule, v.Careful = Ask, rule, careful
+	}
+	if len(v.Questions) < maxListed && !slices.Contains(v.Questions, question) {
+		v.Questions = append(v.Questions, question)
+	}
+	j.remember(remember)
+}
+
+func (j *judgement) remember(permit Permit) {
+	v, whole := &j.verdict, j.whole()
+	permit.Signers = ""
+	if slices.Contains(v.Remember, whole) || slices.Contains(v.Remember, permit) {
+		return
+	}
+	if len(v.Remember) >= maxListed && j.action.Kind == KindShell {
+		permit = whole
+	}
+	if permit == whole && len(j.seen.Actions) == 1 {
+		v.Remember = nil
+	}
+	v.Remember = append(v.Remember, permit)
+}
+
+func (j *judgement) permitted(covers func(Permit) bool) bool {
+	at := slices.IndexFunc(j.situation.Permits, covers)
+	if at < 0 {
+		return false
+	}
+	if !slices.Contains(j.verdict.Used, at) {
+		j.verdict.Used = append(j.verdict.Used, at)
+		j.allowedBy("permit " + j.situation.Permits[at].String())
+	}
+	return true
+}
+
+// whole is the permit for the action as it was typed.
+func (j *judgement) whole() Permit {
+	permit := Permit{Kind: j.action.Kind, Match: j.action.Target, Scope: ScopeWhole}
+	if permit.Kind == KindShell || permit.Kind == KindRead || permit.Kind == KindWrite {
+		permit.Dir = j.action.Dir
+	}
+	return permit
+}
+
+// exact is the permit for the simple command in hand, if its words say all that it does.
+func (j *judgement) exact() Permit {
+	if j.outer == nil || !j.outer.Literal() {
+		return j.whole()
+	}
+	return Permit{Kind: KindShell, Match: j.outer.String(), Scope: ScopeExact, Dir: j.outer.Dir}
+}
+
+// caught applies the deny and ask rules that matched, and reports whether any did.
+func (j *judgement) caught(kind Kind, subject string, denied, asked []Rule, remember Permit) bool {
+	for _, rule := range denied {
+		cited := j.seat.deny.cite(kind, rule)
+		j.refuse(reasonDenied, cited, subject+" is denied by "+cited)
+	}
+	for _, rule := range asked {
+		if cited := j.seat.ask.cite(kind, rule); j.decided(rule, cited) {
+			j.ask(cited, subject+" matches "+cited, rule.Signers, remember)
+		}
+	}
+	return len(denied)+len(asked) > 0
+}
+
+// listed applies the allow rules that matched, and reports whether any did.
+func (j *judgement) listed(kind Kind, rules []Rule) bool {
+	for i, rule := range rules {
+		if cited := j.seat.allow.cite(kind, rule); j.decided(rule, cited) && i == 0 {
+			j.allowedBy(cited)
+		}
+	}
+	return len(rules) > 0
+}
+
+// decided refuses unless the decision that a rule requires has closed with a yes.
+func (j *judgement) decided(rule Rule, cited string) bool {
+	if rule.Decision == "" || j.situation.Decided != nil && j.situation.Decided(rule.Decision) {
+		return true
+	}
+	if j.verdict.Outcome != Refuse {
+		j.refuse(reasonUnsigned, cited, cited+" needs a "+rule.Decision+" decision that closed with a yes on the current commit")
+		j.verdict.Decision, j.verdict.Next = rule.Decision, "Open one with `assent decide`, and try again when it has closed."
+	}
+	return false
+}
+
+func (j *judgement) asksNothing() bool {
+	return j.seat.Mode != ModePrompt && j.seat.Mode != ModeAllow && j.seat.Mode != ModeFullAccess
+}
+
+func (j *judgement) allowsAnything() bool {
+	return j.seat.Mode == ModeFullAccess || j.seat.Mode == ModeAllow && j.situation.Contained
+}
+
+// unlisted lets the mode decide what no rule covers. covers tests a pattern permit of the same kind.
+func (j *judgement) unlisted(subject string, remember Permit, covers func(Permit) bool) {
+	switch {
+	case j.allowsAnything():
+		j.allowedBy(j.mode())
+	case j.asksNothing():
+		j.refuse(reasonNotListed, j.mode(), "no rule allows "+subject+", and the seat is in "+j.mode())
+	case covers != nil && j.permitted(func(p Permit) bool { return p.Scope == ScopePattern && p.Kind == remember.Kind && covers(p) }):
+	default:
+		j.ask(j.mode(), "no rule allows "+subject, "", remember)
+	}
+}
+
+// doubt asks in every mode that asks at all.
+func (j *judgement) doubt(why string) {
+	j.doubtFor("", why)
+}
+
+func (j *judgement) doubtFor(signers, why string) {
+	if !j.asksNothing() {
+		j.ask("cannot be known", why, signers, j.whole())
+		return
+	}
+	if j.verdict.Outcome != Refuse {
+		j.refuse(reasonNotListed, j.mode(), why+", and the seat is in "+j.mode())
+		j.verdict.Next = "Spell the command out, without variables or substitutions in that place."
+	}
+}

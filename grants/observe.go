@@ -1,0 +1,139 @@
+package grants
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"example.com/assent/grants/internal/paths"
+	"example.com/assent/grants/internal/shell"
+)
+
+// Observation is a set of actions with every fact about the machine that a verdict
+// on them can depend on. It is made without knowing the policy, so that a verifier
+// elsewhere can judge it. A fact that is missing never leads to an allow.
+type Observation struct {
+	Actions []Action `json:"actions"`
+	Place   Place    `json:"place"`
+	// Paths maps each absolute path met to where it leads, with a final "/" for a
+	// folder. The path itself is left out of the value when it leads nowhere else.
+	Paths map[string]string `json:"paths,omitempty"`
+	// Globs maps a folder and a wildcard, joined by a line break, to the matches.
+	Globs map[string][]string `json:"globs,omitempty"`
+}
+
+// Observe records what the actions touch. files is the machine's file system from
+// its root, such as os.DirFS("/"); only links and the names in folders are read.
+func Observe(place Place, files fs.FS, actions ...Action) Observation {
+	disk := paths.NewDisk(files)
+	resolve := func(name string) string {
+		if real, _, ok := disk.Resolve(name); ok && path.IsAbs(name) {
+			return real
+		}
+		return name
+	}
+	seen := Observation{Actions: actions, Paths: map[string]string{}, Globs: map[string][]string{}}
+	seen.Place = Place{
+		Project: resolve(place.Project), Root: resolve(place.Root), TeamFile: place.TeamFile,
+		Home: resolve(place.Home), State: resolve(place.State),
+	}
+	for _, temp := range place.Temp {
+		seen.Place.Temp = append(seen.Place.Temp, resolve(temp))
+	}
+	for _, action := range actions {
+		switch host := (recorder{disk, &seen}); action.Kind {
+		case KindShell:
+			seen.analyse(action, host)
+		case KindRead, KindWrite:
+			host.Resolve(seen.fileName(action))
+		}
+	}
+	return seen
+}
+
+func (o *Observation) analyse(action Action, host shell.Host) *shell.Command {
+	start := shell.Start{Dir: action.Dir, Root: o.Place.Root, Home: o.Place.Home, State: o.Place.State}
+	if len(o.Place.Temp) > 0 {
+		start.Temp = o.Place.Temp[0]
+	}
+	return shell.Analyse(action.Target, start, host)
+}
+
+// fileName is the absolute path that a read or write names.
+func (o *Observation) fileName(action Action) string {
+	if rest, ok := strings.CutPrefix(action.Target+"/", "~/"); ok && o.Place.Home != "" {
+		return strings.TrimSuffix(o.Place.Home+"/"+rest, "/")
+	}
+	return paths.Join(action.Dir, action.Target)
+}
+
+// Push is a git push within an action.
+type Push struct {
+	// Dir is the folder that git runs in, and Args are the words after "push".
+	// Dir is empty if either cannot be known without running the command.
+	Dir  string
+	Args []string
+}
+
+// Pushes lists the git pushes in the actions, so that an owner can be shown what they send.
+func (o Observation) Pushes() (pushes []Push) {
+	for _, action := range o.Actions {
+		if action.Kind != KindShell {
+			continue
+		}
+		for _, push := range shell.Pushes(o.analyse(action, replay{&o})) {
+			pushes = append(pushes, Push(push))
+		}
+	}
+	return pushes
+}
+
+// recorder answers from the disk and keeps each answer.
+type recorder struct {
+	disk *paths.Disk
+	seen *Observation
+}
+
+func (r recorder) Resolve(name string) (string, bool, bool) {
+	real, isDir, ok := r.disk.Resolve(name)
+	if !ok {
+		return "", false, false
+	}
+	answer := ""
+	if real != name {
+		answer = real
+	}
+	if isDir {
+		answer += "/"
+	}
+	r.seen.Paths[name] = answer
+	return real, isDir, true
+}
+
+func (r recorder) Glob(dir, pattern string) ([]string, bool) {
+	matches, ok := r.disk.Glob(dir, pattern)
+	if ok {
+		r.seen.Globs[dir+"\n"+pattern] = append([]string{}, matches...)
+	}
+	return matches, ok
+}
+
+// replay answers from the record.
+type replay struct{ seen *Observation }
+
+func (r replay) Resolve(name string) (string, bool, bool) {
+	answer, ok := r.seen.Paths[name]
+	real, isDir := strings.CutSuffix(answer, "/")
+	if real == "" {
+		real = name
+	}
+	if !ok || !path.IsAbs(real) {
+		return "", false, false
+	}
+	return path.Clean(real), isDir, true
+}
+
+func (r replay) Glob(dir, pattern string) ([]string, bool) {
+	matches, ok := r.seen.Globs[dir+"\n"+pattern]
+	return matches, ok
+}

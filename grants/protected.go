@@ -1,0 +1,76 @@
+package grants
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/assent/grants/internal/paths"
+	"example.com/assent/grants/internal/shell"
+)
+
+const defaultTeamFile = "assent.yaml"
+
+// AgentSettings lists the files and folders, relative to a project or the home
+// folder, in which agent programs keep hooks, permissions and servers to start.
+func AgentSettings() []string {
+	return []string{
+		".claude/settings.json", ".claude/settings.local.json", ".claude/hooks", ".claude/agents", ".claude/plugins",
+		".claude.json", ".mcp.json",
+		".codex/config.toml", ".codex/hooks.json", ".codex/hooks", ".codex/rules",
+		".gemini/settings.json", ".gemini/trustedFolders.json", ".gemini/trusted_hooks.json", ".gemini/.env",
+		".gemini/hooks", ".gemini/policies", ".gemini/extensions",
+		".cursor/hooks.json", ".cursor/hooks", ".cursor/mcp.json", ".cursor/cli.json", ".cursor/cli-config.json",
+	}
+}
+
+func managedSettings() []string {
+	return []string{
+		"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/cursor",
+		"/Library/Application Support/ClaudeCode", "/Library/Application Support/GeminiCli", "/Library/Application Support/Cursor",
+	}
+}
+
+// protects reports whether a write changes a file that no mode may change unasked.
+func (j *judgement) protects(file shell.File) bool {
+	if j.protectedPath(file.Name) || j.protectedPath(file.Real) {
+		return true
+	}
+	// Moving a folder in or out changes all that is under it.
+	if among := path.Base(strings.ToLower(file.Real)); slices.Contains([]string{".claude", ".codex", ".gemini", ".cursor"}, among) {
+		return j.outer == nil || j.outer.Program() != "mkdir"
+	}
+	return file.Tree && slices.ContainsFunc(j.signedFiles(), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
+}
+
+func (j *judgement) protectedPath(name string) bool {
+	lower := strings.ToLower(name) + "/"
+	for _, part := range [...]string{"/.git/", "/.gitconfig/", "/.config/git/"} {
+		if strings.Contains(lower, part) {
+			return true
+		}
+	}
+	if strings.Contains(lower, "/.") && slices.ContainsFunc(AgentSettings(), func(setting string) bool {
+		return strings.Contains(lower, "/"+strings.ToLower(setting)+"/")
+	}) {
+		return true
+	}
+	// A team file in a subfolder would start a project of its own there.
+	if path.Base(lower) == defaultTeamFile {
+		return true
+	}
+	return slices.ContainsFunc(append(j.signedFiles(), managedSettings()...), func(file string) bool { return paths.WithinFold(file, name) })
+}
+
+// signedFiles lists the team file and the from files, in this checkout and the main one.
+func (j *judgement) signedFiles() (files []string) {
+	place := j.seen.Place
+	for _, name := range append([]string{cmp.Or(place.TeamFile, defaultTeamFile)}, j.gate.from...) {
+		files = append(files, j.within(name))
+		if place.Project != place.Root {
+			files = append(files, path.Join(place.Project, name))
+		}
+	}
+	return files
+}
