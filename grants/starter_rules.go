@@ -115,7 +115,6 @@ func weightyCommands() []string {
 		"{netlify,wrangler,fly,flyctl,firebase,serverless,cdk,mkdocs} *deploy* *",
 		"{kubectl,helm,terraform,tofu,pulumi} {apply,delete,destroy,install,upgrade,up} *",
 		"rm -r *",
-		"find -delete *",
 		"git clean *",
 		"git reset --hard *",
 		"git branch -D *",

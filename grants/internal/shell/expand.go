@@ -110,6 +110,9 @@ func (w *walker) parts(f *fields, parts []syntax.WordPart, whole bool, s *state)
 			text := part.Value
 			if i == 0 && strings.HasPrefix(text, "~") {
 				text = tilde(f, text, *s)
+			} else if name, value, _ := strings.Cut(text, "="); i == 0 && !whole && strings.HasPrefix(value, "~") && syntax.ValidName(name) {
+				f.bare(name + "=")
+				text = tilde(f, value, *s)
 			}
 			if text != "" {
 				f.bare(text)
@@ -185,6 +188,18 @@ func (w *walker) doubleQuoted(f *fields, parts []syntax.WordPart, escapable stri
 }
 
 func (w *walker) hereText(node *syntax.Redirect, s *state) Word {
+	body := w.hereBody(node, s)
+	if node.Op == syntax.DashHdoc {
+		var text strings.Builder
+		for line := range strings.Lines(body.Text) {
+			text.WriteString(strings.TrimLeft(line, "\t"))
+		}
+		body.Text, body.Prefix = text.String(), ""
+	}
+	return body
+}
+
+func (w *walker) hereBody(node *syntax.Redirect, s *state) Word {
 	if node.Op == syntax.WordHdoc {
 		return w.value(node.Word, s)
 	}

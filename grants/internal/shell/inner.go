@@ -219,7 +219,7 @@ func (w *walker) guesses(c *Command, s state) {
 			continue
 		}
 		w.inspect(tail, s)
-		if !isOption(previous) {
+		if !isOption(previous) || previous.Text == "-m" {
 			return
 		}
 	}

@@ -1,0 +1,89 @@
+package shell
+
+import (
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/assent/grants/internal/paths"
+)
+
+// TestAgreesWithBash runs generated lines in a real bash, where the program "note"
+// prints its folder and arguments. The analysis must foresee each call, or doubt.
+func TestAgreesWithBash(t *testing.T) {
+	bash, err := exec.LookPath("bash")
+	if err != nil {
+		t.Skip("bash is not installed")
+	}
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(root, "a", "b", "c", "d")
+	for _, name := range []string{"one.go", "two.go", ".dot.go", "sub/three.go"} {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const note = `note() { local IFS='|'; printf '%s\0' "$PWD|$*" >&3; }; exec 3>&1 1>/dev/null; `
+	random, compared := rand.New(rand.NewPCG(5, 6)), 0
+	for range 400 {
+		line := generatedLine(random, 3)
+		top := Analyse(line, Start{Dir: dir, Root: dir, Home: root}, paths.NewDisk(os.DirFS("/")))
+		foreseen, certain := notes(top)
+		// Where the folder is not certain, a wildcard stands for its matches in each.
+		if !certain || strings.Contains(line, "*") && slices.ContainsFunc(foreseen, func(call string) bool { return call[0] == '|' }) {
+			continue
+		}
+		run := exec.Command(bash, "-c", note+line)
+		run.Dir, run.Env = dir, []string{"HOME=" + root, "PATH=/usr/bin:/bin"}
+		printed, _ := run.Output() // a generated line may well end in failure
+		for call := range strings.SplitSeq(string(printed), "\x00") {
+			_, args, _ := strings.Cut(call, "|")
+			if compared++; call != "" && !slices.Contains(foreseen, call) && !slices.Contains(foreseen, "|"+args) {
+				t.Errorf("%s\nran %q, but foresaw only %q", line, call, foreseen)
+			}
+		}
+	}
+	if compared < 200 {
+		t.Errorf("only %d calls were compared", compared)
+	}
+}
+
+func notes(c *Command) (calls []string, certain bool) {
+	certain = len(c.Doubts) == 0 && allKnown(c.Words)
+	if c.Program() == "note" {
+		texts := make([]string, len(c.Words)-1)
+		for i, word := range c.Words[1:] {
+			texts[i] = word.Text
+		}
+		calls = append(calls, c.Dir+"|"+strings.Join(texts, "|"))
+	}
+	for _, inner := range c.Runs {
+		more, sure := notes(inner)
+		calls, certain = append(calls, more...), certain && sure
+	}
+	return calls, certain
+}
+
+func generatedLine(random *rand.Rand, depth int) string {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	word := func() string {
+		return pick("a", `b\ c`, `'d e'`, `"f\"\g"`, `$x`, `"$x"`, `p${x}q`, `""`, "{1,2}", "z{1..3}", `\{1,2\}`, "*.go", `"*".go`, "s*/*", "no*",
+			"~", "~/h", `"~"`, "k=~/h", `$'t\tu'`, `"${x%.go}"`, `"$PWD"`, "\"$(cat <<'E'\n$y \\$\nE\n)\"", "\"$(cat <<E\n$x \\$\nE\n)\"", "\"$(cat <<-E\n\tv\n\tE\n)\"")
+	}
+	if depth == 0 {
+		return pick("note "+word()+" "+word(), "note "+word(), "note $x", "x="+word(), "x+="+word(), "cd sub", "cd ..", "cd missing", "false", "true")
+	}
+	a, b := generatedLine(random, depth-1), generatedLine(random, random.IntN(depth))
+	return pick("x=1; "+a+"; "+b, a+"; "+b, a+" && "+b, a+" || "+b, "( "+a+" ); "+b, "{ "+a+"; } | { "+b+"; }", "! { "+a+"; } && "+b,
+		"if "+a+"; then "+b+"; fi", "for x in "+word()+" w; do "+a+"; done; "+b, "for i in 1 2; do "+a+" && break; "+b+"; done",
+		"f() { "+a+"; }; f; "+b, "eval "+quote(a)+"; "+b, "x="+word()+"; "+a)
+}
