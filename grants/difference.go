@@ -47,7 +47,7 @@ func Difference(before, after Policy) []Change {
 		case !exists:
 			d.add(EffectNarrow, "the seat %s is removed", name)
 		case !existed:
-			d.newSeat(name, seat)
+			d.newSeat(name, seat, twin(before, after, name))
 		default:
 			d.seat(name, old, seat)
 		}

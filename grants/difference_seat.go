@@ -2,16 +2,35 @@ package grants
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
 	"example.com/assent/grants/memory"
 )
 
-func (d *sentences) newSeat(name string, s Seat) {
-	d.add(EffectWiden, "the new seat %s (%s) starts as %s in %s, and %s", name, s.Lab, argvInWords(s.Launch), folderInWords(s.Folder), modeInWords(s.Mode))
+// twin names a seat with the same lists as a new one, which the reader already
+// knows or has just been told of. It spares them a long list twice.
+func twin(before, after Policy, name string) string {
+	lists := func(s Seat) [3]Rules { return [3]Rules{s.Allow, s.Ask, s.Deny} }
+	own := lists(after.Seats[name])
+	for _, other := range after.SeatNames() {
+		_, known := before.Seats[other]
+		if len(own[0]) > 0 && (known || other < name) && reflect.DeepEqual(own, lists(after.Seats[other])) {
+			return other
+		}
+	}
+	return ""
+}
+
+func (d *sentences) newSeat(name string, s Seat, twin string) {
+	d.add(EffectWiden, "the new seat %s (%s) starts as %s in %s; it %s", name, s.Lab, argvInWords(s.Launch), folderInWords(s.Folder), modeInWords(s.Mode))
 	if !s.Contain {
 		d.add(EffectWiden, "%s is not contained: it can reach all that you can", name)
+	}
+	if twin != "" {
+		d.add(EffectWiden, "%s has the same allow, ask and deny lists as %s", name, twin)
+		s.Allow, s.Ask, s.Deny = nil, nil, nil
 	}
 	// The rest is told as a change from a seat that holds nothing more. What
 	// restricts a new seat takes nothing away, so it is not called narrowing.
@@ -78,11 +97,11 @@ func (d *sentences) mode(name string, before, after Seat) {
 func modeInWords(mode Mode) string {
 	switch mode {
 	case ModeReadOnly:
-		return "may read its folder and is refused whatever no rule covers"
+		return "may read its folder, and is refused whatever no rule covers"
 	case ModeWorkspaceWrite:
-		return "may read and write its folder and is refused whatever no rule covers"
+		return "may read and write its folder, and is refused whatever no rule covers"
 	case ModePrompt:
-		return "may read and write its folder and must ask for whatever no rule covers"
+		return "may read and write its folder, and must ask for whatever no rule covers"
 	case ModeAllow:
 		return "may do whatever no rule covers without asking, while contained"
 	}

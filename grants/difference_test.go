@@ -81,3 +81,10 @@ func TestFirstAgreementNarrowsNothing(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestASharedListIsToldOnce(t *testing.T) {
+	got := told(Difference(Policy{}, parsed(t, rightsTeam+"  two: *hand\n")))
+	if strings.Count(got, "go test") != 1 || !strings.Contains(got, "widen: two has the same allow, ask and deny lists as hand") {
+		t.Error(got)
+	}
+}

@@ -90,6 +90,11 @@ func (c Creation) checkTeam() error {
 			return path.Join(c.CreatorFolder, folder)
 		})
 	}
+	// The creator names the labs of the new seats, so what is hidden from it is hidden from them all.
+	own := limit.Hidden[c.Creator.Seats[c.Seat].Lab]
+	for _, seat := range team.Seats {
+		limit.Hidden[seat.Lab] = append(without(limit.Hidden[seat.Lab], own), own...)
+	}
 	changes.hidden(limit, team)
 	if change := changes.firstNotNarrow(); change != nil {
 		return fmt.Errorf("the new team would hold more than the creating team: %s", change.Text)

@@ -161,6 +161,7 @@ func (r *fileReader) wrapper(n yamlNode) string {
 	if strings.ContainsAny(wrapper, "|&;<>()$`") || wrapper == "*" {
 		r.Fail(n, `Name the words that come before the wrapped command, such as "uv run".`, "%q is not a wrapper", wrapper)
 	}
+	r.checkReadable(KindShell, n, wrapper)
 	return wrapper
 }
 
@@ -193,13 +194,21 @@ func (r *fileReader) hidden(n yamlNode) {
 		if near, ok := yamltree.Nearest(lab, labs); ok && !slices.Contains(labs, lab) {
 			r.Fail(entry, fmt.Sprintf("Did you mean %q? If not, name both in the envelope's labs.", near), "no seat is from the lab %q", lab)
 		}
-		if folders := listOf(r, r.place)(entry); len(folders) > 0 {
+		if folders := listOf(r, r.hiddenFolder)(entry); len(folders) > 0 {
 			if r.policy.Hidden == nil {
 				r.policy.Hidden = map[string][]string{}
 			}
 			r.policy.Hidden[lab] = folders
 		}
 	}
+}
+
+func (r *fileReader) hiddenFolder(n yamlNode) string {
+	folder := r.place(n)
+	if strings.ContainsAny(folder, "[{") {
+		r.Fail(n, "Hide the folder above it.", "%q could be a folder's name or a pattern", folder)
+	}
+	return folder
 }
 
 // defaults gives each agent program the seat that the file names, else the first

@@ -66,5 +66,12 @@ func (r *fileReader) pattern(kind Kind, n yamlNode) string {
 			r.Fail(n, yamltree.Suggest(name, known), "%q is not a team command or right", name)
 		}
 	}
+	r.checkReadable(kind, n, match)
 	return match
+}
+
+func (r *fileReader) checkReadable(kind Kind, n yamlNode, match string) {
+	if err := checkPattern(kind, match); err != nil {
+		r.Fail(n, "Correct the pattern; docs/team-file.md has examples.", "%q: %v", match, err)
+	}
 }

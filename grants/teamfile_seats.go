@@ -157,7 +157,7 @@ func (r *fileReader) place(n yamlNode) string {
 	text := r.Line(n)
 	r.checkPath(n, text)
 	if strings.ContainsAny(text, "*?") {
-		r.Fail(n, "Name each file or folder in full.", "%q is a pattern, and %s takes none", text, n.Key)
+		r.Fail(n, "Name each file or folder in full.", "%q is a pattern, and only rules take one", text)
 	}
 	if rest, inHome := strings.CutPrefix(text+"/", "~/"); inHome {
 		return "~/" + strings.TrimPrefix(path.Clean("/"+rest), "/")

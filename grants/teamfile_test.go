@@ -169,6 +169,7 @@ func TestParseSaysWhereAndWhatNext(t *testing.T) {
 		{seat("allow: {shell: [{match: ls, signers: two}]}"), 11, "only an ask rule"},
 		{seat(`ask: {read: ["!a"]}`), 11, "negated"},
 		{seat("ask: {read: [$HOME/.ssh]}"), 11, "~/"},
+		{seat("ask: {shell: [a && b]}"), 11, "Correct the pattern"},
 		{seat("may: [stpo]"), 11, `Did you mean "stop"?`},
 		{seat("may: [create]"), 11, "per machine"},
 		{seat("from: [../AGENTS.md]"), 11, "inside the project"},
@@ -217,6 +218,9 @@ func FuzzParse(f *testing.F) {
 				t.Fatalf("no line or next step: %#v", err)
 			}
 			return
+		}
+		if err := NewGate(p).broken; err != nil {
+			t.Fatalf("the gate cannot apply what was read: %v", err)
 		}
 		signed, _ := json.Marshal(p)
 		var back Policy
