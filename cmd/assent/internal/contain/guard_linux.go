@@ -3,6 +3,7 @@ package contain
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"time"
 	"unsafe"
@@ -29,8 +30,19 @@ func (g Guard) Enter() (check func() error, err error) {
 			return nil, fmt.Errorf("cannot hide %s: %w", path, err)
 		}
 	}
-	lastSeen := make([]time.Time, len(g.ReadOnly))
-	check = func() error { return errors.Join(g.checkMasks(masks), g.checkReadOnly(lastSeen)) }
+	pins := make([]pinned, len(g.ReadOnly))
+	for i, path := range g.ReadOnly {
+		info, err := os.Lstat(path)
+		pins[i] = pinned{path: path, isFolder: err == nil && info.IsDir()}
+	}
+	check = func() error {
+		for i := range pins {
+			if err := pins[i].renew(); err != nil {
+				return err
+			}
+		}
+		return g.checkMasks(masks)
+	}
 	return check, check()
 }
 
@@ -44,16 +56,22 @@ func (g Guard) checkMasks(masks []unix.Stat_t) error {
 	return nil
 }
 
-func (g Guard) checkReadOnly(lastSeen []time.Time) error {
-	for i, path := range g.ReadOnly {
-		switch err := pin(path); {
-		case err == nil:
-			lastSeen[i] = time.Now()
-		case !errors.Is(err, unix.ENOENT):
-			return fmt.Errorf("%s can no longer be kept read-only: %w", path, err)
-		case time.Since(lastSeen[i]) > missingLimit:
-			return fmt.Errorf("%s was removed, so the seat could write its own", path)
-		}
+type pinned struct {
+	path     string
+	isFolder bool
+	lastSeen time.Time
+}
+
+func (p *pinned) renew() error {
+	switch err := pin(p.path); {
+	case err == nil:
+		p.lastSeen = time.Now()
+	case !errors.Is(err, unix.ENOENT):
+		return fmt.Errorf("%s can no longer be kept read-only: %w", p.path, err)
+	case p.isFolder && unix.Mkdir(p.path, 0o777) == nil: // git removes empty folders as it tidies up
+		return p.renew()
+	case time.Since(p.lastSeen) > missingLimit:
+		return fmt.Errorf("%s was removed, so the seat could write its own", p.path)
 	}
 	return nil
 }

@@ -91,6 +91,9 @@ func (s *survey) addProtected(context.Context) error {
 			if err := s.protectFolder(filepath.Join(folder, p.folder)); err != nil {
 				return err
 			}
+			for _, name := range p.settings { // which may be links out of it
+				s.protect(filepath.Join(folder, p.folder, name))
+			}
 		}
 		s.protect(filepath.Join(folder, ".mcp.json"))
 	}
