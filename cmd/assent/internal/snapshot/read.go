@@ -1,0 +1,143 @@
+package snapshot
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/assent/cmd/assent/internal/gitcmd"
+)
+
+// read stores the folder's files as a tree: those that git would not ignore, and those named in also.
+func (s *Store) read(ctx context.Context, also []string) (Snapshot, error) {
+	snap := Snapshot{Folder: s.folder, Modes: map[string]fs.FileMode{}}
+	names, err := s.list(ctx, "", &snap)
+	if err != nil {
+		return snap, err
+	}
+	names = slices.Concat(names, also)
+	slices.Sort(names)
+	folders := map[string]bool{".": true}
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return !s.isRealFolder(path.Dir(name), folders) || !s.admit(name, &snap)
+	})
+	snap.Commit, _ = gitcmd.Git{Dir: s.folder}.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // none outside git
+	snap.Tree, err = s.writeTree(ctx, names)
+	return snap, err
+}
+
+// list names the files under prefix. Git stops at a repository inside the folder, so list goes into it.
+func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]string, error) {
+	dir := filepath.Join(s.folder, prefix)
+	theirs := gitcmd.Git{Dir: dir}
+	// Without an index, every file counts as "other".
+	ours := s.git.With("GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+filepath.Join(s.dir, "no-index"))
+	ours.Dir = dir
+	found, err := theirs.List(ctx, "ls-files", "-z", "--cached") // tracked files count even if they match an ignore rule
+	lister := ours
+	if err == nil && s.isRepository(ctx, theirs) {
+		lister = theirs // which knows the ignore rules above this folder, and the owner's
+	} else {
+		found = nil
+	}
+	others, err := lister.List(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	if err != nil {
+		return nil, err
+	}
+	ignored, err := lister.List(ctx, "ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range ignored {
+		snap.Ignored = append(snap.Ignored, prefix+name)
+	}
+	var names []string
+	for _, name := range slices.Concat(found, others) {
+		name = prefix + strings.TrimSuffix(name, "/")
+		if !isPlain(name) {
+			continue
+		}
+		if info, err := os.Lstat(filepath.Join(s.folder, name)); err != nil || !info.IsDir() {
+			names = append(names, name)
+			continue
+		}
+		inner, err := s.list(ctx, name+"/", snap)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, inner...)
+	}
+	return names, nil
+}
+
+// isRepository reports whether git takes this folder for part of a checkout that does not ignore it.
+func (s *Store) isRepository(ctx context.Context, git gitcmd.Git) bool {
+	top, err := git.Output(ctx, "rev-parse", "--show-toplevel")
+	if err != nil || top == git.Dir {
+		return err == nil
+	}
+	_, notIgnored := git.Output(ctx, "check-ignore", "--quiet", "--no-index", ".")
+	return strings.HasPrefix(git.Dir, top+"/") && notIgnored != nil
+}
+
+// isPlain reports whether name stays in the folder and out of any repository's own files.
+func isPlain(name string) bool {
+	isGit := func(part string) bool { return strings.EqualFold(part, ".git") }
+	return filepath.IsLocal(name) && name == path.Clean(name) && name != "." && !slices.ContainsFunc(strings.Split(name, "/"), isGit)
+}
+
+// isRealFolder reports whether name is a folder that is reached through no link, and is not Assent's.
+func (s *Store) isRealFolder(name string, known map[string]bool) bool {
+	if _, ok := known[name]; !ok {
+		full := filepath.Join(s.folder, name)
+		info, err := os.Lstat(full)
+		known[name] = err == nil && info.IsDir() && full != s.state && s.isRealFolder(path.Dir(name), known)
+	}
+	return known[name]
+}
+
+// admit reports whether a file can be saved, and notes what git would not.
+func (s *Store) admit(name string, snap *Snapshot) bool {
+	full := filepath.Join(s.folder, name)
+	info, err := os.Lstat(full)
+	switch {
+	case err != nil:
+		return false
+	case !info.Mode().IsRegular():
+		return info.Mode()&fs.ModeSymlink != 0
+	case info.Size() > MaxFileSize || unix.Access(full, unix.R_OK) != nil:
+		snap.Skipped = append(snap.Skipped, name)
+		return false
+	}
+	if mode := info.Mode().Perm(); mode != 0o644 && mode != 0o755 {
+		snap.Modes[name] = mode
+	}
+	return true
+}
+
+// writeTree brings the store's index up to date, which hashes only what has changed. names is sorted.
+func (s *Store) writeTree(ctx context.Context, names []string) (string, error) {
+	git := s.git.With("GIT_WORK_TREE=" + s.folder)
+	git.Dir = s.folder
+	gone, err := git.List(ctx, "ls-files", "-z")
+	if err != nil {
+		return "", err
+	}
+	gone = slices.DeleteFunc(gone, func(name string) bool {
+		_, found := slices.BinarySearch(names, name)
+		return found
+	})
+	if _, err := git.Feed(ctx, strings.Join(gone, "\x00"), "update-index", "--force-remove", "-z", "--stdin"); err != nil {
+		return "", err
+	}
+	if _, err := git.Feed(ctx, strings.Join(names, "\x00"), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+		return "", err
+	}
+	return git.Output(ctx, "write-tree")
+}
