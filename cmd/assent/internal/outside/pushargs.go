@@ -1,0 +1,111 @@
+package outside
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/assent/cmd/assent/internal/gitcmd"
+)
+
+// pushArgs is a `git push` command line.
+type pushArgs struct {
+	remote                     string
+	refspecs                   []string
+	passed                     []string // options that change nothing about what leaves
+	force, lease, delete, tags bool
+}
+
+func parsePush(args []string) (push pushArgs, err error) {
+	if len(args) == 0 || args[0] != "push" {
+		return push, errors.New("of git's commands only `git push`, with nothing before `push`, can run outside")
+	}
+	for _, arg := range args[1:] {
+		switch arg {
+		case "-u", "--set-upstream", "--no-verify": // git's settings are read-only, and no hook runs
+		case "-q", "--quiet", "-v", "--verbose", "-n", "--dry-run", "--atomic", "--porcelain":
+			push.passed = append(push.passed, arg)
+		case "-f", "--force":
+			push.force = true
+		case "--force-with-lease":
+			push.lease = true
+		case "-d", "--delete":
+			push.delete = true
+		case "--tags":
+			push.tags = true
+		default:
+			switch {
+			case arg == "" || strings.HasPrefix(strings.TrimPrefix(arg, "+"), "-") || strings.Contains(arg, "*"):
+				return push, fmt.Errorf("%q cannot be bound to a remote and commits; use `git push [--force] [--delete] [--tags] REMOTE BRANCH...`", arg)
+			case push.remote == "":
+				push.remote = arg
+			default:
+				push.refspecs = append(push.refspecs, arg)
+			}
+		}
+	}
+	return push, nil
+}
+
+// An update sets one reference on the remote.
+type update struct {
+	ref    string
+	object string // empty deletes the reference
+	force  bool
+}
+
+// complete fills in the remote and branch that a bare `git push` means.
+func (p *pushArgs) complete(ctx context.Context, repo gitcmd.Git) error {
+	if p.remote == "" {
+		branch, _ := repo.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD") // none when detached
+		p.remote = "origin"
+		for _, key := range []string{"branch." + branch + ".remote", "remote.pushdefault", "branch." + branch + ".pushremote"} {
+			if remote, err := repo.Output(ctx, "config", "--get", key); err == nil {
+				p.remote = remote
+			}
+		}
+	}
+	switch {
+	case p.delete && (len(p.refspecs) == 0 || p.tags):
+		return errors.New("--delete needs the names of the branches to delete")
+	case p.tags:
+		tags, err := repo.Output(ctx, "for-each-ref", "--format=%(refname)", "refs/tags")
+		p.refspecs = append(p.refspecs, strings.Fields(tags)...)
+		return err
+	case len(p.refspecs) == 0:
+		p.refspecs = []string{"HEAD"}
+	}
+	return nil
+}
+
+// resolve turns a refspec into an object and a full reference, which cannot come to mean anything else.
+func (p *pushArgs) resolve(ctx context.Context, repo gitcmd.Git, refspec string) (u update, err error) {
+	refspec, u.force = strings.CutPrefix(refspec, "+")
+	u.force = u.force || p.force
+	if p.delete {
+		refspec = ":" + refspec
+	}
+	source, target, hasTarget := strings.Cut(refspec, ":")
+	var sourceRef string
+	if source != "" {
+		if u.object, err = repo.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", source); err != nil {
+			return u, fmt.Errorf("%q is not a branch, tag or commit here", source)
+		}
+		sourceRef, _ = repo.Output(ctx, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", source) // none for a commit
+	}
+	switch {
+	case !hasTarget:
+		u.ref = sourceRef
+	case strings.HasPrefix(target, "refs/"):
+		u.ref = target
+	case strings.HasPrefix(sourceRef, "refs/tags/"):
+		u.ref = "refs/tags/" + target
+	default:
+		u.ref = "refs/heads/" + target
+	}
+	if _, err := repo.Output(ctx, "check-ref-format", u.ref); err != nil || !strings.HasPrefix(u.ref, "refs/") {
+		return u, fmt.Errorf("%q does not say which branch to push to; write COMMIT:BRANCH", refspec)
+	}
+	return u, nil
+}
