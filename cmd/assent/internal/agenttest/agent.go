@@ -29,6 +29,8 @@ type Agent struct {
 	Prompts bool
 	// Untrusted leaves out the flag that makes Codex run hooks nobody has reviewed.
 	Untrusted bool
+	// Through, if set, returns the command that starts the program in place of its own command line.
+	Through func(launch []string) []string
 }
 
 // New prepares a fresh home folder for the program.
@@ -85,6 +87,9 @@ func (a *Agent) Start(t *testing.T, dir string, calls ...Call) (wait func() stri
 	t.Cleanup(cancel)
 
 	args, env := a.launch(server.URL)
+	if a.Through != nil {
+		args = a.Through(args)
+	}
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir, cmd.WaitDelay = dir, time.Second
 	cmd.Env = append(append(env, "PATH="+os.Getenv("PATH"), "HOME="+a.Home, "TMPDIR="+t.TempDir()), a.Env...)
