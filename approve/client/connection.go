@@ -1,0 +1,127 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/disk"
+)
+
+const (
+	// callTimeout outlasts a long poll, and the start of a verifier with a long ledger.
+	callTimeout = 60 * time.Second
+	maxAnswer   = 128 << 20
+)
+
+// A connection carries calls to one verifier.
+type connection struct {
+	address   string
+	base      string
+	transport http.RoundTripper
+}
+
+func dial(address string) (*connection, error) {
+	if socket, local := strings.CutPrefix(address, "unix:"); local {
+		transport := &http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (conn net.Conn, err error) {
+			err = disk.WithSocketPath(socket, func(short string) error {
+				conn, err = new(net.Dialer).DialContext(ctx, "unix", short)
+				return err
+			})
+			return conn, err
+		}}
+		return &connection{address, "http://verifier", transport}, nil
+	}
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.User != nil || parsed.Scheme != "https" && (parsed.Scheme != "http" || parsed.Hostname() != "localhost") {
+		return nil, api.Invalid("Give an address such as https://assent.example.org.", "%q is no verifier's address: it must be an https URL, or unix: and a path", address)
+	}
+	base := parsed.Scheme + "://" + parsed.Host
+	return &connection{base, base, http.DefaultTransport}, nil
+}
+
+// send makes one call, following no redirect. It returns the head that the answer names.
+func (c *connection) send(ctx context.Context, method, path, authorization string, in, out any) (head string, err error) {
+	response, body, err := c.exchange(ctx, method, path, authorization, in)
+	if err != nil {
+		return "", err
+	}
+	head = response.Header.Get(api.HeadHeader)
+	if response.StatusCode == http.StatusOK {
+		if err := json.Unmarshal(body, out); err != nil {
+			return head, approve.Unverifiable.Refuse("Check that the address leads to a verifier of this version.", "the answer from %s is malformed: %v", c.address, err)
+		}
+		return head, nil
+	}
+	problem := &api.Error{Status: response.StatusCode}
+	if json.Unmarshal(body, problem) != nil || problem.Message == "" {
+		return "", c.unreachable(fmt.Errorf("something else answered, with HTTP status %d", response.StatusCode))
+	}
+	return head, problem
+}
+
+func (c *connection) exchange(ctx context.Context, method, path, authorization string, in any) (*http.Response, []byte, error) {
+	var body bytes.Buffer
+	if in != nil {
+		encoder := json.NewEncoder(&body)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(in); err != nil {
+			return nil, nil, err
+		}
+	}
+	timed, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(timed, method, c.base+path, &body)
+	if err != nil {
+		return nil, nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if authorization != "" {
+		request.Header.Set("Authorization", authorization)
+	}
+	response, err := c.transport.RoundTrip(request)
+	var answer []byte
+	if err == nil {
+		defer response.Body.Close()
+		answer, err = io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, nil, ctx.Err()
+	case err != nil:
+		return nil, nil, c.unreachable(err)
+	}
+	return response, answer, nil
+}
+
+func (c *connection) unreachable(cause error) error {
+	if op, ok := errors.AsType[*net.OpError](cause); ok {
+		cause = op.Err
+	}
+	if socket, local := strings.CutPrefix(c.address, "unix:"); local {
+		return approve.Unreachable.Refuse("Start it with `assent service start`, or set everything up with `assent init`.", "the verifier does not answer at %s: %v", socket, cause)
+	}
+	return approve.Unreachable.Refuse("Check the network, and that the verifier is running.", "the verifier does not answer at %s: %v", c.address, cause)
+}
+
+func (c *connection) health(ctx context.Context) (api.Health, error) {
+	response, body, err := c.exchange(ctx, http.MethodGet, "/healthz", "", nil)
+	if err != nil {
+		return api.Health{}, err
+	}
+	var health api.Health
+	if json.Unmarshal(body, &health) != nil || health.Instance == "" {
+		return api.Health{}, c.unreachable(fmt.Errorf("something else answered, with HTTP status %d", response.StatusCode))
+	}
+	return health, nil
+}

@@ -1,0 +1,5 @@
+package fold
+
+var decisionKinds = []kind{}
+
+type decisionState struct{}

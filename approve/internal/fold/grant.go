@@ -1,0 +1,131 @@
+package fold
+
+import (
+	"time"
+
+	"example.com/assent/approve"
+)
+
+// A Grant is a grant or setting that has landed. It may have ended since:
+// [State.InForce] says.
+type Grant struct {
+	ID       approve.ID
+	Position int64
+	Time     time.Time
+	Subjects []approve.Subject
+	Asker    approve.Asker
+	Shown    approve.Digest
+	// Via is the grant whose right this one relies on.
+	Via *Grant
+	// Value points to the typed content.
+	Value any
+	// Expires is zero for a grant that does not end by itself.
+	Expires time.Time
+	Signers approve.Signers
+
+	kind   *kind
+	scopes []string
+	spent  bool
+}
+
+// Kind returns the kind of the grant's statement.
+func (g *Grant) Kind() string { return g.kind.name }
+
+// Revocable reports whether revoking ends it. A setting is only changed by signature.
+func (g *Grant) Revocable() bool { return g.kind.class == grant }
+
+// Once reports whether the first use spends it.
+func (g *Grant) Once() bool {
+	content, decides := g.Value.(spendable)
+	return g.kind.once || decides && content.isOnce()
+}
+
+func (s *State) addGrant(e *Entry) {
+	g := &Grant{
+		ID: e.ID, Position: e.Raw.Position, Time: e.Raw.Time, Subjects: e.Subjects, Asker: e.Asker, Shown: e.Shown,
+		Via: s.grants[e.Via], Value: e.content, Signers: e.Signers, kind: e.kind, scopes: s.scopesOf(e),
+	}
+	if content, ok := e.content.(expirer); ok {
+		g.Expires = content.expires(e.Raw.Time, e.Statement)
+	}
+	s.grants[g.ID] = g
+	for _, subject := range e.Subjects {
+		s.alter(subject).current = g
+	}
+}
+
+// InForce returns the grant that holds for a subject now. If none does, the
+// error is a refusal that says why, and the grant is the newest there was, or nil.
+func (s *State) InForce(subject approve.Subject, now time.Time) (*Grant, error) {
+	g := s.Current(subject)
+	if g == nil {
+		return nil, approve.Unsigned.Refuse("Ask for it.", "no one has agreed to it")
+	}
+	if _, waiting := s.Restored(); waiting {
+		return g, errRestored()
+	}
+	if err := s.notEnded(g, subject, now); err != nil {
+		return g, err
+	}
+	if g.Revocable() && (!g.kind.outlastsStop || g.Once()) && s.stoppedSince(g, subject) {
+		return g, approve.Stopped.Refuse("Agree to it again: only a signature resumes.", "it was stopped")
+	}
+	return g, nil
+}
+
+// stoppedSince also looks at the right that a grant relies on, so that stopping
+// a team ends the one-time grants of its seats.
+func (s *State) stoppedSince(g *Grant, subject approve.Subject) bool {
+	return s.stoppedAt(subject) > g.Position || g.Via != nil && s.stoppedAt(g.Via.Subjects[0]) > g.Position
+}
+
+func (s *State) notEnded(g *Grant, subject approve.Subject, now time.Time) error {
+	const again = "Ask for it again."
+	_, admitted := s.authority.Machine(subject.Machine)
+	switch {
+	case g.Revocable() && s.RevokedAfter(g, subject):
+		return approve.Revoked.Refuse(again, "it was revoked")
+	case subject.Machine != "" && !admitted:
+		return approve.Revoked.Refuse("Connect the machine again.", "its machine was revoked")
+	case g.spent:
+		return approve.Expired.Refuse(again, "it was good for one use, and has been used")
+	case !g.Expires.IsZero() && now.After(g.Expires):
+		return approve.Expired.Refuse(again, "it ran out at %s", g.Expires.Format(time.RFC3339))
+	case !g.Signers.Told && s.quorumOf(g).Missing > 0:
+		return approve.Revoked.Refuse(again, "a passkey that signed it was reported stolen")
+	case g.Via != nil && s.rightHolds(g.Via, now) != nil:
+		return approve.Revoked.Refuse(again, "the right that it came through was revoked")
+	}
+	return nil
+}
+
+// rightHolds says whether what came through a grant may go on. A newer
+// agreement about the same subject does not end it; a revocation does.
+func (s *State) rightHolds(right *Grant, now time.Time) error {
+	return s.notEnded(right, right.Subjects[0], now)
+}
+
+func (s *State) quorumOf(g *Grant) approve.Quorum {
+	return s.authority.Quorum(g.Asker, g.scopes, g.Signers, g.Time)
+}
+
+// SignedBy returns the people whose signatures on a grant still count.
+func (s *State) SignedBy(g *Grant) []approve.Person { return s.quorumOf(g).Signed }
+
+// Held returns the subjects for which a grant is the current one and has not
+// ended. It may still be stopped.
+func (s *State) Held(g *Grant, now time.Time) []approve.Subject {
+	var held []approve.Subject
+	for _, subject := range g.Subjects {
+		if s.Current(subject) == g && s.notEnded(g, subject, now) == nil {
+			subject.Base = g.ID
+			held = append(held, subject)
+		}
+	}
+	return held
+}
+
+// RevokedAfter reports whether one of a grant's subjects was revoked after the grant landed.
+func (s *State) RevokedAfter(g *Grant, subject approve.Subject) bool {
+	return s.about(keyOf(subject)).revokedAt > g.Position
+}

@@ -1,0 +1,5 @@
+package fold
+
+var gateKinds = []kind{}
+
+type gateState struct{}

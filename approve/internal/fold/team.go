@@ -1,0 +1,5 @@
+package fold
+
+var teamKinds = []kind{}
+
+type teamState struct{}

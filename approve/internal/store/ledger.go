@@ -1,0 +1,80 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/internal/strict"
+)
+
+// A Row is a ledger entry as stored.
+type Row struct {
+	position, time    int64
+	statement, proofs []byte
+}
+
+// Position returns the position that the row claims.
+func (r Row) Position() int64 { return r.position }
+
+// Entry decodes the row. It is apart from reading so that it can run on other cores.
+func (r Row) Entry() (approve.Entry, error) {
+	entry := approve.Entry{Position: r.position, Time: time.UnixMilli(r.time).UTC(), Statement: r.statement}
+	if err := strict.Unmarshal(r.proofs, &entry.Proofs); err != nil {
+		return approve.Entry{}, fmt.Errorf("its proofs are malformed: %w", err)
+	}
+	return entry, nil
+}
+
+// Append adds an entry, with the head that covers it.
+func (t Tx) Append(entry approve.Entry, head approve.SignedHead) error {
+	proofs, err := strict.Marshal(entry.Proofs)
+	if err != nil {
+		return err
+	}
+	if err := t.exec("INSERT INTO entries VALUES (?, ?, ?, ?)", entry.Position, entry.Time.UnixMilli(), []byte(entry.Statement), proofs); err != nil {
+		return err
+	}
+	return t.exec("INSERT OR REPLACE INTO head VALUES (1, ?)", string(head))
+}
+
+// Ledger calls visit for every row in order, and returns the signed head. Both
+// come from one snapshot, even while a verifier is writing.
+func (s *Store) Ledger(visit func(Row) error) (approve.SignedHead, error) {
+	tx, err := s.readers.Begin()
+	if err != nil {
+		return "", err
+	}
+	defer tx.Rollback() //nolint:errcheck // nothing was written
+	var head approve.SignedHead
+	if err := tx.QueryRow("SELECT note FROM head").Scan(&head); err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return "", err
+	}
+	rows, err := tx.Query("SELECT position, time_ms, statement, proofs FROM entries ORDER BY position")
+	if err != nil {
+		return "", err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var r Row
+		if err := rows.Scan(&r.position, &r.time, &r.statement, &r.proofs); err != nil {
+			return "", err
+		}
+		if err := visit(r); err != nil {
+			return "", err
+		}
+	}
+	return head, rows.Err()
+}
+
+// Entry returns the entry at a position.
+func (s *Store) Entry(position int64) (approve.Entry, error) {
+	r := Row{position: position}
+	err := s.readers.QueryRow("SELECT time_ms, statement, proofs FROM entries WHERE position = ?", position).Scan(&r.time, &r.statement, &r.proofs)
+	if err != nil {
+		return approve.Entry{}, notFound(err)
+	}
+	return r.Entry()
+}

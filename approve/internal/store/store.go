@@ -1,0 +1,187 @@
+// Package store keeps the verifier's records in SQLite. It verifies nothing:
+// whoever reads a row must check it before relying on it.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"sync"
+
+	_ "github.com/mattn/go-sqlite3" // the driver
+)
+
+const maxReaders = 4
+
+// ErrNotFound is returned for a row that is not there.
+var ErrNotFound = errors.New("no such record")
+
+// A Store is an open database. It is safe for concurrent use.
+type Store struct {
+	readers *sql.DB
+	writers *sql.DB
+
+	mu      sync.Mutex
+	writer  *sql.Conn // the only connection that writes, so that others' writes show
+	durable bool
+	version int64
+}
+
+// Open opens the database at path, creating or migrating it as needed.
+func Open(path string) (*Store, error) {
+	// SQLite would create the file readable by all; its journal files take this mode.
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+	s := &Store{durable: true}
+	if err := s.connect(path); err != nil {
+		return nil, errors.Join(fmt.Errorf("the database %s cannot be used: %w", path, err), s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) connect(path string) (err error) {
+	if s.writers, err = open(path, "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate"); err != nil {
+		return err
+	}
+	if s.writer, err = s.writers.Conn(context.Background()); err != nil {
+		return err
+	}
+	// Without this, fsync on macOS stops at the drive's cache.
+	if _, err := s.writer.ExecContext(context.Background(), "PRAGMA fullfsync = ON"); err != nil {
+		return err
+	}
+	if err := s.Write(migrate); err != nil {
+		return err
+	}
+	if _, err := s.WrittenByOthers(); err != nil {
+		return err
+	}
+	s.readers, err = open(path, "_query_only=1")
+	return err
+}
+
+// OpenReadOnly opens a database that a verifier may be using. Nothing can be
+// written through it.
+func OpenReadOnly(path string) (*Store, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, err
+	}
+	readers, err := open(path, "mode=ro")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := appliedMigrations(readers); err != nil {
+		return nil, errors.Join(fmt.Errorf("the database %s cannot be used: %w", path, err), readers.Close())
+	}
+	return &Store{readers: readers}, nil
+}
+
+func open(path, options string) (*sql.DB, error) {
+	address := url.URL{Scheme: "file", Path: path, RawQuery: options + "&_busy_timeout=5000&_stmt_cache_size=32"}
+	db, err := sql.Open("sqlite3", address.String())
+	if err == nil {
+		db.SetMaxOpenConns(maxReaders)
+		db.SetMaxIdleConns(maxReaders)
+	}
+	return db, err
+}
+
+// Close closes the database.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var errs []error
+	if s.readers != nil {
+		errs = append(errs, s.readers.Close())
+	}
+	if s.writer != nil {
+		errs = append(errs, s.writer.Close())
+	}
+	if s.writers != nil {
+		errs = append(errs, s.writers.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// A Tx is a write in progress.
+type Tx struct{ tx *sql.Tx }
+
+// Write runs fill in one transaction, which is on disk when Write returns.
+func (s *Store) Write(fill func(Tx) error) error { return s.write(true, fill) }
+
+// WriteLight is Write without the fsync. What it wrote survives the death of
+// the process; a power cut may lose it, unless a Write came after.
+func (s *Store) WriteLight(fill func(Tx) error) error { return s.write(false, fill) }
+
+func (s *Store) write(durable bool, fill func(Tx) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.writer == nil {
+		return errors.New("the database is open for reading only")
+	}
+	ctx := context.Background()
+	if durable != s.durable {
+		pragma := "PRAGMA synchronous = NORMAL"
+		if durable {
+			pragma = "PRAGMA synchronous = FULL"
+		}
+		if _, err := s.writer.ExecContext(ctx, pragma); err != nil {
+			return err
+		}
+		s.durable = durable
+	}
+	tx, err := s.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it only fails when the transaction has ended
+	if err := fill(Tx{tx}); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// WrittenByOthers reports whether anything else has written to the database
+// since the last call.
+func (s *Store) WrittenByOthers() (bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before := s.version
+	err := s.writer.QueryRowContext(context.Background(), "PRAGMA data_version").Scan(&s.version)
+	return s.version != before, err
+}
+
+func (t Tx) exec(query string, args ...any) error {
+	_, err := t.tx.Exec(query, args...)
+	return err
+}
+
+func notFound(err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrNotFound
+	}
+	return err
+}
+
+// each calls visit for every row of a query.
+func (s *Store) each(visit func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := s.readers.Query(query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

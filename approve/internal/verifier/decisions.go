@@ -1,0 +1,5 @@
+package verifier
+
+type decisionState struct{}
+
+func (v *Verifier) startDecisions() error { return nil }

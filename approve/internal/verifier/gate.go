@@ -1,0 +1,5 @@
+package verifier
+
+type gateState struct{}
+
+func (v *Verifier) startGate() error { return nil }

@@ -1,0 +1,121 @@
+package verifier
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/internal/disk"
+	"example.com/assent/approve/internal/strict"
+)
+
+// KeyFile is the name of the file with the verifier's secrets.
+const KeyFile = "keys.json"
+
+type keyring struct {
+	Version int `json:"version"`
+	// Seeds holds the signing key, and a successor that awaits an owner's signature.
+	Seeds []approve.Bytes `json:"seeds"`
+	// Secret authenticates the verifier's own rows outside the ledger.
+	Secret approve.Bytes `json:"secret"`
+
+	current signingKey
+}
+
+type signingKey struct {
+	private ed25519.PrivateKey
+	// token signs tokens. It is derived, so that a new key ends every token.
+	token []byte
+}
+
+func newSigningKey(seed []byte) signingKey {
+	return signingKey{ed25519.NewKeyFromSeed(seed), mac(seed, "token")}
+}
+
+func (k signingKey) public() approve.Bytes {
+	return approve.Bytes(k.private.Public().(ed25519.PublicKey))
+}
+
+func loadKeyring(dir string) (keyring, error) {
+	path := filepath.Join(dir, KeyFile)
+	var ring keyring
+	data, err := os.ReadFile(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		ring = keyring{Version: 1, Seeds: []approve.Bytes{randomBytes()}, Secret: randomBytes()}
+		err = ring.save(dir)
+	case err == nil:
+		if err = strict.Unmarshal(data, &ring); err == nil {
+			err = ring.check()
+		}
+	}
+	if err != nil {
+		return keyring{}, fmt.Errorf("the verifier's keys in %s cannot be used: %w", path, err)
+	}
+	ring.current = newSigningKey(ring.Seeds[0])
+	return ring, nil
+}
+
+func (r keyring) check() error {
+	if r.Version != 1 || len(r.Seeds) == 0 || len(r.Secret) != secretSize {
+		return errors.New("the file is damaged, or from a newer version of Assent")
+	}
+	for _, seed := range r.Seeds {
+		if len(seed) != ed25519.SeedSize {
+			return errors.New("the file is damaged")
+		}
+	}
+	return nil
+}
+
+func (r keyring) save(dir string) error {
+	data, err := strict.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return disk.Replace(filepath.Join(dir, KeyFile), data)
+}
+
+// namedBy returns the key that an authority names as the verifier's.
+func (r keyring) namedBy(authority *approve.Authority) (signingKey, error) {
+	if authority.Len() == 0 || bytes.Equal(r.current.public(), authority.VerifierKey()) {
+		return r.current, nil
+	}
+	for _, seed := range r.Seeds {
+		if key := newSigningKey(seed); bytes.Equal(key.public(), authority.VerifierKey()) {
+			return key, nil
+		}
+	}
+	return signingKey{}, approve.Unverifiable.Refuse("Put back the "+KeyFile+" that belongs to this ledger.", "the verifier does not hold the key that its ledger names")
+}
+
+// mac authenticates parts under a purpose. Each part is framed by its length.
+func mac(key []byte, purpose string, parts ...[]byte) []byte {
+	h := hmac.New(sha256.New, key)
+	fmt.Fprintf(h, "assent-%s-v1\n", purpose)
+	for _, part := range parts {
+		fmt.Fprintf(h, "%d\n", len(part))
+		h.Write(part)
+	}
+	return h.Sum(nil)
+}
+
+const secretSize = 32
+
+func randomBytes() approve.Bytes {
+	b := make([]byte, secretSize)
+	rand.Read(b)
+	return b
+}
+
+// randomID names a request, person, machine or token. It is no secret.
+func randomID() string { return hex.EncodeToString(randomBytes()[:6]) }

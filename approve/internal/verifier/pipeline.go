@@ -1,0 +1,3 @@
+package verifier
+
+func (v *Verifier) pipelineCaller(claims) (Caller, error) { return Caller{}, errBadToken() }

@@ -1,0 +1,169 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/verifier"
+)
+
+// The limits on a body. JSON can triple the size of a text.
+const (
+	defaultBody = 64 << 10
+	textsBody   = 3*api.MaxTexts + 1<<20
+)
+
+// A call is a method of the verifier. Its input comes from the JSON body, and
+// from the fields tagged param and query.
+type call[In, Out any] func(context.Context, verifier.Caller, In) (Out, error)
+
+type route struct {
+	roles    verifier.Role
+	maxBody  int64
+	rationed bool
+}
+
+type routeOption func(*route)
+
+func upTo(bytes int64) routeOption { return func(r *route) { r.maxBody = bytes } }
+
+func withTexts(r *route) { r.maxBody = textsBody }
+
+// rationed limits, by address, how often a caller without a token may use a route.
+func rationed(r *route) { r.rationed = true }
+
+func get[In, Out any](s *Server, path string, roles verifier.Role, method call[In, Out], options ...routeOption) {
+	s.echo.GET(path, handle(s, roles, method, options))
+}
+
+func post[In, Out any](s *Server, path string, roles verifier.Role, method call[In, Out], options ...routeOption) {
+	s.echo.POST(path, handle(s, roles, method, options))
+}
+
+func handle[In, Out any](s *Server, roles verifier.Role, method call[In, Out], options []routeOption) echo.HandlerFunc {
+	r := route{roles: roles, maxBody: defaultBody}
+	for _, option := range options {
+		option(&r)
+	}
+	return func(c echo.Context) error {
+		caller, err := s.admit(c, r)
+		if err != nil {
+			return err
+		}
+		var in In
+		if err := bind(c, r, &in); err != nil {
+			return err
+		}
+		out, err := method(c.Request().Context(), caller, in)
+		if caller.Role&(machine|seat|pipeline) != 0 {
+			c.Response().Header().Set(api.HeadHeader, s.verifier.HeadHeader())
+		}
+		if err != nil {
+			return err
+		}
+		return s.answer(c, http.StatusOK, out)
+	}
+}
+
+// admit comes before the body is read, so that a stranger cannot make the
+// server read a large one.
+func (s *Server) admit(c echo.Context, r route) (verifier.Caller, error) {
+	if r.roles == everyone {
+		// These routes lead to a revocation, which not even a lapsed token may block.
+		return verifier.Caller{Role: anyone}, nil
+	}
+	caller, err := s.verifier.Authenticate(c.Request().Header.Get("Authorization"))
+	if err != nil {
+		return caller, err
+	}
+	caller.Local = isLocal(c)
+	switch {
+	case caller.Role&r.roles == 0 && caller.Role == anyone:
+		return caller, &api.Error{Status: http.StatusUnauthorized, Reason: approve.Denied, Message: "this needs a credential", Next: "Sign in, or connect this machine."}
+	case caller.Role&r.roles == 0:
+		return caller, approve.Denied.Refuse("Ask the owner to do it.", "this credential cannot be used for that")
+	case r.rationed && caller.Role == anyone && !caller.Local && !s.limits.allow(c.RealIP()):
+		return caller, errTooOften(c)
+	}
+	return caller, nil
+}
+
+func isLocal(c echo.Context) bool { return c.Request().Context().Value(overSocket{}) != nil }
+
+func bind(c echo.Context, r route, in any) error {
+	request := c.Request()
+	var binder echo.DefaultBinder
+	if request.Method == http.MethodGet {
+		if err := binder.BindQueryParams(c, in); err != nil {
+			return api.Invalid("See the API reference.", "the query is malformed")
+		}
+	} else if err := readBody(c, r.maxBody, in); err != nil {
+		return err
+	}
+	return binder.BindPathParams(c, in)
+}
+
+func readBody(c echo.Context, most int64, in any) error {
+	request := c.Request()
+	tooLarge := func() error {
+		return &api.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("this call takes a body of at most %d KiB", most>>10), Next: "Send less at a time."}
+	}
+	if request.ContentLength > most {
+		return tooLarge()
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, most))
+	if _, exceeded := errors.AsType[*http.MaxBytesError](err); exceeded {
+		return tooLarge()
+	}
+	if err == nil && len(body) > 0 {
+		err = json.Unmarshal(body, in)
+	}
+	if err != nil {
+		return api.Invalid("See the API reference.", "the body is malformed: %v", err)
+	}
+	return nil
+}
+
+func (s *Server) answer(c echo.Context, status int, out any) error {
+	body, err := json.Marshal(out)
+	if err != nil {
+		return err
+	}
+	s.answers.count(status)
+	header := c.Response().Header()
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
+	return c.JSONBlob(status, body)
+}
+
+func (s *Server) answerError(cause error, c echo.Context) {
+	if c.Response().Committed {
+		return
+	}
+	problem := s.problem(cause)
+	if err := s.answer(c, problem.Status, problem); err != nil {
+		s.log.Debug("an answer was not delivered", "error", err)
+	}
+}
+
+func (s *Server) problem(cause error) *api.Error {
+	if problem, ok := errors.AsType[*api.Error](cause); ok {
+		return problem
+	}
+	if refusal, ok := errors.AsType[*approve.Refusal](cause); ok {
+		return &api.Error{Status: http.StatusForbidden, Reason: refusal.Reason, Message: refusal.Message, Next: refusal.Next}
+	}
+	if routing, ok := errors.AsType[*echo.HTTPError](cause); ok {
+		return &api.Error{Status: routing.Code, Message: "the verifier has no such route", Next: "Use the same version of Assent on both sides."}
+	}
+	s.log.Error("a call failed", "error", cause)
+	return &api.Error{Status: http.StatusInternalServerError, Message: "the verifier failed", Next: "Its log has the cause."}
+}

@@ -1,0 +1,120 @@
+// Package server is the verifier's HTTP interface: the routes that the CLI and
+// the phone page call, and the page itself.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/internal/disk"
+	"example.com/assent/approve/internal/verifier"
+	"example.com/assent/ui"
+	"example.com/assent/webauthn"
+)
+
+// Config is what a server is started with.
+type Config struct {
+	// Dir is the verifier's folder. One server at a time can use it.
+	Dir string
+	// Origin is where people reach the page, such as https://assent.example.org.
+	Origin string
+	// TrustedProxies may name a caller's address in X-Forwarded-For. No one else is believed.
+	TrustedProxies []netip.Prefix
+	// Deliver sends notifications. Without it they wait in the outbox.
+	Deliver Deliver
+	// Landed, if set, is called with each statement once it is on disk. It must be quick.
+	Landed func(approve.Statement)
+	// Log defaults to slog.Default.
+	Log *slog.Logger
+	// Now defaults to time.Now.
+	Now func() time.Time
+}
+
+// A Server is a running verifier.
+type Server struct {
+	verifier *verifier.Verifier
+	echo     *echo.Echo
+	log      *slog.Logger
+	limits   limiter
+	answers  answerCounts
+}
+
+// New takes the folder and starts the verifier. It returns before the ledger is
+// verified; calls wait for that.
+func New(config Config) (*Server, error) {
+	origin, _, err := webauthn.ParseOrigin(config.Origin)
+	if err != nil {
+		return nil, err
+	}
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	s := &Server{echo: echo.New(), log: cmp.Or(config.Log, slog.Default())}
+	s.verifier, err = verifier.Open(verifier.Config{
+		Dir: config.Dir, Origin: origin, Log: s.log, Now: config.Now, Deliver: config.Deliver, Landed: config.Landed,
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.echo.IPExtractor = addressExtractor(config.TrustedProxies)
+	s.echo.HTTPErrorHandler = s.answerError
+	s.addRoutes()
+	s.echo.RouteNotFound("/v1/*", func(echo.Context) error { return echo.ErrNotFound })
+	s.echo.RouteNotFound("/*", echo.WrapHandler(ui.Handler()))
+	return s, nil
+}
+
+// Handler serves the network. No address, loopback included, is a credential.
+func (s *Server) Handler() http.Handler { return s.echo }
+
+type overSocket struct{}
+
+// SocketHandler serves the listener from [ListenSocket], and must serve no
+// other: whoever reaches it can start the first pairing.
+func (s *Server) SocketHandler() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.echo.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), overSocket{}, true)))
+	})
+}
+
+// ListenSocket listens on a Unix socket that only this user can reach. Call it
+// after [New], whose lock shows that a socket left at path is dead. The folder
+// is never made anew, since running seats have it mounted.
+func ListenSocket(path string) (net.Listener, error) {
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
+	}
+	if err := os.Chmod(folder, 0o700); err != nil {
+		return nil, err
+	}
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var listener *net.UnixListener
+	err := disk.WithSocketPath(path, func(short string) (err error) {
+		listener, err = net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: short})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The short name may lead elsewhere by the time the listener closes.
+	listener.SetUnlinkOnClose(false)
+	return listener, nil
+}
+
+// Close ends every waiting call and releases the folder.
+func (s *Server) Close() error { return s.verifier.Close() }
