@@ -30,6 +30,8 @@ type TeamContent struct {
 	// Files holds the team file first, then the files that its seats start from.
 	Files  []File        `json:"files"`
 	Policy grants.Policy `json:"policy"`
+	// Proposal names the proposal that this agreement confirms, where a second granting seat had to.
+	Proposal ID `json:"proposal,omitzero"`
 }
 
 // CommitContent is the content of an agreement to one commit for one audience.

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/files"
+)
+
+func (a *app) agreeCommand() *cobra.Command {
+	var flags askFlags
+	command := &cobra.Command{
+		Use:   "agree [FILE...]",
+		Short: "Ask for one signature over these files",
+		Long: `Ask the owner for one signature over the exact bytes of these files. A first
+agreement shows the whole text, a later one the difference. An agreement belongs
+to that path on this machine. What is in force already is not asked again.
+
+FILE defaults to the nearest assent.yaml.`,
+		Example: `  assent agree AGENTS.md .mcp.json
+  assent agree plan.md --reason "ready for review" --no-wait`,
+		RunE: func(command *cobra.Command, names []string) error {
+			c, err := a.client()
+			if err != nil {
+				return err
+			}
+			return a.agreeAny(command.Context(), c, names, flags)
+		},
+	}
+	flags.addTo(command)
+	a.addCommitFlags(command, &flags)
+	return command
+}
+
+// agreeFiles agrees to files that confer no policy.
+func (a *app) agreeFiles(ctx context.Context, c *client.Client, names []string, flags askFlags) error {
+	read, err := files.Each(names, files.Read)
+	if err != nil {
+		return err
+	}
+	request, err := c.Agree(ctx, api.Agree{Asking: flags.asking(), Files: read})
+	if err != nil {
+		return err
+	}
+	if request, err = a.await(ctx, c, request, flags); err != nil {
+		return err
+	}
+	if _, err := c.Verify(ctx, read); err != nil {
+		return err
+	}
+	if request.ID == "" {
+		a.done(signedLine(request), "Already agreed: %s", strings.Join(names, ", "))
+	} else {
+		a.done(signedLine(request), "Agreed: %s, signed by %s (%s)", strings.Join(names, ", "), strings.Join(request.SignedBy, ", "), request.Statement.Short())
+	}
+	return nil
+}

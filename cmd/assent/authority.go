@@ -1,0 +1,13 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve/client"
+)
+
+func (a *app) authorityCommands() []*cobra.Command { return nil }
+
+func (a *app) authorityStatus(context.Context, *client.Client, object) error { return nil }

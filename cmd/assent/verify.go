@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/files"
+)
+
+// An agreedFile is a file whose agreement has been checked.
+type agreedFile struct {
+	path      string
+	agreement approve.Recorded
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify [FILE...] [-- CMD...]",
+		Short: "Succeed only if these exact bytes are agreed and in force",
+		Long: `Succeed, or become CMD, only if these exact bytes are agreed and in force. It
+checks the signatures itself, and never asks the owner.
+
+FILE defaults to the nearest assent.yaml.`,
+		Example: `  assent verify AGENTS.md
+  assent verify AGENTS.md .mcp.json -- claude`,
+		RunE: func(command *cobra.Command, args []string) error {
+			names, then := args, []string(nil)
+			if dash := command.ArgsLenAtDash(); dash >= 0 {
+				if names, then = args[:dash], args[dash:]; len(then) == 0 {
+					return usagef("Name a command after --, or leave the -- out.", "there is no command after --")
+				}
+			}
+			return a.verify(command.Context(), names, then)
+		},
+	}
+}
+
+func (a *app) verify(ctx context.Context, names, then []string) error {
+	c, err := a.client()
+	if err != nil {
+		return err
+	}
+	agreed, err := a.verifyAny(ctx, c, names)
+	if err != nil {
+		return err
+	}
+	listed := make([]object, len(agreed))
+	for i, file := range agreed {
+		listed[i] = object{"path": file.path, "statement": file.agreement.ID, "signed_by": signerNames(file.agreement), "time": file.agreement.Time}
+	}
+	allowed := object{"status": "allowed", "files": listed}
+	if then != nil {
+		program, err := files.Program(then[0])
+		if err != nil {
+			return err
+		}
+		a.emit(allowed)
+		return become(program, then)
+	}
+	a.emit(allowed)
+	for _, file := range agreed {
+		a.print("%s %s: signed by %s, %s", paint(green, "✓"), file.path, strings.Join(signerNames(file.agreement), ", "), clockTime(file.agreement.Time))
+	}
+	return nil
+}
+
+// verifyFiles verifies files that confer no policy.
+func verifyFiles(ctx context.Context, c *client.Client, names []string) ([]agreedFile, error) {
+	read, err := files.Each(names, files.Digest)
+	if err != nil {
+		return nil, err
+	}
+	agreements, err := c.Verify(ctx, read)
+	if err != nil {
+		return nil, err
+	}
+	agreed := make([]agreedFile, len(read))
+	for i, file := range read {
+		agreed[i] = agreedFile{file.Path, agreements[i]}
+	}
+	return agreed, nil
+}
+
+func signerNames(recorded approve.Recorded) []string {
+	if recorded.Signers.Told {
+		return []string{"the seat " + recorded.Statement.Asker.Seat}
+	}
+	names := make([]string, len(recorded.People))
+	for i, person := range recorded.People {
+		names[i] = person.Name
+	}
+	return names
+}
+
+// become replaces this process, so streams, signals and the exit code are the command's own.
+func become(program string, args []string) error {
+	return fmt.Errorf("%s could not be started: %w", program, syscall.Exec(program, args, os.Environ()))
+}
