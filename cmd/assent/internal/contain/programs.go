@@ -28,7 +28,7 @@ func programs() []program {
 			"CLAUDE.md agents commands hooks plugins rules skills keybindings.json", ".credentials.json"},
 		{"openai", []string{"codex", "codex.js"}, ".codex", "CODEX_HOME", []string{"config.toml", "hooks.json"},
 			"AGENTS.md hooks prompts rules", "auth.json"},
-		{"google", []string{"gemini", "gemini-cli", "gemini.js"}, ".gemini", "", []string{"settings.json"},
+		{"google", []string{"gemini", "gemini-cli", "gemini.js"}, ".gemini", "", []string{"settings.json", ".env"},
 			"GEMINI.md commands extensions hooks policies skills trustedFolders.json", "oauth_creds.json google_accounts.json"},
 		{"cursor", []string{"cursor", "cursor-agent"}, ".cursor", "", []string{"hooks.json"}, "hooks rules", ""},
 	}
