@@ -175,6 +175,7 @@ func (j *judgement) awaitsPlan(file shell.File) bool {
 	}
 	if j.verdict.Outcome != Refuse {
 		j.refuse(reasonUnsigned, "plan: required", "the seat writes nothing until its plan, "+j.seat.Plan+", is agreed")
+		j.verdict.AwaitsPlan = true
 		j.verdict.Next = "Write the plan to " + j.seat.Plan + ", then run `assent agree " + j.seat.Plan + "`."
 	}
 	return true

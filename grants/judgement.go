@@ -30,7 +30,7 @@ func (j *judgement) finish() Verdict {
 	v := j.verdict
 	switch v.Outcome {
 	case Refuse:
-		return Verdict{Outcome: Refuse, Reason: v.Reason, Message: v.Message, Next: v.Next, Rule: v.Rule, Decision: v.Decision}
+		return Verdict{Outcome: Refuse, Reason: v.Reason, Message: v.Message, Next: v.Next, Rule: v.Rule, AwaitsPlan: v.AwaitsPlan, Decision: v.Decision}
 	case Ask:
 		v.Message = strings.Join(v.Questions, "; ")
 		for i := range v.Remember {

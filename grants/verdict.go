@@ -42,6 +42,8 @@ type Verdict struct {
 	Rule string
 	// Used lists the places in Situation.Permits of the permits relied on.
 	Used []int
+	// AwaitsPlan is set for a refusal that the agreement of the seat's plan would lift.
+	AwaitsPlan bool
 	// Decision is the kind of decision that a refusal waits for.
 	Decision string
 
