@@ -1,4 +1,4 @@
-package outgoing
+package gate
 
 import (
 	"os"
@@ -10,7 +10,7 @@ import (
 	"example.com/assent/grants"
 )
 
-func TestDescribe(t *testing.T) {
+func TestDescribePush(t *testing.T) {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	dir := t.TempDir()
 	setup := exec.Command("sh", "-ec", `git init -q -b main; git config user.name Dev; git config user.email dev@example.com
@@ -28,7 +28,7 @@ func TestDescribe(t *testing.T) {
 		"--all ../other":        `^Remote: ../other\nBranch: every branch\nCommits: 2\n`,
 		"origin missing":        `Branch: missing\nWhat it sends could not be listed`,
 	} {
-		got := Describe(t.Context(), grants.Push{Dir: dir, Args: strings.Fields(args)})
+		got := describePush(t.Context(), grants.Push{Dir: dir, Args: strings.Fields(args)})
 		if !regexp.MustCompile(want).MatchString(got) || strings.Contains(got, "hunter2") {
 			t.Errorf("git push %s:\n%s\nwant %s", args, got, want)
 		}

@@ -1,6 +1,4 @@
-// Package outgoing says what a git push would send, from the repository alone.
-// It contacts no remote, so "new" means not on that remote at the last fetch.
-package outgoing
+package gate
 
 import (
 	"cmp"
@@ -19,16 +17,17 @@ import (
 // maxCommits bounds the commits that are listed one by one.
 const maxCommits = 100
 
-// Describe returns the remote, branches and commits of a push, as lines of text.
-func Describe(ctx context.Context, push grants.Push) string {
-	text, err := describe(ctx, push)
+// describePush returns the remote, branches and commits of a push, as lines of text.
+// It contacts no remote, so a commit is new if the remote lacked it at the last fetch.
+func describePush(ctx context.Context, push grants.Push) string {
+	text, err := pushFacts(ctx, push)
 	if err != nil {
 		text += "What it sends could not be listed: " + err.Error() + "\n"
 	}
 	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
-func describe(ctx context.Context, push grants.Push) (string, error) {
+func pushFacts(ctx context.Context, push grants.Push) (string, error) {
 	if push.Dir == "" {
 		return "", errors.New("its folder or arguments cannot be known without running it")
 	}

@@ -1,0 +1,94 @@
+package api
+
+import (
+	"example.com/assent/approve"
+	"example.com/assent/grants"
+)
+
+// MaxCost bounds the spend that one check may report, in millionths.
+const MaxCost = 1_000_000_000_000_000
+
+// Check asks whether a seat may do some actions, all or none.
+type Check struct {
+	Asking
+	// Seat is recorded as claimed, unless the caller holds that seat's token.
+	Seat string `json:"seat,omitempty"`
+	// Program stands for the team's default seat of that agent program, if Seat is empty.
+	Program string `json:"program,omitempty"`
+	// Run groups the checks of a caller without a seat token, for the envelope's bounds per run.
+	Run  string             `json:"run,omitempty"`
+	Seen grants.Observation `json:"seen"`
+	// Cost is what the caller has spent on the actions, in millionths.
+	Cost *int64 `json:"cost,omitempty"`
+	// Explain gives the verdict with its grounds, and changes and asks nothing.
+	Explain bool `json:"explain,omitempty"`
+
+	// These three are costly to find, and are sent only once a verdict has wanted them.
+
+	// Plan is the seat's plan file; its digest is zero if there is none.
+	Plan *File `json:"plan,omitempty"`
+	// Commit is the checkout's current commit; empty if there is none.
+	Commit *string `json:"commit,omitempty"`
+	// Pushes says what each git push among the actions would send.
+	Pushes []string `json:"pushes,omitempty"`
+}
+
+// The statuses of a verdict. Only Allowed is a yes.
+const (
+	Allowed = "allowed"
+	Refused = "refused"
+	// Ask means that an owner must sign, and the same check then be made again.
+	Ask = "ask"
+	// The check must be made again with the field that the status names.
+	WantsPlan   = "wants_plan"
+	WantsCommit = "wants_commit"
+	WantsPushes = "wants_pushes"
+)
+
+// A Verdict answers a check.
+type Verdict struct {
+	Status string `json:"status"`
+	Team   string `json:"team,omitempty"`
+	Seat   string `json:"seat,omitempty"`
+	// Claimed is set if the caller named the seat without holding its token.
+	Claimed bool `json:"claimed,omitempty"`
+	// Rule names what decided.
+	Rule string `json:"rule,omitempty"`
+	// Signed is set if an owner signed for these actions, beyond the team's lists.
+	Signed  bool           `json:"signed,omitempty"`
+	Reason  approve.Reason `json:"reason,omitempty"`
+	Message string         `json:"message,omitempty"`
+	Next    string         `json:"next,omitempty"`
+	// Warnings name the bounds of the envelope that are nearly reached.
+	Warnings []string `json:"warnings,omitempty"`
+	// Request is the question that is before the owner.
+	Request *Request `json:"request,omitempty"`
+	// Plan is the path of the file that WantsPlan asks for.
+	Plan string `json:"plan,omitempty"`
+
+	// The rest is given only to explain.
+
+	Agreement *Grant `json:"agreement,omitempty"`
+	// Permits are those that the verdict rests on.
+	Permits []Grant `json:"permits,omitempty"`
+	// Remember lists the rules that a yes for an hour or until revoked would sign.
+	Remember []string `json:"remember,omitempty"`
+	// Envelope says how much of each bound is used.
+	Envelope []string `json:"envelope,omitempty"`
+}
+
+// Err returns the refusal, if the verdict is one.
+func (v Verdict) Err() error {
+	if v.Status != Refused {
+		return nil
+	}
+	return &approve.Refusal{Reason: v.Reason, Message: v.Message, Next: v.Next}
+}
+
+// An Envelope says how much of its bounds one team has used.
+type Envelope struct {
+	Team    string `json:"team"`
+	Project string `json:"project"`
+	// Used has a line for each bound. A bound per run is given for the busiest run.
+	Used []string `json:"used"`
+}

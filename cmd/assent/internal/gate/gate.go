@@ -1,0 +1,99 @@
+// Package gate is the machine's half of a check: it looks at the files that actions
+// touch, and finds what else the verifier, which reads no project, asks to know.
+package gate
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/files"
+	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/home"
+	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/grants"
+)
+
+// Await waits for a request, and returns nil only if it was signed.
+type Await func(api.Verdict) error
+
+// Pass returns a verdict that is allowed or refused or, for in.Explain, ask. It fills
+// in.Seen itself, and does so again after each signature, since the files may have
+// changed during the wait. An allowed action on the list takes one round trip.
+func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check, actions []grants.Action, await Await) (api.Verdict, error) {
+	if err := (grants.Observation{Actions: actions, Place: grants.Place{Root: p.Checkout}}).Check(); err != nil {
+		return api.Verdict{}, api.Invalid("Correct the action and try again.", "%v", err)
+	}
+	for {
+		in.Seen = grants.Observe(place(p), os.DirFS("/"), actions...)
+		verdict, err := consult(ctx, c, in)
+		if err != nil || verdict.Status != api.Ask || in.Explain {
+			return verdict, err
+		}
+		if err := await(verdict); err != nil {
+			return verdict, unanswered(verdict, err)
+		}
+	}
+}
+
+func place(p project.Project) grants.Place {
+	place := grants.Place{Project: p.Folder, Root: p.Checkout, Temp: []string{"/tmp"}}
+	if temp := os.TempDir(); temp != "/tmp" && filepath.IsAbs(temp) {
+		place.Temp = []string{temp, "/tmp"}
+	}
+	// A contained seat may have neither folder, and then cannot reach them.
+	place.Home, _ = os.UserHomeDir()
+	place.State, _ = home.Dir()
+	return place
+}
+
+// consult repeats the check with each further fact that the verifier wants.
+func consult(ctx context.Context, c *client.Client, in api.Check) (api.Verdict, error) {
+	for {
+		verdict, err := c.Check(ctx, in)
+		switch status := verdict.Status; {
+		case err != nil, status == api.Allowed, status == api.Refused, status == api.Ask && (in.Explain || verdict.Request != nil):
+			return verdict, err
+		case status == api.WantsPlan && in.Plan == nil:
+			plan, err := files.Digest(verdict.Plan)
+			if _, statErr := os.Lstat(verdict.Plan); err != nil && !errors.Is(statErr, fs.ErrNotExist) {
+				return api.Verdict{}, err
+			}
+			in.Plan = &plan
+		case status == api.WantsCommit && in.Commit == nil:
+			// Outside a repository there is no commit, and so no decision about it.
+			commit, _ := gitcmd.Git{Dir: in.Seen.Place.Root}.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+			in.Commit = &commit
+		case status == api.WantsPushes && in.Pushes == nil && len(in.Seen.Pushes()) > 0:
+			in.Pushes = describePushes(ctx, in.Seen.Pushes())
+		default:
+			return api.Verdict{}, approve.Unverifiable.Refuse("Use the same version of Assent on both sides.", "the verifier's answer %q is not understood", status)
+		}
+	}
+}
+
+func describePushes(ctx context.Context, pushes []grants.Push) []string {
+	const most = 10
+	var texts []string
+	for _, push := range pushes[:min(most, len(pushes))] {
+		texts = append(texts, describePush(ctx, push))
+	}
+	if len(pushes) > most {
+		texts = append(texts, "There are further pushes, which are not described.")
+	}
+	return texts
+}
+
+// unanswered keeps the envelope as the reason when its renewal is not signed.
+func unanswered(verdict api.Verdict, err error) error {
+	refusal, ok := errors.AsType[*approve.Refusal](err)
+	if !ok || verdict.Reason != approve.Envelope || refusal.Reason != approve.Declined && refusal.Reason != approve.Expired {
+		return err
+	}
+	return approve.Envelope.Refuse("Try again to ask for a renewal, or raise the envelope in the team file.", "%s, and %s", verdict.Message, refusal.Message)
+}
