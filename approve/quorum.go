@@ -66,6 +66,16 @@ func (a *Authority) Quorum(asker Asker, scopes []string, signers Signers, t time
 	return a.weigh(demands, signers, t)
 }
 
+// QuorumOf weighs the signers of a statement that this one person must sign.
+func (a *Authority) QuorumOf(person string, signers Signers, t time.Time) Quorum {
+	a = a.Before(t)
+	return a.weigh([]demand{a.personally(person)}, signers, t)
+}
+
+func (a *Authority) personally(person string) demand {
+	return demand{1, func(p Person) bool { return p.ID == person }, "a passkey of " + a.people[person].Name}
+}
+
 func (a *Authority) ruleDemands(rules map[string]SigningRule, asker Asker, scopes []string) []demand {
 	if len(scopes) == 0 || len(rules) == 0 {
 		return nil

@@ -171,7 +171,7 @@ func (a *Authority) stepQuorum(s step) Quorum {
 // left, that of every rule they count in.
 func (a *Authority) speakingFor(person string, scopes []string, demands []demand) ([]string, []demand) {
 	if a.hasKey(person) {
-		return scopes, append(demands, demand{1, func(p Person) bool { return p.ID == person }, "a passkey of " + a.people[person].Name})
+		return scopes, append(demands, a.personally(person))
 	}
 	for _, rule := range a.Rules() {
 		if slices.Contains(rule.People, person) {

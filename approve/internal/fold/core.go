@@ -131,4 +131,6 @@ func (c *Restore) check(_ *State, e *Entry) error {
 	return nil
 }
 
-func (c *Restore) apply(s *State, _ *Entry) { s.restored = c.BackupTime }
+func (c *Restore) apply(s *State, _ *Entry) {
+	s.restored, s.restoredAt = c.BackupTime, s.head.Size
+}

@@ -89,6 +89,8 @@ func (s *State) notEnded(g *Grant, subject approve.Subject, now time.Time) error
 		return approve.Revoked.Refuse("Connect the machine again.", "its machine was revoked")
 	case g.spent:
 		return approve.Expired.Refuse(again, "it was good for one use, and has been used")
+	case g.Once() && s.restoredAt > g.Position:
+		return approve.Expired.Refuse(again, "it was good for one use, which a restored backup may have lost")
 	case !g.Expires.IsZero() && now.After(g.Expires):
 		return approve.Expired.Refuse(again, "it ran out at %s", g.Expires.Format(time.RFC3339))
 	case !g.Signers.Told && s.quorumOf(g).Missing > 0:

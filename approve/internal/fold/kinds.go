@@ -66,6 +66,11 @@ type delegated interface {
 	allowedBy(s *State, e *Entry, right *Grant) error
 }
 
+// A weigher is a record that a person signs. It says for itself whose passkey it needs.
+type weigher interface {
+	weigh(s *State, e *Entry) approve.Quorum
+}
+
 // A spendable grant says for itself whether its first use spends it.
 type spendable interface {
 	isOnce() bool

@@ -80,8 +80,8 @@ func (s *State) Weigh(e *Entry) (approve.Quorum, error) {
 	if e.Signers.Told {
 		return approve.Quorum{}, s.checkTold(e)
 	}
-	if e.kind.class == record && len(e.Signers.Keys) > 0 {
-		return approve.Quorum{}, nil
+	if content, ok := e.content.(weigher); ok {
+		return content.weigh(s, e), nil
 	}
 	return s.authority.Quorum(e.Asker, s.scopesOf(e), e.Signers, e.Raw.Time), nil
 }

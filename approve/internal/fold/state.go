@@ -24,7 +24,9 @@ type State struct {
 	tree      tree
 	head      approve.Head
 	time      time.Time
-	restored  time.Time // the age of the backup, while its epoch is unsigned
+	restored  time.Time // when the last backup to be restored was made
+	// restoredAt is the ledger's size after that restore.
+	restoredAt int64
 
 	positions map[approve.ID]int64
 	grants    map[approve.ID]*Grant

@@ -33,6 +33,8 @@ type ask struct {
 	Default int
 	// Question, if set, joins an open request of the same machine with the same Question.
 	Question string
+	// Private keeps it from everyone on the page but the person who asked.
+	Private bool
 }
 
 // open puts a question to the owner. It refuses one that could never land.
@@ -47,7 +49,7 @@ func (v *Verifier) open(a ask) (api.Request, error) {
 	if err != nil {
 		return api.Request{}, err
 	}
-	r.Default, r.Question = a.Default, a.Question
+	r.Default, r.Question, r.Private = a.Default, a.Question, a.Private
 	attachments, err := v.offer(r, a.Options, a.Reason)
 	if err != nil {
 		return api.Request{}, err

@@ -37,6 +37,8 @@ type request struct {
 	Pairing  *pairing         `json:"pairing,omitempty"`
 	// Question is the same for two requests that ask the same thing.
 	Question string `json:"question,omitempty"`
+	// Private keeps it from everyone on the page but the person who asked.
+	Private bool `json:"private,omitempty"`
 	// Bytes is the size of its attachments.
 	Bytes int `json:"bytes"`
 
@@ -147,7 +149,7 @@ func (c Caller) mayRead(r *request) bool {
 	case Link:
 		return subtle.ConstantTimeCompare([]byte(c.secret), []byte(r.Secret)) == 1
 	case Session:
-		return true
+		return !r.Private || r.Asker.Person == c.Person
 	case Machine:
 		return r.Asker.Machine == c.Machine
 	case Seat:
