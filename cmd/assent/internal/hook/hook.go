@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -29,11 +30,9 @@ const (
 func Programs() []Program { return []Program{Claude, Codex, Gemini, Cursor} }
 
 // ParseProgram reads a program's name as typed on the command line.
-func ParseProgram(name string) (Program, error) {
-	if !slices.Contains(Programs(), Program(name)) {
-		return "", fmt.Errorf("no hook for %q: name claude, codex, gemini or cursor", name)
-	}
-	return Program(name), nil
+func ParseProgram(name string) (Program, bool) {
+	program := Program(strings.ToLower(name))
+	return program, slices.Contains(Programs(), program)
 }
 
 // Title is the name that people know the program by.

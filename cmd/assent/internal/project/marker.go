@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A marker is a file in $ASSENT_HOME/projects, named by the digest of the
@@ -30,6 +31,23 @@ func MarkSigned(home, folder string) error {
 		return err
 	}
 	return removeMarker(path + askedSuffix)
+}
+
+// MarkIfAsked is MarkSigned for a project that this machine asked for.
+func MarkIfAsked(home, folder string) error {
+	if _, err := os.Stat(markerPath(home, folder) + askedSuffix); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return MarkSigned(home, folder)
+}
+
+// ForgetAsked drops the note of a request that ended unsigned. A fresh note
+// stays, since its request may be about to open.
+func ForgetAsked(home, folder string) {
+	path := markerPath(home, folder) + askedSuffix
+	if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > time.Hour {
+		_ = os.Remove(path) // one that stays only costs a question to the verifier
+	}
 }
 
 // Release switches the hook off for the project. Call it only once an owner

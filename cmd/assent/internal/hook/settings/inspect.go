@@ -22,7 +22,10 @@ type Installed struct {
 }
 
 // Problem is something that keeps a hook from doing its job, and the step that ends it.
-type Problem struct{ What, Next string }
+type Problem struct {
+	What string `json:"message"`
+	Next string `json:"next"`
+}
 
 // Flag is the flag of `assent hook install` that selects the file, with a space before it.
 func (f File) Flag() string {

@@ -38,6 +38,16 @@ type File struct {
 	Path    string
 }
 
+// InvalidError says that a file cannot take the hook as it is.
+type InvalidError struct {
+	Path  string
+	Cause error
+}
+
+func (e *InvalidError) Error() string {
+	return fmt.Sprintf("%s is left as it was: %v", e.Path, e.Cause)
+}
+
 // UserFile is the program's settings file for this account.
 func UserFile(program hook.Program) (File, error) {
 	dir, err := UserDir(program)
@@ -128,7 +138,7 @@ func (f File) edit(want []entry) (bool, error) {
 	}
 	after, err := edit(before, want)
 	if err != nil {
-		return false, fmt.Errorf("%s is left as it was: %w", f.Path, err)
+		return false, &InvalidError{f.Path, err}
 	}
 	if bytes.Equal(before, after) {
 		return false, nil

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/home"
+	"example.com/assent/cmd/assent/internal/project"
+)
+
+func (a *app) releaseCommand() *cobra.Command {
+	var flags askFlags
+	command := &cobra.Command{
+		Use:   "release [DIR]",
+		Short: "Ask to switch the hook off for a project",
+		Long: `Once a team is agreed, the hook gates its project for good: deleting the team
+file changes nothing, and revoking it makes the hook refuse every call. A release,
+which an owner signs, ends the team and leaves the project to the agent programs'
+own settings.`,
+		Example: `  assent release
+  assent release ~/src/shop`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.release(command.Context(), append(args, ".")[0], flags)
+		},
+	}
+	flags.addTo(command)
+	return command
+}
+
+func (a *app) release(ctx context.Context, dir string, flags askFlags) error {
+	state, err := home.Dir()
+	if err != nil {
+		return err
+	}
+	c, err := a.client()
+	if err != nil {
+		return err
+	}
+	p, err := project.Agreed(state, dir, a.confirmProject(ctx, state))
+	if errors.Is(err, project.ErrNone) {
+		a.done(object{"status": "unchanged"}, "%s is in no agreed project, so the hook stands aside there already.", dir)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	request, err := c.Release(ctx, p.Folder, flags.asking())
+	if err != nil {
+		return err
+	}
+	if request, err = a.await(ctx, c, request, flags); err != nil {
+		return err
+	}
+	if released, err := settleRelease(ctx, c, state, p.Folder); err != nil {
+		return err
+	} else if !released {
+		return approve.Stale.Refuse("Ask again.", "the team was agreed again after the release")
+	}
+	a.done(signedLine(request), "Released %s. The hook stands aside there until a team is agreed again.", p.Folder)
+	return nil
+}
+
+// settleRelease removes a project's marker if an owner has signed its release.
+func settleRelease(ctx context.Context, c *client.Client, state, folder string) (bool, error) {
+	standing, err := c.Project(ctx, folder)
+	if err != nil || standing.Release == nil {
+		return false, err
+	}
+	if err := project.Release(state, folder); err != nil || !standing.Asked {
+		return true, err
+	}
+	return true, project.MarkAsked(state, folder)
+}
+
+// confirmProject asks the verifier about a team that was asked for while no
+// command waited for the answer.
+func (a *app) confirmProject(ctx context.Context, state string) project.Confirm {
+	return func(folder string) (bool, error) {
+		c, err := a.client()
+		if err != nil {
+			return false, err
+		}
+		standing, err := c.Project(ctx, folder)
+		if err != nil && c.Verifier() == "unix:"+client.SocketPath(state) {
+			// This verifier marks a project as the signature lands, so none has.
+			return false, nil
+		}
+		if err == nil && !standing.Managed && !standing.Asked {
+			project.ForgetAsked(state, folder)
+		}
+		return standing.Managed, err
+	}
+}
+
+// markAgreedProjects is the verifier's part in switching the hook on: it does so
+// as the signature lands, even if no command is waiting.
+func markAgreedProjects(state string) func(approve.Statement) {
+	return func(statement approve.Statement) {
+		if statement.Kind != "team" {
+			return
+		}
+		for _, subject := range statement.Subjects {
+			if subject.Type != "team" {
+				continue
+			}
+			if err := project.MarkIfAsked(state, subject.Name); err != nil {
+				slog.Error("cannot switch the hook on for a project", "folder", subject.Name, "error", err)
+			}
+		}
+	}
+}
