@@ -23,19 +23,19 @@ type Amendment struct {
 // Right returns the right under which the seat may make the change, RightAgree or
 // RightGrant. An error says why the change is the owner's to sign.
 func (a Amendment) Right() (string, error) {
-	seat := a.Before.Seats[a.Seat]
-	if !seat.Holds(RightAgree) && !seat.Holds(RightGrant) {
+	mayAgree, mayGrant := a.Before.MayCommand(a.Seat, RightAgree), a.Before.MayCommand(a.Seat, RightGrant)
+	if !mayAgree && !mayGrant {
 		return "", fmt.Errorf("%s holds neither %s nor %s", a.Seat, RightAgree, RightGrant)
 	}
 	if err := a.After.checkEnvelope(); err != nil {
 		return "", err
 	}
-	if seat.Holds(RightAgree) {
+	if mayAgree {
 		err := a.checkCopy()
 		if err == nil {
 			return RightAgree, nil
 		}
-		if !seat.Holds(RightGrant) {
+		if !mayGrant {
 			return "", fmt.Errorf("%s may only add a copy of an existing seat, but %w", a.Seat, err)
 		}
 	}
@@ -43,6 +43,21 @@ func (a Amendment) Right() (string, error) {
 		return "", err
 	}
 	return RightGrant, nil
+}
+
+// MayCommand reports whether a seat can use a team command or right without
+// anyone being asked: it holds it, and no ask or deny rule catches it.
+func (p Policy) MayCommand(name, command string) bool {
+	seat, _ := p.Seat(name)
+	if !seat.Holds(command) {
+		return false
+	}
+	for _, rules := range []Rules{seat.Ask, seat.Deny} {
+		if caught, err := compileList("deny", Rules{KindTeam: rules[KindTeam]}); err != nil || len(caught.named(KindTeam, command)) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (p Policy) checkEnvelope() error {
@@ -178,7 +193,6 @@ func (a Amendment) checkConfirmed() error {
 // Confirmers lists the seats that could confirm a change made by this one.
 func (p Policy) Confirmers(proposer string) []string {
 	return slices.DeleteFunc(p.SeatNames(), func(name string) bool {
-		seat := p.Seats[name]
-		return name == proposer || !seat.Holds(RightGrant) || p.Confirm == ConfirmOtherLab && seat.Lab == p.Seats[proposer].Lab
+		return name == proposer || !p.MayCommand(name, RightGrant) || p.Confirm == ConfirmOtherLab && p.Seats[name].Lab == p.Seats[proposer].Lab
 	})
 }

@@ -74,6 +74,8 @@ func TestAgreeIsOneMoreCopyAndNothingElse(t *testing.T) {
 	after := parsed(t, withCopy)
 	wantRight(t, "from", Amendment{Before: before, After: after, Seat: "lead", FromChanged: true}, "has changed")
 	wantRight(t, "no right", Amendment{Before: before, After: after, Seat: "hand"}, "holds neither")
+	asked := edited(t, rightsTeam, "may: [all]", "may: [all], ask: {team: agree}")
+	wantRight(t, "asked", Amendment{Before: parsed(t, asked), After: parsed(t, asked+"  two: *hand\n"), Seat: "lead"}, "holds neither")
 	wantRight(t, "no seat", Amendment{Before: before, After: after, Seat: "two"}, "holds neither")
 	wantRight(t, "own new right", Amendment{Before: before, After: parsed(t, edited(t, rightsTeam, "plan: required", "may: [grant]")), Seat: "hand"}, "holds neither")
 	before.Envelope.Seats, after.Envelope.Seats = 5, 5

@@ -9,12 +9,16 @@ import (
 	"example.com/assent/grants/internal/yamltree"
 )
 
+// FileName is the name of a team file.
+const FileName = "assent.yaml"
+
 // MaxFileBytes is the size of the largest team file that Parse reads.
 const MaxFileBytes = yamltree.MaxBytes
 
 const (
-	maxSeats    = 100
-	maxTeamName = 64
+	maxSeats     = 100
+	maxTeamName  = 64
+	maxFromFiles = 99
 )
 
 // FileError says what is wrong on one line of a team file, and what to do about it.
@@ -97,6 +101,9 @@ func (r *fileReader) readTeam(root yamlNode) {
 	r.Require(root, "the file", "team", "shop")
 	r.Require(root, "the file", "seats", exampleSeats)
 	order := r.seats(seats)
+	if len(p.FromFiles()) > maxFromFiles {
+		r.Fail(seats, "Name fewer files under from.", "the seats start from more than %d files", maxFromFiles)
+	}
 	r.hidden(hidden)
 	r.defaults(defaults, order)
 	p.Decisions = r.decisions(decisionRules, p.DecisionSeats())

@@ -185,6 +185,9 @@ func (r *fileReader) projectFile(n yamlNode) string {
 	if file == "." || path.IsAbs(file) || strings.HasPrefix(file, "~") || strings.HasPrefix(file+"/", "../") {
 		r.Fail(n, "Name a file relative to the team file, such as AGENTS.md.", "%q is not a file inside the project", n.Text)
 	}
+	if file == FileName {
+		r.Fail(n, "Remove it from the list.", "the team file is always signed, and cannot be named here")
+	}
 	return file
 }
 
