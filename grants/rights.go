@@ -12,6 +12,9 @@ import (
 var ErrUnconfirmed = errors.New("a second granting seat must confirm it")
 
 // An Amendment is a change to a team that one of its seats wants to agree to by itself.
+//
+// Ledgers are replayed under these rules and those of [Creation], so to make
+// either stricter takes a new version of the statement that records them.
 type Amendment struct {
 	Before, After Policy
 	// FromChanged is set if the contents of a file that seats start from changed.

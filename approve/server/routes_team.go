@@ -1,3 +1,11 @@
 package server
 
-func (s *Server) addTeamRoutes() {}
+func (s *Server) addTeamRoutes() {
+	v := s.verifier
+	post(s, "/v1/team", machine|seat, v.AgreeTeam, withTexts)
+	get(s, "/v1/team", machine|seat, v.Team)
+	post(s, "/v1/stop", machine|seat, v.Stop)
+	get(s, "/v1/team/proposals", seat, v.Proposals)
+	post(s, "/v1/team/confirm", seat, v.Confirm)
+	post(s, "/v1/team/allow-create", machine, v.AllowCreate)
+}

@@ -1,0 +1,109 @@
+package fold
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/assent/approve"
+)
+
+// SubjectCreate is the type of the subject of a right to create teams.
+const SubjectCreate = "create"
+
+// CreateName is the name of the subject of one seat's right to create teams.
+func CreateName(project, seat string) string { return project + ":" + seat }
+
+// Create is the right to give new projects their first agreement. It relies on
+// its holder's team agreement, and only people can sign it.
+type Create approve.CreateContent
+
+func (c *Create) check(s *State, e *Entry) error {
+	holder := s.Subject(SubjectTeam, e.Asker.Machine, c.Project)
+	if len(e.Subjects) != 1 || keyOf(e.Subjects[0]) != (subjectKey{SubjectCreate, e.Asker.Machine, CreateName(c.Project, c.Seat)}) || e.Via.IsZero() {
+		return malformed("the right to create is about one seat of a team on the machine that asks")
+	}
+	if e.Via != holder.Base {
+		return stale("the holder's team was agreed anew after this was asked")
+	}
+	return nil
+}
+
+// Created returns how many teams were agreed under a right to create.
+func (s *State) Created(right *Grant) int { return s.teams.created[right.ID] }
+
+func (c *Team) allowedBy(s *State, e *Entry, right *Grant) error {
+	if _, err := s.SeatRight(e.Asker, e.Subjects[0], c.Content(), right, e.Raw.Time); err != nil {
+		return approve.Unsigned.Refuse("An owner must sign it: assent agree", "%v", err)
+	}
+	return nil
+}
+
+// SeatRight names the right under which a seat may agree to a team by itself,
+// relying on the given grant. An error says why an owner must sign instead.
+func (s *State) SeatRight(asker approve.Asker, team approve.Subject, content approve.TeamContent, right *Grant, now time.Time) (string, error) {
+	if !asker.BySeat() || asker.Machine != right.Subjects[0].Machine {
+		return "", errors.New("only a seat that shows its own token has rights")
+	}
+	if current, err := s.InForce(right.Subjects[0], now); err != nil {
+		return "", fmt.Errorf("the right no longer holds: %v", err.Error())
+	} else if current != right {
+		return "", errors.New("the right was replaced")
+	}
+	if _, byAgents := right.Signature(); byAgents >= approve.MaxAgentAgreements {
+		return "", fmt.Errorf("seats have made %d agreements since a person last signed", byAgents)
+	}
+	switch held := right.Value.(type) {
+	case *Create:
+		return SubjectCreate, s.checkCreation(asker, team, content, held, s.Created(right), now)
+	case *Team:
+		if team.Base == right.ID && asker.Team == held.Policy.Team {
+			return s.amendmentRight(asker, team, content, held, now)
+		}
+	}
+	return "", errors.New("a seat has rights only in its own team")
+}
+
+func (s *State) amendmentRight(asker approve.Asker, team approve.Subject, content approve.TeamContent, before *Team, now time.Time) (string, error) {
+	if content.Proposal.IsZero() {
+		return content.Amendment(before.Content(), asker.Seat, "").Right()
+	}
+	for _, proposal := range s.Proposals(team, now) {
+		if proposal.ID == content.Proposal && proposal.Content.Same(content) {
+			return content.Amendment(before.Content(), proposal.Asker.Seat, asker.Seat).Right()
+		}
+	}
+	return "", errors.New("no such proposal is waiting")
+}
+
+func (s *State) checkCreation(asker approve.Asker, team approve.Subject, content approve.TeamContent, right *Create, created int, now time.Time) error {
+	holder, err := s.InForce(s.Subject(SubjectTeam, asker.Machine, right.Project), now)
+	if err != nil {
+		return fmt.Errorf("the holder's own agreement no longer holds: %v", err.Error())
+	}
+	policy := holder.Value.(*Team).Policy
+	signed, present := right.Team.Seats[right.Seat], policy.Seats[right.Seat]
+	switch {
+	case asker.Seat != right.Seat || asker.Team != right.Team.Team || present.Lab != signed.Lab || !slices.Equal(present.Launch, signed.Launch):
+		return errors.New("the right to create was given to another seat")
+	case !team.Base.IsZero() || !content.Proposal.IsZero():
+		return errors.New("the right to create covers only a project's first agreement")
+	case s.hasSigningRule(approve.ScopeTeam + content.Policy.Team):
+		return fmt.Errorf("a signing rule covers the team name %q", content.Policy.Team)
+	}
+	// The new team is bounded by its creator both as signed and as it is now.
+	creation := approve.CreateContent(*right).Creation(team.Name, content.Policy, created)
+	if err := creation.Check(); err != nil {
+		return err
+	}
+	creation.Creator = policy
+	return creation.Check()
+}
+
+func (s *State) hasSigningRule(scope string) bool {
+	return slices.ContainsFunc(s.authority.Rules(), func(rule approve.SigningRule) bool {
+		return slices.ContainsFunc(rule.Covers, func(covered string) bool { return strings.EqualFold(covered, scope) })
+	})
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve/api"
+)
+
+func (a *app) stopCommand() *cobra.Command {
+	var all bool
+	command := &cobra.Command{
+		Use:   "stop [TEAM|--all]",
+		Short: "Stop a team now; only a signature resumes it",
+		Long: `Stop a team: every next action of its seats is refused, and those started by
+"assent run" are ended. It needs no signature. Only "assent agree" resumes it.
+
+TEAM defaults to the team of the current folder. --all stops every team on this
+machine, and suspends its file agreements and other grants too.`,
+		Example: `  assent stop
+  assent stop shop
+  assent stop --all`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			what, err := stopTarget(args, all)
+			if err != nil {
+				return err
+			}
+			c, err := a.client()
+			if err != nil {
+				return err
+			}
+			taken, err := c.Stop(command.Context(), what)
+			if err != nil {
+				return err
+			}
+			a.reportStop(taken, all)
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&all, "all", false, "stop everything on this machine")
+	return command
+}
+
+func stopTarget(args []string, all bool) (api.Stop, error) {
+	switch {
+	case all && len(args) > 0:
+		return api.Stop{}, usagef("Give one of them.", "a team's name and --all cannot go together")
+	case all:
+		return api.Stop{All: true}, nil
+	case len(args) > 0:
+		return api.Stop{Team: args[0]}, nil
+	}
+	p, err := enclosingProject()
+	return api.Stop{Project: p.Folder}, err
+}
+
+func (a *app) reportStop(taken api.TakenBack, all bool) {
+	if taken.Statement.IsZero() {
+		a.done(object{"status": "stopped"}, "The team was already stopped or revoked.")
+		return
+	}
+	a.emit(object{"status": "stopped", "statement": taken.Statement})
+	for _, subject := range taken.Subjects {
+		what := "the team in " + subject.Name
+		if all {
+			what = "everything on this machine"
+		}
+		a.print("%s Stopped %s. Only a signature resumes: assent agree", paint(green, "✓"), what)
+	}
+}
