@@ -41,8 +41,10 @@ type Message struct {
 	Rank  Rank      `json:"rank"`
 	Title string    `json:"title"`
 	Body  string    `json:"body"`
-	Path  string    `json:"path"` // on the page; it needs sign-in
-	Head  string    `json:"head"`
+	// Origin and Path make a link to the page, which needs sign-in.
+	Origin string `json:"origin"`
+	Path   string `json:"path"`
+	Head   string `json:"head"`
 }
 
 // Wait is how long to leave a channel alone after this many failures in a row.
@@ -63,14 +65,15 @@ func Fold(burst []Message) Message {
 	newest := burst[len(burst)-1]
 	id := sha256.Sum256([]byte(burst[0].ID + " " + newest.ID))
 	return Message{
-		ID:    hex.EncodeToString(id[:16]),
-		Event: "burst",
-		Time:  newest.Time,
-		Rank:  ranked[0].Rank,
-		Title: fmt.Sprintf("%s, and %d more", ranked[0].Title, len(burst)-1),
-		Body:  summary(ranked),
-		Path:  "/",
-		Head:  newest.Head,
+		ID:     hex.EncodeToString(id[:16]),
+		Event:  "burst",
+		Time:   newest.Time,
+		Rank:   ranked[0].Rank,
+		Title:  fmt.Sprintf("%s, and %d more", ranked[0].Title, len(burst)-1),
+		Body:   summary(ranked),
+		Origin: newest.Origin,
+		Path:   "/",
+		Head:   newest.Head,
 	}
 }
 

@@ -1,15 +1,48 @@
 package verifier
 
 import (
-	"context"
+	"crypto/ed25519"
+	"encoding/binary"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/activity"
+	"example.com/assent/approve/internal/fold"
+	"example.com/assent/approve/internal/store"
+	"example.com/assent/approve/internal/strict"
 )
 
-type activityState struct{}
+// countsEvery is how long actions are added up at the level of detail "counts".
+const countsEvery = time.Minute
 
-func (v *Verifier) startActivity() error { return nil }
+// activityState has locks of its own, so that recording never waits for the verifier's.
+type activityState struct {
+	settings  atomic.Pointer[fold.ActivitySet]
+	inspect   chan struct{} // asks for the chain to be checked and pruned
+	alarmed   atomic.Bool   // the owner has been told that the chain is broken
+	exporting sync.Mutex
+
+	queue   sync.Mutex
+	next    *batch
+	counted map[activity.Record]activity.Record
+
+	// writing is taken before queue, and after the verifier's lock.
+	writing sync.Mutex
+	key     ed25519.PrivateKey // nil if the ledger did not verify
+	anchor  activity.Anchor
+	grown   chan struct{} // closed and replaced at each write
+}
+
+// A batch is the records that gathered while the one before was being written.
+type batch struct {
+	records []activity.Record
+	done    chan struct{}
+	err     error
+}
 
 // An action is one verdict, for the activity log.
 type action struct {
@@ -26,23 +59,211 @@ type action struct {
 	Cost *int64
 }
 
+func (a action) stored(now time.Time, detail activity.Detail) activity.Record {
+	r := activity.Record{
+		Time: now, Asker: a.Asker, Project: a.Project, Agreement: a.Under,
+		Action: a.Kind, Target: a.Target, Result: a.Result, Reason: string(a.Reason),
+	}
+	if a.Cost != nil {
+		r.Cost = *a.Cost
+	}
+	return r.At(detail)
+}
+
 // record writes actions to the activity log. The lock must not be held. If it
 // fails, the action must be refused.
-func (v *Verifier) record(...action) error { return nil }
-
-// Log returns the newest ledger entries that concern the caller, oldest first.
-func (v *Verifier) Log(_ context.Context, caller Caller, _ struct{}) ([]api.Line, error) {
-	v.mu.RLock()
-	defer v.mu.RUnlock()
-	var lines []api.Line
-	for position := max(0, v.state.Head().Size-1000); position < v.state.Head().Size; position++ {
-		e, err := v.entryAt(position)
-		if err != nil {
-			return nil, err
-		}
-		if caller.concerns(e.Subjects) {
-			lines = append(lines, v.line(e))
-		}
+func (v *Verifier) record(actions ...action) error {
+	detail, now := v.activity.settings.Load().Detail, v.now()
+	records := make([]activity.Record, len(actions))
+	for i, a := range actions {
+		records[i] = a.stored(now, detail)
 	}
-	return lines, nil
+	if detail == activity.Counts {
+		v.activity.count(records)
+		return nil
+	}
+	return v.commitRecords(records)
+}
+
+// commitRecords returns once the records are written. Whoever starts a batch
+// writes it, so a lone caller waits for no other goroutine and many callers
+// share one transaction and one signature.
+func (v *Verifier) commitRecords(records []activity.Record) error {
+	a := &v.activity
+	a.queue.Lock()
+	leads := a.next == nil
+	if leads {
+		a.next = &batch{done: make(chan struct{})}
+	}
+	b := a.next
+	b.records = append(b.records, records...)
+	a.queue.Unlock()
+	if !leads {
+		<-b.done
+		return b.err
+	}
+	defer close(b.done)
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	a.queue.Lock()
+	a.next = nil
+	a.queue.Unlock()
+	if err := v.appendRecords(b.records); err != nil {
+		b.err = notWritten(err)
+	}
+	return b.err
+}
+
+// appendRecords needs the writing lock.
+func (v *Verifier) appendRecords(records []activity.Record) error {
+	anchor := v.activity.anchor
+	rows := make([]store.ActivityRow, len(records))
+	for i, r := range records {
+		data, err := strict.Marshal(r)
+		if err != nil {
+			return err
+		}
+		link := anchor.End.Next(data)
+		rows[i], anchor.End = store.ActivityRow{Link: link, MAC: v.activityMAC(link)}, link.End()
+	}
+	return v.moveAnchor(anchor, func(tx store.Tx) error {
+		for _, row := range rows {
+			if err := tx.AppendActivity(row); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// moveAnchor signs an anchor and writes it together with the rows that it
+// describes. It needs the writing lock.
+func (v *Verifier) moveAnchor(anchor activity.Anchor, rows func(store.Tx) error) error {
+	a := &v.activity
+	if a.key == nil {
+		return approve.Unverifiable.Refuse(nextAfterDamage, "the ledger does not verify")
+	}
+	anchor = anchor.Signed(a.key)
+	err := v.store.WriteLight(func(tx store.Tx) error {
+		if rows != nil {
+			if err := rows(tx); err != nil {
+				return err
+			}
+		}
+		return tx.PutAnchor(anchor)
+	})
+	if err == nil {
+		close(a.grown)
+		a.anchor, a.grown = anchor, make(chan struct{})
+	}
+	return err
+}
+
+// activityMAC needs no lock.
+func (v *Verifier) activityMAC(l activity.Link) []byte {
+	return mac(v.keys.Secret, "activity", binary.BigEndian.AppendUint64(nil, uint64(l.Position)), l.Record)[:16]
+}
+
+// extent returns the anchor, and a channel that is closed when it moves.
+func (a *activityState) extent() (activity.Anchor, <-chan struct{}) {
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	return a.anchor, a.grown
+}
+
+func (a *activityState) count(records []activity.Record) {
+	a.queue.Lock()
+	defer a.queue.Unlock()
+	for _, r := range records {
+		activity.Tally(a.counted, r)
+	}
+}
+
+// flushCounts writes what has been added up so far. The lock must not be held.
+func (v *Verifier) flushCounts() {
+	a := &v.activity
+	a.queue.Lock()
+	var records []activity.Record
+	for _, r := range a.counted {
+		records = append(records, r)
+	}
+	clear(a.counted)
+	a.queue.Unlock()
+	if len(records) == 0 {
+		return
+	}
+	slices.SortFunc(records, func(x, y activity.Record) int { return x.Time.Compare(y.Time) })
+	if err := v.commitRecords(records); err != nil {
+		v.config.Log.Warn("counts of actions were not written", "error", err)
+		a.count(records)
+	}
+}
+
+func (v *Verifier) startActivity() error {
+	a := &v.activity
+	a.counted, a.grown, a.inspect = map[activity.Record]activity.Record{}, make(chan struct{}), make(chan struct{}, 1)
+	a.settings.Store(v.activitySettings())
+	if v.signedHead == "" && v.state.Head().Size > 0 {
+		return nil // the ledger is damaged: leave the evidence as it is
+	}
+	a.key = v.keys.current.private
+	if err := v.resumeChain(); err != nil {
+		return err
+	}
+	v.onLanded = append(v.onLanded, v.followActivitySettings)
+	v.background.Go(v.keepActivity)
+	return v.pruneAsSigned()
+}
+
+// resumeChain goes on from the signed anchor, not from the last row, so that a
+// restart never signs for a cut tail.
+func (v *Verifier) resumeChain() error {
+	var anchor activity.Anchor
+	if err := v.store.Snapshot(func(s store.Snapshot) error { anchor = s.Anchor; return nil }); err != nil {
+		return err
+	}
+	last, err := v.store.ActivityBefore(math.MaxInt64, 1)
+	if err != nil {
+		return err
+	}
+	// An earlier key signed it if the verifier died just as its key was replaced.
+	signed := slices.ContainsFunc(v.keys.Seeds, func(seed approve.Bytes) bool { return anchor.SignedBy(newSigningKey(seed).public()) })
+	if !signed {
+		anchor = activity.Anchor{}
+	}
+	if len(last) > 0 && last[0].Position >= anchor.End.Size {
+		anchor.End, signed = last[0].End(), false
+	}
+	if !signed && v.state.Head().Size > 0 {
+		anchor.Lost = v.now()
+	}
+	v.activity.writing.Lock()
+	defer v.activity.writing.Unlock()
+	if v.activity.anchor = anchor; anchor.SignedBy(v.keys.current.public()) {
+		return nil
+	}
+	return v.moveAnchor(anchor, nil)
+}
+
+func (v *Verifier) followActivitySettings(e *fold.Entry) {
+	if !e.IsStep() && e.Kind != fold.KindActivitySet && e.Kind != fold.KindActivityPrune {
+		return
+	}
+	a := &v.activity
+	a.settings.Store(v.activitySettings())
+	if !e.IsStep() {
+		if err := v.pruneAsSigned(); err != nil {
+			v.config.Log.Error("the activity log was not pruned", "error", err)
+		}
+		v.inspectActivitySoon()
+	}
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	if a.key.Equal(v.keys.current.private) {
+		return
+	}
+	a.key = v.keys.current.private
+	if err := v.moveAnchor(a.anchor, nil); err != nil {
+		v.config.Log.Warn("the activity log was not signed with the new key", "error", err)
+	}
 }

@@ -1,0 +1,150 @@
+package bundle
+
+import (
+	"fmt"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/activity"
+	"example.com/assent/approve/internal/fold"
+)
+
+// A Check verifies both chains. It takes every entry, then EndLedger, then every
+// link, then Finish. Its errors name the first bad record.
+type Check struct {
+	head   approve.SignedHead
+	anchor activity.Anchor
+
+	state *fold.State
+	// proved is the number of entries that a later statement has vouched for.
+	proved int64
+	// countersigned holds the owners' countersignatures, oldest first.
+	countersigned []*fold.Entry
+	// pinned holds the hashes that they signed, by the activity log's size.
+	pinned map[int64]approve.Digest
+	walk   *activity.Walk
+	report api.AuditReport
+}
+
+// NewCheck starts a check against what the verifier signed.
+func NewCheck(head approve.SignedHead, anchor activity.Anchor) *Check {
+	return &Check{head: head, anchor: anchor, state: fold.New(), pinned: map[int64]approve.Digest{}}
+}
+
+// State returns the fold of the entries so far.
+func (c *Check) State() *fold.State { return c.state }
+
+// Entry checks the next entry's signatures, and that it could land where it is.
+func (c *Check) Entry(raw approve.Entry) error {
+	position := c.state.Head().Size
+	if raw.Position > position {
+		return fmt.Errorf("entry %d of the ledger is missing", position)
+	}
+	e, err := fold.Verify(c.state.Authority(), raw)
+	if err != nil {
+		return fmt.Errorf("entry %d of the ledger does not verify: %w", position, err)
+	}
+	pending, err := c.state.Prepare(e)
+	had := c.state.Had(e.Seen)
+	if err != nil && !had && raw.Position == position && c.proved < e.Seen.Size && e.Seen.Size <= position {
+		return c.changedBefore(e.Seen.Size)
+	} else if err != nil {
+		return fmt.Errorf("entry %d of the ledger does not verify: %w", position, err)
+	}
+	pending.Commit()
+	if had {
+		c.proved = max(c.proved, e.Seen.Size)
+	}
+	if e.Kind == fold.KindAuditSignature {
+		c.countersigned = append(c.countersigned, e)
+	}
+	return nil
+}
+
+// changedBefore narrows down an edit that no signature on the entry itself
+// covers, such as one of its time, by the heads that later statements saw.
+func (c *Check) changedBefore(size int64) error {
+	if size-c.proved <= 1 {
+		return fmt.Errorf("entry %d of the ledger was changed", size-1)
+	}
+	return fmt.Errorf("one of the ledger's entries %d to %d was changed", c.proved, size-1)
+}
+
+// EndLedger checks the entries against the signed head and against what the checker trusts.
+func (c *Check) EndLedger(trusted *approve.Authority) error {
+	own, size := c.state.Authority(), c.state.Head().Size
+	if size == 0 {
+		return fmt.Errorf("entry 0 of the ledger is missing")
+	}
+	authority, err := trusted.Merge(own.Trust().Authority)
+	if err != nil {
+		return err
+	}
+	switch head, err := own.OpenHead(c.head); {
+	case err != nil:
+		return fmt.Errorf("the head is not signed by the verifier that the ledger's %d entries name: the head was changed, or entry %d is missing", size, size)
+	case head.Size > size:
+		return fmt.Errorf("entry %d of the ledger is missing: its tail was cut, and it should run to entry %d", size, head.Size-1)
+	case head.Size < size:
+		return fmt.Errorf("entry %d of the ledger lies beyond the head that the verifier signed", head.Size)
+	case head != c.state.Head():
+		return c.changedBefore(size)
+	}
+	for _, step := range trusted.Trust().Authority {
+		if step.Position < size && !c.state.Holds(step) {
+			return fmt.Errorf("entry %d of the ledger is not the one in the trust file", step.Position)
+		}
+	}
+	if !c.anchor.SignedBy(own.VerifierKey()) {
+		return fmt.Errorf("the activity log's anchor is missing, or not signed by the verifier")
+	}
+	c.report = api.AuditReport{Ledger: own.Ledger(), Head: c.state.Head(), Pruned: c.anchor.Pruned.Size, Activity: c.anchor.End.Size - c.anchor.Pruned.Size}
+	if authority.VerifierKey().String() != own.VerifierKey().String() {
+		c.report.Warnings = append(c.report.Warnings, "The verifier's key has been replaced since. Whoever holds the old one could have written the activity that no owner countersigned.")
+	}
+	c.walk = c.anchor.Walk()
+	return c.pinCountersignatures(authority)
+}
+
+// pinCountersignatures judges by the newest authority, which knows of thefts.
+func (c *Check) pinCountersignatures(authority *approve.Authority) error {
+	for _, e := range c.countersigned {
+		quorum := authority.Quorum(e.Asker, nil, e.Signers, e.Raw.Time)
+		if quorum.Missing > 0 {
+			c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("The countersignature at entry %d is void: its passkey was reported stolen.", e.Raw.Position))
+			continue
+		}
+		point := e.Value().(*fold.AuditSignature).Activity
+		if point.Size > c.anchor.End.Size {
+			return fmt.Errorf("activity record %d is missing: an owner countersigned the log up to record %d", c.anchor.End.Size, point.Size-1)
+		}
+		if _, earlier := c.pinned[point.Size]; !earlier {
+			c.pinned[point.Size] = point.Hash
+		}
+		signature := &api.Countersignature{Time: e.Raw.Time, Entries: e.Seen.Size, Activity: point.Size}
+		for _, person := range quorum.Signed {
+			signature.By = append(signature.By, person.Name)
+		}
+		c.report.Countersignature = signature
+	}
+	return nil
+}
+
+// Link checks the next record of the activity log.
+func (c *Check) Link(l activity.Link) error {
+	if err := c.walk.Step(l); err != nil {
+		return err
+	}
+	if hash, pinned := c.pinned[l.End().Size]; pinned && hash != l.Hash {
+		return fmt.Errorf("the activity log up to record %d is not the one that an owner countersigned", l.Position)
+	}
+	return nil
+}
+
+// Finish checks that no record is missing from the end.
+func (c *Check) Finish() (api.AuditReport, error) {
+	if err := c.walk.Finish(); err != nil {
+		return api.AuditReport{}, err
+	}
+	return c.report, nil
+}
