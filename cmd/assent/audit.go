@@ -1,0 +1,214 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/audit"
+	"example.com/assent/approve/client"
+	"example.com/assent/approve/server"
+	"example.com/assent/cmd/assent/internal/home"
+)
+
+func (a *app) auditCommands() []*cobra.Command {
+	return []*cobra.Command{a.logCommand(), parentOf("audit", "Check, export and prune the record",
+		a.auditVerifyCommand(), a.auditExportCommand(), a.auditSettingsCommand(), a.auditPruneCommand())}
+}
+
+func (a *app) auditVerifyCommand() *cobra.Command {
+	var trustName string
+	command := &cobra.Command{
+		Use:   "verify [BUNDLE] [--trust TRUST]",
+		Short: "Check the ledger and the activity log, and name the first bad record",
+		Long: `Check every signature in the ledger and every link of the activity log.
+
+Where the verifier keeps its records, this reads them itself, so it works while the
+verifier is stopped or refuses. Elsewhere it checks an export. With BUNDLE, or - for
+standard input, it checks that file and needs no verifier.`,
+		Example: `  assent audit verify
+  assent audit verify audit.jsonl --trust trust.json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			var report api.AuditReport
+			switch {
+			case len(args) == 1:
+				report, err = a.verifyBundle(args[0], trustName)
+			case trustName != "":
+				err = usagef("Name the bundle, or leave --trust out.", "--trust is for checking a bundle")
+			default:
+				report, err = a.verifyRecords(command.Context())
+			}
+			if err == nil {
+				a.printAudit(report, "")
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&trustName, "trust", "", "the trust file, from \"assent trust export\" (default: this machine's)")
+	return command
+}
+
+func (a *app) verifyBundle(name, trustName string) (api.AuditReport, error) {
+	trust, err := a.bundleTrust(trustName)
+	if err != nil {
+		return api.AuditReport{}, err
+	}
+	file, err := openInput(name)
+	if err != nil {
+		return api.AuditReport{}, err
+	}
+	defer file.Close()
+	return audit.Verify(file, trust)
+}
+
+// bundleTrust returns the named trust file or this machine's. The system's, if
+// there is one, binds either.
+func (a *app) bundleTrust(name string) (approve.Trust, error) {
+	var named approve.Trust
+	c, err := client.New(client.Config{})
+	if name == "" {
+		c, err = a.client()
+	} else if err == nil {
+		named, err = readDocument(name, approve.ParseTrust)
+	}
+	if err != nil {
+		return named, err
+	}
+	known, _, err := c.Known()
+	switch {
+	case err != nil || known.Len() == 0 && name != "":
+		return named, err
+	case known.Len() == 0:
+		return named, usagef("Give it with --trust. `assent trust export` prints it where the bundle came from.", "this machine has no trust file")
+	}
+	if known, err = known.Merge(named.Authority); err != nil {
+		return named, err
+	}
+	return known.Trust(), nil
+}
+
+func (a *app) verifyRecords(ctx context.Context) (api.AuditReport, error) {
+	c, err := a.client()
+	if err != nil {
+		return api.AuditReport{}, err
+	}
+	dir, err := home.Dir()
+	if err != nil || c.Verifier() != "unix:"+client.SocketPath(dir) {
+		return c.Export(ctx, io.Discard)
+	}
+	trusted, head, err := c.Known()
+	if err != nil {
+		return api.AuditReport{}, err
+	}
+	report, err := server.Audit(filepath.Join(dir, "verifier"), trusted, head)
+	switch _, refused := errors.AsType[*approve.Refusal](err); {
+	case errors.Is(err, fs.ErrNotExist) && trusted.Len() == 0:
+		return report, approve.Unsigned.Refuse("Run `assent init`.", "there are no records yet")
+	case err != nil && !refused:
+		return report, approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`.", "the records cannot be read: %v", err)
+	case trusted.Len() == 0:
+		report.Warnings = append(report.Warnings, "This machine has no trust file, so nothing shows that this is your ledger.")
+	}
+	return report, err
+}
+
+// printAudit reports a check that passed. file is where the bundle was written, if anywhere.
+func (a *app) printAudit(r api.AuditReport, file string) {
+	a.done(struct {
+		Status string `json:"status"`
+		File   string `json:"file,omitempty"`
+		api.AuditReport
+	}{"ok", file, r}, "Ledger %s verifies. Entries: %d. Activity records: %d, after %d pruned.", r.Ledger.Short(), r.Head.Size, r.Activity, r.Pruned)
+	if s := r.Countersignature; s != nil {
+		a.print("  Countersigned by %s, %s. Entries covered: %d. Activity records covered: %d.",
+			strings.Join(s.By, ", "), clockTime(s.Time), s.Entries, max(s.Activity-r.Pruned, 0))
+	} else {
+		a.print("  No owner has countersigned, so the activity is the verifier's word.")
+	}
+	if !r.Exported.IsZero() {
+		a.print("  Exported %s. This shows nothing of what happened since.", r.Exported.Local().Format(time.DateTime))
+	}
+	for _, warning := range r.Warnings {
+		a.print("%s %s", paint(yellow, "!"), warning)
+	}
+}
+
+func (a *app) auditExportCommand() *cobra.Command {
+	var flags askFlags
+	var countersign bool
+	command := &cobra.Command{
+		Use:   "export [FILE]",
+		Short: "Write the ledger and the activity log as a signed bundle",
+		Long: `Write the ledger and the activity log as a signed JSON Lines bundle, to FILE or to
+standard output. It holds no file contents. If the verifier serves other machines
+too, it takes --countersign, since their records are in it.`,
+		Example: `  assent audit export audit.jsonl --countersign
+  assent trust export > trust.json    # what the reader checks it with`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx, name := command.Context(), strings.Join(args, "")
+			toStdout := name == "" || name == "-"
+			if toStdout && countersign && a.json {
+				return usagef("Name a file for the bundle.", "with --countersign --json, standard output holds the request")
+			}
+			c, err := a.client()
+			if err != nil {
+				return err
+			}
+			export := func(w io.Writer) (api.AuditReport, error) {
+				if countersign {
+					if _, err := a.askSigned(ctx, flags, func(ctx context.Context, c *client.Client) (api.Request, error) {
+						return c.Countersign(ctx, flags.asking())
+					}); err != nil {
+						return api.AuditReport{}, err
+					}
+				}
+				return c.Export(ctx, w)
+			}
+			if toStdout {
+				_, err = export(a.stdout)
+				return err
+			}
+			report, err := exportTo(name, export)
+			if err == nil {
+				a.printAudit(report, name)
+				a.print("  Written to %s.", name)
+			}
+			return err
+		},
+	}
+	flags.addTo(command)
+	command.Flags().BoolVar(&countersign, "countersign", false, "first have an owner sign both chains with a passkey")
+	return command
+}
+
+// exportTo leaves an earlier file of that name alone unless the export succeeds.
+func exportTo(name string, export func(io.Writer) (api.AuditReport, error)) (report api.AuditReport, err error) {
+	const next = "Name a file in a folder that you can write to."
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return report, usagef(next, "%s is not a regular file", name)
+	}
+	draft, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+"-*")
+	if err != nil {
+		return report, usagef(next, "%s cannot be written: %v", name, errors.Unwrap(err))
+	}
+	defer os.Remove(draft.Name())
+	defer draft.Close()
+	if report, err = export(draft); err != nil {
+		return report, err
+	}
+	if err := draft.Sync(); err != nil {
+		return report, err
+	}
+	return report, os.Rename(draft.Name(), name)
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/when"
+)
+
+func (a *app) auditSettingsCommand() *cobra.Command {
+	var flags askFlags
+	var detail string
+	var keep when.Span
+	command := &cobra.Command{
+		Use:   "settings",
+		Short: "Show, or ask an owner to change, what the activity log keeps",
+		Example: `  assent audit settings
+  assent audit settings --detail metadata --keep 365d`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			line := object{"status": "ok"}
+			if detail != "" || keep != 0 {
+				wanted := api.ActivitySettings{Detail: detail, KeepSeconds: int64(math.Ceil(time.Duration(keep).Seconds()))}
+				request, err := a.askSigned(command.Context(), flags, func(ctx context.Context, c *client.Client) (api.Request, error) {
+					return c.SetActivity(ctx, api.SetActivity{Asking: flags.asking(), ActivitySettings: wanted})
+				})
+				if err != nil {
+					return err
+				}
+				if request.ID != "" {
+					line = signedLine(request)
+				}
+			}
+			return a.printActivitySettings(command.Context(), line)
+		},
+	}
+	flags.addTo(command)
+	command.Flags().StringVar(&detail, "detail", "", "how much of each action is stored: counts, metadata, redacted or full")
+	command.Flags().Var(&keep, "keep", "how long actions are kept, such as 90d")
+	return command
+}
+
+func (a *app) printActivitySettings(ctx context.Context, line object) error {
+	c, err := a.client()
+	if err != nil {
+		return err
+	}
+	settings, err := c.ActivitySettings(ctx)
+	if err != nil {
+		return err
+	}
+	line["detail"], line["keep_seconds"] = settings.Detail, settings.KeepSeconds
+	kept := when.Span(time.Duration(settings.KeepSeconds) * time.Second)
+	a.emit(line)
+	a.print("Detail: %s. Kept for: %s.", settings.Detail, &kept)
+	return nil
+}
+
+func (a *app) auditPruneCommand() *cobra.Command {
+	var flags askFlags
+	command := &cobra.Command{
+		Use:   "prune",
+		Short: "Ask an owner to delete all activity so far",
+		Long: `Ask an owner to delete all activity so far: after a secret got into the log, or to
+start afresh after it was damaged. Old activity is pruned without this. The ledger stays.`,
+		Example: `  assent audit prune --reason "a password was logged"`,
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			request, err := a.askSigned(command.Context(), flags, func(ctx context.Context, c *client.Client) (api.Request, error) {
+				return c.PruneActivity(ctx, flags.asking())
+			})
+			if err == nil {
+				a.done(signedLine(request), "The activity up to this request is deleted.")
+			}
+			return err
+		},
+	}
+	flags.addTo(command)
+	return command
+}
