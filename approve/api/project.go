@@ -7,8 +7,8 @@ type ProjectQuery struct {
 	Folder string `json:"folder" query:"folder"`
 }
 
-// A Project says whether hooks must gate a folder.
-type Project struct {
+// A ProjectStanding says whether hooks must gate a folder.
+type ProjectStanding struct {
 	// Managed is set from a team's first agreement until the project's release.
 	// Revoking or stopping the team does not clear it.
 	Managed bool `json:"managed"`

@@ -11,18 +11,18 @@ import (
 
 // Project says whether hooks must gate a folder. If the answer holds a release,
 // its signatures have been checked.
-func (c *Client) Project(ctx context.Context, folder string) (api.Project, error) {
-	var project api.Project
+func (c *Client) Project(ctx context.Context, folder string) (api.ProjectStanding, error) {
+	var project api.ProjectStanding
 	err := c.call(ctx, http.MethodGet, "/v1/project?folder="+url.QueryEscape(folder), nil, &project)
 	if err != nil || project.Release == nil {
 		return project, err
 	}
 	recorded, err := c.checkSigned(ctx, *project.Release, approve.KindRelease)
 	if err != nil {
-		return api.Project{}, err
+		return api.ProjectStanding{}, err
 	}
 	if subjects := recorded.Statement.Subjects; len(subjects) != 1 || subjects[0].Name != folder {
-		return api.Project{}, disbelieve("its release is for another project")
+		return api.ProjectStanding{}, disbelieve("its release is for another project")
 	}
 	return project, nil
 }

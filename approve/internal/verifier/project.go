@@ -10,14 +10,14 @@ import (
 )
 
 // Project says whether hooks must gate a folder.
-func (v *Verifier) Project(_ context.Context, caller Caller, in api.ProjectQuery) (api.Project, error) {
+func (v *Verifier) Project(_ context.Context, caller Caller, in api.ProjectQuery) (api.ProjectStanding, error) {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
 	if err := v.usable(); err != nil {
-		return api.Project{}, err
+		return api.ProjectStanding{}, err
 	}
 	team, release := v.state.ProjectStanding(caller.Machine, in.Folder)
-	project := api.Project{Managed: team != nil, Asked: v.isAskedAbout(v.state.Subject(fold.SubjectTeam, caller.Machine, in.Folder))}
+	project := api.ProjectStanding{Managed: team != nil, Asked: v.isAskedAbout(v.state.Subject(fold.SubjectTeam, caller.Machine, in.Folder))}
 	if release == nil {
 		return project, nil
 	}
