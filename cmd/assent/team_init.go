@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/contain"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/teamfile"
@@ -17,7 +18,7 @@ import (
 
 // initTeam writes a team file in dir unless it has one, converting the TeamCLI
 // file from if that is named, and asks for its agreement unless that is in force.
-func (a *app) initTeam(ctx context.Context, dir, from string, flags askFlags) error {
+func (a *app) initTeam(ctx context.Context, c *client.Client, dir, from string, flags askFlags) error {
 	p, err := project.At(dir)
 	if err != nil {
 		return err
@@ -32,10 +33,6 @@ func (a *app) initTeam(ctx context.Context, dir, from string, flags askFlags) er
 		if err := a.writeTeamFile(ctx, p, from); err != nil {
 			return err
 		}
-	}
-	c, err := a.client()
-	if err != nil {
-		return err
 	}
 	return a.agreeTeam(ctx, c, p, flags)
 }
