@@ -50,9 +50,15 @@ type Confirm struct {
 	ID string `json:"id"`
 }
 
-// A Project names a team by its folder on the caller's machine.
-type Project struct {
+// A TeamQuery names a team by its folder on the caller's machine.
+type TeamQuery struct {
 	Project string `json:"project" query:"project"`
+}
+
+// A TeamCommand is something that a seat wants to do to a team.
+type TeamCommand struct {
+	Project string `json:"project"`
+	Command string `json:"command"`
 }
 
 // TeamProof holds the receipts that [approve.Authority.VerifyTeam] checks.

@@ -47,6 +47,11 @@ func (c *Client) Stop(ctx context.Context, in api.Stop) (api.TakenBack, error) {
 	return c.takeBack(ctx, "/v1/stop", in)
 }
 
+// May succeeds only if this client's seat may give a team command in a project.
+func (c *Client) May(ctx context.Context, in api.TeamCommand) error {
+	return c.call(ctx, http.MethodPost, "/v1/team/may", in, new(struct{}))
+}
+
 // Proposals returns the changes to a seat's own team that wait for confirmation.
 func (c *Client) Proposals(ctx context.Context) ([]api.Proposal, error) {
 	var answer api.Proposals

@@ -11,9 +11,29 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/grants"
 )
+
+// machineClient returns the client for a command that only a machine can carry
+// out. Inside a seat it first checks that the seat may give that team command.
+// Only an uncontained seat can read the machine's token, with or without this
+// check, which therefore holds against a mistake.
+func (a *app) machineClient(ctx context.Context, p project.Project, command string) (*client.Client, error) {
+	c, err := a.client()
+	if err != nil || os.Getenv(seatTokenVariable) == "" {
+		return c, err
+	}
+	if err := c.May(ctx, api.TeamCommand{Project: p.Folder, Command: command}); err != nil {
+		return nil, err
+	}
+	state, err := home.Dir()
+	if _, unseen := os.Stat(state); err != nil || unseen != nil {
+		return nil, approve.Denied.Refuse("Ask the owner to do it.", "%s needs this machine's state folder, which a contained seat cannot reach", command)
+	}
+	return client.New(client.Config{Home: state})
+}
 
 // reportSeatAgreement never says "signed": no person did.
 func (a *app) reportSeatAgreement(asked api.TeamAsked) {

@@ -45,7 +45,7 @@ func (v *Verifier) teamInForce(machine, project string) (*fold.Grant, *grants.Po
 func policyOf(g *fold.Grant) *grants.Policy { return &g.Value.(*fold.Team).Policy }
 
 // Team proves the agreement in force for a project, back to a person's signature.
-func (v *Verifier) Team(_ context.Context, caller Caller, in api.Project) (api.TeamProof, error) {
+func (v *Verifier) Team(_ context.Context, caller Caller, in api.TeamQuery) (api.TeamProof, error) {
 	v.noticeTampering()
 	v.mu.RLock()
 	defer v.mu.RUnlock()

@@ -23,6 +23,30 @@ func (v *Verifier) createRight(caller Caller) *fold.Grant {
 	return v.state.Current(approve.Subject{Type: fold.SubjectCreate, Machine: caller.Machine, Name: fold.CreateName(caller.Project, caller.Seat)})
 }
 
+// May refuses unless the calling seat may give a team command: in its own team by
+// its may list, or "run" in a team that it created, if the ceilings say so.
+func (v *Verifier) May(_ context.Context, caller Caller, in api.TeamCommand) (struct{}, error) {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	if err := v.usable(); err != nil {
+		return struct{}{}, err
+	}
+	if in.Project == caller.Project {
+		return struct{}{}, v.seatMay(caller, in.Command)
+	}
+	g, _, err := v.teamInForce(caller.Machine, in.Project)
+	if err != nil {
+		return struct{}{}, err
+	}
+	signed, _ := g.Signature()
+	right, created := signed.Value.(*fold.Create)
+	if !created || !right.Ceilings.Start || in.Command != "run" || signed != v.createRight(caller) {
+		return struct{}{}, approve.NotListed.Refuse("Ask the owner to do it.", "the seat %s may not %s in another team", caller.Seat, in.Command)
+	}
+	_, err = v.state.InForce(signed.Subjects[0], v.now())
+	return struct{}{}, err
+}
+
 // agreeAsSeat records a seat's own agreement or proposal. The fold judges it again.
 func (v *Verifier) agreeAsSeat(caller Caller, team *offeredTeam, route teamRoute, shown api.Shown) (api.TeamAsked, error) {
 	if route.beyond == nil {
