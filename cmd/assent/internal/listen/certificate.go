@@ -3,7 +3,7 @@ package listen
 import (
 	"crypto/tls"
 	"fmt"
-	"log"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
@@ -12,7 +12,7 @@ import (
 	"golang.org/x/crypto/acme/autocert"
 )
 
-func (s Settings) tlsConfig(home string, logger *log.Logger) (*tls.Config, error) {
+func (s Settings) tlsConfig(home string, logger *slog.Logger) (*tls.Config, error) {
 	host := originHost(s.URL)
 	if s.TLSCert == "" {
 		manager := &autocert.Manager{
@@ -20,7 +20,15 @@ func (s Settings) tlsConfig(home string, logger *log.Logger) (*tls.Config, error
 			HostPolicy: autocert.HostWhitelist(host),
 			Cache:      autocert.DirCache(filepath.Join(home, "verifier", "acme")),
 		}
-		return manager.TLSConfig(), nil
+		config := manager.TLSConfig()
+		config.GetCertificate = func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
+			pair, err := manager.GetCertificate(hello)
+			if err != nil && hello.ServerName == host {
+				logger.Warn("no certificate; the name must lead to this machine's port 443", "name", host, "cause", err)
+			}
+			return pair, err
+		}
+		return config, nil
 	}
 	files := &certificateFiles{certPath: s.TLSCert, keyPath: s.TLSKey, logger: logger}
 	if err := files.reload(); err != nil {
@@ -28,9 +36,9 @@ func (s Settings) tlsConfig(home string, logger *log.Logger) (*tls.Config, error
 	}
 	// Only warnings: a proxy in front may expect another name, and the CLI's socket must still come up.
 	if leaf := files.pair.Leaf; leaf.VerifyHostname(host) != nil {
-		logger.Printf("warning: the certificate is not for %s; browsers refuse passkeys after a certificate warning", host)
+		logger.Warn("the certificate is for another name; browsers refuse passkeys after a certificate warning", "wanted", host)
 	} else if time.Now().After(leaf.NotAfter) {
-		logger.Printf("warning: the certificate expired on %s", leaf.NotAfter.Format(time.DateOnly))
+		logger.Warn("the certificate has expired", "on", leaf.NotAfter.Format(time.DateOnly))
 	}
 	return &tls.Config{GetCertificate: files.current, MinVersion: tls.VersionTLS12}, nil
 }
@@ -38,7 +46,7 @@ func (s Settings) tlsConfig(home string, logger *log.Logger) (*tls.Config, error
 // certificateFiles serves whatever the files hold now, so a renewal needs no restart.
 type certificateFiles struct {
 	certPath, keyPath string
-	logger            *log.Logger
+	logger            *slog.Logger
 
 	mu    sync.Mutex
 	stamp string
@@ -50,7 +58,7 @@ func (c *certificateFiles) current(*tls.ClientHelloInfo) (*tls.Certificate, erro
 	defer c.mu.Unlock()
 	// Midway through a renewal the two files do not match.
 	if err := c.reload(); err != nil {
-		c.logger.Printf("keeping the earlier certificate: %v", err)
+		c.logger.Warn("keeping the earlier certificate", "cause", err)
 	}
 	return c.pair, nil
 }

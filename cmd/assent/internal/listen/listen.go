@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log"
+	"log/slog"
 	"net"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strconv"
 	"syscall"
 	"time"
@@ -38,20 +36,14 @@ type Listeners struct {
 	// Settings has the ports that were really bound.
 	Settings Settings
 
-	socket net.Listener
 	tcp    []net.Listener
-	logger *log.Logger
+	logger *slog.Logger
 }
 
-// Open binds the Unix socket and the addresses in s. The caller must be the only
-// verifier of this home, since a socket file that is already there is replaced.
-func Open(s Settings, home, socketPath string, logger *log.Logger) (*Listeners, error) {
+// Open binds the addresses in s.
+func Open(s Settings, home string, logger *slog.Logger) (*Listeners, error) {
 	l := &Listeners{Settings: s, logger: logger}
-	err := l.openTCP(home)
-	if err == nil {
-		l.socket, err = openSocket(socketPath)
-	}
-	if err != nil {
+	if err := l.openTCP(home); err != nil {
 		l.Close()
 		return nil, err
 	}
@@ -91,7 +83,7 @@ func (l *Listeners) openHTTPS(home string) error {
 	}
 	// Beside TLS, plain HTTP is only for older passkeys, and only on this computer.
 	if err := l.openHTTP(net.JoinHostPort("127.0.0.1", portOf(l.Settings.HTTP))); err != nil {
-		l.logger.Printf("warning: passkeys made at %s cannot sign: %v", l.Settings.LocalOrigin(), err)
+		l.logger.Warn("passkeys made on localhost cannot sign", "origin", l.Settings.LocalOrigin(), "cause", err)
 	}
 	return nil
 }
@@ -103,7 +95,7 @@ func (l *Listeners) openHTTP(address string) error {
 	}
 	switch ip := listener.Addr().(*net.TCPAddr).IP; {
 	case !ip.IsLoopback():
-		l.logger.Printf("warning: %s is plain HTTP and open to the network; let only your proxy reach it", bound)
+		l.logger.Warn("plain HTTP is open to the network; let only your proxy reach it", "address", bound)
 	case ip.To4() != nil:
 		// Browsers try ::1 first for localhost, so whoever held it would serve the page.
 		twin, _, err := bind(net.JoinHostPort("::1", portOf(bound)))
@@ -134,39 +126,24 @@ func bind(address string) (net.Listener, string, error) {
 	return netutil.LimitListener(listener, maxConnections), net.JoinHostPort(host, portOf(listener.Addr().String())), nil
 }
 
-func openSocket(path string) (net.Listener, error) {
-	if limit := len(syscall.RawSockaddrUnix{}.Path) - 1; len(path) > limit {
-		return nil, fmt.Errorf("the socket's path %s is over the system's limit of %d bytes; set ASSENT_HOME to a shorter folder", path, limit)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	return net.Listen("unix", path)
-}
-
 // Close releases every address.
 func (l *Listeners) Close() {
 	for _, listener := range l.tcp {
 		listener.Close()
 	}
-	if l.socket != nil {
-		l.socket.Close()
-	}
 }
 
-// Serve answers with handler until ctx ends or an address fails. Requests see
-// ctx end too, so that one held open does not delay the stop.
-func (l *Listeners) Serve(ctx context.Context, handler http.Handler) error {
+// Serve answers the network with handler and socket with socketHandler, until ctx
+// ends or an address fails. Requests see ctx end too, so that one held open does
+// not delay the stop.
+func (l *Listeners) Serve(ctx context.Context, handler http.Handler, socket net.Listener, socketHandler http.Handler) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	local, network := l.newServer(ctx, handler), l.newServer(ctx, handler)
+	local, network := l.newServer(ctx, socketHandler), l.newServer(ctx, handler)
 	network.ReadTimeout, network.WriteTimeout = exchangeTimeout, exchangeTimeout
 
 	failed := make(chan error, 1+len(l.tcp))
-	go func() { failed <- local.Serve(l.socket) }()
+	go func() { failed <- local.Serve(socket) }()
 	for _, listener := range l.tcp {
 		go func() { failed <- network.Serve(listener) }()
 	}
@@ -188,9 +165,10 @@ func (l *Listeners) Serve(ctx context.Context, handler http.Handler) error {
 
 func (l *Listeners) newServer(ctx context.Context, handler http.Handler) *http.Server {
 	return &http.Server{
-		Handler:           handler,
-		BaseContext:       func(net.Listener) context.Context { return ctx },
-		ErrorLog:          l.logger,
+		Handler:     handler,
+		BaseContext: func(net.Listener) context.Context { return ctx },
+		// Scanners fail handshakes all day, and must not fill the log.
+		ErrorLog:          slog.NewLogLogger(l.logger.Handler(), slog.LevelDebug),
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout,
 		IdleTimeout:       idleTimeout,

@@ -4,12 +4,10 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"io"
-	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -19,13 +17,7 @@ import (
 const anyPort = "127.0.0.1:0"
 
 func open(t *testing.T, s Settings) (*Listeners, error) {
-	// t.TempDir can be too long for a socket's path.
-	home, err := os.MkdirTemp("", "listen")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { os.RemoveAll(home) })
-	return Open(s, home, filepath.Join(home, "socket", "s"), log.New(t.Output(), "", 0))
+	return Open(s, t.TempDir(), slog.New(slog.NewTextHandler(t.Output(), nil)))
 }
 
 func serve(t *testing.T, s Settings) *Listeners {
@@ -33,8 +25,12 @@ func serve(t *testing.T, s Settings) *Listeners {
 	if err != nil {
 		t.Fatal(err)
 	}
+	socket, err := net.Listen("tcp", anyPort)
+	if err != nil {
+		t.Fatal(err)
+	}
 	ended := make(chan error)
-	go func() { ended <- l.Serve(t.Context(), http.NotFoundHandler()) }()
+	go func() { ended <- l.Serve(t.Context(), http.NotFoundHandler(), socket, http.NotFoundHandler()) }()
 	t.Cleanup(func() {
 		if err := <-ended; err != nil {
 			t.Error(err)
@@ -44,9 +40,9 @@ func serve(t *testing.T, s Settings) *Listeners {
 }
 
 // get fetches url over a new connection to address, whatever host url names.
-func get(url, network, address string, roots *x509.CertPool) error {
+func get(url, address string, roots *x509.CertPool) error {
 	client := http.Client{Transport: &http.Transport{
-		DialContext:       func(context.Context, string, string) (net.Conn, error) { return net.Dial(network, address) },
+		DialContext:       func(context.Context, string, string) (net.Conn, error) { return net.Dial("tcp", address) },
 		TLSClientConfig:   &tls.Config{RootCAs: roots},
 		DisableKeepAlives: true,
 	}}
@@ -57,16 +53,15 @@ func get(url, network, address string, roots *x509.CertPool) error {
 	return response.Body.Close()
 }
 
-func TestTLSLocalhostAndSocketAreAllServed(t *testing.T) {
+func TestLocalhostIsServedBesideTLS(t *testing.T) {
 	cert, key, roots := certtest.Write(t, t.TempDir(), name)
 	l := serve(t, Settings{URL: origin, HTTP: "0.0.0.0:0", HTTPS: anyPort, TLSCert: cert, TLSKey: key})
 	if !strings.HasPrefix(l.Settings.HTTP, "127.0.0.1:") {
 		t.Errorf("beside TLS, plain HTTP is on %s", l.Settings.HTTP)
 	}
 	for _, err := range []error{
-		get(origin, "tcp", l.Settings.HTTPS, roots),
-		get(l.Settings.LocalOrigin(), "tcp", l.Settings.HTTP, nil),
-		get("http://verifier", "unix", l.socket.Addr().String(), nil),
+		get(origin, l.Settings.HTTPS, roots),
+		get(l.Settings.LocalOrigin(), l.Settings.HTTP, nil),
 	} {
 		if err != nil {
 			t.Error(err)
@@ -81,18 +76,18 @@ func TestRenewedCertificateIsServed(t *testing.T) {
 	if err := os.WriteFile(key, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := get(origin, "tcp", address, oldRoots); err != nil {
+	if err := get(origin, address, oldRoots); err != nil {
 		t.Errorf("midway through the renewal: %v", err)
 	}
 	_, _, newRoots := certtest.Write(t, dir, name)
-	if err := get(origin, "tcp", address, newRoots); err != nil {
+	if err := get(origin, address, newRoots); err != nil {
 		t.Errorf("after the renewal: %v", err)
 	}
 }
 
 func TestDomainAsksForNoOtherName(t *testing.T) {
 	home := t.TempDir()
-	config, err := Settings{URL: origin}.tlsConfig(home, log.New(io.Discard, "", 0))
+	config, err := Settings{URL: origin}.tlsConfig(home, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -114,9 +109,4 @@ func TestRefusesAPortThatAnotherHoldsOnIPv6(t *testing.T) {
 	defer squatter.Close()
 	_, err = open(t, Settings{HTTP: "127.0.0.1:" + portOf(squatter.Addr().String())})
 	wantError(t, err, "address already in use")
-}
-
-func TestSocketPathTooLong(t *testing.T) {
-	_, err := openSocket(filepath.Join(t.TempDir(), strings.Repeat("x", 110)))
-	wantError(t, err, "shorter folder")
 }

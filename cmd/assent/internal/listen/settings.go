@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,6 +23,8 @@ import (
 // Flags are the addresses as given on one command line.
 type Flags struct {
 	Listen, URL, TLSCert, TLSKey, Domain string
+	// Proxies is a list of addresses and ranges with commas between, or "none".
+	Proxies string
 }
 
 // Settings last from one start to the next, because a passkey works only at
@@ -35,6 +38,8 @@ type Settings struct {
 	// The certificate comes from these files, or else by ACME.
 	TLSCert string `json:"tls_cert,omitempty"`
 	TLSKey  string `json:"tls_key,omitempty"`
+	// Proxies may name a caller's address, and is written as in [Flags].
+	Proxies string `json:"proxies,omitempty"`
 }
 
 func settingsPath(home string) string { return filepath.Join(home, "verifier", "listen.json") }
@@ -94,7 +99,29 @@ func (s Settings) With(f Flags) (Settings, error) {
 	if s.URL == localOrigin(s.HTTP) {
 		s.URL = ""
 	}
-	return s, nil
+	s.Proxies = cmp.Or(f.Proxies, s.Proxies)
+	_, err = s.TrustedProxies()
+	return s, err
+}
+
+// TrustedProxies returns the ranges whose X-Forwarded-For header is believed.
+func (s Settings) TrustedProxies() ([]netip.Prefix, error) {
+	if s.Proxies == "" || s.Proxies == "none" {
+		return nil, nil
+	}
+	var ranges []netip.Prefix
+	for entry := range strings.SplitSeq(s.Proxies, ",") {
+		entry = strings.TrimSpace(entry)
+		prefix, err := netip.ParsePrefix(entry)
+		if address, errAddress := netip.ParseAddr(entry); errAddress == nil {
+			prefix, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--trusted-proxy takes addresses or ranges, such as 127.0.0.1,10.0.0.0/8, not %q", entry)
+		}
+		ranges = append(ranges, prefix)
+	}
+	return ranges, nil
 }
 
 func (f Flags) check() error {

@@ -50,6 +50,7 @@ func TestBadFlags(t *testing.T) {
 	for cause, flags := range map[string]Flags{
 		"go together":    {TLSCert: cert},
 		"leave out":      {Domain: name, URL: origin},
+		"or ranges":      {Proxies: "127.0.0.1, proxy.example.org"},
 		"HOST:PORT":      {Listen: "4747"},
 		"IP address":     {URL: "https://192.168.1.5"},
 		"with no port":   {Domain: name + ":8443"},
