@@ -62,6 +62,10 @@ func (c *Client) Connect(ctx context.Context, in api.Connect, ledger approve.ID)
 		return api.Admission{}, err
 	}
 	admission.Ledger = health.Ledger
+	// The address may be a new one, which must not see the old token before it has proved itself.
+	c.mu.Lock()
+	c.token = ""
+	c.mu.Unlock()
 	return admission, c.awaitAdmission(conn, admission)
 }
 

@@ -1,59 +1,39 @@
 package main
 
 import (
-	"net"
-	"net/http"
-	"os"
-	"path/filepath"
-
 	"github.com/spf13/cobra"
 
-	"example.com/assent/approve/api"
-	"example.com/assent/approve/client"
-	"example.com/assent/approve/server"
-	"example.com/assent/cmd/assent/internal/home"
+	"example.com/assent/cmd/assent/internal/listen"
 )
 
 func (a *app) setupCommands() []*cobra.Command {
-	var address string
-	serve := &cobra.Command{Use: "serve", Short: "Run the verifier in the foreground", RunE: func(*cobra.Command, []string) error {
-		dir, err := home.Dir()
-		if err != nil {
-			return err
-		}
-		_, port, _ := net.SplitHostPort(address)
-		s, err := server.New(server.Config{Dir: filepath.Join(dir, "verifier"), Origin: "http://localhost:" + port})
-		if err != nil {
-			return err
-		}
-		page, err := net.Listen("tcp", address)
-		if err != nil {
-			return err
-		}
-		socket, err := server.ListenSocket(client.SocketPath(dir))
-		if err != nil {
-			return err
-		}
-		go http.Serve(socket, s.SocketHandler()) //nolint:errcheck
-		return http.Serve(page, s.Handler())
-	}}
-	serve.Flags().StringVar(&address, "listen", "127.0.0.1:4747", "the address to listen on")
-	var flags askFlags
-	pair := &cobra.Command{Use: "pair", Short: "Add a passkey", RunE: func(command *cobra.Command, _ []string) error {
-		c, err := a.client()
-		if err != nil {
-			return err
-		}
-		name, _ := os.Hostname()
-		request, err := c.Pair(command.Context(), api.Pair{Asking: flags.asking(), Machine: name})
-		if err != nil {
-			return err
-		}
-		if request, err = a.await(command.Context(), c, request, flags); err == nil {
-			a.done(signedLine(request), "Paired. Fingerprint %s", request.Fingerprint)
-		}
-		return err
-	}}
-	flags.addTo(pair)
-	return []*cobra.Command{serve, pair}
+	return []*cobra.Command{a.initCommand(), a.pairCommand(), a.connectCommand(), a.serveCommand(), a.serviceCommand()}
+}
+
+// addAddressFlags adds the flags of every command that can start the verifier.
+func addAddressFlags(command *cobra.Command, f *listen.Flags) {
+	flags := command.Flags()
+	flags.StringVar(&f.Listen, "listen", "", "the `address` to listen on (default 127.0.0.1:4747; with TLS, the URL's port)")
+	flags.StringVar(&f.URL, "url", "", "the permanent https `URL` at which a phone reaches the page")
+	flags.StringVar(&f.TLSCert, "tls-cert", "", "serve TLS with the certificate in this `file`; renewals need no restart")
+	flags.StringVar(&f.TLSKey, "tls-key", "", "the `file` with the certificate's private key")
+	flags.StringVar(&f.Domain, "domain", "", "serve this public `name` with a certificate from Let's Encrypt, accepting its terms")
+	flags.StringVar(&f.Proxies, "trusted-proxy", "", "believe X-Forwarded-For from these `addresses` or ranges, with commas between, or none")
+}
+
+// addressesFor returns the remembered addresses, changed by the flags.
+func addressesFor(home string, flags listen.Flags) (listen.Settings, error) {
+	remembered, err := listen.Load(home)
+	if err != nil {
+		return remembered, err
+	}
+	return withAddressFlags(remembered, flags)
+}
+
+func withAddressFlags(settings listen.Settings, flags listen.Flags) (listen.Settings, error) {
+	settings, err := settings.With(flags)
+	if err != nil {
+		return settings, usagef("`assent serve --help` shows the ways to give the verifier an address.", "%v", err)
+	}
+	return settings, nil
 }

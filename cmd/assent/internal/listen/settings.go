@@ -92,9 +92,9 @@ func (s Settings) With(f Flags) (Settings, error) {
 	case err != nil:
 		return Settings{}, err
 	case f.Listen != "" && s.HTTPS != "":
-		s.HTTPS = f.Listen
+		s.HTTPS = keepingPort(f.Listen, s.HTTPS)
 	case f.Listen != "":
-		s.HTTP = f.Listen
+		s.HTTP = keepingPort(f.Listen, s.HTTP)
 	}
 	if s.URL == localOrigin(s.HTTP) {
 		s.URL = ""
@@ -122,6 +122,27 @@ func (s Settings) TrustedProxies() ([]netip.Prefix, error) {
 		ranges = append(ranges, prefix)
 	}
 	return ranges, nil
+}
+
+// keepingPort reads port 0, "any", as the port of last time if there was one.
+func keepingPort(address, earlier string) string {
+	if host, ok := strings.CutSuffix(address, ":0"); ok && strings.HasPrefix(earlier, host+":") && host != "" {
+		return earlier
+	}
+	return address
+}
+
+// Args returns f as arguments for `assent serve`.
+func (f Flags) Args() []string {
+	var args []string
+	for _, flag := range [][2]string{
+		{"listen", f.Listen}, {"url", f.URL}, {"tls-cert", f.TLSCert}, {"tls-key", f.TLSKey}, {"domain", f.Domain}, {"trusted-proxy", f.Proxies},
+	} {
+		if flag[1] != "" {
+			args = append(args, "--"+flag[0]+"="+flag[1])
+		}
+	}
+	return args
 }
 
 func (f Flags) check() error {

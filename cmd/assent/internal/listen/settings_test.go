@@ -29,6 +29,7 @@ func TestFlagsChangeSettings(t *testing.T) {
 		want   Settings
 	}{
 		"no flags keep everything":    {secure, Flags{}, secure},
+		"any port is the same port":   {local, Flags{Listen: "127.0.0.1:0"}, local},
 		"a URL keeps the local port":  {local, Flags{URL: origin + "/"}, proxied},
 		"the same URL keeps TLS":      {secure, Flags{URL: origin}, secure},
 		"a new URL ends TLS":          {secure, Flags{URL: "https://b.example.org"}, Settings{URL: "https://b.example.org", HTTP: plain}},

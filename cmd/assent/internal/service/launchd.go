@@ -28,6 +28,7 @@ func launchAgent(userHome string, uid int, program, home string) Unit {
 </plist>
 `,
 		homeLine: homeLine,
+		probe:    []string{"launchctl", "print", domain},
 		enable:   [][]string{{"launchctl", "enable", domain + "/" + launchdLabel}},
 		// launchd reads the file only on bootstrap, and refuses that for a job it already has.
 		unload: []string{"launchctl", "bootout", domain + "/" + launchdLabel},

@@ -70,9 +70,9 @@ func Running(home string) (pid int, running bool, err error) {
 	return int(lock.Pid), lock.Type != syscall.F_UNLCK, nil
 }
 
-// Detach starts `program serve` apart from this terminal, and waits until ready
+// detach starts `program serve` apart from this terminal, and waits until ready
 // says that it answers. If it ends first, the error quotes its log.
-func Detach(ctx context.Context, home, program string, ready func() bool) error {
+func detach(ctx context.Context, home, program string, ready func() bool) error {
 	logFile, logStart, err := openLog(home)
 	if err != nil {
 		return err

@@ -2,10 +2,13 @@ package service
 
 import (
 	"context"
+	"os"
 	"os/user"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/selfinstall"
 )
 
 // The system unit's account, state folder and program. The program is a copy
@@ -34,6 +37,7 @@ UMask=0077
 WantedBy=default.target
 `,
 		homeLine: homeLine,
+		probe:    []string{"systemctl", "--user", "show", "--property=Version"},
 		enable:   [][]string{{"systemctl", "--user", "daemon-reload"}, {"systemctl", "--user", "enable", unitName}},
 		start:    []string{"systemctl", "--user", "restart", unitName},
 		logs:     "`journalctl --user -u assent`",
@@ -77,14 +81,36 @@ SystemCallFilter=@system-service
 WantedBy=multi-user.target
 `,
 		homeLine: homeLine,
+		probe:    []string{"systemctl", "show", "--property=Version"},
 		enable:   [][]string{{"systemctl", "daemon-reload"}, {"systemctl", "enable", unitName}},
 		start:    []string{"systemctl", "restart", unitName},
 		logs:     "`journalctl -u assent`",
 	}
 }
 
-// CreateSystemAccount adds the system unit's account, unless it exists.
-func CreateSystemAccount(ctx context.Context) error {
+// InstallSystem copies the running program into place, adds the account, and
+// installs and starts a [SystemUnit]. It takes root.
+func InstallSystem(ctx context.Context, unit Unit) error {
+	if err := unit.CheckManager(ctx); err != nil {
+		return err
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if err := selfinstall.Copy(program, SystemProgram); err != nil {
+		return err
+	}
+	if err := createSystemAccount(ctx); err != nil {
+		return err
+	}
+	if err := unit.Install(ctx); err != nil {
+		return err
+	}
+	return unit.Start(ctx, answers(ctx, SystemHome))
+}
+
+func createSystemAccount(ctx context.Context) error {
 	if _, err := user.Lookup(SystemAccount); err == nil {
 		return nil
 	}

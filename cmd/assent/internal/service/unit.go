@@ -20,6 +20,8 @@ type Unit struct {
 
 	// homeLine is the part of Text that names the state folder.
 	homeLine string
+	// probe succeeds if the manager is running.
+	probe []string
 	// enable runs once the file is written; unload, if any, and start run at each start.
 	enable        [][]string
 	unload, start []string
@@ -43,11 +45,19 @@ func (u Unit) Installed() bool {
 	return err == nil && strings.Contains(string(text), u.homeLine)
 }
 
+// CheckManager says why the service manager cannot be used, if it cannot.
+func (u Unit) CheckManager(ctx context.Context) error {
+	if err := run(ctx, u.probe...); err != nil {
+		return fmt.Errorf("no service manager answers here: %w\nUse `assent service start`, or have your own manager run `assent serve`", err)
+	}
+	return nil
+}
+
 // Install writes the unit and enables it, without starting it. If the manager
 // does not take a new unit, the file is removed again.
 func (u Unit) Install(ctx context.Context) error {
-	if _, err := exec.LookPath(u.start[0]); err != nil {
-		return fmt.Errorf("this system has no %s; have its service manager run `assent serve`", u.start[0])
+	if err := u.CheckManager(ctx); err != nil {
+		return err
 	}
 	_, err := os.Stat(u.Path)
 	isNew := err != nil

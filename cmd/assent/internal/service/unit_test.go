@@ -37,7 +37,7 @@ func TestInstallAndStart(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, _ := os.ReadFile(calls)
-	if want := "--user daemon-reload\n--user enable assent.service\n--user restart assent.service\n"; string(got) != want {
+	if want := "--user show --property=Version\n--user daemon-reload\n--user enable assent.service\n--user restart assent.service\n"; string(got) != want {
 		t.Errorf("systemctl was called with\n%s", got)
 	}
 	err := systemdUserUnit(config, "/bin/assent", "/stat").Install(t.Context())
@@ -47,9 +47,9 @@ func TestInstallAndStart(t *testing.T) {
 }
 
 func TestFailedInstallLeavesNoUnit(t *testing.T) {
-	fakeSystemctl(t, "echo Failed to connect to bus >&2; exit 1")
+	fakeSystemctl(t, `[ "$2" != enable ] || { echo Unit is masked >&2; exit 1; }`)
 	unit := systemdUserUnit(t.TempDir(), "/bin/assent", "/state")
-	if err := unit.Install(t.Context()); err == nil || !strings.Contains(err.Error(), "connect to bus") || unit.Installed() {
+	if err := unit.Install(t.Context()); err == nil || !strings.Contains(err.Error(), "is masked") || unit.Installed() {
 		t.Errorf("got %v; installed: %v", err, unit.Installed())
 	}
 }

@@ -21,7 +21,7 @@ const (
 )
 
 // ErrNotInstalled means that there is no tailscale program.
-var ErrNotInstalled = errors.New("no Tailscale on this computer")
+var ErrNotInstalled = errors.New("this computer has no Tailscale; get it from https://tailscale.com/download")
 
 // A Node is this computer on a tailnet.
 type Node struct {

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/listen"
+	"example.com/assent/cmd/assent/internal/service"
+	"example.com/assent/cmd/assent/internal/tailscale"
+)
+
+// A route is how a phone reaches the verifier. The zero route is the remembered one.
+type route struct {
+	addresses listen.Flags
+	tailscale bool
+}
+
+const routeGuide = `A phone needs a permanent HTTPS name for this computer. There are three ways:
+  Tailscale, private and the least work: install it here and on the phone
+    (https://tailscale.com/download), and sign in on both.
+  Your own proxy or named tunnel, passing a name on to %s.
+    A name that changes on each run will not do: passkeys are tied to it.
+  A public name that leads to this computer's port 443:
+    assent init --domain NAME
+You can also start on this computer and add the phone later; nothing is lost.`
+
+// startOnRoute runs the verifier on a route. A new route that does not lead to
+// it is not kept, since it would cut off a phone that works today.
+func (a *app) startOnRoute(ctx context.Context, c *client.Client, background service.Background, r route) (api.Health, error) {
+	before, err := listen.Load(background.Home)
+	if err != nil {
+		return api.Health{}, err
+	}
+	if r.tailscale {
+		if r.addresses.URL, err = a.serveOnTailnet(ctx, background, before, r.addresses); err != nil {
+			return api.Health{}, err
+		}
+	}
+	want, err := addressesFor(background.Home, r.addresses)
+	if err != nil {
+		return api.Health{}, err
+	}
+	if _, err := background.Start(ctx, want); err != nil {
+		return api.Health{}, err
+	}
+	health, err := c.Health(ctx)
+	if err != nil || r == (route{}) {
+		return health, err
+	}
+	if !isLocalhost(health.Origin) {
+		a.say("Checking that %s leads here...", health.Origin)
+	}
+	if err = checkReach(ctx, background.Home, health); err != nil {
+		now, errLoad := listen.Load(background.Home)
+		if before.HTTP == "" {
+			before.HTTP = now.HTTP
+		}
+		_, errStart := background.Start(ctx, before)
+		err = errors.Join(err, errLoad, errStart)
+	}
+	return health, err
+}
+
+// serveOnTailnet first starts the verifier on localhost, which settles its port.
+func (a *app) serveOnTailnet(ctx context.Context, background service.Background, settings listen.Settings, flags listen.Flags) (origin string, err error) {
+	node, err := tailscale.Find(ctx)
+	if err != nil {
+		return "", err
+	}
+	if settings, err = withAddressFlags(settings, flags); err != nil {
+		return "", err
+	}
+	if _, err = background.Start(ctx, settings); err != nil {
+		return "", err
+	}
+	if settings, err = listen.Load(background.Home); err != nil {
+		return "", err
+	}
+	if origin, err = node.Serve(ctx, settings.Backend(), a.stderr); err == nil {
+		a.say("%s Tailscale serves %s. The phone must be on the same tailnet.", paint(green, "✓"), origin)
+	}
+	return origin, err
+}
+
+// checkReach makes sure that the origin leads to this very verifier, before a
+// passkey is tied to it for good.
+func checkReach(ctx context.Context, home string, own api.Health) error {
+	settings, err := listen.Load(home)
+	// A name on localhost may be the far end of a tunnel, which cannot be seen from here.
+	if err != nil || !settings.ReachesPhone() {
+		return err
+	}
+	outside, err := client.New(client.Config{Verifier: own.Origin})
+	if err != nil {
+		return err
+	}
+	next := "Have that name passed on to " + settings.Backend() + ", then try again."
+	if settings.HTTPS != "" {
+		next = "Check that the name leads to this computer, that its port is open and that the certificate is trusted."
+	}
+	next += "\nIf only other devices can reach it, use `assent service start` with the same flags, then `assent pair`."
+	seen, err := outside.Health(ctx)
+	switch {
+	case err != nil:
+		return approve.Unreachable.Refuse(next, "%v", err)
+	case seen.Instance != own.Instance:
+		return approve.Unreachable.Refuse(next, "%s leads to another verifier", own.Origin)
+	}
+	return nil
+}
+
+// askForRoute asks until it has a route that works.
+func (a *app) askForRoute(ctx context.Context, c *client.Client, background service.Background, talk dialogue) (api.Health, error) {
+	for {
+		choice, err := talk.choose("Will you sign on a phone, or on this computer only?",
+			"Phone: read, sign and revoke from anywhere", "This computer only")
+		if err != nil {
+			return api.Health{}, err
+		}
+		if choice == 1 {
+			return c.Health(ctx)
+		}
+		r, err := a.askForName(ctx, background.Home, talk)
+		if err != nil {
+			return api.Health{}, err
+		}
+		if r == (route{}) {
+			continue
+		}
+		health, err := a.startOnRoute(ctx, c, background, r)
+		if err == nil {
+			return health, nil
+		}
+		problem, _ := classify(err)
+		a.say("%s %s", paint(red, "That did not work:"), lines(problem.Message+"\n"+problem.Next))
+	}
+}
+
+// askForName returns the zero route if the person has no name to give yet.
+func (a *app) askForName(ctx context.Context, home string, talk dialogue) (route, error) {
+	node, err := tailscale.Find(ctx)
+	if err == nil && talk.confirm("Serve the page on your tailnet, as "+node.Name+"?") {
+		return route{tailscale: true}, nil
+	}
+	if err != nil && !errors.Is(err, tailscale.ErrNotInstalled) {
+		a.say("%s Tailscale is installed, but %s", paint(yellow, "!"), lines(err.Error()))
+	}
+	settings, err := listen.Load(home)
+	if err != nil {
+		return route{}, err
+	}
+	a.say("\n%s", lines(fmt.Sprintf(routeGuide, settings.Backend())))
+	url, err := talk.ask("The https URL, or Enter to go back:")
+	if url != "" && !strings.Contains(url, "://") {
+		url = "https://" + url
+	}
+	return route{addresses: listen.Flags{URL: url}}, err
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve/client"
+	"example.com/assent/approve/server"
+	"example.com/assent/cmd/assent/internal/courier"
+	"example.com/assent/cmd/assent/internal/home"
+	"example.com/assent/cmd/assent/internal/listen"
+	"example.com/assent/cmd/assent/internal/service"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	var flags listen.Flags
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the verifier in the foreground",
+		Long: `Run the verifier, which keeps the ledger and serves the page.
+
+A phone needs a permanent HTTPS name: --url behind Tailscale or a proxy,
+--tls-cert with --tls-key, or --domain. With none, the page is on localhost.
+A passkey works only where it was made, so the addresses are remembered for the
+next start.`,
+		Example: `  assent serve
+  assent serve --url https://box.tail1234.ts.net
+  assent serve --url https://assent.example.org:8443 --tls-cert cert.pem --tls-key key.pem
+  assent serve --domain assent.example.org`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			return a.serve(ctx, flags)
+		},
+	}
+	addAddressFlags(command, &flags)
+	return command
+}
+
+func (a *app) serve(ctx context.Context, flags listen.Flags) error {
+	dir, err := home.Dir()
+	if err != nil {
+		return err
+	}
+	settings, err := addressesFor(dir, flags)
+	if err != nil {
+		return err
+	}
+	claim, err := service.Claim(dir)
+	if err != nil {
+		return err
+	}
+	defer claim.Close()
+	log := slog.New(slog.NewTextHandler(a.stderr, nil))
+	listeners, err := listen.Open(settings, dir, log)
+	if err != nil {
+		return err
+	}
+	defer listeners.Close()
+	verifier, err := newServer(dir, listeners.Settings, log)
+	if err != nil {
+		return err
+	}
+	return errors.Join(a.answerCalls(ctx, dir, listeners, verifier), verifier.Close())
+}
+
+func newServer(dir string, settings listen.Settings, log *slog.Logger) (*server.Server, error) {
+	proxies, err := settings.TrustedProxies()
+	if err != nil {
+		return nil, err
+	}
+	return server.New(server.Config{
+		Dir: filepath.Join(dir, "verifier"), Origin: settings.Origin(), TrustedProxies: proxies, Log: log,
+		Deliver: courier.For(settings.Origin()), Landed: markAgreedProjects(dir),
+	})
+}
+
+func (a *app) answerCalls(ctx context.Context, dir string, listeners *listen.Listeners, verifier *server.Server) error {
+	settings := listeners.Settings
+	if err := settings.Save(dir); err != nil {
+		// A full disk must not keep the owner from revoking.
+		a.say("%s The addresses could not be remembered: %s", paint(yellow, "!"), err)
+	}
+	socket, err := server.ListenSocket(client.SocketPath(dir))
+	if err != nil {
+		return err
+	}
+	a.done(object{"status": "running", "origin": settings.Origin(), "pid": os.Getpid()},
+		"The verifier is running. Its page is %s", settings.Origin())
+	return listeners.Serve(ctx, verifier.Handler(), socket, verifier.SocketHandler())
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/cmd/assent/internal/home"
+	"example.com/assent/cmd/assent/internal/listen"
+	"example.com/assent/cmd/assent/internal/service"
+)
+
+func (a *app) serviceCommand() *cobra.Command {
+	return parentOf("service", "Run the verifier in the background", a.serviceStartCommand(), a.serviceStopCommand(), a.serviceInstallCommand())
+}
+
+func (a *app) serviceStartCommand() *cobra.Command {
+	var flags listen.Flags
+	command := &cobra.Command{
+		Use:   "start",
+		Short: "Start the verifier, unless it is running",
+		Long: `Start the verifier in the background with the addresses it had last, and wait
+until it answers. Given other addresses, restart it with those.`,
+		Example: `  assent service start
+  assent service start --url https://box.tail1234.ts.net`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.serviceStart(command.Context(), flags) },
+	}
+	addAddressFlags(command, &flags)
+	return command
+}
+
+func (a *app) serviceStart(ctx context.Context, flags listen.Flags) error {
+	background, err := thisBackground()
+	if err != nil {
+		return err
+	}
+	want, err := addressesFor(background.Home, flags)
+	if err != nil {
+		return err
+	}
+	started, err := background.Start(ctx, want)
+	if err != nil {
+		return err
+	}
+	if started {
+		return a.reportRunning(background.Home, "The verifier is running.")
+	}
+	return a.reportRunning(background.Home, "The verifier was already running.")
+}
+
+func (a *app) reportRunning(home, sentence string) error {
+	settings, err := listen.Load(home)
+	if err != nil {
+		return err
+	}
+	pid, _, err := service.Running(home)
+	if err != nil {
+		return err
+	}
+	a.done(object{"status": "running", "origin": settings.Origin(), "pid": pid}, "%s Its page is %s", sentence, settings.Origin())
+	return nil
+}
+
+func thisBackground() (service.Background, error) {
+	dir, err := home.Dir()
+	if err != nil {
+		return service.Background{}, err
+	}
+	program, err := os.Executable()
+	return service.Background{Home: dir, Program: program}, err
+}
+
+func (a *app) serviceStopCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "stop",
+		Short:   "Stop the verifier; until it starts again, every check is refused",
+		Example: `  assent service stop`,
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			dir, err := home.Dir()
+			if err != nil {
+				return err
+			}
+			wasRunning, err := service.Stop(command.Context(), dir)
+			switch {
+			case err != nil:
+				return err
+			case wasRunning:
+				a.done(object{"status": "stopped"}, "The verifier has stopped. Every check is refused until `assent service start`.")
+			default:
+				a.done(object{"status": "stopped"}, "No verifier was running for %s.", dir)
+			}
+			return nil
+		},
+	}
+}
