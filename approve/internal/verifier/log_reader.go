@@ -175,7 +175,7 @@ func (v *Verifier) entryItem(position int64) (*logItem, error) {
 	}
 	item.subjects = e.Subjects
 	if team := v.teamBehind(v.state.Grant(item.Agreement)); team != nil {
-		item.Project = team.Subjects[0].Name
+		item.Team, item.Project = team.Value.(*fold.Team).Policy.Team, team.Subjects[0].Name
 	}
 	return item, nil
 }
