@@ -13,10 +13,12 @@ import { deliver } from "./witness.js";
 
 /**
  * A button that signs and delivers a revocation or a stop. Its statement is hashed ahead of the tap.
+ * Only an owner can take things back, so anyone else gets no button.
  * @param {Overview} overview
  * @param {{label: string, kind: "revoke" | "stop", subjects: Subject[], title: string}} what
  */
 export async function revokeButton(overview, { label, kind, subjects, title }) {
+  if (overview.person.role !== "owner") return null;
   const statement = write(overview, kind, subjects);
   const challenge = await challengeFor(statement);
   async function signAndDeliver() {

@@ -60,7 +60,7 @@ async function compareAndHandIn() {
   } else if (now.size > (memory(ledger).head?.size ?? 0)) {
     remember(ledger, () => ({ head: now }));
   }
-  await handInDue(ledger);
+  await handInMissing(ledger);
 }
 
 /**
@@ -80,13 +80,23 @@ export function dismissAlarm() {
   remember(knownLedger(), () => ({ alarm: undefined }));
 }
 
-/** @param {string} ledger */
-async function handInDue(ledger) {
-  const due = memory(ledger).revocations.filter(({ state }) => state === "due");
-  for (const revocation of due) await handIn(ledger, revocation).catch(() => {});
+/**
+ * Refused ones are tried again too: a verifier that refuses today may take them once it is repaired.
+ * @param {string} ledger
+ */
+async function handInMissing(ledger) {
+  const missing = memory(ledger).revocations.filter(({ state }) => state !== "recorded");
+  let anyRecorded = false;
+  for (const revocation of missing) {
+    const state = await handIn(revocation).then(
+      () => /** @type {const} */ ("recorded"),
+      (error) => (isRefusal(error) ? "refused" : revocation.state),
+    );
+    keep(ledger, revocation, state);
+    anyRecorded ||= state === "recorded";
+  }
   // The head that holds them must be remembered, or losing them again would go unseen.
-  const stillDue = memory(ledger).revocations.filter(({ state }) => state === "due");
-  if (stillDue.length < due.length) await compareAndHandIn();
+  if (anyRecorded) await compareAndHandIn();
 }
 
 /**
@@ -95,27 +105,30 @@ async function handInDue(ledger) {
  * @param {Revocation} revocation
  */
 export async function deliver(ledger, revocation) {
-  remember(ledger, ({ revocations }) => ({
-    revocations: [...revocations.filter((each) => each.statement !== revocation.statement), { ...revocation, state: "due" }],
-  }));
-  await handIn(ledger, revocation);
-  remember(ledger, ({ revocations }) => ({ revocations: revocations.slice(-maxRevocations) }));
+  keep(ledger, revocation, "due");
+  await handIn(revocation).catch((error) => {
+    if (isRefusal(error)) keep(ledger, revocation, null);
+    throw error;
+  });
+  keep(ledger, revocation, "recorded");
   await checkLedger();
 }
 
-/** @param {string} ledger @param {Revocation} revocation */
-async function handIn(ledger, { statement, proof }) {
-  /** @param {Kept["state"]} state */
-  const mark = (state) =>
-    remember(ledger, ({ revocations }) => ({
-      revocations: revocations.map((each) => (each.statement === statement ? { ...each, state } : each)),
-    }));
-  try {
-    await api("POST", "/v1/revocations", { statement, proof }, { anonymous: true });
-    mark("recorded");
-  } catch (error) {
-    const { status } = asFailure(error);
-    if (status >= 400 && status < 500 && status !== 408 && status !== 429) mark("refused");
-    throw error;
-  }
+/** @param {string} ledger @param {Revocation} revocation @param {Kept["state"] | null} state Null forgets it. */
+function keep(ledger, revocation, state) {
+  remember(ledger, ({ revocations }) => {
+    const others = revocations.filter(({ statement }) => statement !== revocation.statement);
+    return { revocations: state ? [...others, { ...revocation, state }].slice(-maxRevocations) : others };
+  });
+}
+
+/** @param {Revocation} revocation */
+function handIn({ statement, proof }) {
+  return api("POST", "/v1/revocations", { statement, proof }, { anonymous: true });
+}
+
+/** @param {unknown} error */
+function isRefusal(error) {
+  const { status } = asFailure(error);
+  return status >= 400 && status < 500 && status !== 408 && status !== 429;
 }

@@ -2,7 +2,7 @@
 
 import { el, fill, icon } from "../lib/dom.js";
 import { button, counted, note } from "../lib/parts.js";
-import { region } from "../lib/shell.js";
+import { region, toast } from "../lib/shell.js";
 import { checkLedger, dismissAlarm, memory, witnessEvents } from "../lib/witness.js";
 
 /** @typedef {import("../lib/witness.js").Alarm} Alarm */
@@ -17,12 +17,16 @@ const graceMillis = 2000;
 
 export function showAlarms() {
   let drawn = "";
+  let wasUndelivered = false;
   function draw() {
     const { alarm, revocations } = memory();
     const due = revocations.filter(({ state }) => state === "due");
     const state = JSON.stringify([alarm, alarm ? revocations.map((each) => each.state) : due.length]);
     if (state === drawn) return;
     drawn = state;
+    const allRecorded = revocations.every((each) => each.state === "recorded");
+    if (wasUndelivered && allRecorded && !alarm) toast("Delivered.", { next: "What you took back is on record." });
+    wasUndelivered = due.length > 0;
     fill(region("alarm"), alarm ? loudly(alarm, revocations) : due.length > 0 && undelivered(due));
     if (alarm) scrollTo(0, 0);
   }

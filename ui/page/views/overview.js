@@ -1,5 +1,6 @@
 // The start page's three lists: what is waiting, what is in force, and what happened.
 
+import { api } from "../lib/api.js";
 import { el, wrapAtSlashes } from "../lib/dom.js";
 import { badge, button, group, row } from "../lib/parts.js";
 import { revokeButton } from "../lib/revoke.js";
@@ -9,6 +10,7 @@ import { timeAgo, timeLeft } from "../lib/time.js";
 
 const historyStep = 5;
 let historyExpanded = false;
+let grantPages = 1;
 
 /** @param {Overview} overview */
 export function waitingGroup({ waiting }) {
@@ -26,14 +28,33 @@ export function waitingGroup({ waiting }) {
 
 /** @param {Overview} overview */
 export async function inForceGroup(overview) {
-  const rows = await Promise.all((overview.in_force ?? []).map((grant) => grantRow(overview, grant)));
+  const { grants, more } = await grantsToShow(overview);
+  const rows = await Promise.all(grants.map((grant) => grantRow(overview, grant)));
   const action = await revokeButton(overview, {
     label: "Stop everything",
     kind: "stop",
     subjects: [{ type: "ledger" }],
     title: "Everything in force",
   });
-  return group("In force", rows, { empty: "Nothing is in force.", action });
+  const element = group("In force", rows, { empty: "Nothing is in force.", action });
+  async function showOlder() {
+    grantPages++;
+    element.replaceWith(await inForceGroup(overview));
+  }
+  if (more) element.append(el("p", { class: "centred" }, button(`Show older (${more})`, showOlder, { style: "quiet" })));
+  return element;
+}
+
+/** @param {Overview} overview */
+async function grantsToShow({ in_force, more }) {
+  const grants = [...(in_force ?? [])];
+  for (let page = 1; page < grantPages && more; page++) {
+    /** @type {Overview} */
+    const older = await api("GET", `/v1/overview?skip=${grants.length}`);
+    grants.push(...(older.in_force ?? []));
+    more = older.more;
+  }
+  return { grants, more };
 }
 
 /** @param {Overview} overview @param {import("../lib/types.js").Grant} grant */

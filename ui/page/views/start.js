@@ -73,7 +73,7 @@ async function redraw(place, before, signal) {
   const waiting = overview.waiting?.length ?? 0;
   if (waiting !== (before.waiting?.length ?? 0)) {
     fill(region("dock"), tabs(overview));
-    announce(`${counted(waiting, "request")} waiting.`);
+    announce(`Now waiting: ${counted(waiting, "request")}.`);
   }
   return overview;
 }
@@ -103,7 +103,7 @@ async function home(overview) {
   const extras = sections.filter((section) => section.onStart).map((section) => guarded(section, overview));
   const waiting = overview.waiting?.length ?? 0;
   return [
-    el("h1", { tabindex: "-1", "data-key": "title" }, waiting > 0 ? `${counted(waiting, "request")} for you` : "All quiet"),
+    el("h1", { tabindex: "-1", "data-key": "title" }, waiting > 0 ? `${counted(waiting, "request")} waiting` : "All quiet"),
     waitingGroup(overview),
     await Promise.all(extras),
     await inForceGroup(overview),
