@@ -55,6 +55,14 @@ export function prose(text) {
 }
 
 /**
+ * For advice, never for what is signed: draws `a command` as code.
+ * @param {string} text
+ */
+export function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? el("code", {}, part) : part));
+}
+
+/**
  * Lets a path wrap after a slash rather than inside a name.
  * @param {string} line
  */

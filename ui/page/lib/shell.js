@@ -1,6 +1,6 @@
 // The frame around every view: its address, main area, dock under the thumb, and messages.
 
-import { el, fill, icon } from "./dom.js";
+import { el, fill, icon, withCode } from "./dom.js";
 import { asFailure } from "./failure.js";
 import { spellHidden } from "./hidden.js";
 
@@ -83,7 +83,7 @@ export function toast(message, { next, bad } = {}) {
     "div",
     { class: bad ? "toast bad" : "toast" },
     icon(bad ? "warn" : "check"),
-    el("p", {}, el("strong", {}, message), next && [" ", next]),
+    el("p", {}, el("strong", {}, message), next && [" ", bad ? withCode(next) : next]),
     el("button", { type: "button", "aria-label": "Dismiss", onclick: clearToast }, icon("cross")),
   );
   fill(region("toast"), box);

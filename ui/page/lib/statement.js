@@ -42,7 +42,7 @@ export async function checkedChoices(view) {
   } catch (error) {
     throw new Failure(
       `This page will not sign it, because ${error instanceof Error ? error.message : error}.`,
-      "It was damaged or altered on the way here. Run assent doctor on the verifier's machine before you ask again.",
+      "It was damaged or altered on the way here. Run `assent doctor` on the verifier's machine before you ask again.",
       { reason: "altered" },
     );
   }

@@ -83,6 +83,7 @@
  * @property {Key[]} keys
  * @property {Waiting[]} [waiting]
  * @property {Grant[]} [in_force]
+ * @property {Refusal} [refusal] Why the verifier refuses everything, if it does.
  * @property {number} [more] How many older grants were left out.
  * @property {Entry[]} [history]
  */

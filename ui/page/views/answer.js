@@ -28,7 +28,7 @@ export function showAnswerForm(view, choices, send, signedHere) {
   /** @param {number} index */
   function select(index) {
     selected = index;
-    const lead = [view.pairing && pairingLead(view.pairing, choices[index]), view.need > 1 && note("info", tally(view))];
+    const lead = [view.pairing && pairingLead(choices[index], signedHere), view.need > 1 && note("info", tally(view))];
     fill(reading, drawChoice(choices[index], lead));
   }
   async function approve() {
@@ -121,6 +121,6 @@ function showNoKeyHere(view, choice) {
   showElsewhere(
     "One step is left: a passkey that is already paired must approve the new one.",
     pairing.approve_url ? [pairing.approve_url] : addresses,
-    pairingLead(pairing, choice),
+    pairingLead(choice, false),
   );
 }

@@ -1,6 +1,6 @@
 // Draws a long text whole: prose, code with line numbers, or a coloured diff.
 
-import { el, fill, icon } from "../lib/dom.js";
+import { el, fill, icon, wrapAtSlashes } from "../lib/dom.js";
 import { countHidden, spellHidden } from "../lib/hidden.js";
 import { counted } from "../lib/parts.js";
 
@@ -28,10 +28,20 @@ export function textBlock({ title, format, text }) {
   return el(
     "section",
     { class: "card block" },
-    el("div", { class: "block-head" }, title && el("h2", {}, title), size(format, chunks, rows.length)),
+    el("div", { class: "block-head" }, title && heading(title), size(format, chunks, rows.length)),
     hidden > 0 && el("p", { class: "block-warning" }, icon("warn"), `${counted(hidden, "invisible character")}, shown boxed`),
     text === "" ? el("p", { class: "block-empty" }, "Empty") : body,
   );
+}
+
+/**
+ * In a path, the file's name stands out from its folder.
+ * @param {string} title
+ */
+function heading(title) {
+  const nameStart = title.startsWith("/") ? title.lastIndexOf("/") + 1 : 0;
+  const folder = el("span", { class: "folder" }, wrapAtSlashes(title.slice(0, nameStart)));
+  return el("h2", {}, folder, el("wbr"), title.slice(nameStart));
 }
 
 /** @param {string} format @param {Line[][]} chunks @param {number} lineCount */

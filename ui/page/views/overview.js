@@ -13,7 +13,7 @@ let historyExpanded = false;
 let grantPages = 1;
 
 /** @param {Overview} overview */
-export function waitingGroup({ waiting }) {
+export function waitingList({ waiting }) {
   const rows = (waiting ?? []).map(({ id, title, asker, deadline, signed_by, need }) =>
     row({
       title,
@@ -21,9 +21,7 @@ export function waitingGroup({ waiting }) {
       details: [asker, [timeLeft(deadline), need > 1 && ` · ${signed_by?.length ?? 0} of ${need} signed`]],
     }),
   );
-  const element = group("Waiting", rows, { empty: "Nothing is waiting. New requests appear here." });
-  element.classList.add("waiting");
-  return element;
+  return rows.length > 0 && el("ul", { class: "card rows waiting" }, rows);
 }
 
 /** @param {Overview} overview */

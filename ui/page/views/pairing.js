@@ -46,8 +46,8 @@ export function showCreateKey(view, pairing, send) {
   });
 }
 
-/** @param {Pairing} pairing @param {import("../lib/statement.js").Choice} choice */
-export function pairingLead(pairing, choice) {
+/** @param {import("../lib/statement.js").Choice} choice @param {boolean} awaitsAnotherDevice */
+export function pairingLead(choice, awaitsAnotherDevice) {
   return [
     el(
       "div",
@@ -56,8 +56,8 @@ export function pairingLead(pairing, choice) {
       el("p", { class: "digits" }, fingerprint(choice.id)),
       el("p", { class: "detail" }, "Go on only if your terminal shows the same."),
     ),
-    pairing.step === "approve" &&
-      note("info", "A passkey that is already paired must approve this. It is waiting on that device's start page."),
+    awaitsAnotherDevice &&
+      note("info", "One step is left: a passkey that is already paired must approve this. It is waiting on that device's start page."),
   ];
 }
 

@@ -1,7 +1,7 @@
 // Screens that say one thing: how a request ended, or why the page cannot go on.
 
 import { api } from "../lib/api.js";
-import { el, icon } from "../lib/dom.js";
+import { el, icon, withCode } from "../lib/dom.js";
 import { asFailure, sentence } from "../lib/failure.js";
 import { isWebAddress } from "../lib/link.js";
 import { actions, button } from "../lib/parts.js";
@@ -74,8 +74,8 @@ function outcome(view, answeredHere) {
         tone: "warn",
         title: "Out of date",
         lines: [
-          "This request is stale: something it rests on changed after it was opened. Nothing was granted.",
-          sentence(view.refusal?.next) || "If it is still needed, run the command again.",
+          sentence(view.refusal?.message) || "Something changed after this request was opened.",
+          "So it is stale, and nothing was granted. If it is still needed, run the command again.",
         ],
       };
     default:
@@ -137,7 +137,7 @@ export function showElsewhere(why, addresses, extra) {
 export async function showFailure(error, signal) {
   if (signal.aborted) return;
   const { message, next, reason, status } = asFailure(error);
-  const lines = [message, next];
+  const lines = [message, withCode(next)];
   const buttons = button("Try again", refresh, { style: "primary" });
   if (reason === "expired") return showScreen(expired);
   if (reason === "altered") return showScreen({ symbol: "warn", tone: "bad", title: "This request does not check out", lines });

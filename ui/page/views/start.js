@@ -1,15 +1,15 @@
 // The signed-in page: picks the section for the address and keeps it current.
 
 import { api, hasSession, setSession } from "../lib/api.js";
-import { el, fill, icon } from "../lib/dom.js";
-import { asFailure } from "../lib/failure.js";
+import { el, fill, icon, withCode } from "../lib/dom.js";
+import { asFailure, sentence } from "../lib/failure.js";
 import { button, counted, group, note, row } from "../lib/parts.js";
 import { announce, pause, refresh, region, show, update } from "../lib/shell.js";
 import { secondsUntil, setClock } from "../lib/time.js";
 import { checkLedger, memory } from "../lib/witness.js";
 import { sections } from "../sections.js";
 import { secondLine } from "./alarm.js";
-import { historyGroup, inForceGroup, waitingGroup } from "./overview.js";
+import { historyGroup, inForceGroup, waitingList } from "./overview.js";
 import { showSignIn } from "./sign-in.js";
 
 /** @typedef {import("../lib/types.js").Overview} Overview */
@@ -101,10 +101,12 @@ function guarded(section, overview) {
 /** @param {Overview} overview */
 async function home(overview) {
   const extras = sections.filter((section) => section.onStart).map((section) => guarded(section, overview));
+  const { refusal } = overview;
   const waiting = overview.waiting?.length ?? 0;
   return [
-    el("h1", { tabindex: "-1", "data-key": "title" }, waiting > 0 ? `${counted(waiting, "request")} waiting` : "All quiet"),
-    waitingGroup(overview),
+    el("h1", { tabindex: "-1", "data-key": "title" }, waiting > 0 ? `${counted(waiting, "request")} waiting` : "Nothing is waiting"),
+    refusal && note("warn", el("strong", {}, "The verifier refuses everything. "), `${sentence(refusal.message)} `, withCode(sentence(refusal.next))),
+    waitingList(overview),
     await Promise.all(extras),
     await inForceGroup(overview),
     historyGroup(overview),
