@@ -1,4 +1,7 @@
 // The signed-in page's sections, in the order they appear.
 
+import log from "./sections/log.js";
+import notifications, { failedDelivery } from "./sections/notifications.js";
+
 /** @type {import("./lib/types.js").Section[]} */
-export const sections = [];
+export const sections = [log, notifications, failedDelivery];
