@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/assent/grants/internal/shell"
@@ -27,6 +28,8 @@ func (j *judgement) command(c *shell.Command, how standing) {
 	if len(c.Words) > 0 {
 		caught := j.catchCommand(c)
 		switch {
+		case j.ownCommand(c, how):
+			return
 		case how == guessed:
 		case caught:
 			// The owner is shown the whole command, and answers for what it spells out.
@@ -37,6 +40,11 @@ func (j *judgement) command(c *shell.Command, how standing) {
 			spelt = len(c.Words)
 		}
 	}
+	j.parts(c, how, spelt)
+}
+
+// parts judges the files that a command uses and the commands that it runs.
+func (j *judgement) parts(c *shell.Command, how standing, spelt int) {
 	for _, file := range c.Files {
 		j.file(file, how != guessed)
 	}
@@ -58,6 +66,11 @@ func (j *judgement) command(c *shell.Command, how standing) {
 // catchCommand applies the deny and ask lists, and reports whether one caught the command.
 func (j *judgement) catchCommand(c *shell.Command) bool {
 	denied, asked := j.catches(j.seat.deny, c), j.catches(j.seat.ask, c)
+	if j.underExec {
+		asked = slices.DeleteFunc(asked, func(rule Rule) bool { return rule.Signers == "" && rule.Decision == "" })
+	} else if j.situation.Contained && len(denied) == 0 {
+		j.keepInside(c)
+	}
 	return len(denied)+len(asked) > 0 && j.caught(KindShell, brief(c), denied, asked, j.exact())
 }
 

@@ -20,9 +20,9 @@ type Usage struct {
 // Gauge is one bound of an envelope, with how much of it is used.
 type Gauge struct {
 	// Name is "unattended", "actions per day", "actions per run", "spend per day" or "spend per run".
-	Name  string `json:"name"`
-	Used  int64  `json:"used"`
-	Limit int64  `json:"limit"`
+	Name  string
+	Used  int64
+	Limit int64
 }
 
 const (
@@ -31,9 +31,23 @@ const (
 	gaugeRunSpend   = "spend per run"
 )
 
-// Gauges lists the bounds that the envelope sets on time, actions and spend. Its
+// Describe says how much of each bound is used, and what has been spent.
+func (e Envelope) Describe(used Usage) (lines []string) {
+	for _, gauge := range e.gauges(used) {
+		lines = append(lines, gauge.String())
+	}
+	switch {
+	case e.Spend != Limit{}:
+		return lines
+	case used.Day.Spend == 0:
+		return append(lines, "spend: not measured")
+	}
+	return append(lines, "spend today: "+millionthsInWords(used.Day.Spend)+", with no limit")
+}
+
+// gauges lists the bounds that the envelope sets on time, actions and spend. Its
 // bounds on seats and labs are kept when the team file is read.
-func (e Envelope) Gauges(used Usage) (gauges []Gauge) {
+func (e Envelope) gauges(used Usage) (gauges []Gauge) {
 	for _, gauge := range [...]Gauge{
 		{gaugeUnattended, used.Unattended, e.Unattended},
 		{"actions per day", used.Day.Actions, e.Actions.Day},
@@ -53,8 +67,8 @@ func (e Envelope) Gauges(used Usage) (gauges []Gauge) {
 func (e Envelope) Admit(used Usage, cost int64) (full, nearlyFull []Gauge) {
 	after, action := used, Count{Actions: 1, Spend: cost}
 	after.Day, after.Run = used.Day.Plus(action), used.Run.Plus(action)
-	before := e.Gauges(used)
-	for i, gauge := range e.Gauges(after) {
+	before := e.gauges(used)
+	for i, gauge := range e.gauges(after) {
 		switch {
 		case before[i].Used >= gauge.Limit || gauge.Used > gauge.Limit:
 			full = append(full, before[i])

@@ -27,6 +27,7 @@ type seatGate struct {
 	Seat
 	name             string
 	allow, ask, deny *list
+	outside          *list
 	hidden           []fileRule
 }
 
@@ -57,6 +58,9 @@ func (g *Gate) compile() (err error) {
 			return err
 		}
 		if s.deny, err = compileList("deny", seat.Deny); err != nil {
+			return err
+		}
+		if s.outside, err = compileList("outside", Rules{KindShell: plainRules(seat.Outside)}); err != nil {
 			return err
 		}
 		for _, folder := range g.policy.Hidden[seat.Lab] {

@@ -123,6 +123,7 @@ func TestSituations(t *testing.T) {
 	builder := policy.Seats["builder"]
 	builder.Allow = Rules{KindShell: {{Match: "make *"}, {Match: "make release *", Decision: "review"}}}
 	builder.Ask = Rules{KindShell: {{Match: "ship *", Signers: "production"}, {Match: "pay *", Signers: "finance"}, {Match: "git push *"}}}
+	builder.Outside = []string{"git push *"}
 	policy.Seats["builder"] = builder
 	gate := NewGate(policy)
 	judge := func(seat, line string, s Situation) Verdict {
@@ -135,6 +136,9 @@ func TestSituations(t *testing.T) {
 		want Outcome
 	}{
 		"contained":           {judge("boxed", "make", Situation{Contained: true}), Allow},
+		"a push inside":       {judge("builder", "git push", Situation{Contained: true}), Refuse},
+		"a push outside":      {judge("builder", "assent exec -- git push", Situation{Contained: true}), Allow},
+		"exec and signers":    {judge("builder", "assent exec -- ship it", Situation{}), Ask},
 		"plan agreed":         {judge("planner", "echo x > src/main.go", Situation{PlanAgreed: true}), Allow},
 		"undecided":           {judge("builder", "make release", Situation{}), Refuse},
 		"decided":             {judge("builder", "make release", reviewed), Allow},

@@ -21,6 +21,8 @@ type judgement struct {
 
 	action Action
 	outer  *shell.Command // the outermost simple command around the part in hand
+	// underExec is set within "assent exec", which asks the owner by itself.
+	underExec bool
 
 	verdict Verdict
 	allowed []string // the rules that allowed a part

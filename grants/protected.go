@@ -1,7 +1,6 @@
 package grants
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,8 +8,6 @@ import (
 	"example.com/assent/grants/internal/paths"
 	"example.com/assent/grants/internal/shell"
 )
-
-const defaultTeamFile = "assent.yaml"
 
 // AgentSettings lists the files and folders, relative to a project or the home
 // folder, in which agent programs keep hooks, permissions and servers to start.
@@ -57,7 +54,7 @@ func (j *judgement) protectedPath(name string) bool {
 		return true
 	}
 	// A team file in a subfolder would start a project of its own there.
-	if path.Base(lower) == defaultTeamFile {
+	if path.Base(lower) == FileName {
 		return true
 	}
 	return slices.ContainsFunc(append(j.signedFiles(), managedSettings()...), func(file string) bool { return paths.WithinFold(file, name) })
@@ -66,7 +63,7 @@ func (j *judgement) protectedPath(name string) bool {
 // signedFiles lists the team file and the from files, in this checkout and the main one.
 func (j *judgement) signedFiles() (files []string) {
 	place := j.seen.Place
-	for _, name := range append([]string{cmp.Or(place.TeamFile, defaultTeamFile)}, j.gate.from...) {
+	for _, name := range append([]string{FileName}, j.gate.from...) {
 		files = append(files, j.within(name))
 		if place.Project != place.Root {
 			files = append(files, path.Join(place.Project, name))

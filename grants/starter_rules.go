@@ -53,6 +53,7 @@ func everydayCommands() []string {
 		"curl {-s,-sS,-sf,-fsS,-i,-I} {http://localhost:*,http://127.0.0.1:*} *",
 		"chmod +x *",
 		"command -v *",
+		"assent {status,explain,agree,verify,decide,memory} *",
 		"git {" + gitReads + ",ls-tree,cat-file,rev-list,merge-base,describe,shortlog,reflog,check-ignore,config} *",
 		"git {add,commit,checkout,switch,restore,stash,fetch,pull,merge,rebase,cherry-pick,apply,mv,rm,reset} *",
 		"git -C * {" + gitReads + ",add,commit} *",

@@ -68,6 +68,8 @@ type Verdict struct {
 
 	// The rest is given only to explain.
 
+	// JustSpent is set if a one-time permit let these same actions through within the last minute.
+	JustSpent bool   `json:"just_spent,omitempty"`
 	Agreement *Grant `json:"agreement,omitempty"`
 	// Permits are those that the verdict rests on.
 	Permits []Grant `json:"permits,omitempty"`

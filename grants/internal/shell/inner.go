@@ -29,6 +29,10 @@ func (w *walker) inspect(c *Command, s state) {
 		w.patch(c, s)
 		return
 	}
+	if program == "assent" {
+		w.assent(c, s)
+		return
+	}
 	w.files(c, s)
 	switch args := c.Words[1:]; {
 	case among(program, shells), among(program, "source ."):

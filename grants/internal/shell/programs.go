@@ -24,7 +24,7 @@ const (
 
 	// runNothing lists the other programs whose arguments are never a command.
 	runNothing = "git gh glab go make just rm rmdir chmod chown pip pip3 apt apt-get brew curl wget sed awk gawk mawk find " +
-		"tar pkill killall ruff golangci-lint apply_patch applypatch dd truncate install patch"
+		"tar pkill killall ruff golangci-lint apply_patch applypatch dd truncate install patch assent"
 
 	// anyOrder programs give no meaning to the place of an operand.
 	anyOrder = plainTools + " make gmake just task setup.py tox nox rake mvn mvnw gradle gradlew rm rmdir chmod chown curl wget find dd"

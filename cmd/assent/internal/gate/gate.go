@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -30,7 +31,7 @@ func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check
 		return api.Verdict{}, api.Invalid("Correct the action and try again.", "%v", err)
 	}
 	for {
-		in.Seen = grants.Observe(place(p), os.DirFS("/"), actions...)
+		in.Seen = grants.Observe(place(c, p), os.DirFS("/"), actions...)
 		verdict, err := consult(ctx, c, in)
 		if err != nil || verdict.Status != api.Ask || in.Explain {
 			return verdict, err
@@ -41,7 +42,7 @@ func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check
 	}
 }
 
-func place(p project.Project) grants.Place {
+func place(c *client.Client, p project.Project) grants.Place {
 	place := grants.Place{Project: p.Folder, Root: p.Checkout, Temp: []string{"/tmp"}}
 	if temp := os.TempDir(); temp != "/tmp" && filepath.IsAbs(temp) {
 		place.Temp = []string{temp, "/tmp"}
@@ -49,6 +50,10 @@ func place(p project.Project) grants.Place {
 	// A contained seat may have neither folder, and then cannot reach them.
 	place.Home, _ = os.UserHomeDir()
 	place.State, _ = home.Dir()
+	// A run is not given $ASSENT_HOME, but its verifier's socket lies there.
+	if state, ok := strings.CutSuffix(c.Verifier(), client.SocketPath("/")); ok && os.Getenv("ASSENT_HOME") == "" && strings.HasPrefix(state, "unix:/") {
+		place.State = strings.TrimPrefix(state, "unix:")
+	}
 	return place
 }
 

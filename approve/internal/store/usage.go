@@ -1,0 +1,38 @@
+package store
+
+import (
+	"database/sql"
+	"time"
+)
+
+// Usage is what a team has used of its envelope in one day or run.
+type Usage struct {
+	Key            string
+	Actions, Spend int64
+	Updated        time.Time
+	MAC            []byte
+}
+
+// PutUsage stores a count in place of the one before.
+func (t Tx) PutUsage(u Usage) error {
+	return t.exec("INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?)", u.Key, u.Actions, u.Spend, u.Updated.UnixMilli(), u.MAC)
+}
+
+// ForgetUsage deletes the counts that last changed before a time.
+func (t Tx) ForgetUsage(before time.Time) error {
+	return t.exec("DELETE FROM usage WHERE updated_ms < ?", before.UnixMilli())
+}
+
+// Usages returns every count.
+func (s *Store) Usages() ([]Usage, error) {
+	var all []Usage
+	err := s.each(func(rows *sql.Rows) error {
+		var u Usage
+		var updated int64
+		err := rows.Scan(&u.Key, &u.Actions, &u.Spend, &updated, &u.MAC)
+		u.Updated = time.UnixMilli(updated)
+		all = append(all, u)
+		return err
+	}, "SELECT key, actions, spend, updated_ms, mac FROM usage")
+	return all, err
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/assent/cmd/assent/internal/harness"
+)
+
+func TestGate(t *testing.T) {
+	t.Parallel()
+	harness.Scripts(t, "testdata/gate", nil)
+}
+
+func gatedWorld(t *testing.T, teamFile string) *harness.World {
+	t.Parallel()
+	w := harness.Paired(t)
+	w.Write("assent.yaml", teamFile)
+	w.Signed("agree")
+	return w
+}
+
+const oneSeatTeam = "version: 1\nteam: shop\nseats:\n  builder: {lab: anthropic, launch: [sh], mode: allow}\n  tester: {lab: openai, launch: [sh]}\n"
+
+func TestGateCases(t *testing.T) {
+	read := func(name string) string {
+		text, err := os.ReadFile(filepath.Join("..", "..", "grants", "testdata", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
+	}
+	w := gatedWorld(t, read("gate.yaml"))
+	w.Write(".env", "")
+	w.Write("src/main.go", "")
+	for link, target := range map[string]string{"out": "/etc", "notes": ".env"} {
+		if err := os.Symlink(target, filepath.Join(w.Dir, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	codes := map[string]int{"allow": exitYes, "ask": exitAsk, "refuse": exitRefused}
+	for line := range strings.Lines(read("gate.tsv")) {
+		if field := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", 4); line[0] != '#' {
+			w.Run("explain", "--seat", field[1], field[2], field[3]).Exits(codes[field[0]])
+			w.Run("check", "--no-wait", "--seat", field[1], field[2], field[3]).Exits(codes[field[0]])
+		}
+	}
+}
+
+// allowedOf runs the same check many times at once, and counts the yeses.
+func allowedOf(w *harness.World, times int, args ...string) (allowed int) {
+	var checks []*harness.Process
+	for range times {
+		checks = append(checks, w.Start(append([]string{"check", "--no-wait", "--seat", "builder"}, args...)...))
+	}
+	for _, check := range checks {
+		if result := check.Wait(); result.Code == exitYes {
+			allowed++
+		} else {
+			result.Exits(exitAsk)
+		}
+	}
+	return allowed
+}
+
+func TestOneYesIsSpentOnceAmongParallelChecks(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam)
+	if err := w.Owner.Approve(w.Run("check", "--no-wait", "--seat", "builder", "shell", "make").Link()); err != nil {
+		t.Fatal(err)
+	}
+	if allowed := allowedOf(w, 12, "shell", "make"); allowed != 1 {
+		t.Errorf("%d checks were allowed", allowed)
+	}
+	if waiting := w.Owner.Overview().Waiting; len(waiting) != 1 {
+		t.Errorf("the others opened %d requests", len(waiting))
+	}
+}
+
+func TestParallelChecksNeverPassTheEnvelope(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam+"envelope: {actions: {run: 10}}\n")
+	allowed := allowedOf(w, 6, "--run", "one", "read", "a")
+	w.Kill()
+	w.Serve()
+	if allowed += allowedOf(w, 12, "--run", "one", "read", "a"); allowed != 10 {
+		t.Errorf("%d checks were allowed", allowed)
+	}
+}
+
+func TestAFloodingSeatIsSlowed(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam)
+	ask := func(seat string, n int) harness.Result {
+		return w.Run("check", "--no-wait", "--seat", seat, "tool", fmt.Sprint("tool", n))
+	}
+	for n := range 20 {
+		ask("builder", n).Exits(exitAsk)
+	}
+	ask("builder", 20).Refused("denied").Says("asking too often")
+	w.Run("check", "--seat", "builder", "read", "a").Yes()
+	ask("tester", 20).Exits(exitAsk)
+	if err := w.Owner.Approve(ask("builder", 0).Exits(exitAsk).Link()); err != nil {
+		t.Fatal(err)
+	}
+	ask("builder", 20).Exits(exitAsk)
+}
