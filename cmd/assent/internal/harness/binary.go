@@ -19,6 +19,10 @@ func Binary() string { return binary }
 
 // Main builds the program, with the race detector if the tests have it, and runs the tests.
 func Main(m *testing.M) int {
+	// A test that runs itself again under another account cannot build there.
+	if binary = os.Getenv("ASSENT_TEST_BINARY"); binary != "" {
+		return m.Run()
+	}
 	dir, err := os.MkdirTemp("", "assent-bin-")
 	if err == nil {
 		defer os.RemoveAll(dir)
