@@ -107,7 +107,7 @@ func (v *Verifier) admitRun(r *run) error {
 	if g.ID != r.Agreement {
 		return approve.Stale.Refuse(startNew, "the team was agreed anew just now")
 	}
-	policy := v.policyOfRun(g)
+	policy := policyOf(g)
 	seat, known := policy.Seat(r.Seat)
 	if !known {
 		return approve.UnknownSeat.Refuse("Its seats are: "+strings.Join(policy.SeatNames(), ", "), "the team %s has no seat %q", policy.Team, r.Seat)
@@ -135,14 +135,6 @@ func (r *run) subject(state *fold.State) approve.Subject {
 	return state.Subject(fold.SubjectTeam, r.Machine, r.Project)
 }
 
-func (v *Verifier) policyOfRun(g *fold.Grant) grants.Policy {
-	var content approve.TeamContent
-	if e, err := v.entryAt(g.Position); err == nil {
-		_ = e.ReadContent(&content)
-	}
-	return content.Policy
-}
-
 // standing returns the agreement under which a run goes on, or why it may not.
 func (v *Verifier) standing(r *run) (*fold.Grant, error) {
 	if r.over != nil {
@@ -161,14 +153,14 @@ func (v *Verifier) standing(r *run) (*fold.Grant, error) {
 	switch {
 	case first == nil || v.state.RevokedAfter(first, subject) || machine.Token != r.Admission:
 		return nil, approve.Revoked.Refuse(startNew, "the agreement or the machine token that this run started with was revoked")
-	case first != g && !fitsSandbox(v.policyOfRun(first), v.policyOfRun(g), r.Seat):
+	case first != g && !fitsSandbox(policyOf(first), policyOf(g), r.Seat):
 		return nil, approve.Changed.Refuse(startNew, "the team was agreed anew, and %s now reaches less than this run was started with", r.Seat)
 	}
 	return g, nil
 }
 
 // fitsSandbox reports whether a seat that was started under one policy reaches no more than another gives it.
-func fitsSandbox(started, now grants.Policy, name string) bool {
+func fitsSandbox(started, now *grants.Policy, name string) bool {
 	was, _ := started.Seat(name)
 	is, exists := now.Seat(name)
 	if !exists || !is.Contain {

@@ -66,7 +66,7 @@ func (v *Verifier) lookAtRun(r *run) (api.WatchedRun, <-chan struct{}, error) {
 	if err != nil {
 		return api.WatchedRun{}, nil, err
 	}
-	seat, _ := v.policyOfRun(g).Seat(r.Seat)
+	seat, _ := policyOf(g).Seat(r.Seat)
 	return api.WatchedRun{Agreement: g.ID, Seat: seat}, v.changed, nil
 }
 

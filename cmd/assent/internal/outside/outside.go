@@ -22,6 +22,7 @@ import (
 
 	"example.com/assent/cmd/assent/internal/contain"
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/grants/secrets"
 )
 
 // Limits of a Request.
@@ -157,10 +158,15 @@ func (j *Job) copyFile(name string, content []byte) error {
 		return err
 	}
 	j.fact("File", "%s, %s", name, describe(content))
-	if len(content) <= maxShown && utf8.Valid(content) && !slices.Contains(content, 0) {
+	if len(content) <= maxShown && isShowable(content) {
 		j.Texts = append(j.Texts, Fact{name, string(content)})
 	}
 	return os.WriteFile(path, content, 0o600)
+}
+
+func isShowable(content []byte) bool {
+	_, _, holdsSecret := secrets.Find(content)
+	return utf8.Valid(content) && !slices.Contains(content, 0) && !holdsSecret
 }
 
 func describe(content []byte) string {

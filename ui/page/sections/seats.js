@@ -1,0 +1,47 @@
+import { api, badge, group, revokeButton, row, timeAgo } from "../kit.js";
+
+/**
+ * @typedef {object} SeatAtWork
+ * @property {"running" | "silent" | "hooked"} state
+ * @property {string} team
+ * @property {string} seat
+ * @property {string} machine
+ * @property {string} checkout
+ * @property {boolean} contained
+ * @property {string} [started]
+ * @property {string} heard
+ * @property {import("../lib/types.js").Subject} subject
+ */
+
+/** @param {SeatAtWork} seat */
+function describe(seat) {
+  switch (seat.state) {
+    case "running":
+      return [badge("Running", "good"), `${seat.contained ? "Contained" : "Not contained"}, started ${timeAgo(seat.started ?? seat.heard)}`];
+    case "silent":
+      return [badge("Silent", "bad"), `Last heard ${timeAgo(seat.heard)}. Its actions are refused.`];
+    default:
+      return [badge("Only hooked", "warn"), `Last heard ${timeAgo(seat.heard)}. A stop refuses its actions, but cannot end it.`];
+  }
+}
+
+/** @type {import("../lib/types.js").Section} */
+export default {
+  id: "seats",
+  title: "Seats",
+  summary: "Agents at work",
+  onStart: true,
+  async render(overview) {
+    /** @type {{seats: SeatAtWork[]}} */
+    const { seats } = await api("GET", "/v1/runs");
+    if (seats.length === 0) return null;
+    const rows = seats.map(async (seat) =>
+      row({
+        title: `${seat.seat} of ${seat.team}`,
+        details: [...describe(seat), `${seat.checkout} on ${seat.machine}`],
+        action: await revokeButton(overview, { label: "Stop team", kind: "stop", subjects: [seat.subject], title: `The team ${seat.team}` }),
+      }),
+    );
+    return group("Seats", await Promise.all(rows));
+  },
+};
