@@ -97,7 +97,7 @@ func (m *memory) trusted() (*approve.Authority, error) {
 		case err != nil:
 			return nil, err
 		case own != nil && system != nil:
-			authority, err = authority.Merge(own.Authority)
+			authority, err = underSystemTrust(authority, *own)
 		case own != nil:
 			authority, err = own.Verify()
 		}
@@ -190,4 +190,29 @@ func readSystemTrust() (*approve.Trust, error) {
 func ownedFromOutside(owner uint32) bool {
 	info, err := os.Stat("/usr")
 	return err == nil && info.Sys().(*syscall.Stat_t).Uid == owner
+}
+
+// Pinned holds a trust file that a caller named against [SystemTrustFile], if there
+// is one. It refuses another ledger, and returns whichever of the two is newer.
+func Pinned(trust approve.Trust) (approve.Trust, error) {
+	system, err := readSystemTrust()
+	if err != nil || system == nil {
+		return trust, err
+	}
+	authority, err := system.Verify()
+	if err == nil {
+		authority, err = underSystemTrust(authority, trust)
+	}
+	if err != nil {
+		return approve.Trust{}, err
+	}
+	return authority.Trust(), nil
+}
+
+func underSystemTrust(system *approve.Authority, other approve.Trust) (*approve.Authority, error) {
+	if other.Ledger != system.Ledger() {
+		return nil, approve.Unverifiable.Refuse("Use that ledger's verifier; only root can change the file.",
+			"%s binds this machine to ledger %s, not %s", SystemTrustFile, system.Ledger().Short(), other.Ledger.Short())
+	}
+	return system.Merge(other.Authority)
 }
