@@ -71,10 +71,17 @@ func settleRelease(ctx context.Context, c *client.Client, state, folder string) 
 	if err != nil || standing.Release == nil {
 		return false, err
 	}
-	if err := project.Release(state, folder); err != nil || !standing.Asked {
-		return true, err
+	if err := project.Release(state, folder); err != nil {
+		return false, err
 	}
-	return true, project.MarkAsked(state, folder)
+	// A team may have been asked for, or agreed, in the meantime.
+	switch standing, err = c.Project(ctx, folder); {
+	case standing.Managed:
+		return false, project.MarkSigned(state, folder)
+	case err != nil || standing.Asked:
+		return true, project.MarkAsked(state, folder)
+	}
+	return true, nil
 }
 
 // confirmProject asks the verifier about a team that was asked for while no

@@ -98,12 +98,15 @@ func answer(ctx context.Context, program Program, in io.Reader, wait, grace time
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				outcomes <- failure(fmt.Errorf("internal error: %v", cause))
+				outcomes <- Failure(fmt.Errorf("internal error: %v", cause))
 			}
 		}()
 		call, err := read(program, in)
+		if err == nil {
+			err = call.settle(program)
+		}
 		if err != nil {
-			outcomes <- failure(err)
+			outcomes <- Failure(err)
 			return
 		}
 		events <- call.Event
@@ -117,7 +120,7 @@ func answer(ctx context.Context, program Program, in io.Reader, wait, grace time
 	select {
 	case outcome = <-outcomes:
 	case <-late.C:
-		outcome = failure(fmt.Errorf("no answer within %s", wait+grace))
+		outcome = Failure(fmt.Errorf("no answer within %s", wait+grace))
 	}
 	event := BeforeTool
 	if len(events) > 0 {
@@ -126,6 +129,7 @@ func answer(ctx context.Context, program Program, in io.Reader, wait, grace time
 	return reply(program, event, outcome)
 }
 
-func failure(err error) Outcome {
+// Failure is the denial of a call that could not be judged.
+func Failure(err error) Outcome {
 	return Outcome{Deny, fmt.Sprintf("Assent refused this call because it could not check it: %v. Ask the owner to run `assent doctor`.", err)}
 }

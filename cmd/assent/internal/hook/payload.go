@@ -35,10 +35,12 @@ type Action struct {
 // Call is a payload in terms that are the same for every program.
 type Call struct {
 	Event Event
-	// Dir is the folder that the tool works in. It is empty if the payload has none.
+	// Dir is the folder that the tool works in.
 	Dir string
-	// Workspace is the folder that the session was opened on, if the payload says.
+	// Workspace is the folder that the session was opened on, if the program says.
 	Workspace string
+	// Session tells one run of the program from another.
+	Session string
 	// Transcript is the program's own record of the session.
 	Transcript string
 	// Actions is empty for a program's bookkeeping tools.
@@ -99,6 +101,7 @@ func read(program Program, in io.Reader) (Call, error) {
 		return Call{}, errors.New("the hook's input has no hook_event_name")
 	}
 	call := Call{Dir: payload.text("cwd"), Transcript: payload.text("transcript_path")}
+	call.Session = cmp.Or(payload.text("session_id"), payload.text("conversation_id"))
 	if roots := payload.texts("workspace_roots"); len(roots) > 0 {
 		call.Workspace = roots[0]
 		call.Dir = cmp.Or(call.Dir, roots[0])

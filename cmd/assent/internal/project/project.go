@@ -8,11 +8,9 @@ package project
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 )
 
 // TeamFile is the name of a team file.
@@ -125,15 +123,14 @@ func candidates(dir string) []Project {
 	return append(near, far...)
 }
 
-// Resolve makes path absolute and resolves its links, as far as it exists.
+// Resolve makes path absolute and resolves its links, as far as it can be followed.
 func Resolve(path string) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	missing := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-	if !missing || path == filepath.Dir(path) {
+	if err == nil || path == filepath.Dir(path) {
 		return resolved, err
 	}
 	parent, err := Resolve(filepath.Dir(path))

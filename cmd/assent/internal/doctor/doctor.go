@@ -1,0 +1,183 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/contain"
+	"example.com/assent/cmd/assent/internal/hook"
+	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/grants"
+)
+
+// probeTime bounds each probe that waits for something else.
+const probeTime = 20 * time.Second
+
+// Machine is what to examine.
+type Machine struct {
+	Home string
+	// Dir is the project, or else the folder, that the user is in.
+	Dir string
+	// Client is nil if it could not be made, and ClientErr then says why.
+	Client    *client.Client
+	ClientErr error
+	// Programs are the agent programs that were found.
+	Programs []hook.Program
+}
+
+// Report is all that was found.
+type Report struct {
+	Protections []Protection
+	Checks      []Check
+}
+
+type examination struct {
+	Machine
+	gaps   Gaps
+	seats  Seats
+	checks []Check
+	dirs   []string
+	needed []hook.Program
+}
+
+// Examine probes the machine. It changes nothing.
+func Examine(ctx context.Context, m Machine) Report {
+	e := &examination{Machine: m, dirs: []string{m.Dir}}
+	for _, probe := range []func(context.Context){e.probeVerifier, e.probeReach, e.probeSandbox} {
+		ctx, cancel := context.WithTimeout(ctx, probeTime)
+		probe(ctx)
+		cancel()
+	}
+	e.gaps.Containment = e.seats.Gap()
+	return Report{Protections(e.gaps), slices.Concat(e.checks, FileModes(m.Home), Hooks(m.Home, e.dirs, e.needed, m.Programs))}
+}
+
+func (e *examination) probeVerifier(ctx context.Context) {
+	err := e.ClientErr
+	if err == nil {
+		err = e.askVerifier(ctx)
+	}
+	if err == nil {
+		return
+	}
+	check := Check{"verifier", Problem, sentence(err), "Run `assent init`."}
+	if refusal, ok := errors.AsType[*approve.Refusal](err); ok {
+		check.Message, check.Next = sentence(refusal.Message), refusal.Next
+	}
+	e.checks = []Check{check}
+	e.gaps.Ledger = Gap{"The verifier could not be examined.", check.Next}
+}
+
+func (e *examination) askVerifier(ctx context.Context) error {
+	before := time.Now()
+	status, err := e.Client.Status(ctx, 0)
+	if err != nil {
+		return err
+	}
+	clock := Clock(status.Now, before, time.Now())
+	health, err := e.Client.Health(ctx)
+	if err != nil {
+		return err
+	}
+	authority, err := e.Client.Authority(ctx)
+	if err != nil {
+		return err
+	}
+	if err := e.readTeams(ctx); err != nil {
+		return err
+	}
+	var passkeys Check
+	passkeys, e.gaps.Passkey = Passkeys(authority.Keys())
+	e.checks = slices.Concat(
+		[]Check{{"verifier", OK, "It answers at " + e.Client.Verifier() + ", and its ledger continues the one last seen.", ""}, Origin(ctx, health, status.KeyOrigins)},
+		Certificate(ctx, health.Origin), []Check{clock, passkeys})
+	return nil
+}
+
+func (e *examination) readTeams(ctx context.Context) error {
+	folders, err := project.List(e.Home)
+	if err != nil {
+		return err
+	}
+	for _, folder := range folders {
+		team, err := e.Client.Team(ctx, folder)
+		if refusal, ok := errors.AsType[*approve.Refusal](err); ok &&
+			slices.Contains([]approve.Reason{approve.Revoked, approve.Stopped, approve.Unsigned, approve.Expired}, refusal.Reason) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if e.seats.Agreed == 0 && !slices.Contains(folders, e.Dir) && !exists(filepath.Join(e.Dir, project.TeamFile)) {
+			e.dirs = nil // no agent is gated here anyway
+		}
+		e.dirs = append(e.dirs, folder)
+		e.noteSeats(team.Policy)
+	}
+	e.seats.Known = true
+	return nil
+}
+
+func (e *examination) noteSeats(policy grants.Policy) {
+	for _, name := range policy.SeatNames() {
+		seat := policy.Seats[name]
+		if e.seats.Agreed++; !seat.Contain {
+			e.seats.Uncontained = append(e.seats.Uncontained, policy.Team+"/"+name)
+		}
+		for _, word := range seat.Launch {
+			if program, known := hook.ParseProgram(strings.TrimSuffix(filepath.Base(word), "-agent")); known {
+				e.needed = append(e.needed, program)
+			}
+		}
+	}
+}
+
+func (e *examination) probeReach(ctx context.Context) {
+	if e.gaps.Ledger != (Gap{}) {
+		return
+	}
+	address := e.Client.Verifier()
+	socket, local := strings.CutPrefix(address, "unix:")
+	if local && owns(socket) {
+		// Nothing else can change the finding, so sudo need not be tried.
+		e.gaps.Ledger = SocketGap(socket, Gap{})
+		return
+	}
+	e.gaps.Root = RootGap(ctx)
+	if local {
+		e.gaps.Ledger = SocketGap(socket, e.gaps.Root)
+	} else if parsed, err := url.Parse(address); err == nil {
+		e.gaps.Ledger = HostGap(ctx, parsed.Hostname(), e.gaps.Root)
+	} else {
+		e.gaps.Ledger = Gap{sentence(err), separateVerifier}
+	}
+	trust := client.SystemTrustFile
+	if !exists(trust) {
+		trust = filepath.Join(e.Home, "trust.json")
+	}
+	e.gaps.Trust = FileGap("the trust file", trust, "Run: assent trust export | sudo install -D -m 644 /dev/stdin "+client.SystemTrustFile)
+	self, _ := os.Executable()
+	e.gaps.Checker = FileGap("the assent program", self, "Run: sudo install "+self+" /usr/local/bin/assent, and remove this copy.")
+}
+
+func (e *examination) probeSandbox(ctx context.Context) {
+	switch support := contain.Probe(ctx); {
+	case support.Problem != "":
+		e.seats.Sandbox = Gap{sentence(support.Problem), support.Next}
+	case !support.AbstractSockets:
+		e.seats.Sandbox = Gap{"This kernel cannot keep a seat from abstract sockets, which X11 and some desktop buses use.", "Use Linux 6.12 or later, with Landlock."}
+	}
+	e.seats.Loose = LooseAgents()
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

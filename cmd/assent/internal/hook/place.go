@@ -1,0 +1,93 @@
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/grants"
+)
+
+// settle fills in what the program says through the hook's environment.
+func (c *Call) settle(program Program) error {
+	var err error
+	switch program {
+	case Claude:
+		c.Workspace = os.Getenv("CLAUDE_PROJECT_DIR")
+	case Gemini:
+		c.Workspace = os.Getenv("GEMINI_PROJECT_DIR")
+	case Codex:
+		// The model chooses a call's cwd, but Codex starts hooks in the session's folder.
+		c.Workspace, _ = os.Getwd()
+	}
+	if !filepath.IsAbs(c.Dir) {
+		var here string
+		here, err = os.Getwd()
+		c.Dir = within(cmp.Or(c.Workspace, here), c.Dir)
+	}
+	if c.Invalid == nil {
+		c.Actions = slices.DeleteFunc(c.Actions, func(a Action) bool { return c.isSessionFile(program, a) })
+	}
+	return err
+}
+
+// isSessionFile reports whether an action only touches what the program keeps
+// for the session outside the project: plans, and tool output too long to show.
+func (c *Call) isSessionFile(program Program, a Action) bool {
+	if a.Kind != grants.KindRead && a.Kind != grants.KindWrite {
+		return false
+	}
+	switch program {
+	case Claude:
+		// The transcript is CONFIG/projects/NAME/SESSION.jsonl.
+		session, ok := strings.CutSuffix(c.Transcript, ".jsonl")
+		plans := filepath.Join(session, "..", "..", "..", "plans")
+		return ok && (isPlanIn(plans, a.Target) || a.Kind == grants.KindRead && isFileIn(filepath.Join(session, "tool-results"), a.Target))
+	case Gemini:
+		return isPlanIn(os.Getenv("GEMINI_PLANS_DIR"), a.Target)
+	}
+	return false
+}
+
+func isPlanIn(dir, path string) bool { return filepath.Ext(path) == ".md" && isFileIn(dir, path) }
+
+// isFileIn is false if the file or the folder is a link, which could lead anywhere.
+func isFileIn(dir, path string) bool {
+	isLink := func(path string) bool { _, err := os.Readlink(path); return err == nil }
+	return filepath.IsAbs(dir) && path == filepath.Join(dir, filepath.Base(path)) && !isLink(path) && !isLink(dir)
+}
+
+// Project returns the project whose team judges the call, or project.ErrNone.
+// A session that was opened in a project stays in it wherever it goes. Any other
+// session is judged when it works in a project's folder or on its files.
+func (c Call) Project(find func(dir string) (project.Project, error)) (project.Project, error) {
+	here, err := find(c.Dir)
+	if err != nil && !errors.Is(err, project.ErrNone) {
+		return here, err
+	}
+	if c.Workspace != "" && c.Workspace != c.Dir {
+		// Within one project the call's own worktree counts.
+		if opened, err := find(c.Workspace); !errors.Is(err, project.ErrNone) && (err != nil || opened.Folder != here.Folder) {
+			return opened, err
+		}
+	}
+	for _, a := range c.Actions {
+		if errors.Is(err, project.ErrNone) && c.Invalid == nil && (a.Kind == grants.KindRead || a.Kind == grants.KindWrite) {
+			here, err = find(within(c.Dir, a.Target))
+		}
+	}
+	return here, err
+}
+
+// GateActions returns the call's actions as the gate takes them.
+func (c Call) GateActions() []grants.Action {
+	actions := make([]grants.Action, len(c.Actions))
+	for i, a := range c.Actions {
+		actions[i] = grants.Action{Kind: a.Kind, Target: a.Target, Dir: c.Dir}
+	}
+	return actions
+}
