@@ -123,6 +123,16 @@ func (a *Authority) HasPaperKey(person string) bool {
 	return slices.ContainsFunc(a.papers, func(p paper) bool { return p.person == person })
 }
 
+// PaperHolder returns the person whose paper key signed a challenge.
+func (a *Authority) PaperHolder(challenge Digest, proof Proof, t time.Time) (Person, bool) {
+	for _, p := range a.papers {
+		if proof.Type == ProofPaper && proof.signedBy(p.key, challenge) && a.paperHolds(p.person, p.key, t) {
+			return a.Person(p.person)
+		}
+	}
+	return Person{}, false
+}
+
 // Before returns the authority that judged an entry recorded at t.
 func (a *Authority) Before(t time.Time) *Authority {
 	for a.prev != nil && !a.step.entry.Time.Before(t) {

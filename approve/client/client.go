@@ -106,8 +106,10 @@ func (c *Client) takeBack(ctx context.Context, path string, in any) (api.TakenBa
 	if _, err = conn.send(ctx, http.MethodPost, path, "Bearer "+token, in, &taken); err != nil {
 		return taken, err
 	}
-	// Remembering the new head is what makes a later rollback show.
-	return taken, c.Sync(ctx)
+	// Remembering the new head is what makes a later rollback show. If that fails the
+	// revocation stands all the same, and the next call says what is wrong.
+	_ = c.Sync(ctx)
+	return taken, nil
 }
 
 // admitted returns the connection and token, or says why there is no token.

@@ -12,6 +12,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/verifier"
 )
 
@@ -29,6 +30,7 @@ type route struct {
 	roles    verifier.Role
 	maxBody  int64
 	rationed bool
+	lessens  bool
 }
 
 type routeOption func(*route)
@@ -36,6 +38,9 @@ type routeOption func(*route)
 func upTo(bytes int64) routeOption { return func(r *route) { r.maxBody = bytes } }
 
 func withTexts(r *route) { r.maxBody = textsBody }
+
+// lessening marks a route that only takes back, which even a void token may use.
+func lessening(r *route) { r.lessens = true }
 
 // rationed limits, by address, how often a caller without a token may use a route.
 func rationed(r *route) { r.rationed = true }
@@ -90,6 +95,8 @@ func (s *Server) admit(c echo.Context, r route) (verifier.Caller, error) {
 		return caller, &api.Error{Status: http.StatusUnauthorized, Reason: approve.Denied, Message: "this needs a credential", Next: "Sign in, or connect this machine."}
 	case caller.Role&r.roles == 0:
 		return caller, approve.Denied.Refuse("Ask the owner to do it.", "this credential cannot be used for that")
+	case caller.Void && !r.lessens:
+		return caller, fold.ErrRestored()
 	case r.rationed && caller.Role == anyone && !caller.Local && !s.limits.allow(c.RealIP()):
 		return caller, errTooOften(c)
 	}

@@ -45,7 +45,7 @@ func (s *Server) addRoutes() {
 	post(s, "/v1/verify", machine|seat, v.Verify, upTo(1<<20))
 	post(s, "/v1/commands", machine|seat, v.Exec, withTexts)
 	post(s, "/v1/commands/spend", machine|seat, v.Spend)
-	post(s, "/v1/revoke", machine|seat, v.Revoke)
+	post(s, "/v1/revoke", machine|seat, v.Revoke, lessening)
 	get(s, "/v1/receipt", machine|seat, v.Receipt)
 	get(s, "/v1/status", machine, v.Status)
 

@@ -62,7 +62,7 @@ func (s *State) InForce(subject approve.Subject, now time.Time) (*Grant, error) 
 		return nil, approve.Unsigned.Refuse("Ask for it.", "no one has agreed to it")
 	}
 	if _, waiting := s.Restored(); waiting {
-		return g, errRestored()
+		return g, ErrRestored()
 	}
 	if err := s.notEnded(g, subject, now); err != nil {
 		return g, err

@@ -116,7 +116,7 @@ func (s *State) checkFresh(e *Entry) error {
 		return approve.Expired.Refuse("Ask again.", "it was signed after its deadline")
 	}
 	if _, waiting := s.Restored(); waiting && e.Kind != KindRestore {
-		return errRestored()
+		return ErrRestored()
 	}
 	if e.Seen.Epoch != s.head.Epoch || !s.Had(e.Seen) {
 		return stale("it was made for a state of the ledger that this verifier does not hold")
@@ -173,7 +173,8 @@ func stale(why string) error {
 	return approve.Stale.Refuse("Ask again, so that the owner reads it as things stand now.", "%s", why)
 }
 
-func errRestored() error {
+// ErrRestored is the refusal while a restore awaits its signature.
+func ErrRestored() error {
 	return approve.RolledBack.Refuse("An owner must open the page and sign the restore.",
 		"the verifier was restored from a backup, and every grant is void until an owner accepts that")
 }

@@ -45,6 +45,9 @@ type Caller struct {
 	// Token is the id that the token carries: of a passkey, admission, run or grant.
 	Token string
 
+	// Void is set for a token from before a restore that no owner has accepted yet.
+	Void bool
+
 	secret string
 }
 
@@ -87,7 +90,10 @@ func (v *Verifier) Authenticate(authorization string) (Caller, error) {
 	case "bearer":
 		v.mu.RLock()
 		defer v.mu.RUnlock()
-		return v.tokenCaller(credential)
+		caller, err := v.tokenCaller(credential)
+		_, restored := v.state.Restored()
+		caller.Void = restored && caller.Role != Session
+		return caller, err
 	}
 	return Caller{}, errBadToken()
 }

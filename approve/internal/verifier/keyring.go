@@ -45,24 +45,29 @@ func (k signingKey) public() approve.Bytes {
 	return approve.Bytes(k.private.Public().(ed25519.PublicKey))
 }
 
+// loadKeyring makes the keys if there are none.
 func loadKeyring(dir string) (keyring, error) {
-	path := filepath.Join(dir, KeyFile)
-	var ring keyring
-	data, err := os.ReadFile(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	ring, _, err := readKeyring(dir)
+	if errors.Is(err, fs.ErrNotExist) {
 		ring = keyring{Version: 1, Seeds: []approve.Bytes{randomBytes()}, Secret: randomBytes()}
-		err = ring.save(dir)
-	case err == nil:
-		if err = strict.Unmarshal(data, &ring); err == nil {
-			err = ring.check()
-		}
+		ring.current, err = newSigningKey(ring.Seeds[0]), ring.save(dir)
+	}
+	return ring, err
+}
+
+func readKeyring(dir string) (ring keyring, data []byte, err error) {
+	path := filepath.Join(dir, KeyFile)
+	if data, err = os.ReadFile(path); err == nil {
+		err = strict.Unmarshal(data, &ring)
+	}
+	if err == nil {
+		err = ring.check()
 	}
 	if err != nil {
-		return keyring{}, fmt.Errorf("the verifier's keys in %s cannot be used: %w", path, err)
+		return keyring{}, nil, fmt.Errorf("the verifier's keys in %s cannot be used: %w", path, err)
 	}
 	ring.current = newSigningKey(ring.Seeds[0])
-	return ring, nil
+	return ring, data, nil
 }
 
 func (r keyring) check() error {

@@ -169,7 +169,7 @@ func (v *Verifier) storeRequest(r *request, attachments []approve.Attachment, al
 // checkRoom never limits a person on the page, so that a flood cannot keep an
 // owner from removing the machine or key that it comes from.
 func (v *Verifier) checkRoom(r *request) error {
-	if r.Asker.Machine == "" && r.Asker.Person != "" {
+	if r.Asker.Machine == "" && r.Asker.Person != "" || r.Kind == approve.KindEpoch {
 		return nil
 	}
 	count, bytes := 0, r.Bytes

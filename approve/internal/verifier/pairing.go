@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -29,6 +30,9 @@ type pairing struct {
 	Machine   *approve.Machine `json:"machine,omitempty"`
 	Reason    string           `json:"reason,omitempty"`
 	Key       *approve.Key     `json:"key,omitempty"`
+	// Lost and Since are set in a recovery.
+	Lost  []string  `json:"lost,omitempty"`
+	Since time.Time `json:"since,omitzero"`
 }
 
 // made reports whether this pairing made the passkey. It may be called on nil.
@@ -179,6 +183,8 @@ func (v *Verifier) pairingDraft(r *request) draft {
 	case approve.KindGenesis:
 		change.Person, change.Machine, change.VerifierKey = &p.Person, p.Machine, v.keys.current.public()
 		power = "From now on, nothing is granted here without this passkey."
+	case approve.KindRecoveryStart:
+		change.Lost, change.Since, power = p.Lost, p.Since, v.describeRecovery(p.Lost, p.Since)
 	case approve.KindPersonAdd:
 		change.Person = &p.Person
 		power = p.Person.Name + " will be able to sign where a signing rule names them."

@@ -69,6 +69,21 @@ type SignIn struct {
 	Proof approve.Proof `json:"proof"`
 }
 
+func (in SignIn) challenge() approve.Digest {
+	return sha256.Sum256(append([]byte(signInLabel), in.Nonce...))
+}
+
+// useNonce accepts a nonce of this verifier's once, before its deadline.
+func (v *Verifier) useNonce(nonce approve.Bytes) error {
+	if len(nonce) > nonceBody && hmac.Equal(nonce[nonceBody:], v.nonceMAC(nonce[:nonceBody])) {
+		now, deadline := v.now(), time.Unix(int64(binary.BigEndian.Uint64(nonce)), 0)
+		if !now.After(deadline) && v.signIns.firstUse(nonce, deadline, now) {
+			return nil
+		}
+	}
+	return approve.Expired.Refuse("Try again.", "the sign-in took too long, or was used before")
+}
+
 // A SessionToken lets the page read and decline. It cannot approve.
 type SessionToken struct {
 	Token   string    `json:"token"`
@@ -82,23 +97,18 @@ func (v *Verifier) SignIn(_ context.Context, _ Caller, in SignIn) (SessionToken,
 	if v.fault != nil {
 		return SessionToken{}, v.fault
 	}
-	lapsed := approve.Expired.Refuse("Try again.", "the sign-in took too long, or was used before")
-	if len(in.Nonce) <= nonceBody || !hmac.Equal(in.Nonce[nonceBody:], v.nonceMAC(in.Nonce[:nonceBody])) {
-		return SessionToken{}, lapsed
-	}
 	key, known := v.state.Authority().Key(in.Proof.CredentialID.String())
 	if !known {
 		return SessionToken{}, approve.Unverifiable.Refuse("Choose a passkey that is paired, or add this one with `assent pair`.", "the passkey is unknown to this ledger, or was removed from it")
 	}
-	if err := key.Verify(sha256.Sum256(append([]byte(signInLabel), in.Nonce...)), in.Proof); err != nil {
+	if err := key.Verify(in.challenge(), in.Proof); err != nil {
 		return SessionToken{}, err
 	}
-	now, deadline := v.now(), time.Unix(int64(binary.BigEndian.Uint64(in.Nonce)), 0)
-	if now.After(deadline) || !v.signIns.firstUse(in.Nonce, deadline, now) {
-		return SessionToken{}, lapsed
+	if err := v.useNonce(in.Nonce); err != nil {
+		return SessionToken{}, err
 	}
 	v.noteUse(in.Proof)
-	session := SessionToken{Expires: now.Add(sessionLifetime)}
+	session := SessionToken{Expires: v.now().Add(sessionLifetime)}
 	var err error
 	session.Token, err = v.keys.current.issue(scopeSession, key.Person, key.ID.String(), session.Expires)
 	return session, err

@@ -109,9 +109,11 @@ func Open(config Config) (*Verifier, error) {
 // start runs every part's start even after a fault, so that the owner can be told of it.
 func (v *Verifier) start() {
 	faults := []error{v.loadLedger()}
+	v.fault = faults[0]
 	for _, start := range []func() error{v.startOutbox, v.startActivity, v.startRequests, v.startTeams, v.startGate, v.startRuns, v.startDecisions, v.startAuthority} {
 		faults = append(faults, start())
 	}
+	v.fault = nil // so that fail announces it, now that the outbox runs
 	for _, fault := range faults {
 		if fault != nil {
 			v.fail(fault)
