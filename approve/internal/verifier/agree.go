@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -53,24 +54,40 @@ func (v *Verifier) Verify(_ context.Context, caller Caller, in api.Verify) (api.
 		return api.Verified{}, err
 	}
 	v.noticeTampering()
+	verified, actions, err := v.verify(caller, in.Files)
+	if err := cmp.Or(err, v.record(actions...)); err != nil {
+		return api.Verified{}, err
+	}
+	return verified, nil
+}
+
+// verify takes the lock itself. It returns what to record beside the verdict.
+func (v *Verifier) verify(caller Caller, files []api.File) (verified api.Verified, actions []action, err error) {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
 	if err := v.usable(); err != nil {
-		return api.Verified{}, err
+		return verified, nil, err
 	}
-	var verified api.Verified
-	for _, f := range in.Files {
+	for _, f := range files {
 		standing := v.fileStanding(caller.Machine, f)
+		did := action{Asker: caller.asker(), Project: caller.Project, Kind: "verify", Target: f.Path, Result: api.ResultAllowed}
+		if standing.grant != nil {
+			did.Under = standing.grant.ID
+		}
 		if standing.err != nil {
-			return api.Verified{}, standing.err
+			if refusal, ok := errors.AsType[*approve.Refusal](standing.err); ok {
+				did.Reason = refusal.Reason
+			}
+			did.Result = api.ResultRefused
+			return verified, []action{did}, standing.err
 		}
 		receipt, err := v.receipt(standing.grant.Position)
 		if err != nil {
-			return api.Verified{}, err
+			return verified, nil, err
 		}
-		verified.Receipts = append(verified.Receipts, receipt)
+		verified.Receipts, actions = append(verified.Receipts, receipt), append(actions, did)
 	}
-	return verified, nil
+	return verified, actions, nil
 }
 
 // Agree asks for one signature over those of the files that are not in force already.

@@ -172,7 +172,7 @@ func (v *Verifier) describeGrant(g *fold.Grant, held []approve.Subject) api.Gran
 		grant.Title, grant.Where = listNames(subjectNames(held)), commonFolder(subjectNames(held))+" on "+grant.Where
 		return grant
 	}
-	if g.Via != nil {
+	if g.Via != nil && first.Type != fold.SubjectTeam {
 		first = g.Via.Subjects[0]
 	}
 	if path.IsAbs(first.Name) {

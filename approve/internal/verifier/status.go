@@ -2,6 +2,7 @@ package verifier
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -88,6 +89,8 @@ type Overview struct {
 	InForce  []api.Grant    `json:"in_force"`
 	More     int            `json:"more,omitempty"`
 	History  []api.Line     `json:"history"`
+	// Refusal is set while the verifier allows nothing.
+	Refusal *approve.Refusal `json:"refusal,omitempty"`
 }
 
 type waitingLine struct {
@@ -107,6 +110,10 @@ func (v *Verifier) Overview(_ context.Context, caller Caller, in Paging) (Overvi
 	defer v.mu.RUnlock()
 	authority := v.state.Authority()
 	o := Overview{Ledger: authority.Ledger(), Head: v.state.Head(), Now: v.now(), Revision: v.revision, Waiting: []waitingLine{}}
+	if _, restored := v.state.Restored(); restored {
+		errors.As(fold.ErrRestored(), &o.Refusal)
+	}
+	errors.As(v.usable(), &o.Refusal)
 	o.Person, _ = authority.Person(caller.Person)
 	o.Keys = viewKeys(slices.DeleteFunc(authority.Keys(), func(k approve.Key) bool { return k.Person != caller.Person }))
 	for _, r := range v.waiting(caller) {

@@ -13,10 +13,6 @@ import (
 	"example.com/assent/grants"
 )
 
-type teamState struct{}
-
-func (v *Verifier) startTeams() error { return nil }
-
 // teamInForce returns the agreement of a project and its policy, which must not
 // be altered. An error is a finished refusal; the grant is then the newest there
 // was, or nil.

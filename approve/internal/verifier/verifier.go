@@ -62,7 +62,6 @@ type Verifier struct {
 	changed    chan struct{} // closed and replaced at each revision
 	onLanded   []func(*fold.Entry)
 
-	teams     teamState
 	gate      gateState
 	runs      runState
 	outbox    outboxState
@@ -110,7 +109,7 @@ func Open(config Config) (*Verifier, error) {
 func (v *Verifier) start() {
 	faults := []error{v.loadLedger()}
 	v.fault = faults[0]
-	for _, start := range []func() error{v.startOutbox, v.startActivity, v.startRequests, v.startTeams, v.startGate, v.startRuns, v.startDecisions, v.startAuthority} {
+	for _, start := range []func() error{v.startOutbox, v.startActivity, v.startRequests, v.startGate, v.startRuns, v.startDecisions, v.startAuthority} {
 		faults = append(faults, start())
 	}
 	v.fault = nil // so that fail announces it, now that the outbox runs

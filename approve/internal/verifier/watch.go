@@ -99,6 +99,7 @@ func (v *Verifier) noticeTampering() {
 	if written, err := v.store.WrittenByOthers(); err == nil && !written {
 		return
 	}
+	v.inspectActivitySoon()
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.fault != nil {
