@@ -1,5 +1,65 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"os"
 
-func (a *app) decisionCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+)
+
+func (a *app) decisionCommands() []*cobra.Command {
+	decide := parentOf("decide", "Put a question to several voices, and keep the trace",
+		a.decideOpenCommand(), a.decideListCommand(), a.decideAnswerCommand(), a.decideLendCommand(),
+		a.decideCloseCommand(), a.decideShowCommand(), a.decideRulesCommand())
+	memory := parentOf("memory", "Keep what a team has learned, once someone accepts it",
+		a.memoryProposeCommand(), a.memoryAcceptCommand(), a.memoryListCommand(), a.memoryShowCommand(),
+		a.memoryCorrectCommand(), a.memoryRemoveCommand(), a.memoryBriefCommand())
+	return []*cobra.Command{decide, memory}
+}
+
+// A teamCall is one command's dealings with the team of the current folder.
+type teamCall struct {
+	ctx    context.Context
+	client *client.Client
+	team   api.InTeam
+	// checkout is the project's folder, or its counterpart in a worktree.
+	checkout string
+}
+
+// inTeam gives a command the --seat flag, and runs it in the team of the current folder.
+func (a *app) inTeam(command *cobra.Command, run func(call teamCall, args []string) error) *cobra.Command {
+	seat := command.Flags().String("seat", "", "speak as this seat, recorded as claimed; not needed inside a run")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		call := teamCall{ctx: command.Context(), team: api.InTeam{Seat: *seat}}
+		p, err := enclosingProject()
+		if err != nil && os.Getenv(seatTokenVariable) != "" {
+			// A contained seat may not see the team file. Its token names the team.
+			p.Checkout, err = os.Getwd()
+		}
+		if err != nil {
+			return err
+		}
+		if call.client, err = a.client(); err != nil {
+			return err
+		}
+		call.team.Project, call.checkout = p.Folder, p.Checkout
+		return run(call, args)
+	}
+	return command
+}
+
+// settle waits for the request, if it is one, and reports who did it. A seat's word is never called signed.
+func (a *app) settle(call teamCall, request api.Request, flags askFlags) error {
+	if request.ID == "" {
+		a.done(object{"status": "recorded", "statement": request.Statement}, "Recorded: %s.", request.Title)
+		return nil
+	}
+	signed, err := a.await(call.ctx, call.client, request, flags)
+	if err == nil {
+		a.done(signedLine(signed), "Signed: %s.", request.Title)
+	}
+	return err
+}

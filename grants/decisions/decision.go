@@ -129,7 +129,8 @@ func (d *Decision) MayClose(actor Actor) bool {
 
 // conducts reports whether the actor may run the ground, ask again or withdraw.
 func (d *Decision) conducts(actor Actor) bool {
-	return actor.is(d.Opened.By.Name) || actor.is(d.Producer) || actor.Owner || d.MayClose(actor)
+	isMachine := strings.HasPrefix(actor.Name, "machine:") // which could claim any of the others
+	return isMachine || actor.Owner || actor.is(d.Opened.By.Name) || actor.is(d.Producer) || d.MayClose(actor)
 }
 
 // Apply returns the decision after one event, or why the event is refused.

@@ -120,19 +120,19 @@ func TestLabThatDisagreesWithItselfIsNoYes(t *testing.T) {
 }
 
 func TestPersonIsNotCountedInWhatTheyCloseOrProduce(t *testing.T) {
-	tb := open(t, Rule{Voices: voices("person:O2 a1"), Number: 2, Decider: Owner})
-	tb.say(Yes, "person:O2 a1")
-	tb.refuses("person:O2", tb.closing(Yes), "counted 1")
-	tb.do("person:O1", tb.closing(Yes))
+	tb := open(t, Rule{Voices: voices("person:o2 a1"), Number: 2, Decider: Owner})
+	tb.say(Yes, "person:o2 a1")
+	tb.refuses("person:o2", tb.closing(Yes), "counted 1")
+	tb.do("person:o1", tb.closing(Yes))
 
-	tb = openOn(t, "k", set(Rule{Voices: voices("owner a1"), Decider: "lead"}), "person:O2", team())
-	tb.refuses("person:O2", tb.answer(Yes), "was not asked")
+	tb = openOn(t, "k", set(Rule{Voices: voices("owner a1"), Decider: "lead"}), "person:o2", team())
+	tb.refuses("person:o2", tb.answer(Yes), "was not asked")
 }
 
 func TestBelowTheFloorThereIsNoDecision(t *testing.T) {
 	for want, floor := range map[string]Floor{"voices needed 3, heard 2": {Voices: 3}, "labs needed 2, heard 1": {Labs: 2}} {
-		tb := open(t, Rule{Who: "consult", Voices: voices("a1 b1 person:X"), Floor: floor})
-		tb.say(Yes, "a1 person:X")
+		tb := open(t, Rule{Who: "consult", Voices: voices("a1 b1 person:x"), Floor: floor})
+		tb.say(Yes, "a1 person:x")
 		tb.passDeadlines(2)
 		tb.notes("asked three, heard two")
 		tb.refuses("lead", tb.closing(Yes), want)
@@ -193,13 +193,13 @@ func TestSilentVoiceIsReplacedFromItsOwnLabFirst(t *testing.T) {
 }
 
 func TestPersonIsNeverReplacedByAnAgent(t *testing.T) {
-	tb := open(t, Rule{Voices: voices("a1 owner"), StandIns: voices("b1 person:X")})
+	tb := open(t, Rule{Voices: voices("a1 owner"), StandIns: voices("b1 person:x")})
 	tb.say(Yes, "a1")
 	tb.passDeadlines(2)
-	tb.waitsFor("person:X")
+	tb.waitsFor("person:x")
 	tb.passDeadlines(2)
 	tb.waitsFor("")
-	tb.refuses("lead", tb.closing(Yes), "no yes from person:X")
+	tb.refuses("lead", tb.closing(Yes), "no yes from person:x")
 }
 
 func TestLimitsOfLending(t *testing.T) {

@@ -4,6 +4,9 @@
 // keeps the rule as it stood when it opened, and is a fold over the events that
 // follow. Nothing here reads a clock or a file. A decision is a record: it
 // gives no power and accepts no memory entry by itself.
+//
+// A ledger replays its decisions at every start, so what [Open] and
+// [Decision.Apply] accept is part of the statements' version.
 package decisions
 
 import (
@@ -14,7 +17,8 @@ import (
 )
 
 // Owner, as a voice or decider, is any owner of the ledger. One person is
-// written "person:NAME". Every other name is a seat of the team.
+// written "person:NAME". Every other name is a seat of the team. Names are
+// compared in lower case.
 const Owner = "owner"
 
 const personPrefix = "person:"
@@ -84,7 +88,7 @@ type Floor struct {
 
 // Resolved returns the rule with its defaults written out, as it is signed.
 func (r Rule) Resolved() Rule {
-	r.Decider = cmp.Or(r.Decider, Owner)
+	r.Decider, r.Voices, r.StandIns = cmp.Or(strings.ToLower(r.Decider), Owner), lowerCase(r.Voices), lowerCase(r.StandIns)
 	r.Who = cmp.Or(r.Who, r.impliedWho())
 	r.Means = cmp.Or(r.Means, r.impliedMeans())
 	if len(r.Voices) > 0 {
@@ -95,6 +99,13 @@ func (r Rule) Resolved() Rule {
 		r.Returns = cmp.Or(r.Returns, defaultReturns)
 	}
 	return r
+}
+
+func lowerCase(names []string) (lower []string) {
+	for _, name := range names {
+		lower = append(lower, strings.ToLower(name))
+	}
+	return lower
 }
 
 func (r Rule) impliedWho() string {

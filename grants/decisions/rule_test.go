@@ -27,7 +27,7 @@ func TestRulesThatAreRefused(t *testing.T) {
 		{"k", `{"means":"rounds"}`, "needs voices"},
 		{"k", `{"voices":["a1"],"within":-1}`, "within must be"},
 		{"grant", `{"decider":"lead"}`, "cannot ask less"},
-		{"grant", `{"decider":"person:X"}`, "cannot ask less"},
+		{"grant", `{"decider":"person:x"}`, "cannot ask less"},
 		{"memory", `{"decider":"a1"}`, "cannot ask less"},
 	} {
 		t.Run(c.kind+c.rule, func(t *testing.T) {
@@ -61,7 +61,7 @@ func TestDefaultsAreWrittenOutOnce(t *testing.T) {
 }
 
 func TestRuleIsNeverSetByTheProducer(t *testing.T) {
-	for producer, setter := range map[string]string{"builder": "builder", "person:O1": "person:O1", "owner": "person:O1"} {
+	for producer, setter := range map[string]string{"builder": "builder", "person:o1": "person:o1", "owner": "person:o1"} {
 		rule := &SetRule{SetBy: []Actor{actor(setter)}}
 		_, err := Open(Opening{Kind: "k", State: stateA, Producer: producer}, rule, team(), Stamp{By: actor("machine:m")})
 		wantError(t, err, "own work")
@@ -103,11 +103,11 @@ func TestWithNoRuleTheHolderOfTheRightDecides(t *testing.T) {
 	}{
 		{"release", "builder", actor("lead"), true},
 		{"memory", "builder", actor("lead"), true},
-		{"grant", "builder", actor("person:O1"), true},
+		{"grant", "builder", actor("person:o1"), true},
 		{"grant", "builder", actor("lead"), false},
 		{"design", "builder", actor("lead"), false},
 		{"release", "builder", actor("a1"), false},
-		{"release", "builder", actor("person:X"), false},
+		{"release", "builder", actor("person:x"), false},
 		{"release", "builder", Actor{Name: "lead", Claimed: true}, false},
 		{"release", "lead", actor("lead"), false},
 	} {

@@ -23,11 +23,11 @@ func team() map[string]Seat {
 	}
 }
 
-// actor makes people whose name starts with O owners.
-func actor(name string) Actor { return Actor{Name: name, Owner: strings.HasPrefix(name, "person:O")} }
+// actor makes people whose name starts with o owners.
+func actor(name string) Actor { return Actor{Name: name, Owner: strings.HasPrefix(name, "person:o")} }
 
 func set(rule Rule) *SetRule {
-	return &SetRule{Rule: rule, SetBy: []Actor{actor("person:O1")}, SetAt: start}
+	return &SetRule{Rule: rule, SetBy: []Actor{actor("person:o1")}, SetAt: start}
 }
 
 func voices(names string) []string { return strings.Fields(names) }

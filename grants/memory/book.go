@@ -13,7 +13,9 @@ const (
 	maxAtOnce   = 100
 )
 
-// A Book is every entry of one ledger, oldest first. It is never changed in place.
+// A Book is every entry of one ledger, oldest first. It is never changed in
+// place. A ledger replays its steps at every start, so they judge no words:
+// those judgments may change, and belong to [Book.Views].
 type Book []Entry
 
 func (b Book) index(id string) int {
@@ -156,11 +158,11 @@ func (e *Entry) end(state string, by Member, now time.Time) error {
 	return nil
 }
 
-// Lapse turns back into proposals what was accepted by seats of the team that no longer hold the right.
-func (b Book) Lapse(team string, holdsAccept func(seat string) bool) Book {
+// Lapse turns back into proposals the entries whose acceptance no longer stands.
+func (b Book) Lapse(stands func(Entry) bool) Book {
 	next := slices.Clone(b)
 	for i, e := range next {
-		if e.Team == team && e.State == Accepted && !e.Accepted.Owner && !holdsAccept(e.Accepted.By) {
+		if e.State == Accepted && !stands(e) {
 			next[i].State = Proposed
 		}
 	}

@@ -79,14 +79,18 @@ type Stamp struct {
 
 // A Member is someone who reads or changes one team's memory.
 type Member struct {
-	Name, Team string
+	Name string `json:"name"`
+	Team string `json:"team"`
 	// Owner is a person who owns the ledger. Seat is an agent. A machine is neither.
-	Owner, Seat bool
+	Owner bool `json:"owner,omitempty"`
+	Seat  bool `json:"seat,omitempty"`
 	// Claimed is set when a machine named the seat, which then has no rights.
-	Claimed         bool
-	Role, Clearance string
+	Claimed   bool   `json:"claimed,omitempty"`
+	Role      string `json:"role,omitempty"`
+	Clearance string `json:"clearance,omitempty"`
 	// Proposes and Accepts are what the team file gives the seat.
-	Proposes, Accepts bool
+	Proposes bool `json:"proposes,omitempty"`
+	Accepts  bool `json:"accepts,omitempty"`
 }
 
 func (m Member) stamp(now time.Time) Stamp {
@@ -101,7 +105,7 @@ func (e Entry) reaches(team string) bool { return e.Team == team || e.Level == E
 
 // isFor reports whether the entry's level takes in the member.
 func (e Entry) isFor(m Member) bool {
-	return e.reaches(m.Team) && (depth(e.Level) < 2 || e.Level == rolePrefix+m.Role || e.Level == seatPrefix+m.Name)
+	return e.reaches(m.Team) && (depth(e.Level) < 2 || strings.EqualFold(e.Level, rolePrefix+m.Role) || e.Level == seatPrefix+m.Name)
 }
 
 // maySee lets a seat see what is meant for it, what it proposed and what it

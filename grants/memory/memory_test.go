@@ -112,7 +112,7 @@ func TestSeatsRightEndsAtItsTeamAndWithItsRevocation(t *testing.T) {
 	d.refused("no entry")(d.book.Accept(d.propose(other, "Theirs", Proposal{}), lead, d.now))
 	d.remember(lead, "By the lead", Proposal{})
 	d.remember(owner, "By the owner", Proposal{})
-	d.book = d.book.Lapse("shop", func(string) bool { return false })
+	d.book = d.book.Lapse(func(e Entry) bool { return e.Accepted.Owner })
 	d.told(builder, "By the owner")
 }
 

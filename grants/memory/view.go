@@ -66,7 +66,10 @@ func (v View) whyWithheld(barred bars, now time.Time) string {
 	if claim := ClaimsPower(v.Words.Text); claim != "" {
 		return fmt.Sprintf("it claims a power (%q), and memory is never authority", claim)
 	}
-	if id := barred.match(v.Words.Text); id != "" && !v.Accepted.Owner {
+	if v.State == Accepted && v.Accepted.Owner {
+		return ""
+	}
+	if id := barred.match(v.Words.Text); id != "" {
 		return fmt.Sprintf("it repeats entry %.12s, which an owner took out", id)
 	}
 	return ""

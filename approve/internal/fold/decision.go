@@ -1,5 +1,185 @@
 package fold
 
-var decisionKinds = []kind{}
+import (
+	"slices"
 
-type decisionState struct{}
+	"example.com/assent/approve"
+	"example.com/assent/approve/internal/strict"
+	"example.com/assent/grants/decisions"
+)
+
+// The kinds of statement about decisions and memory, and their types of subject.
+const (
+	KindDecisionRules = "decision-rules"
+	KindDecisionOpen  = "decision-open"
+	KindDecisionStep  = "decision-step"
+	KindMemoryPropose = "memory-propose"
+	KindMemoryAccept  = "memory-accept"
+	KindMemoryRemove  = "memory-remove"
+
+	SubjectDecisionRules = "decision-rules"
+	SubjectDecision      = "decision"
+	SubjectMemory        = "memory"
+)
+
+const maxOpenDecisions = 100 // in one team
+
+var decisionKinds = []kind{
+	{name: KindDecisionRules, class: setting, content: func() content { return new(DecisionRules) }},
+	{name: KindDecisionOpen, class: record, content: func() content { return new(DecisionOpen) }},
+	{name: KindDecisionStep, class: record, content: func() content { return new(DecisionStep) }},
+	{name: KindMemoryPropose, class: record, content: func() content { return new(MemoryPropose) }},
+	{name: KindMemoryAccept, class: record, content: func() content { return new(MemoryAccept) }},
+	{name: KindMemoryRemove, class: record, content: func() content { return new(MemoryRemove) }},
+}
+
+type decisionState struct {
+	all  []*Decision
+	byID map[approve.ID]*Decision
+	// active holds those that are open, or have answers still sealed.
+	active []*Decision
+	memory memoryState
+}
+
+// A Decision is a decision in its team. Its id is that of the statement that opened it.
+type Decision struct {
+	*decisions.Decision
+	ID   approve.ID
+	Team approve.Subject
+	// Agreement is the one under which it opened.
+	Agreement *Grant
+
+	signatures []signature
+}
+
+// Decisions returns every decision, oldest first.
+func (s *State) Decisions() []*Decision { return s.decisions.all }
+
+// ActiveDecisions returns the decisions that are open, or have answers still sealed.
+func (s *State) ActiveDecisions() []*Decision { return slices.Clone(s.decisions.active) }
+
+// DecisionOpen puts a question.
+type DecisionOpen decisions.Opening
+
+func (c *DecisionOpen) check(s *State, e *Entry) error {
+	_, err := c.open(s, e)
+	return err
+}
+
+func (c *DecisionOpen) apply(s *State, e *Entry) {
+	d, _ := c.open(s, e)
+	if s.decisions.byID == nil {
+		s.decisions.byID = map[approve.ID]*Decision{}
+	}
+	s.decisions.byID[d.ID], s.decisions.all, s.decisions.active = d, append(s.decisions.all, d), append(s.decisions.active, d)
+}
+
+func (c *DecisionOpen) open(s *State, e *Entry) (*Decision, error) {
+	actor, err := Speaker{}.actor(s, e)
+	if err != nil {
+		return nil, err
+	}
+	team, err := teamOfRecord(e, SubjectDecision)
+	if err != nil {
+		return nil, err
+	}
+	g, err := s.agreementFor(team, e)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.InForce(team, e.Raw.Time); err != nil {
+		return nil, err
+	}
+	if err := s.checkRoomToOpen(team, c); err != nil {
+		return nil, err
+	}
+	stamp := decisions.Stamp{By: actor, Time: e.Raw.Time}
+	opened, err := decisions.Open(decisions.Opening(*c), s.DecisionRule(g, c.Kind), policyIn(g).DecisionSeats(), stamp)
+	return &Decision{Decision: opened, ID: e.ID, Team: team, Agreement: g}, denied(err, "`assent decide rules` lists the rules.")
+}
+
+func (s *State) checkRoomToOpen(team approve.Subject, c *DecisionOpen) error {
+	open := 0
+	for _, d := range s.decisions.active {
+		if d.Team != team || d.Closed != nil {
+			continue
+		}
+		if open++; d.Kind == c.Kind && d.State == c.State {
+			return approve.Denied.Refuse("See it with: assent decide show "+d.ID.Short(), "decision %s is already open on this state", d.ID.Short())
+		}
+	}
+	if open >= maxOpenDecisions {
+		return approve.Denied.Refuse("Close some; `assent decide list` lists them.", "a team has at most %d open decisions", maxOpenDecisions)
+	}
+	return nil
+}
+
+// DecisionStep is one event of a decision.
+type DecisionStep struct {
+	Speaker
+	Decision approve.ID      `json:"decision"`
+	Event    decisions.Event `json:"event,omitzero"`
+	// Unsealed opens the answer whose seal is its digest, in place of an Event.
+	Unsealed *approve.Attachment `json:"unsealed,omitempty"`
+}
+
+func (c *DecisionStep) check(s *State, e *Entry) error {
+	_, err := c.next(s, e)
+	return err
+}
+
+func (c *DecisionStep) apply(s *State, e *Entry) {
+	d := s.decisions.byID[c.Decision]
+	d.Decision, _ = c.next(s, e)
+	if !e.Signers.Told {
+		d.signatures = append(d.signatures, signature{c.Signer, e.Signers, e.Raw.Time})
+	}
+	if d.Closed != nil && len(d.Revealable()) == 0 {
+		s.decisions.active = slices.DeleteFunc(s.decisions.active, func(other *Decision) bool { return other == d })
+	}
+}
+
+func (c *DecisionStep) next(s *State, e *Entry) (*decisions.Decision, error) {
+	actor, err := c.actor(s, e)
+	if err != nil {
+		return nil, err
+	}
+	d := s.decisions.byID[c.Decision]
+	if team, err := teamOfRecord(e, SubjectDecision); err != nil || d == nil || d.Team != team {
+		return nil, malformed("the step names no decision of this team")
+	}
+	g, err := s.agreementFor(d.Team, e)
+	if err != nil {
+		return nil, err
+	}
+	event, err := c.event(actor)
+	if err != nil {
+		return nil, err
+	}
+	stamp := decisions.Stamp{By: actor, Time: e.Raw.Time}
+	if event.Close != nil && event.Close.Verdict != decisions.None && d.Rule == nil && d.MayClose(actor) {
+		// A rule is fixed at the opening, but a right that was taken away is gone.
+		today, err := decisions.Open(d.Opening, nil, policyIn(g).DecisionSeats(), stamp)
+		if !actor.Owner && (err != nil || !today.MayClose(actor)) {
+			return nil, approve.Denied.Refuse("An owner can close it.", "%s no longer holds the right to decide this", actor.Name)
+		}
+	}
+	next, err := d.Apply(event, stamp)
+	return next, denied(err, "See where it stands with: assent decide show "+d.ID.Short())
+}
+
+// event keeps the opening of seals and the recording of silence to the verifier.
+func (c *DecisionStep) event(actor decisions.Actor) (decisions.Event, error) {
+	event := c.Event
+	if event.Reveal != nil || (c.Unsealed != nil || event.Silence != nil) != (actor == decisions.Actor{}) {
+		return event, malformed("the verifier opens answers and records silence, and no one else does")
+	}
+	if c.Unsealed == nil {
+		return event, nil
+	}
+	event.Reveal = &decisions.Reveal{Seal: c.Unsealed.Digest().String()}
+	if err := strict.Unmarshal(c.Unsealed.Data, &event.Reveal.Ballot); err != nil {
+		return event, malformed("the answer is malformed: %v", err)
+	}
+	return event, nil
+}

@@ -1,0 +1,120 @@
+package fold
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/grants/decisions"
+)
+
+// DecisionRules replaces the owner-wide rules, by kind of decision.
+type DecisionRules struct {
+	Rules map[string]decisions.Rule `json:"rules"`
+}
+
+func (c *DecisionRules) check(_ *State, e *Entry) error {
+	if len(e.Subjects) != 1 || keyOf(e.Subjects[0]) != (subjectKey{kind: SubjectDecisionRules}) {
+		return malformed("owner-wide decision rules belong to no machine")
+	}
+	return nil
+}
+
+// OwnerWideRules returns the owner-wide rules, by kind of decision.
+func (s *State) OwnerWideRules() map[string]decisions.Rule {
+	if g := s.Setting(SubjectDecisionRules, ""); g != nil {
+		return g.Value.(*DecisionRules).Rules
+	}
+	return nil
+}
+
+// DecisionRule returns the rule for a kind of decision under a team's
+// agreement, or nil. The team file's comes before the owner-wide one, unless no
+// person ever signed it.
+func (s *State) DecisionRule(agreement *Grant, kind string) *decisions.SetRule {
+	var own *decisions.SetRule
+	if rule, found := policyIn(agreement).Decisions[kind]; found {
+		setter := s.setterOf(agreement, kind)
+		if own = s.setRule(rule, setter); !setter.Signers.Told {
+			return own
+		}
+	}
+	return cmp.Or(s.OwnerWideRule(kind), own)
+}
+
+// OwnerWideRule returns the owner-wide rule for a kind of decision, or nil.
+func (s *State) OwnerWideRule(kind string) *decisions.SetRule {
+	rule, found := s.OwnerWideRules()[kind]
+	if !found {
+		return nil
+	}
+	wide := s.setRule(rule, s.Setting(SubjectDecisionRules, ""))
+	wide.OwnerWide = true
+	return wide
+}
+
+// setterOf looks past the agreements in which a seat only carried the rule over.
+func (s *State) setterOf(g *Grant, kind string) *Grant {
+	for g.Signers.Told {
+		before := s.grants[g.Subjects[0].Base]
+		if before == nil || !reflect.DeepEqual(policyIn(before).Decisions[kind], policyIn(g).Decisions[kind]) {
+			break
+		}
+		g = before
+	}
+	return g
+}
+
+func (s *State) setRule(rule decisions.Rule, setter *Grant) *decisions.SetRule {
+	set := &decisions.SetRule{Rule: rule, SetAt: setter.Time}
+	if setter.Signers.Told {
+		set.SetBy = append(set.SetBy, s.ActorOf(setter.Asker))
+	}
+	for _, person := range s.SignedBy(setter) {
+		set.SetBy = append(set.SetBy, personActor(person))
+	}
+	return set
+}
+
+// Decided reports whether the team's latest decision of this kind on this state
+// is a yes that can be acted on.
+func (s *State) Decided(team approve.Subject, kind, state string, now time.Time) bool {
+	var latest *Decision
+	for _, d := range s.decisions.all {
+		decides := d.Kind == kind && d.State == state && keyOf(d.Team) == keyOf(team) && d.Closed != nil && d.Closed.Verdict != decisions.None
+		if decides && (latest == nil || d.Closed.Time.After(latest.Closed.Time)) {
+			latest = d
+		}
+	}
+	return latest != nil && latest.Closed.Verdict == decisions.Yes && s.Doubt(latest, now) == ""
+}
+
+// Doubt says why a closed decision cannot be acted on, or "". Any process of a
+// machine can claim a seat, so claimed words need a person to have read them.
+func (s *State) Doubt(d *Decision, now time.Time) string {
+	claimed := d.Closed.By.Claimed
+	for _, answer := range d.Answers {
+		claimed = claimed || answer.By.Claimed && answer.Round == len(d.Rounds)
+	}
+	_, closedBySeat := policyIn(d.Agreement).Seats[d.Closed.By.Name]
+	switch {
+	case s.rightHolds(d.Agreement, now) != nil:
+		return "the team's agreement was revoked after it opened"
+	case slices.ContainsFunc(d.signatures, func(sig signature) bool { return !sig.stands(s) }):
+		return "a passkey that took part was reported stolen"
+	case claimed && closedBySeat:
+		return "it rests on a claimed seat, and no person closed it"
+	}
+	return ""
+}
+
+// checkDecided demands a yes on a digest, if there is a rule for the kind.
+func (s *State) checkDecided(agreement *Grant, kind string, digest approve.Digest, now time.Time) error {
+	if s.DecisionRule(agreement, kind) == nil || s.Decided(agreement.Subjects[0], kind, "sha256:"+digest.String(), now) {
+		return nil
+	}
+	return approve.Denied.Refuse("Open it with: assent decide open "+kind+" --digest "+digest.String(),
+		"the rule for %s asks for a decision on %s, and none has closed with a yes", kind, digest.Short())
+}

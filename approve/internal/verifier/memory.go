@@ -1,0 +1,152 @@
+package verifier
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/fold"
+	"example.com/assent/grants"
+	"example.com/assent/grants/memory"
+)
+
+func (m teammate) member() memory.Member { return fold.MemberOf(m.agreement, m.actor) }
+
+// readMemory returns every entry with its words. Words that were edited in the
+// database are left out, which withholds their entry.
+func (v *Verifier) readMemory() (memory.Book, memory.Notes) {
+	book, notes := v.state.Memory(v.now()), v.decisions.notes
+	for _, entry := range book {
+		if _, cached := notes[entry.Note]; cached {
+			continue
+		}
+		var digest approve.Digest
+		var note memory.Note
+		if digest.UnmarshalText([]byte(entry.Note)) == nil && v.attachedJSON(digest, &note) == nil {
+			notes[entry.Note] = note
+		}
+	}
+	return book, notes
+}
+
+func (v *Verifier) memoryOf(m teammate) api.Memory {
+	book, notes := v.readMemory()
+	reader, settings := m.member(), m.policy().Memory.Resolved()
+	views := book.Views(reader, notes, settings, v.now())
+	for i := range views {
+		if views[i].Team != reader.Team {
+			views[i].Team = "" // another project's folder is none of this team's business
+		}
+	}
+	return api.Memory{Team: m.policy().Team, Reader: reader, Limit: settings.Limit, Entries: views}
+}
+
+// Memory returns what the caller may see of its team's memory.
+func (v *Verifier) Memory(_ context.Context, caller Caller, in api.InTeam) (api.Memory, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	m, err := v.teammateOf(caller, in)
+	if err != nil {
+		return api.Memory{}, err
+	}
+	return v.memoryOf(m), nil
+}
+
+// Memories is the memory of every team that has any.
+type Memories struct {
+	Teams []api.Memory `json:"teams"`
+}
+
+// MemoryOfTeams returns all memory, for an owner on the page.
+func (v *Verifier) MemoryOfTeams(_ context.Context, caller Caller, _ struct{}) (Memories, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	teams, err := v.teamsOwnedBy(caller)
+	out := Memories{Teams: []api.Memory{}}
+	for _, m := range teams {
+		of := v.memoryOf(m)
+		if of.Entries = slices.DeleteFunc(of.Entries, func(view memory.View) bool { return view.Team == "" }); len(of.Entries) > 0 {
+			out.Teams = append(out.Teams, of)
+		}
+	}
+	return out, err
+}
+
+func (v *Verifier) teamsOwnedBy(caller Caller) (teams []teammate, err error) {
+	if err := v.usable(); err != nil {
+		return nil, err
+	}
+	if !v.state.ActorOf(caller.asker()).Owner {
+		return nil, approve.Denied.Refuse("Ask an owner.", "only an owner can read and change what teams remember")
+	}
+	for _, g := range v.state.Newest(func(g *fold.Grant) bool { return g.Kind() == approve.KindTeam }) {
+		teams = append(teams, v.personIn(caller, g.Subjects[0]))
+	}
+	return teams, nil
+}
+
+// ProposeMemory records a proposal. Its words go in an attachment, and never in a title.
+func (v *Verifier) ProposeMemory(_ context.Context, caller Caller, in api.ProposeMemory) (memory.View, error) {
+	note, err := memory.NewNote(in.Words.Text, in.Words.Source)
+	if err != nil {
+		return memory.View{}, approve.Denied.Refuse("Reword it and propose it again.", "%v", err)
+	}
+	words, err := attachJSON(note)
+	if err != nil {
+		return memory.View{}, err
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	m, err := v.teammateOf(caller, in.InTeam)
+	if err != nil {
+		return memory.View{}, err
+	}
+	proposal, err := completeProposal(in, words.Digest(), m)
+	if err != nil {
+		return memory.View{}, err
+	}
+	book, notes := v.readMemory()
+	if err := book.CheckNew(note, proposal, m.member(), notes); err != nil {
+		return memory.View{}, approve.Denied.Refuse("`assent memory list --all` shows the entries.", "%v", err)
+	}
+	e, err := v.tell(m.asker, draft{
+		Kind: fold.KindMemoryPropose, Subjects: m.about(fold.SubjectMemory), Content: fold.MemoryPropose(proposal),
+		Attachments: []approve.Attachment{words}, Shown: api.Shown{Title: "Propose an entry for the memory of " + m.policy().Team},
+	})
+	if err != nil {
+		return memory.View{}, err
+	}
+	if memory.ClaimsPower(note.Text) != "" {
+		v.warn(notice{Event: eventMemory, Text: v.describeAsker(m.asker) + " proposed memory entry " + e.ID.Short() + ", which claims a power. It is withheld."})
+	}
+	views := v.memoryOf(m).Entries
+	return views[len(views)-1], nil
+}
+
+func completeProposal(in api.ProposeMemory, note approve.Digest, m teammate) (memory.Proposal, error) {
+	p := in.Proposal
+	visibility := cmp.Or(in.Visibility, m.member().Clearance, memory.Public)
+	if visibility != memory.Public && visibility != memory.Private {
+		return p, api.Invalid("Give public or private.", "%.20q is no visibility", visibility)
+	}
+	p.Note, p.Private, p.Level, p.Expires = note.String(), visibility == memory.Private, strings.ToLower(cmp.Or(p.Level, memory.Project)), p.Expires.UTC()
+	levels := levelsOf(m.policy())
+	if !slices.Contains(levels, p.Level) {
+		return p, api.Invalid("Its levels are: "+strings.Join(levels, ", "), "the team %s has no level %.100q", m.policy().Team, p.Level)
+	}
+	return p, nil
+}
+
+func levelsOf(policy *grants.Policy) []string {
+	var narrow []string
+	for name, seat := range policy.Seats {
+		if narrow = append(narrow, "seat:"+name); seat.Role != "" {
+			narrow = append(narrow, "role:"+strings.ToLower(seat.Role))
+		}
+	}
+	slices.Sort(narrow)
+	return append([]string{memory.Everywhere, memory.Project}, slices.Compact(narrow)...)
+}

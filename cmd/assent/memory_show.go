@@ -1,0 +1,153 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/memoryfiles"
+	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/grants/memory"
+)
+
+// A listedEntry adds what only this checkout knows.
+type listedEntry struct {
+	memory.View
+	Edited bool `json:"edited,omitempty"`
+}
+
+func entryPlace(entry memory.View) string {
+	if entry.Private {
+		return entry.Level + ", " + memory.Private
+	}
+	return entry.Level + ", " + memory.Public
+}
+
+func (a *app) memoryListCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "list", Short: "List the entries that you may see",
+		Example: "  assent memory list\n  assent memory list --write", Args: cobra.NoArgs,
+	}
+	all := command.Flags().Bool("all", false, "include removed and replaced entries")
+	write := command.Flags().Bool("write", false, "rewrite "+memoryfiles.Folder+" from the accepted entries, undoing edits")
+	return a.withMemory(command, func(call teamCall, known api.Memory, _ []string) error {
+		if reader := known.Reader; *write && reader.Seat && !reader.Claimed && !reader.Accepts {
+			return approve.Denied.Refuse("Ask the owner to run it.", "%s does not see every entry, so it cannot write their index", reader.Name)
+		} else if *write {
+			if err := updateMemoryFiles(call, true); err != nil {
+				return err
+			}
+		}
+		entries := slices.DeleteFunc(known.Entries, func(entry memory.View) bool { return !*all && entry.Ended.By != "" })
+		if len(entries) == 0 {
+			a.print("Nothing is remembered or proposed.")
+		}
+		return a.printEntries(call, entries, false)
+	})
+}
+
+func (a *app) memoryShowCommand() *cobra.Command {
+	return a.withMemory(&cobra.Command{
+		Use: "show ID", Short: "Print an entry, with who proposed and accepted it",
+		Example: "  assent memory show 9c41d2e7", Args: cobra.ExactArgs(1),
+	}, func(call teamCall, known api.Memory, args []string) error {
+		entry, err := findEntry(known, args[0])
+		if err != nil {
+			return err
+		}
+		return a.printEntries(call, []memory.View{entry}, true)
+	})
+}
+
+func (a *app) printEntries(call teamCall, entries []memory.View, inFull bool) error {
+	edited, err := memoryfiles.Edited(call.checkout, entries)
+	if err != nil {
+		return err
+	}
+	for _, view := range entries {
+		entry := listedEntry{view, slices.Contains(edited, view.ID)}
+		a.emit(entry)
+		a.print("%s  %-8s  %s %s", paint(bold, fmt.Sprintf("%.12s", entry.ID)), entry.State, entry.Words.Text, paint(dim, "["+entryPlace(view)+"]"))
+		if inFull {
+			a.printProvenance(view)
+		}
+		a.printField("Overrides", fmt.Sprintf("%.12s", entry.Overrides))
+		a.printField("Withheld", entry.Withheld)
+		if entry.Edited {
+			a.printField("Edited", editedAdvice(entry.ID))
+		}
+		if entry.Old {
+			a.printField("Old", "offered for removal: assent memory remove --old")
+		}
+	}
+	return nil
+}
+
+func editedAdvice(id string) string {
+	return fmt.Sprintf("%s/%.12s.txt is not what was accepted, so the entry is left out. `assent memory list --write` restores it", memoryfiles.Folder, id)
+}
+
+func (a *app) printProvenance(entry memory.View) {
+	a.printField("Source", entry.Words.Source)
+	for i, stamp := range []memory.Stamp{entry.Proposed, entry.Accepted, entry.Ended} {
+		if stamp.By != "" {
+			a.printField([]string{"Proposed", "Accepted", "Ended"}[i], stamp.String())
+		}
+	}
+	if entry.State == memory.Proposed && entry.Accepted.By != "" {
+		a.printField("Lapsed", "the right or the passkey that accepted it no longer counts")
+	}
+	a.printField("Replaces", fmt.Sprintf("%.12s", entry.Replaces))
+	if !entry.Expires.IsZero() {
+		a.printField("Expires", clockTime(entry.Expires))
+	}
+}
+
+func (a *app) memoryBriefCommand() *cobra.Command {
+	return a.withMemory(&cobra.Command{
+		Use: "brief", Short: "Print what a seat is told when it starts",
+		Long:    "Print what a seat may know, within the team's size limit. With no seat, print\nwhat every seat is told.",
+		Example: "  assent memory brief --seat builder", Args: cobra.NoArgs,
+	}, func(call teamCall, known api.Memory, _ []string) error {
+		brief, err := a.briefOf(known, call.checkout)
+		if a.emit(brief); !a.json {
+			// Byte for byte what a hook hands over. An entry holds no control characters.
+			fmt.Fprint(a.stdout, brief.Text)
+		}
+		return err
+	})
+}
+
+// memoryBrief returns what a seat is told when it starts, or "".
+func (a *app) memoryBrief(ctx context.Context, c *client.Client, p project.Project, seat string) (string, error) {
+	known, err := c.TeamMemory(ctx, api.InTeam{Project: p.Folder, Seat: seat})
+	if err != nil {
+		return "", err
+	}
+	brief, err := a.briefOf(known, p.Checkout)
+	return brief.Text, err
+}
+
+func (a *app) briefOf(known api.Memory, checkout string) (memory.Brief, error) {
+	edited, err := memoryfiles.Edited(checkout, known.Entries)
+	if err != nil {
+		return memory.Brief{}, err
+	}
+	reader := known.Reader
+	if !reader.Seat {
+		reader = memory.Member{Team: reader.Team, Seat: true}
+	}
+	brief := memory.NewBrief(known.Entries, reader, known.Limit, edited)
+	for _, id := range brief.Edited {
+		a.say("%s %s.", paint(yellow, "!"), editedAdvice(id))
+	}
+	if len(brief.OverLimit) > 0 {
+		a.say("%s The brief is limited to %d bytes, which leaves out %d of the entries.", paint(yellow, "!"), known.Limit, len(brief.OverLimit))
+	}
+	return brief, nil
+}
