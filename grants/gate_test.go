@@ -161,6 +161,8 @@ func TestRememberedRules(t *testing.T) {
 	const exact, whole = "exact", "whole"
 	for line, want := range map[string]string{
 		"npm run lint -- --fix":           "npm run lint *",
+		"turbo run test -v":               "turbo run test *",
+		"git remote":                      exact,
 		"npm run":                         exact,
 		"pnpm --filter web run build":     "pnpm --filter web run build *",
 		"npx tsc --noEmit":                "npx tsc *",

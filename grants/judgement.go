@@ -136,7 +136,11 @@ func (j *judgement) exact() Permit {
 	if j.outer == nil || !j.outer.Literal() {
 		return j.whole()
 	}
-	return Permit{Kind: KindShell, Match: j.outer.String(), Scope: ScopeExact, Dir: j.outer.Dir}
+	permit := Permit{Kind: KindShell, Match: j.outer.String(), Scope: ScopeExact}
+	if !j.outer.Setting {
+		permit.Dir = j.outer.Dir
+	}
+	return permit
 }
 
 // caught applies the deny and ask rules that matched, and reports whether any did.

@@ -16,6 +16,7 @@ type list struct {
 	// Shell rules are found by program, so that a long list costs nothing.
 	byProgram  map[string][]shellRule
 	anyProgram []shellRule
+	commands   []shellRule
 	files      map[Kind][]fileRule
 	hosts      []hostRule
 	names      map[Kind][]Rule
@@ -55,6 +56,7 @@ func (l *list) add(kind Kind, rule Rule) error {
 		if err != nil {
 			return err
 		}
+		l.commands = append(l.commands, shellRule{rule, pattern})
 		programs := pattern.Programs()
 		if programs == nil {
 			l.anyProgram = append(l.anyProgram, shellRule{rule, pattern})
@@ -102,7 +104,11 @@ func (l *list) cite(kind Kind, rule Rule) string {
 // shellRules yields the rules that could match the command.
 func (l *list) shellRules(c *shell.Command) func(func(shellRule) bool) {
 	return func(yield func(shellRule) bool) {
-		for _, rules := range [...][]shellRule{l.byProgram[shell.Family(c.Program())], l.anyProgram} {
+		candidates := [...][]shellRule{l.commands, nil}
+		if program := c.Program(); program != "" {
+			candidates = [...][]shellRule{l.byProgram[shell.Family(program)], l.anyProgram}
+		}
+		for _, rules := range candidates {
 			for _, rule := range rules {
 				if !yield(rule) {
 					return

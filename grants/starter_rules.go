@@ -36,7 +36,7 @@ func plainRules(patterns []string) []Rule {
 }
 
 // everydayTasks are the names that projects give to building and checking.
-const everydayTasks = "{build,test,lint,check,fmt,format,typecheck,type-check,vet,generate,cover,bench}*"
+const everydayTasks = "{build,test,lint,check,fmt,format,typecheck,type-check,vet,generate,cover,bench,help}*"
 
 func everydayCommands() []string {
 	const gitReads = "status,diff,log,show,blame,grep,ls-files,rev-parse,branch"
@@ -44,24 +44,27 @@ func everydayCommands() []string {
 		"{cd,pushd,popd,pwd,ls,tree,find,stat,file,du,df,which,type,basename,dirname,realpath,readlink} *",
 		"{cat,head,tail,nl,wc,grep,egrep,rg,sed,awk,cut,tr,sort,uniq,comm,paste,column,diff,cmp,jq} *",
 		"{echo,printf,test,[,true,false,:,read,set,unset,exit,return,break,continue,wait,sleep,seq,date} *",
-		"{uname,whoami,id,nproc,ps,pgrep,lsof,kill,xxd,od,hexdump,strings,sha256sum,shasum,md5sum} *",
-		"{mkdir,mktemp,touch,tee,cp,mv,rm,rmdir} *",
-		"{python,python3} {-c,-,--version,-V} *",
+		"{uname,whoami,id,nproc,ps,pgrep,lsof,kill,xxd,od,hexdump,strings,sha256sum,shasum,md5sum,base64,tac,yq} *",
+		"{mkdir,mktemp,touch,tee,cp,mv,rm,rmdir,patch} *",
+		"{python,python3} {-c,-,-V} *",
 		"{python,python3}",
 		"perl {-pi,-0pi,-i,-ne,-pe} *",
 		"curl {http://localhost:*,http://127.0.0.1:*} *",
 		"curl {-s,-sS,-sf,-fsS,-i,-I} {http://localhost:*,http://127.0.0.1:*} *",
 		"chmod +x *",
+		"* --version",
 		"command -v *",
 		"assent {status,explain,agree,verify,decide,memory} *",
-		"git {" + gitReads + ",ls-tree,cat-file,rev-list,merge-base,describe,shortlog,reflog,check-ignore,config} *",
-		"git {add,commit,checkout,switch,restore,stash,fetch,pull,merge,rebase,cherry-pick,apply,mv,rm,reset} *",
+		"git {" + gitReads + ",ls-tree,cat-file,rev-list,merge-base,describe,shortlog,reflog,check-ignore,config,show-ref,for-each-ref,diff-tree} *",
+		"git {add,commit,checkout,switch,restore,stash,fetch,pull,merge,rebase,cherry-pick,revert,apply,mv,rm,reset,init,clone} *",
 		"git -C * {" + gitReads + ",add,commit} *",
 		"git --no-pager {" + gitReads + "} *",
 		"git {remote,tag,worktree} {-v,-l,--list,list,get-url} *",
-		"gh {pr,issue,run,repo,release} {view,list,diff,checks,status,watch} *",
+		"gh {pr,issue,run,repo,release,workflow,auth} {view,list,diff,checks,status,watch} *",
 		"gh {api,search} *",
 		"{make,just,task} " + everydayTasks + " *",
+		"make",
+		"{,./}scripts/" + everydayTasks + " *",
 	}
 }
 
@@ -75,10 +78,13 @@ func toolchain(kind string) (commands, docs, wrappers []string) {
 	case "node":
 		const tools = "{tsc,tsx,ts-node,eslint,prettier,biome,oxlint,jest,vitest,mocha,playwright}"
 		return []string{
-			"{npm,pnpm,yarn,bun} {install,i,ci,add,ls,list,view,why,outdated,audit,--version,-v} *",
+			"{npm,pnpm,yarn,bun} {install,i,ci,add,remove,uninstall,ls,list,view,why,outdated,audit,-v} *",
 			"{npm,pnpm,yarn,bun} " + everydayTasks + " *",
 			"{npm,pnpm,yarn,bun} run " + everydayTasks + " *",
-			"{npm,pnpm} {--filter,--prefix,-C,-w} * " + everydayTasks + " *",
+			"{npm,pnpm,yarn} {-r,-s,--silent,--filter=*} " + everydayTasks + " *",
+			"{npm,pnpm,yarn} {--filter,-F,--prefix,--dir,-C,-w,workspace} * " + everydayTasks + " *",
+			"{npm,pnpm,yarn} {--filter,-F,--prefix,--dir,-C,-w,workspace} * run " + everydayTasks + " *",
+			"{next,vite,turbo,nx} " + everydayTasks + " *",
 			"{pnpm,yarn} " + tools + " *",
 			"{,node_modules/.bin/}" + tools + " *",
 			"node *",
@@ -87,9 +93,9 @@ func toolchain(kind string) (commands, docs, wrappers []string) {
 		const bin = "{,.venv/bin/,venv/bin/}"
 		return []string{
 			bin + "{python,python3,python3.*,pytest,ruff,mypy,pyright,black,isort,flake8,pylint,coverage,tox,pre-commit} *",
-			bin + "{pip,pip3} {install,list,show,freeze,check} *",
-			"{uv,poetry} {sync,install,add,lock,venv,pip,show,tree,build,--version} *",
-			"{source,.} {,./}{.venv,venv}/bin/activate",
+			bin + "{pip,pip3} {install,uninstall,list,show,freeze,check} *",
+			"{uv,poetry} {sync,install,add,remove,lock,venv,pip,show,tree,build} *",
+			"{source,.} *venv/bin/activate",
 			"export PYTHONPATH=*",
 		}, []string{"docs.python.org", "*.readthedocs.io"}, []string{"{uv,poetry,pdm,pipenv} run", "uvx"}
 	case "rust":
@@ -108,7 +114,8 @@ func weightyCommands() []string {
 		"gh api {-X,-f,-F,--field,--raw-field,--input} *",
 		"{npm,pnpm,yarn,bun,make,just,task,cargo,uv,poetry,pdm,hatch,flit,twine,setup.py,changeset,lerna} " + ships + " *",
 		"{npm,pnpm,yarn,bun} run " + ships + " *",
-		"{deploy*,publish*,release*,goreleaser,semantic-release,gh-pages} *",
+		"{deploy,publish,release}{,.*,-*,_*} *",
+		"{goreleaser,semantic-release,gh-pages,release-it} *",
 		"go {run,tool} {*deploy*,*releas*,*publish*} *",
 		"{tox,nox} " + ships + " *",
 		"docker --push *",

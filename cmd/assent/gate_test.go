@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/harness"
 )
 
@@ -104,4 +105,37 @@ func TestAFloodingSeatIsSlowed(t *testing.T) {
 		t.Fatal(err)
 	}
 	ask("builder", 20).Exits(exitAsk)
+}
+
+func TestASeatTokenNamesTheSeatAndItsFolder(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam+"  loose: {lab: google, launch: [sh], mode: allow, contain: false}\n")
+	builder := w.Seat("builder")
+	if line := builder.Run("check", "--json", "shell", "make").Yes().JSON(); line["seat"] != "builder" || line["claimed"] != nil {
+		t.Errorf("got %v", line)
+	}
+	builder.Run("check", "--seat", "tester", "read", "a").Refused("denied")
+	// The mode "allow" gives everything only to a run that is known to be contained.
+	w.Run("explain", "--seat", "builder", "shell", "make").Exits(exitAsk)
+	w.Seat("loose").Run("explain", "shell", "make").Exits(exitAsk)
+
+	tester := w.Seat("tester")
+	tester.Run("check", "write", "a").Yes()
+	tester.In(w.Root).Run("explain", "write", "a").Exits(exitAsk)
+	tester.With("ASSENT_HOME=", "ASSENT_VERIFIER=unix:"+client.SocketPath(w.Home)).Run("check", "read", filepath.Join(w.Home, "token")).Refused("denied")
+	if link := tester.Run("check", "--no-wait", "shell", "make").Exits(exitAsk).Link(); !strings.Contains(w.Owner.Text(link), "tester of shop, on ") {
+		t.Errorf("the owner reads %s", w.Owner.Text(link))
+	}
+}
+
+func TestEachVerdictIsLogged(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam)
+	w.Run("check", "--seat", "tester", "read", "first").Yes()
+	w.Run("check", "--seat", "tester", "team", "second").Refused("not_listed")
+	w.Run("check", "--seat", "tester", "--no-wait", "tool", "third").Exits(exitAsk)
+	w.Run("explain", "--seat", "tester", "read", "fourth").Yes()
+	for result, target := range map[string]string{"allowed": "first", "refused": "second", "asked": "third"} {
+		if log := w.Run("log", "--result", result).Yes().Says(target, "claimed"); strings.Contains(log.Stdout, "fourth") {
+			t.Errorf("explain was logged: %s", log)
+		}
+	}
 }

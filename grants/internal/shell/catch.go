@@ -20,6 +20,13 @@ const (
 // the subcommand, in any order and under their other names.
 func (r *Rule) Catches(c *Command) Match {
 	program := c.Program()
+	if len(c.Words) > 1 && c.Words[0].Unknown && len(r.tokens) > 1 && len(r.tokens[0][0]) == 1 {
+		// Behind a wrapper that is not known, "$TOOL push" may be "git push".
+		supposed := Command{Words: append(Known(r.tokens[0][0][0]), c.Words[1:]...), vars: c.vars}
+		if allKnown(supposed.Words) {
+			return min(r.Catches(&supposed), Maybe)
+		}
+	}
 	if program == "" || !r.tokens[0].namesProgram(program) || !r.varsAreSet(c) {
 		return No
 	}

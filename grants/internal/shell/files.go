@@ -22,6 +22,13 @@ func (w *walker) files(c *Command, s state) {
 		w.search(c, s)
 	case "sed", "awk", "gawk", "mawk", "jq", "yq", "perl":
 		w.filter(c, s)
+	case "ls", "stat":
+		// These read a folder, but not a file.
+		w.useAll(c, Mention, operands(args, "-c --format -I"), true, s)
+		c.Files = slices.DeleteFunc(c.Files, func(f File) bool { return !f.Tree })
+		for i := range c.Files {
+			c.Files[i].Tree = false
+		}
 	case "find":
 		w.findFiles(c, s)
 	case "gh", "glab":

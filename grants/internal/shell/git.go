@@ -100,6 +100,10 @@ func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
 		if !hasOption(args, "", "--staged") {
 			w.useAll(c, Write, files, false, s)
 		}
+	case "remote":
+		if len(files) > 0 && files[0].Text == "set-url" {
+			w.use(c, Write, Word{Text: ".git/config"}, false, s)
+		}
 	case "config":
 		if len(files) > 0 && files[0].Text == "set" {
 			files = files[1:]

@@ -43,11 +43,10 @@ func (w *walker) inspect(c *Command, s state) {
 		w.find(c, s)
 	case program == "trap" && len(args) > 1 && args[0].Text != "-":
 		w.subshell(c, 1, args[0], nil, state{vars: s.vars})
-	case program == "alias":
-		for _, arg := range args {
-			_, arg.Text, _ = strings.Cut(arg.Text, "=")
-			w.guessScript(c, arg, s)
-		}
+	case program == "alias" && len(args) > 0, program == "parallel" && len(operands(args, "-j")) == 0:
+		c.doubt("what " + program + " leads to cannot be known without running it")
+	case strings.HasPrefix(program, "git-"):
+		w.run(c, 0, append(Known("git", program[len("git-"):]), args...), s).Guess = true
 	case program == "go", program == "rg":
 		for _, script := range optionValues(args, "-exec -toolexec -vettool --pre") {
 			w.subshell(c, len(c.Words), script, nil, s)
@@ -196,76 +195,4 @@ func findStarts(args []Word) []Word {
 		return args
 	}
 	return args[:end]
-}
-
-// guesses treats a program that is not known as a wrapper that might run any tail
-// of its arguments, or a string among them.
-func (w *walker) guesses(c *Command, s state) {
-	if takesNoCommand(c.Words) {
-		return
-	}
-	program := c.Program()
-	runsStrings := among(program, "ssh watch su runuser script flock parallel tmux screen concurrently hyperfine nodemon watchexec entr")
-	for at := 1; at < len(c.Words); at++ {
-		word, previous := c.Words[at], c.Words[at-1]
-		if strings.ContainsAny(word.Text, " \n") {
-			if runsStrings || among(previous.Text, "-c --call --command --cmd --exec --run") && !isInterpreter(program) && !among(program, apiClients) {
-				w.guessScript(c, word, s)
-			}
-			continue
-		}
-		if word.Unknown || word.wildcard != "" || isOption(word) {
-			continue
-		}
-		tail := &Command{Words: c.Words[at:], Offset: at, Guess: true, Dir: c.Dir, Fed: c.Fed, vars: c.vars}
-		c.Runs = append(c.Runs, tail)
-		if w.words++; !understood(tail.Words) {
-			continue
-		}
-		w.inspect(tail, s)
-		if !isOption(previous) || previous.Text == "-m" {
-			return
-		}
-	}
-}
-
-// understood reports whether inspect accounts for all the arguments of a command.
-func understood(words []Word) bool {
-	program := programName(words[0])
-	_, wraps := knownWrapper(program)
-	// These are also everyday words for subcommands.
-	if among(program, "install test exec eval command time env set help type file find patch source . go make just read") {
-		return false
-	}
-	return wraps || isInterpreter(program) || takesNoCommand(words)
-}
-
-// inlineCode looks for commands in a short program that starts processes. It finds
-// the ones that are spelt out, and no others.
-func (w *walker) inlineCode(c *Command, s state) {
-	if !isInterpreter(c.Program()) {
-		return
-	}
-	code := c.Words[1:]
-	if w.input.text != nil {
-		code = append(slices.Clone(code), *w.input.text)
-	}
-	for _, word := range code {
-		for line := range strings.Lines(word.Text) {
-			if call := afterProcessCall(line); call != "" {
-				words := strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`,;[]()&|", r) })
-				w.run(c, len(c.Words), Known(append([]string{"call"}, words...)...), s).Guess = true
-			}
-		}
-	}
-}
-
-func afterProcessCall(line string) string {
-	for _, call := range [...]string{"subprocess.", "system(", "popen(", "execSync(", "execFileSync(", "spawnSync(", "spawn(", ".exec("} {
-		if at := strings.Index(line, call); at >= 0 {
-			_, args, _ := strings.Cut(line[at:], "(")
-			return args
-		}
-	}
-	return ""
 }

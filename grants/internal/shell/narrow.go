@@ -96,14 +96,16 @@ func subcommandWords(program string, words []Word) int {
 	case among(verb, "api eval shell console repl ssh config dbshell"), program == "find",
 		among(verb, "run exec") && among(program, "docker podman kubectl docker-compose"):
 		return 0
-	case among(verb, "exec x dlx"), verb == "run" && among(program, "uv poetry pdm pipenv hatch pipx conda"):
+	case verb == "exec", among(verb, "x dlx") && hasSubcommands, verb == "run" && among(program, "uv poetry pdm pipenv hatch pipx conda"):
 		return behind(words, afterOptions(words, next, "--with --extra --group --package --python --project --directory -n -p"))
 	case program == "yarn" && verb == "workspace":
 		return behind(words, next)
 	case among(verb, "run run-script task tool") && program != "gh" && program != "cargo" && hasSubcommands:
 		return nextOperand(words, next)
+	case verb == "run" && !hasSubcommands && next < len(words) && !isOption(words[next]):
+		return next + 1
 	case among(program, "gh glab"), among(verb, "compose container image volume network system") && among(program, "docker podman"),
-		program == "uv" && verb == "pip", program == "git" && among(verb, "remote submodule worktree bisect") && next < len(words):
+		program == "uv" && verb == "pip", program == "git" && among(verb, "remote submodule worktree bisect"):
 		if end := nextOperand(words, next); end > 0 && !among(words[end-1].Text, "run exec foreach") {
 			return end
 		}

@@ -16,7 +16,7 @@ const (
 
 	// plainTools take files and text, and have no subcommands.
 	plainTools = "echo printf cat tac head tail less more wc nl sort uniq cut tr paste join comm column fold rev diff cmp " +
-		"grep egrep fgrep rg ag ack jq yq ls tree stat file du df basename dirname realpath readlink pwd cd pushd popd " +
+		"grep egrep fgrep rg ag ack bat jq yq ls tree stat file du df basename dirname realpath readlink pwd cd pushd popd " +
 		"test [ true false : sleep seq date which type whereis whoami id uname hostname man help printenv ps pgrep lsof " +
 		"xxd od hexdump strings base64 md5sum shasum sha1sum sha256sum mkdir touch tee cp mv ln mktemp read set exit return " +
 		"unset wait kill gzip gunzip zip unzip pytest py.test mypy pyright flake8 pylint black isort gofmt goimports gofumpt " +

@@ -246,11 +246,14 @@ func (r *Rule) Unwraps(c *Command, root string) int {
 		}
 	}
 	at := len(r.tokens)
-	for at < len(c.Words) && among(c.Words[at].Text, "-- -q --quiet --frozen --locked --offline --no-sync --no-install --all-extras --dev --active") {
+	for at < len(c.Words) && among(c.Words[at].Text, "-- -y --yes -q --quiet --frozen --locked --offline --no-sync --no-install --all-extras --dev --active") {
 		at++
 	}
-	for at+2 < len(c.Words) && among(c.Words[at].Text, "--extra --group --package") {
+	for at+2 < len(c.Words) && among(c.Words[at].Text, "--extra --group") {
 		at += 2
+	}
+	if at < len(c.Words) && isOption(c.Words[at]) {
+		return 0
 	}
 	return at
 }

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"example.com/assent/approve/client"
+	"example.com/assent/approve/server"
+	"example.com/assent/cmd/assent/internal/harness"
+)
+
+// gatedWorldWithClock runs the verifier in this process, so that its time can be moved on.
+// It starts at the next noon, UTC, to keep clear of the turn of the day.
+func gatedWorldWithClock(t *testing.T, teamFile string) (w *harness.World, pass func(time.Duration)) {
+	t.Parallel()
+	w = harness.New(t)
+	var ahead atomic.Int64
+	ahead.Store(int64(time.Until(time.Now().Truncate(24 * time.Hour).Add(36 * time.Hour))))
+	now := func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }
+	s, err := server.New(server.Config{Dir: filepath.Join(w.Home, "verifier"), Origin: w.Origin, Now: now})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.Close() })
+	socket, socketErr := server.ListenSocket(client.SocketPath(w.Home))
+	port, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", w.Port))
+	if err = errors.Join(socketErr, err); err != nil {
+		t.Fatal(err)
+	}
+	for listener, handler := range map[net.Listener]http.Handler{socket: s.SocketHandler(), port: s.Handler()} {
+		web := &http.Server{Handler: handler}
+		go web.Serve(listener) //nolint:errcheck // it ends with the Close below
+		t.Cleanup(func() { _ = web.Close() })
+	}
+	w.Pair()
+	w.Write("assent.yaml", teamFile)
+	w.Signed("agree")
+	return w, func(d time.Duration) { ahead.Add(int64(d)) }
+}
+
+func permit(t *testing.T, w *harness.World, label, line string) {
+	t.Helper()
+	if err := w.Owner.Approve(w.Run("check", "--no-wait", "--seat", "builder", "shell", line).Exits(exitAsk).Link(), label); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestPermitsRunOut(t *testing.T) {
+	w, pass := gatedWorldWithClock(t, oneSeatTeam)
+	permit(t, w, "Once", "make a")
+	permit(t, w, "One hour", "make b")
+	permit(t, w, "Until revoked", "make c")
+	pass(50 * time.Minute)
+	w.Run("explain", "--seat", "builder", "shell", "make a").Yes()
+	w.Run("check", "--seat", "builder", "shell", "make b -j2").Yes()
+	pass(11 * time.Minute)
+	w.Run("explain", "--seat", "builder", "shell", "make a").Exits(exitAsk)
+	w.Run("explain", "--seat", "builder", "shell", "make b").Exits(exitAsk)
+	w.Run("check", "--seat", "builder", "shell", "make c").Yes()
+}
+
+func TestAnUnattendedTeamWaitsForItsOwner(t *testing.T) {
+	w, pass := gatedWorldWithClock(t, oneSeatTeam+"envelope: {unattended: 10h}\n")
+	read := []string{"check", "--no-wait", "--seat", "builder", "read", "a"}
+	pass(8 * time.Hour)
+	permit(t, w, "Once", "make")
+	pass(9*time.Hour + 10*time.Minute)
+	w.Run(read...).Yes().Says("Warning", "of 10h")
+	pass(time.Hour)
+	if err := w.Owner.Approve(w.Run(read...).Exits(exitAsk).Says("Renew the envelope").Link()); err != nil {
+		t.Fatal(err)
+	}
+	w.Run(read...).Yes()
+}
+
+func TestANewDayStartsTheDailyCountAfresh(t *testing.T) {
+	w, pass := gatedWorldWithClock(t, oneSeatTeam+"envelope: {actions: {day: 2, run: 3}}\n")
+	if allowed := allowedOf(w, 3, "--run", "one", "read", "a"); allowed != 2 {
+		t.Errorf("%d checks were allowed on the first day", allowed)
+	}
+	pass(24 * time.Hour)
+	if allowed := allowedOf(w, 3, "--run", "one", "read", "a"); allowed != 1 {
+		t.Errorf("%d checks were allowed on the second day of the run", allowed)
+	}
+}

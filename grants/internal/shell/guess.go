@@ -1,0 +1,91 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// guesses treats a program that is not known as a wrapper that might run any tail
+// of its arguments, or a string among them.
+func (w *walker) guesses(c *Command, s state) {
+	if takesNoCommand(c.Words) {
+		return
+	}
+	for at := 1; at < len(c.Words); at++ {
+		word, previous := c.Words[at], c.Words[at-1]
+		if strings.ContainsAny(word.Text, " \n") {
+			w.guessString(c, word, previous, s)
+			continue
+		}
+		if word.wildcard != "" || isOption(word) {
+			continue
+		}
+		tail := &Command{Words: c.Words[at:], Offset: at, Guess: true, Dir: c.Dir, Fed: c.Fed, vars: c.vars}
+		c.Runs = append(c.Runs, tail)
+		if w.words++; !understood(tail.Words) {
+			continue
+		}
+		w.inspect(tail, s)
+		if !isOption(previous) || previous.Text == "-m" {
+			return
+		}
+	}
+}
+
+// guessString follows an argument with spaces in it, unless it is plainly text.
+func (w *walker) guessString(c *Command, word, previous Word, s state) {
+	program := c.Program()
+	switch {
+	case among(program, "ssh watch su runuser script flock parallel tmux screen concurrently hyperfine nodemon watchexec entr"):
+		w.guessScript(c, word, s)
+	case isInterpreter(program), among(program, apiClients):
+	case among(previous.Text, "-c --call --command --cmd --exec --run eval"):
+		w.guessScript(c, word, s)
+	case !isOption(previous) || previous.Text == "--":
+		// It may be prose, so it is not parsed, and only its first word is taken for a program.
+		if words := Known(strings.Fields(word.Text)...); len(words) > 0 {
+			c.Runs = append(c.Runs, &Command{Words: words, Offset: len(c.Words), Guess: true, Dir: c.Dir})
+		}
+	}
+}
+
+// understood reports whether inspect accounts for all the arguments of a command.
+func understood(words []Word) bool {
+	program := programName(words[0])
+	_, wraps := knownWrapper(program)
+	// These are also everyday words for subcommands.
+	if among(program, "install test exec eval command time env set help type file find patch source . go make just read") {
+		return false
+	}
+	return wraps || isInterpreter(program) || takesNoCommand(words)
+}
+
+// inlineCode looks for commands in a short program that starts processes. It finds
+// the ones that are spelt out, and no others.
+func (w *walker) inlineCode(c *Command, s state) {
+	if !isInterpreter(c.Program()) {
+		return
+	}
+	code := c.Words[1:]
+	if w.input.text != nil {
+		code = append(slices.Clone(code), *w.input.text)
+	}
+	for _, word := range code {
+		for line := range strings.Lines(word.Text) {
+			if call := afterProcessCall(line); call != "" {
+				words := strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`,;[]()&|", r) })
+				w.run(c, len(c.Words), Known(append([]string{"call"}, words...)...), s).Guess = true
+			}
+		}
+	}
+}
+
+func afterProcessCall(line string) string {
+	for _, call := range [...]string{"subprocess.", "system(", "popen(", "execSync(", "execFileSync(", "spawnSync(", "spawn(", ".exec("} {
+		if at := strings.Index(line, call); at >= 0 {
+			_, args, _ := strings.Cut(line[at:], "(")
+			return args
+		}
+	}
+	return ""
+}
