@@ -1,4 +1,4 @@
-import { api, badge, group, revokeButton, row, timeAgo } from "../kit.js";
+import { api, badge, group, prose, revokeButton, row, timeAgo } from "../kit.js";
 
 /**
  * @typedef {object} SeatAtWork
@@ -17,11 +17,11 @@ import { api, badge, group, revokeButton, row, timeAgo } from "../kit.js";
 function describe(seat) {
   switch (seat.state) {
     case "running":
-      return [badge("Running", "good"), `${seat.contained ? "Contained" : "Not contained"}, started ${timeAgo(seat.started ?? seat.heard)}`];
+      return [badge("Running", "good"), [seat.contained ? "Contained" : "Not contained", ", started ", timeAgo(seat.started ?? seat.heard)]];
     case "silent":
-      return [badge("Silent", "bad"), `Last heard ${timeAgo(seat.heard)}. Its actions are refused.`];
+      return [badge("Silent", "bad"), ["Last heard ", timeAgo(seat.heard), ". Its actions are refused."]];
     default:
-      return [badge("Only hooked", "warn"), `Last heard ${timeAgo(seat.heard)}. A stop refuses its actions, but cannot end it.`];
+      return [badge("Only hooked", "warn"), ["Last heard ", timeAgo(seat.heard), ". A stop refuses its actions, but cannot end it."]];
   }
 }
 
@@ -38,7 +38,7 @@ export default {
     const rows = seats.map(async (seat) =>
       row({
         title: `${seat.seat} of ${seat.team}`,
-        details: [...describe(seat), `${seat.checkout} on ${seat.machine}`],
+        details: [...describe(seat), prose(`${seat.checkout} on ${seat.machine}`)],
         action: await revokeButton(overview, { label: "Stop team", kind: "stop", subjects: [seat.subject], title: `The team ${seat.team}` }),
       }),
     );
