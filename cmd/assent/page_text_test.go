@@ -46,7 +46,7 @@ func TestPageShowsHostileTextWhole(t *testing.T) {
 			t.Errorf("on the page, %s", what)
 		}
 	}
-	phone.Click("More below")
+	phone.Click("Long text: skip to the end")
 	phone.WaitUntil(onScreen(tail))
 	phone.Click("Decline")
 
@@ -65,7 +65,7 @@ func TestPageShowsLargeFilesOrSaysItCannot(t *testing.T) {
 	agree := w.Start("agree", "plan.txt", "--json")
 	phone.Open(agree.Link())
 	phone.WaitFor("32,768 lines")
-	phone.Click("More below")
+	phone.Click("Long text: skip to the end")
 	phone.WaitUntil(onScreen(tail))
 	phone.Click("Approve")
 	agree.Wait().Yes()

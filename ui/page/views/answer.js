@@ -3,8 +3,9 @@
 import { el, fill, icon } from "../lib/dom.js";
 import { actions, button, counted, note } from "../lib/parts.js";
 import { keysHere, sign } from "../lib/passkey.js";
-import { announce, region, show } from "../lib/shell.js";
+import { announce, show } from "../lib/shell.js";
 import { timeLeft } from "../lib/time.js";
+import { moreBelow } from "./more-below.js";
 import { pairingLead } from "./pairing.js";
 import { showElsewhere, showScreen } from "./screens.js";
 import { drawChoice } from "./shown.js";
@@ -39,13 +40,12 @@ export function showAnswerForm(view, choices, send, signedHere) {
 
   select(selected);
   const radios = choices.length > 1 && radioGroup(choices, selected, select);
-  const end = el("div", { class: "end" });
   show({
     title: choices[selected].shown.title,
     corner: el("p", { class: "pill" }, icon("clock"), timeLeft(view.deadline)),
-    main: [reading, end],
+    main: reading,
     dock: [
-      moreBelow(end),
+      moreBelow(reading),
       radios,
       actions(
         button("Decline", () => send("decline", {})),
@@ -66,28 +66,6 @@ function radioGroup(choices, selected, select) {
     return el("label", {}, el("input", { type: "radio", name: "choice", checked: index === selected, onchange }), label);
   });
   return el("div", { class: compact ? "choices compact" : "choices", role: "radiogroup", "aria-label": "What to sign" }, radios);
-}
-
-/**
- * Approve is always in reach, so the page says when the text goes on past the screen.
- * @param {HTMLElement} end
- */
-function moreBelow(end) {
-  const onclick = () => end.scrollIntoView();
-  const hint = el("button", { type: "button", class: "more", hidden: true, onclick }, "More below", icon("down"));
-  const watch = () => {
-    if (!end.isConnected) return stop();
-    const lastWords = end.parentElement?.querySelector(".source") ?? end;
-    hint.hidden = lastWords.getBoundingClientRect().top <= region("dock").getBoundingClientRect().top + 24;
-  };
-  const resizing = new ResizeObserver(watch);
-  function stop() {
-    resizing.disconnect();
-    removeEventListener("scroll", watch);
-  }
-  resizing.observe(document.body);
-  addEventListener("scroll", watch, { passive: true });
-  return hint;
 }
 
 /** @param {RequestView} view */

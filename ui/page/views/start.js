@@ -94,7 +94,7 @@ function placeAt(id) {
 function guarded(section, overview) {
   return section.render(overview).catch((error) => {
     const { message, next } = asFailure(error);
-    return note("warn", `${section.title}: ${message} ${next}`);
+    return el("div", { class: "failed" }, note("warn", `${section.title}: ${message} `, withCode(next)));
   });
 }
 
