@@ -106,7 +106,7 @@ func randomTeam(random *rand.Rand) grants.Policy {
 
 func sampleActions() (seen []grants.Observation) {
 	disk := fstest.MapFS{"p/.env": {}, "p/src/a.go": {}, "p/AGENTS.md": {}, "etc/hosts": {}}
-	place := grants.Place{Project: "/p", Root: "/p", TeamFile: "/p/assent.yaml", Home: "/home/u", Temp: []string{"/tmp"}, State: "/home/u/state"}
+	place := grants.Place{Project: "/p", Root: "/p", Home: "/home/u", Temp: []string{"/tmp"}, State: "/home/u/state"}
 	files := []string{"a", ".env", "src/a.go", "AGENTS.md", "assent.yaml", "plans/x.md", "plans/y.md", "/etc/hosts"}
 	targets := map[grants.Kind][]string{
 		grants.KindShell: {"git status", "git push", "nice git push", "nice make", "make", "rm -fr src", "cat .env", "echo a > src/b", "$X push", "cat a && git log"},
