@@ -50,6 +50,10 @@ func (b *builder) build(source ast.Node, line, depth int) Node {
 	case *ast.LiteralNode:
 		return b.scalar(line, source.Value.Value)
 	case *ast.StringNode:
+		if t := source.Token; t.Type == token.StringType && strings.Contains(strings.TrimSpace(t.Origin), "\n") {
+			return b.fail(errorAt(line, "Start each entry with a dash, or end it with a comma inside brackets; quote a long value.",
+				"YAML joins these lines into the one value %q", source.Value))
+		}
 		return b.scalar(line, source.Value)
 	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode, *ast.InfinityNode, *ast.NanNode:
 		return b.scalar(line, source.GetToken().Value)

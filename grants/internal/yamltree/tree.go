@@ -82,7 +82,7 @@ func Read(file []byte) (Node, *Error) {
 
 const (
 	hintSyntax = "Check the indentation, brackets and quotes on this line and the one before."
-	hintQuote  = `Put text that starts with * or has ": " in quotes, such as "*.go.dev".`
+	hintQuote  = `Put text that starts with *, or has braces or ": ", in quotes, such as "*.go.dev".`
 )
 
 func parse(text string) (body ast.Node, failure *Error) {
@@ -168,9 +168,11 @@ func syntaxHint(line string) string {
 	switch {
 	case strings.Contains(indent, "\t"):
 		return "Indent with spaces, not tabs."
+	case strings.HasPrefix(line, "```"):
+		return "Remove the Markdown code fence."
 	case strings.Contains(line, "\u00a0"):
 		return "Replace the no-break spaces (U+00A0) on this line with plain spaces."
-	case strings.Contains(line, "[*") || strings.Contains(line, "- *") || strings.Contains(line, ", *"):
+	case strings.Contains(line, "[*") || strings.Contains(line, "- *") || strings.Contains(line, ", *") || strings.Contains(line, "} *"):
 		return hintQuote
 	case strings.Contains(line, `\`) && strings.Contains(line, `"`):
 		return "Put text that has a backslash in single quotes."
