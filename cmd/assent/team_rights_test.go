@@ -200,3 +200,50 @@ func TestTheWorkedExampleOfAgentsRights(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOwnerIsToldOfASeatsAgreement(t *testing.T) {
+	w := worldWithRights(t, "")
+	webhook := listening(t, w, "webhook")
+	w.Write("assent.yaml", teamWithRights+"  two: *hand\n")
+	w.Seat("lead").Run("agree").Yes()
+	if message := webhook.gets("one more copy of a seat"); !strings.Contains(message, "lead of shop") {
+		t.Errorf("the owner is told: %s", message)
+	}
+}
+
+func TestASeatsAgreementDoesNotRenewTheEnvelope(t *testing.T) {
+	t.Parallel()
+	w, team := harness.Paired(t), strings.Replace(teamWithRights, "seats: 7", "unattended: 3s", 1)
+	w.Write("AGENTS.md", "")
+	w.Write("assent.yaml", team)
+	w.Signed("agree")
+	chief := w.Seat("chief")
+	explain := func() harness.Result { return w.Run("explain", "--seat", "hand", "shell", "go test") }
+	harness.Eventually(t, "the envelope runs out", func() bool { return explain().Code != 0 })
+	w.Write("assent.yaml", team+"  two: *hand\n")
+	chief.Run("agree").Yes()
+	explain().Exits(4)
+}
+
+func TestASeatStartsOthersOnlyByItsRights(t *testing.T) {
+	t.Parallel()
+	const seat = "{lab: a, launch: [echo, started], contain: false"
+	w := harness.Paired(t)
+	w.Write("assent.yaml", "version: 1\nteam: shop\nseats:\n  hand: "+seat+"}\n  lead: "+seat+", may: [run]}\n")
+	w.Signed("agree")
+	hand, lead := w.Seat("hand"), w.Seat("lead")
+	hand.Run("run", "lead").Refused("not_listed")
+	lead.Run("run", "hand").Yes().Says("started")
+
+	create := func(name string, flags ...string) *harness.World {
+		w.Signed(append([]string{"allow-create", "hand", "--under", w.Root}, flags...)...)
+		inside := hand.In(filepath.Dir(w.Write("../"+name+"/assent.yaml", "version: 1\nteam: "+name+"\nseats:\n  a: "+seat+"}\n")))
+		inside.Run("agree").Yes()
+		return inside
+	}
+	create("one").Run("run", "a").Refused("not_listed")
+	two := create("two", "--start")
+	two.Run("run", "a").Yes().Says("started")
+	lead.In(two.Dir).Run("run", "a").Refused("not_listed")
+	w.Run("status").Yes().Says(two.Dir + " on ")
+}
