@@ -103,12 +103,29 @@ func (a *Authority) VerifyTeam(chain []Receipt) (AgreedTeam, error) {
 	}
 	content, err := teamContent(links[0], KindTeam)
 	for rest := links; err == nil && len(rest) > 1; {
-		rest, err = checkLink(rest)
+		if err = a.checkUnruled(rest[0]); err == nil {
+			rest, err = checkLink(rest)
+		}
 	}
 	if err != nil {
 		return AgreedTeam{}, err
 	}
 	return AgreedTeam{links[0], content, links[len(links)-1]}, nil
+}
+
+// RulesTeam reports whether a signing rule covers the agreements of a team of this
+// name. No seat can then agree to it, whatever right it holds.
+func (a *Authority) RulesTeam(team string) bool {
+	scopes := []string{ScopeTeam + team}
+	return len(a.ruleDemands(a.rules, Asker{}, scopes))+len(a.ruleDemands(a.doubted, Asker{}, scopes)) > 0
+}
+
+func (a *Authority) checkUnruled(bySeat Recorded) error {
+	content, err := teamContent(bySeat, KindTeam)
+	if err == nil && a.Before(bySeat.Time).RulesTeam(content.Policy.Team) {
+		return unverifiable("agreement %s is a seat's, and a signing rule covers its team", bySeat.ID.Short())
+	}
+	return err
 }
 
 func teamContent(r Recorded, kind string) (content TeamContent, err error) {

@@ -4,7 +4,7 @@ func (s *Server) addTeamRoutes() {
 	v := s.verifier
 	post(s, "/v1/team", machine|seat, v.AgreeTeam, withTexts)
 	get(s, "/v1/team", machine|seat, v.Team)
-	post(s, "/v1/stop", machine|seat, v.Stop)
+	post(s, "/v1/stop", machine|seat, v.Stop, lessening)
 	post(s, "/v1/team/may", seat, v.May)
 	get(s, "/v1/team/proposals", seat, v.Proposals)
 	post(s, "/v1/team/confirm", seat, v.Confirm)

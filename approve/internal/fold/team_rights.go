@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/assent/approve"
@@ -55,6 +54,9 @@ func (s *State) SeatRight(asker approve.Asker, team approve.Subject, content app
 	if _, byAgents := right.Signature(); byAgents >= approve.MaxAgentAgreements {
 		return "", fmt.Errorf("seats have made %d agreements since a person last signed", byAgents)
 	}
+	if s.authority.RulesTeam(content.Policy.Team) {
+		return "", fmt.Errorf("a signing rule says who signs for the team %s", content.Policy.Team)
+	}
 	switch held := right.Value.(type) {
 	case *Create:
 		return SubjectCreate, s.checkCreation(asker, team, content, held, s.Created(right), now)
@@ -90,8 +92,6 @@ func (s *State) checkCreation(asker approve.Asker, team approve.Subject, content
 		return errors.New("the right to create was given to another seat")
 	case !team.Base.IsZero() || !content.Proposal.IsZero():
 		return errors.New("the right to create covers only a project's first agreement")
-	case s.hasSigningRule(approve.ScopeTeam + content.Policy.Team):
-		return fmt.Errorf("a signing rule covers the team name %q", content.Policy.Team)
 	}
 	// The new team is bounded by its creator both as signed and as it is now.
 	creation := approve.CreateContent(*right).Creation(team.Name, content.Policy, created)
@@ -100,10 +100,4 @@ func (s *State) checkCreation(asker approve.Asker, team approve.Subject, content
 	}
 	creation.Creator = policy
 	return creation.Check()
-}
-
-func (s *State) hasSigningRule(scope string) bool {
-	return slices.ContainsFunc(s.authority.Rules(), func(rule approve.SigningRule) bool {
-		return slices.ContainsFunc(rule.Covers, func(covered string) bool { return strings.EqualFold(covered, scope) })
-	})
 }
