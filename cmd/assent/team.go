@@ -90,6 +90,9 @@ func (a *app) agreeAny(ctx context.Context, c *client.Client, names []string, fl
 		return err
 	}
 	if len(teams) == 0 {
+		if i := slices.IndexFunc(others, isMisnamedTeamFile); i >= 0 {
+			a.say("%s %s is agreed as a plain file and gives no seat anything. A team file is named %s.", paint(yellow, "!"), others[i], project.TeamFile)
+		}
 		return a.agreeFiles(ctx, c, others, flags)
 	}
 	if len(names) > 1 {
@@ -102,6 +105,10 @@ func (a *app) agreeAny(ctx context.Context, c *client.Client, names []string, fl
 		}
 	}
 	return a.agreeTeam(ctx, c, teams[0], flags)
+}
+
+func isMisnamedTeamFile(name string) bool {
+	return slices.Contains([]string{"assent.yaml", "assent.yml"}, strings.TrimPrefix(strings.ToLower(filepath.Base(name)), "."))
 }
 
 func (a *app) agreeTeam(ctx context.Context, c *client.Client, p project.Project, flags askFlags) error {

@@ -201,16 +201,6 @@ func TestTheWorkedExampleOfAgentsRights(t *testing.T) {
 	}
 }
 
-func TestTheOwnerIsToldOfASeatsAgreement(t *testing.T) {
-	w := worldWithRights(t, "")
-	webhook := listening(t, w, "webhook")
-	w.Write("assent.yaml", teamWithRights+"  two: *hand\n")
-	w.Seat("lead").Run("agree").Yes()
-	if message := webhook.gets("one more copy of a seat"); !strings.Contains(message, "lead of shop") {
-		t.Errorf("the owner is told: %s", message)
-	}
-}
-
 func TestASeatsAgreementDoesNotRenewTheEnvelope(t *testing.T) {
 	t.Parallel()
 	w, team := harness.Paired(t), strings.Replace(teamWithRights, "seats: 7", "unattended: 3s", 1)

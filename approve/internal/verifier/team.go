@@ -40,6 +40,18 @@ func (v *Verifier) teamInForce(machine, project string) (*fold.Grant, *grants.Po
 // policyOf returns the policy of a team agreement.
 func policyOf(g *fold.Grant) *grants.Policy { return &g.Value.(*fold.Team).Policy }
 
+// latestThrough returns the agreement that seats have built on g, or else g.
+// Revoking an agreement must reach what came through its rights.
+func (v *Verifier) latestThrough(g *fold.Grant) *fold.Grant {
+	current := v.state.Current(g.Subjects[0])
+	for link := current; link != nil && link.Signers.Told; link = link.Via {
+		if link.Via == g {
+			return current
+		}
+	}
+	return g
+}
+
 // Team proves the agreement in force for a project, back to a person's signature.
 func (v *Verifier) Team(_ context.Context, caller Caller, in api.TeamQuery) (api.TeamProof, error) {
 	v.noticeTampering()
