@@ -63,6 +63,8 @@ func (a *app) setUp(ctx context.Context, dir string, flags initFlags) error {
 	if err != nil {
 		return err
 	}
+	// This takes up a `connect` that was signed since. A failure shows again below.
+	_ = c.Sync(ctx)
 	talk, newOwner := a.newDialogue(!flags.noWait), false
 	if c.Verifier() == "unix:"+client.SocketPath(background.Home) {
 		newOwner, err = a.setUpVerifier(ctx, c, background, flags, talk)
@@ -92,7 +94,7 @@ func (a *app) setUpVerifier(ctx context.Context, c *client.Client, background se
 		return false, err
 	}
 	newOwner = health.Status == "unpaired"
-	if newOwner && flags.route == (route{}) && talk.possible && isLocalhost(health.Origin) {
+	if newOwner && !flags.named() && talk.possible && isLocalhost(health.Origin) {
 		if health, err = a.askForRoute(ctx, c, background, talk); err != nil {
 			return false, err
 		}
@@ -112,7 +114,7 @@ func (a *app) setUpVerifier(ctx context.Context, c *client.Client, background se
 		}
 	}
 	// A route given just now has been checked; a remembered one has not.
-	if flags.route == (route{}) {
+	if !flags.named() {
 		if err := checkReach(ctx, background.Home, health); err != nil {
 			return false, err
 		}

@@ -20,6 +20,11 @@ type route struct {
 	tailscale bool
 }
 
+// named reports whether r says more than where to listen.
+func (r route) named() bool {
+	return r.tailscale || r.addresses.URL != "" || r.addresses.Domain != "" || r.addresses.TLSCert != ""
+}
+
 const routeGuide = `A phone needs a permanent HTTPS name for this computer. There are three ways:
   Tailscale, private and the least work: install it here and on the phone
     (https://tailscale.com/download), and sign in on both.
@@ -49,7 +54,7 @@ func (a *app) startOnRoute(ctx context.Context, c *client.Client, background ser
 		return api.Health{}, err
 	}
 	health, err := c.Health(ctx)
-	if err != nil || r == (route{}) {
+	if err != nil || !r.named() {
 		return health, err
 	}
 	if !isLocalhost(health.Origin) {
@@ -129,7 +134,7 @@ func (a *app) askForRoute(ctx context.Context, c *client.Client, background serv
 		if err != nil {
 			return api.Health{}, err
 		}
-		if r == (route{}) {
+		if !r.named() {
 			continue
 		}
 		health, err := a.startOnRoute(ctx, c, background, r)

@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/listen"
 	"example.com/assent/cmd/assent/internal/service"
@@ -44,10 +46,33 @@ func (a *app) serviceStart(ctx context.Context, flags listen.Flags) error {
 	if err != nil {
 		return err
 	}
+	a.warnOfStrandedKeys(ctx, background.Home)
 	if started {
 		return a.reportRunning(background.Home, "The verifier is running.")
 	}
 	return a.reportRunning(background.Home, "The verifier was already running.")
+}
+
+// warnOfStrandedKeys speaks up when a change of address has left passkeys behind.
+func (a *app) warnOfStrandedKeys(ctx context.Context, home string) {
+	c, errClient := client.New(client.Config{Home: home})
+	settings, errSettings := listen.Load(home)
+	if errClient != nil || errSettings != nil {
+		return
+	}
+	if c.Verifier() != "unix:"+client.SocketPath(home) {
+		a.say("%s Commands on this machine use the verifier at %s, not this one.", paint(yellow, "!"), c.Verifier())
+		return
+	}
+	status, err := c.Status(ctx, 0)
+	if err != nil || len(status.KeyOrigins) == 0 || slices.Contains(status.KeyOrigins, status.Origin) {
+		return
+	}
+	if earlier := status.KeyOrigins[0]; isLocalhost(earlier) && !slices.Contains(status.KeyOrigins, settings.LocalOrigin()) {
+		a.say("%s The passkeys were made at %s, which is no longer served, so none can sign.\n  To go back: assent service start --url %s", paint(yellow, "!"), earlier, earlier)
+		return
+	}
+	a.say("%s No passkey works at %s yet. Run `assent pair` to make one.", paint(yellow, "!"), status.Origin)
 }
 
 func (a *app) reportRunning(home, sentence string) error {

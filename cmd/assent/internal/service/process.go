@@ -158,5 +158,5 @@ func quoteLog(home string, from int64) string {
 	}
 	defer file.Close()
 	text, _ := io.ReadAll(io.NewSectionReader(file, from, maxQuoteBytes))
-	return strings.TrimSpace(string(text))
+	return strings.TrimPrefix(strings.TrimSpace(string(text)), "Error: ")
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"example.com/assent/cmd/assent/internal/atomicfile"
 )
@@ -103,7 +104,9 @@ func Linger(ctx context.Context) error {
 func run(ctx context.Context, command ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	output, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput()
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd.WaitDelay = time.Second
+	output, err := cmd.CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("`%s` failed (%w): %s", strings.Join(command, " "), err, strings.TrimSpace(string(output)))
 	}
