@@ -1,8 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"syscall"
 
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/listen"
@@ -16,12 +21,18 @@ type Background struct {
 
 // Start has the verifier run with these addresses, restarting one that runs with
 // others. If they do not work, everything is put back as it was. It reports
-// whether it started anything.
+// whether it started anything. Empty settings leave the choice to the verifier.
 func (b Background) Start(ctx context.Context, want listen.Settings) (bool, error) {
+	turn, err := b.takeTurn()
+	if err != nil {
+		return false, err
+	}
+	defer turn.Close()
 	before, err := listen.Load(b.Home)
 	if err != nil {
 		return false, err
 	}
+	want = cmp.Or(want, before)
 	_, running, err := Running(b.Home)
 	switch {
 	case err != nil:
@@ -50,6 +61,21 @@ func (b Background) Install(ctx context.Context, unit Unit, want listen.Settings
 	}
 	_, err := b.Start(ctx, want)
 	return err
+}
+
+// takeTurn keeps one start from stopping the verifier that another is waiting for.
+func (b Background) takeTurn() (io.Closer, error) {
+	if err := os.MkdirAll(b.Home, 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(filepath.Join(b.Home, "start.lock"), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }
 
 func (b Background) restartWith(ctx context.Context, settings listen.Settings) error {

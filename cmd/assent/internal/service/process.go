@@ -89,7 +89,7 @@ func detach(ctx context.Context, home, program string, ready func() bool) error 
 	defer cancel(nil)
 	go func() {
 		exit := cmd.Wait()
-		// Of two starts at once, the loser's caller still gets a verifier.
+		// If it lost to one started by other means, the caller still gets a verifier.
 		if _, another, _ := Running(home); !another {
 			cancel(fmt.Errorf("it ended (%w): %s", exit, quoteLog(home, logStart)))
 		}
