@@ -81,7 +81,7 @@ func TestSystemTrustFileBeatsFlagsAndVariables(t *testing.T) {
 		w.Write("trust.json", w.Run("trust", "export").Yes().Stdout)
 	}
 	pinned := genuine.Write("etc/trust.json", genuine.Run("trust", "export").Yes().Stdout)
-	mounts := []string{"--tmpfs", "/etc", "--ro-bind", filepath.Dir(pinned), "/etc/assent"}
+	mounts := []string{"--tmpfs", "/etc", "--ro-bind", "/etc/hosts", "/etc/hosts", "--ro-bind", filepath.Dir(pinned), "/etc/assent"}
 	verify := []string{"assent", "verify", "plan.md"}
 	offline := []string{"assent", "receipt", "verify", "receipt.json", "--trust", "trust.json", "--file", "plan.md"}
 	asRootWithMounts(t, genuine, mounts, verify...).Yes()
@@ -90,9 +90,9 @@ func TestSystemTrustFileBeatsFlagsAndVariables(t *testing.T) {
 	token, err := os.ReadFile(filepath.Join(rogue.Home, "token"))
 	noError(t, err)
 	byVariables := rogue.With("ASSENT_HOME="+filepath.Join(rogue.Root, "empty"), "ASSENT_VERIFIER="+rogue.Origin, "ASSENT_SEAT_TOKEN="+strings.TrimSpace(string(token)))
-	for _, w := range []*harness.World{rogue, byVariables} {
+	for cause, w := range map[string]*harness.World{"binds this machine": rogue, "another ledger": byVariables} {
 		w.Run(verify[1:]...).Yes()
-		asRootWithMounts(t, w, mounts, verify...).Exits(3)
+		asRootWithMounts(t, w, mounts, verify...).Exits(3).Says(cause)
 	}
 	asRootWithMounts(t, harness.New(t), mounts, "assent", "connect", rogue.Origin).Refused("unverifiable")
 
