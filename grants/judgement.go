@@ -174,7 +174,7 @@ func (j *judgement) decided(rule Rule, cited string) bool {
 	}
 	if j.verdict.Outcome != Refuse {
 		j.refuse(reasonUnsigned, cited, cited+" needs a "+rule.Decision+" decision that closed with a yes on the current commit")
-		j.verdict.Decision, j.verdict.Next = rule.Decision, "Open one with `assent decide`, and try again when it has closed."
+		j.verdict.Decision, j.verdict.Next = rule.Decision, "Open one with `assent decide open "+rule.Decision+"`, and try again when it has closed with a yes."
 	}
 	return false
 }

@@ -97,9 +97,6 @@ func (v *Verifier) Check(_ context.Context, caller Caller, in api.Check) (api.Ve
 		c = &check{Check: in, exclusive: true}
 		verdict, err = v.passUnder(&v.mu, caller, c)
 	}
-	if err == nil {
-		err = v.saveCounts(c.counted)
-	}
 	if refusal, ok := errors.AsType[*approve.Refusal](err); ok {
 		verdict = api.Verdict{Status: api.Refused, Reason: refusal.Reason, Message: refusal.Message, Next: refusal.Next}
 	} else if err != nil {
@@ -107,6 +104,9 @@ func (v *Verifier) Check(_ context.Context, caller Caller, in api.Check) (api.Ve
 	}
 	verdict.Team, verdict.Seat, verdict.Claimed = c.asker.Team, c.asker.Seat, c.asker.Claimed
 	if err := v.recordVerdict(c, verdict); err != nil {
+		return api.Verdict{}, err
+	}
+	if err := v.saveCounts(c.counted); err != nil {
 		return api.Verdict{}, err
 	}
 	return verdict, nil
@@ -199,6 +199,9 @@ func (v *Verifier) judge(c *check) error {
 	situation := grants.Situation{
 		Contained:  c.contained,
 		PlanAgreed: c.Plan != nil && c.Plan.Path == c.planPath() && v.fileStanding(c.asker.Machine, *c.Plan).err == nil,
+	}
+	if c.Commit != nil && *c.Commit != "" {
+		situation.Decided = func(kind string) bool { return v.decided(c.asker.Machine, c.Seen.Place.Project, kind, *c.Commit) }
 	}
 	// Most actions are on the list, and need no look at the permits.
 	if c.judged = gate.Judge(c.asker.Seat, c.Seen, situation); c.judged.Outcome != grants.Ask {

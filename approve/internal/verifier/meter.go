@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/assent/approve/internal/store"
@@ -22,16 +23,14 @@ const (
 // A meter holds the envelope's counts. They change in memory, and checks that
 // run side by side share one write to disk.
 type meter struct {
-	secret []byte
-
 	mu      sync.Mutex
 	counts  map[string]tally
 	unsaved map[string]bool
 	changes int64
 	warned  map[string]time.Time
 
-	saving sync.Mutex // taken before mu
-	saved  int64      // how many of the changes are on disk
+	saving sync.Mutex   // taken before mu
+	saved  atomic.Int64 // how many of the changes are on disk
 }
 
 type tally struct {
@@ -41,8 +40,9 @@ type tally struct {
 
 func (v *Verifier) startMeter() error {
 	m := &v.gate.meter
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	m.counts, m.unsaved, m.warned = map[string]tally{}, map[string]bool{}, map[string]time.Time{}
-	m.secret = v.keys.Secret
 	rows, err := v.store.Usages()
 	for _, row := range rows {
 		count := grants.Count{Actions: row.Actions, Spend: row.Spend}
@@ -57,7 +57,7 @@ func (v *Verifier) startMeter() error {
 }
 
 func (v *Verifier) usageMAC(row store.Usage) []byte {
-	return mac(v.gate.meter.secret, "usage", fmt.Appendf(nil, "%d %d %s", row.Actions, row.Spend, row.Key))
+	return mac(v.keys.Secret, "usage", fmt.Appendf(nil, "%d %d %s", row.Actions, row.Spend, row.Key))
 }
 
 // add needs the meter's lock. It returns the number of the change.
@@ -82,26 +82,24 @@ func (m *meter) firstWarning(day string, gauges []grants.Gauge, now time.Time) (
 	return first
 }
 
-// saveCounts returns once the numbered change is on disk. It needs no lock.
+// saveCounts returns once the numbered change is on disk. Mostly it is already,
+// having gone along with the check's activity record. It needs no lock.
 func (v *Verifier) saveCounts(change int64) error {
-	if change == 0 {
+	if v.gate.meter.saved.Load() >= change {
 		return nil
 	}
+	if err := v.writeWithCounts(func(store.Tx) error { return nil }); err != nil {
+		return notWritten(err)
+	}
+	return nil
+}
+
+// writeWithCounts is a light write that takes the unsaved counts along. It needs no lock.
+func (v *Verifier) writeWithCounts(fill func(store.Tx) error) error {
 	m := &v.gate.meter
 	m.saving.Lock()
 	defer m.saving.Unlock()
-	if m.saved >= change {
-		return nil
-	}
-	m.mu.Lock()
-	upTo, keys := m.changes, m.unsaved
-	m.unsaved = map[string]bool{}
-	rows := make([]store.Usage, 0, len(keys))
-	for key := range keys {
-		count := m.counts[key]
-		rows = append(rows, store.Usage{Key: key, Actions: count.Actions, Spend: count.Spend, Updated: count.updated})
-	}
-	m.mu.Unlock()
+	rows, upTo := m.takeUnsaved()
 	err := v.store.WriteLight(func(tx store.Tx) error {
 		for _, row := range rows {
 			row.MAC = v.usageMAC(row)
@@ -109,16 +107,29 @@ func (v *Verifier) saveCounts(change int64) error {
 				return err
 			}
 		}
-		return nil
+		return fill(tx)
 	})
-	if err != nil {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		maps.Copy(m.unsaved, keys)
-		return notWritten(err)
+	if err == nil {
+		m.saved.Store(upTo)
+		return nil
 	}
-	m.saved = upTo
-	return nil
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, row := range rows {
+		m.unsaved[row.Key] = true
+	}
+	return err
+}
+
+func (m *meter) takeUnsaved() (rows []store.Usage, upTo int64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for key := range m.unsaved {
+		count := m.counts[key]
+		rows = append(rows, store.Usage{Key: key, Actions: count.Actions, Spend: count.Spend, Updated: count.updated})
+	}
+	clear(m.unsaved)
+	return rows, m.changes
 }
 
 func (v *Verifier) forgetOldCounts() {
