@@ -35,8 +35,8 @@ func (j *judgement) finish() Verdict {
 		return Verdict{Outcome: Refuse, Reason: v.Reason, Message: v.Message, Next: v.Next, Rule: v.Rule, AwaitsPlan: v.AwaitsPlan, Decision: v.Decision}
 	case Ask:
 		v.Message = strings.Join(v.Questions, "; ")
-		for i := range v.Remember {
-			v.Remember[i].Signers = v.Signers
+		if v.Signers != "" {
+			v.Remember = j.wholeFor(v.Signers)
 		}
 	case Allow:
 		v.Rule = strings.Join(j.allowed, ", ")
@@ -45,6 +45,17 @@ func (j *judgement) finish() Verdict {
 		}
 	}
 	return v
+}
+
+// wholeFor is all that the people of a signing rule can permit: the actions as they
+// were typed. They need not be owners, so they sign no pattern.
+func (j *judgement) wholeFor(signers string) (permits []Permit) {
+	for _, j.action = range j.seen.Actions {
+		permit := j.whole()
+		permit.Signers = signers
+		permits = append(permits, permit)
+	}
+	return permits
 }
 
 func (j *judgement) allowedBy(rule string) {

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"example.com/assent/approve"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/harness"
 )
@@ -138,4 +140,26 @@ func TestEachVerdictIsLogged(t *testing.T) {
 			t.Errorf("explain was logged: %s", log)
 		}
 	}
+}
+
+func TestAnAskRuleIsAnsweredByItsSigners(t *testing.T) {
+	t.Parallel()
+	w := harness.Paired(t)
+	bo, cy := addPhone(t, w, words("devices invite Bo"), w.Owner), addPhone(t, w, words("devices invite Cy"), w.Owner)
+	w.Signed(words("rules set production --need 2 --of Bo,Cy")...)
+	w.Write("assent.yaml", oneSeatTeam+`  shipper: {lab: google, launch: [sh], ask: {shell: [{match: "make deploy *", signers: production}]}}`)
+	w.Signed("agree")
+	deploy := []string{"check", "--no-wait", "--seat", "shipper", "shell", "make test && make deploy"}
+	link := w.Run(deploy...).Exits(exitAsk).Link()
+	wantRefusal(t, w.Owner.Approve(link), approve.Denied, "production")
+	noError(t, bo.Approve(link))
+	w.Run(deploy...).Exits(exitAsk)
+	noError(t, cy.Approve(link))
+	w.Run(deploy...).Yes()
+
+	// They answer for the deployment, and cannot widen the seat beyond it.
+	link = w.Run(deploy...).Exits(exitAsk).Link()
+	noError(t, errors.Join(bo.Approve(link, "Until revoked"), cy.Approve(link, "Until revoked")))
+	w.Run(deploy...).Yes()
+	w.Run("explain", "--seat", "shipper", "shell", "make test -j2").Exits(exitAsk)
 }
