@@ -53,6 +53,8 @@ type Asker struct {
 	Team    string `json:"team,omitempty"`
 	Seat    string `json:"seat,omitempty"`
 	Run     string `json:"run,omitempty"`
+	// Pipeline is the name of the token with which a CI runner asked.
+	Pipeline string `json:"pipeline,omitempty"`
 	// Claimed is set when a machine named the seat without holding its token.
 	Claimed bool `json:"claimed,omitzero"`
 }

@@ -64,6 +64,12 @@ func (c *Client) Verifier() string {
 	return conn.address
 }
 
+// HasToken reports whether the client has a token, valid or not.
+func (c *Client) HasToken() bool {
+	_, token := c.credentials()
+	return token != ""
+}
+
 func (c *Client) credentials() (*connection, string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

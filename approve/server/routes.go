@@ -46,7 +46,7 @@ func (s *Server) addRoutes() {
 	post(s, "/v1/commands", machine|seat, v.Exec, withTexts)
 	post(s, "/v1/commands/spend", machine|seat, v.Spend)
 	post(s, "/v1/revoke", machine|seat, v.Revoke, lessening)
-	get(s, "/v1/receipt", machine|seat, v.Receipt)
+	get(s, "/v1/receipt", machine|seat|pipeline, v.Receipt)
 	get(s, "/v1/status", machine, v.Status)
 
 	s.addTeamRoutes()

@@ -13,6 +13,7 @@ import (
 
 func (a *app) agreeCommand() *cobra.Command {
 	var flags askFlags
+	var commit commitFlags
 	command := &cobra.Command{
 		Use:   "agree [FILE...]",
 		Short: "Ask for one signature over these files",
@@ -20,19 +21,24 @@ func (a *app) agreeCommand() *cobra.Command {
 agreement shows the whole text, a later one the difference. An agreement belongs
 to that path on this machine. What is in force already is not asked again.
 
-FILE defaults to the nearest assent.yaml.`,
+FILE defaults to the nearest assent.yaml. With --commit, ask for one commit for one
+audience instead; a gate elsewhere checks its receipt.`,
 		Example: `  assent agree AGENTS.md .mcp.json
-  assent agree plan.md --reason "ready for review" --no-wait`,
+  assent agree plan.md --reason "ready for review" --no-wait
+  assent agree --commit HEAD --for production --receipt receipt.json`,
 		RunE: func(command *cobra.Command, names []string) error {
 			c, err := a.client()
 			if err != nil {
 				return err
 			}
+			if commit != (commitFlags{}) {
+				return a.agreeCommit(command.Context(), c, names, commit, flags)
+			}
 			return a.agreeAny(command.Context(), c, names, flags)
 		},
 	}
 	flags.addTo(command)
-	a.addCommitFlags(command, &flags)
+	commit.addTo(command)
 	return command
 }
 

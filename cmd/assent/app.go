@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 
 	"example.com/assent/approve/client"
@@ -13,6 +14,9 @@ const (
 	verifierVariable  = "ASSENT_VERIFIER"
 )
 
+// pipelineTokenVariable holds a CI runner's token.
+const pipelineTokenVariable = "ASSENT_TOKEN"
+
 // app is what every command shares.
 type app struct {
 	stdout, stderr *os.File
@@ -23,7 +27,7 @@ type app struct {
 
 // client returns the client of this machine or, inside a run, of its seat.
 func (a *app) client() (*client.Client, error) {
-	config := client.Config{Token: os.Getenv(seatTokenVariable), Verifier: os.Getenv(verifierVariable)}
+	config := client.Config{Token: cmp.Or(os.Getenv(seatTokenVariable), os.Getenv(pipelineTokenVariable)), Verifier: os.Getenv(verifierVariable)}
 	var err error
 	if config.Home, err = home.Dir(); err != nil && config.Token == "" {
 		return nil, err

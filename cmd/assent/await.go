@@ -34,12 +34,16 @@ func (f *askFlags) addTo(command *cobra.Command) {
 }
 
 func (f *askFlags) asking() api.Asking {
-	// Rounded up, since zero would mean an hour.
-	return api.Asking{Reason: f.reason, Seconds: int64((time.Duration(f.timeout) + time.Second - 1) / time.Second)}
+	return api.Asking{Reason: f.reason, Seconds: f.timeout.seconds()}
 }
 
 // A lifetime is a positive duration flag.
 type lifetime time.Duration
+
+func (l *lifetime) seconds() int64 {
+	// Rounded up, since zero means that the flag was not given.
+	return int64((time.Duration(*l) + time.Second - 1) / time.Second)
+}
 
 func (l *lifetime) Type() string { return "duration" }
 

@@ -143,14 +143,7 @@ under a signing rule that names them.`,
 			if err != nil {
 				return err
 			}
-			request, err := c.Pair(command.Context(), api.Pair{Asking: flags.asking(), Person: args[0], Role: role})
-			if err != nil {
-				return err
-			}
-			if request, err = a.await(command.Context(), c, request, flags); err == nil {
-				a.done(signedLine(request), "%s has joined as %s.", args[0], role)
-			}
-			return err
+			return a.pair(command.Context(), c, api.Pair{Person: args[0], Role: role}, flags)
 		},
 	}
 	command.Flags().StringVar(&role, "role", approve.Approver, "approver or owner")

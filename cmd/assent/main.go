@@ -78,7 +78,7 @@ Exit codes: 0 yes, 1 fault, 2 usage or invalid file, 3 refused, 4 needs a signat
 			[]*cobra.Command{a.agreeCommand(), a.verifyCommand(), a.execCommand(), a.revokeCommand()}, a.teamCommands())},
 		{groupAgents, "Teams of agents:", slices.Concat(a.gateCommands(), a.runCommands(), a.hookCommands(), a.decisionCommands())},
 		{groupRecord, "Look and prove:", slices.Concat(
-			[]*cobra.Command{a.statusCommand()}, a.auditCommands(), []*cobra.Command{a.receiptCommand(), a.trustCommand()}, a.pipelineCommands())},
+			[]*cobra.Command{a.statusCommand()}, a.auditCommands(), []*cobra.Command{a.receiptCommand(), a.trustCommand(), a.pipelineTokenCommand()})},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.id, Title: group.title})
 		for _, command := range group.commands {

@@ -43,8 +43,8 @@ func (c *Files) check(_ *State, e *Entry) error {
 type Exec approve.ExecContent
 
 func (c *Exec) check(_ *State, e *Entry) error {
-	if len(e.Subjects) != 1 || keyOf(e.Subjects[0]) != (subjectKey{SubjectCommand, e.Asker.Machine, c.Nonce.String()}) || e.Asker.Machine == "" {
-		return malformed("a command's grant is about its nonce, on the machine that asks")
+	if err := checkOnlySubject(e, SubjectCommand, c.Nonce.String()); err != nil {
+		return err
 	}
 	if !e.Subjects[0].Base.IsZero() {
 		return stale("this nonce has been signed before")
@@ -88,8 +88,7 @@ func (c *Stop) apply(s *State, e *Entry) {
 	}
 }
 
-// checkOwnSubjects keeps one machine from taking back what is another's. What
-// belongs to no machine, such as a commit, any of them may take back.
+// checkOwnSubjects keeps one machine from taking back what is another's.
 func checkOwnSubjects(e *Entry) error {
 	for _, subject := range e.Subjects {
 		foreign := subject.Machine != e.Asker.Machine && subject.Machine != "" || subject.Type == SubjectLedger
@@ -111,7 +110,9 @@ func (c *Spend) check(s *State, e *Entry) error {
 	if err != nil {
 		return err
 	}
-	if machine := e.Subjects[0].Machine; g.ID != e.Subjects[0].Base || !g.Once() || machine != "" && machine != e.Asker.Machine {
+	// A commit's receipt is made to be spent elsewhere, by whoever holds it.
+	foreign := e.Subjects[0].Machine != e.Asker.Machine && g.Kind() != approve.KindCommit
+	if g.ID != e.Subjects[0].Base || !g.Once() || foreign {
 		return approve.Unsigned.Refuse("Ask for it.", "there is no such one-time grant for this machine")
 	}
 	return nil

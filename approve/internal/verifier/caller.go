@@ -42,6 +42,8 @@ type Caller struct {
 	Person string
 	// Project, Team, Seat and Run are set for a seat.
 	Project, Team, Seat, Run string
+	// Pipeline is the name of a pipeline's token.
+	Pipeline string
 	// Token is the id that the token carries: of a passkey, admission, run or grant.
 	Token string
 
@@ -53,7 +55,7 @@ type Caller struct {
 
 // asker is how statements name the caller.
 func (c Caller) asker() approve.Asker {
-	return approve.Asker{Machine: c.Machine, Person: c.Person, Team: c.Team, Seat: c.Seat, Run: c.Run}
+	return approve.Asker{Machine: c.Machine, Person: c.Person, Team: c.Team, Seat: c.Seat, Run: c.Run, Pipeline: c.Pipeline}
 }
 
 // The scopes of a token.

@@ -25,6 +25,8 @@ func (v *Verifier) describeAsker(a approve.Asker) string {
 		return a.Seat + " of " + a.Team + ", as claimed by " + v.machineName(a.Machine)
 	case a.Seat != "":
 		return a.Seat + " of " + a.Team + ", on " + v.machineName(a.Machine)
+	case a.Pipeline != "":
+		return "The pipeline " + a.Pipeline
 	case a.Machine != "":
 		return "Someone on " + v.machineName(a.Machine)
 	case a.Person != "":

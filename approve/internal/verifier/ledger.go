@@ -24,6 +24,8 @@ type draft struct {
 	Attachments []approve.Attachment
 	// Label names the choice, in a request with several.
 	Label string
+	// Nonce is random unless the asker needs to recognise the statement as fresh.
+	Nonce approve.Bytes
 }
 
 func attach(data []byte) approve.Attachment {
@@ -44,6 +46,9 @@ func (v *Verifier) compose(d draft, asker approve.Asker, deadline time.Time, rea
 	statement := approve.Statement{
 		Kind: d.Kind, Version: 1, Ledger: v.state.Authority().Ledger(), Subjects: d.Subjects, Seen: v.state.Head(),
 		Via: d.Via, Asker: asker, Deadline: deadline, Nonce: randomBytes(), Reason: reason, Content: content,
+	}
+	if d.Nonce != nil {
+		statement.Nonce = d.Nonce
 	}
 	attachments := append([]approve.Attachment{}, d.Attachments...)
 	if d.Shown.Title != "" {

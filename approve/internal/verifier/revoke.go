@@ -147,7 +147,15 @@ func (v *Verifier) Receipt(_ context.Context, caller Caller, in api.Target) (app
 	if len(grants) == 0 {
 		return approve.Receipt{}, errNeverAgreed(in.Path)
 	}
-	receipt, err := v.receipt(grants[0].Position)
+	if caller.Role == Pipeline && grants[0].Kind() != approve.KindCommit {
+		return approve.Receipt{}, approve.Denied.Refuse("Use a machine's token.", "a pipeline can only read the receipts of commits")
+	}
+	return v.wholeReceipt(grants[0].Position)
+}
+
+// wholeReceipt proves an entry to a checker whose trust file may be older.
+func (v *Verifier) wholeReceipt(position int64) (approve.Receipt, error) {
+	receipt, err := v.receipt(position)
 	receipt.Authority = v.state.Authority().Trust().Authority
 	return receipt, err
 }
