@@ -33,7 +33,7 @@ func (v *Verifier) Revoke(_ context.Context, caller Caller, in api.Target) (api.
 		if !g.Revocable() {
 			return api.TakenBack{}, approve.Denied.Refuse("Removing it needs an owner's signature.", "a %q statement is a setting, and cannot be revoked", g.Kind())
 		}
-		for _, subject := range v.state.Held(g, v.now()) {
+		for _, subject := range v.state.Held(v.latestThrough(g), v.now()) {
 			if in.Path == "" || slices.Contains(subjects, subject) {
 				held = append(held, subject)
 			}
