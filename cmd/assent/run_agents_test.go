@@ -5,6 +5,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -27,7 +28,9 @@ seats:
 `
 
 func TestAgentsWorkContained(t *testing.T) {
-	if !agenttest.Isolate(t, "ASSENT_TEST_BINARY="+harness.Binary()) {
+	// As a user first: root's sandbox masks parts of /proc, and the kernel then allows no second one inside it.
+	binary := "ASSENT_TEST_BINARY=" + harness.Binary()
+	if seattest.RanAsUser(t, binary, "ASSENT_TEST_AGENTS="+os.Getenv("ASSENT_TEST_AGENTS")) || !agenttest.Isolate(t, binary) {
 		return
 	}
 	for _, program := range []string{"claude", "codex", "gemini"} {
