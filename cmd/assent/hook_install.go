@@ -124,15 +124,12 @@ func (a *app) installHook(file settings.File, seat string) error {
 		a.say("%s %s. %s", paint(yellow, "One more step:"), problem.What, problem.Next)
 	}
 	if changed {
-		a.adviseAfterInstall(file, command, len(problems) == 0)
+		a.adviseAfterInstall(file, command)
 	}
 	return nil
 }
 
-func (a *app) adviseAfterInstall(file settings.File, command settings.Command, working bool) {
-	if file.Program == hook.Codex && file.Scope != settings.Managed && working {
-		a.say("Codex skips a changed hook until you trust it again: start codex and type /hooks.")
-	}
+func (a *app) adviseAfterInstall(file settings.File, command settings.Command) {
 	a.say("It gates new sessions in agreed projects, and stands aside elsewhere.")
 	if file.Scope != settings.Managed {
 		a.say("An agent can edit this file. For one that it cannot: sudo %s hook install %s --managed", command.Binary, file.Program)

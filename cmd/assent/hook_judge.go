@@ -136,7 +136,11 @@ func (j *hookJudge) sessionStart(ctx context.Context, call hook.Call) (hook.Outc
 		return hook.Outcome{}, err
 	}
 	seat, _ := team.Policy.Seat(verdict.Seat)
-	text := hook.Briefing(team.Policy, verdict.Seat, seat.Contain && !verdict.Claimed)
+	memory, err := j.memoryBrief(ctx, j.client, j.project, verdict.Seat)
+	if err != nil {
+		j.say("The team's memory is left out: %v", err)
+	}
+	text := hook.Briefing(team.Policy, verdict.Seat, seat.Contain && !verdict.Claimed, memory)
 	return hook.Outcome{Decision: hook.Abstain, Text: text}, nil
 }
 

@@ -216,6 +216,17 @@ func TestHookTakesTheSeatFromItsToken(t *testing.T) {
 	}
 }
 
+func TestHookSendsAContainedSeatToExec(t *testing.T) {
+	t.Parallel()
+	w := harness.Paired(t)
+	w.Write("assent.yaml", "version: 1\nteam: shop\nseats: {builder: {lab: anthropic, launch: [claude], outside: ['git push *']}}\n")
+	w.Signed("agree")
+	seat := w.Seat("builder")
+	hookSays(t, seat, "claude-shell", "git push origin main", `"deny".*assent exec -- git push origin main`)
+	hookSays(t, seat, "claude-shell", "assent exec -- git push origin main", standsAside)
+	hookSays(t, seat, "claude-sessionstart", "", "assent exec -- COMMAND`: git push")
+}
+
 func TestHookScripts(t *testing.T) {
 	t.Parallel()
 	harness.Scripts(t, "testdata/hook", nil)

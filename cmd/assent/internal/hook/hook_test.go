@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/assent/grants"
 )
 
 // The Claude, Codex and Gemini payloads in testdata were recorded from the
@@ -154,6 +156,20 @@ func TestEveryFailureIsADenial(t *testing.T) {
 			if !strings.Contains(got, `:"deny"`) || !strings.Contains(got, c.want) {
 				t.Errorf("%s: got %s, want a denial with %q", program, got, c.want)
 			}
+		}
+	}
+}
+
+func TestBriefingShortensListsToFit(t *testing.T) {
+	seat := grants.Seat{Deny: grants.Rules{grants.KindShell: {{Match: "rm *"}}}, Allow: grants.Rules{}, Outside: []string{"git push *"}}
+	for i := range 5000 {
+		seat.Allow[grants.KindShell] = append(seat.Allow[grants.KindShell], grants.Rule{Match: fmt.Sprint("task", i)})
+	}
+	memory := strings.Repeat("m", 8000)
+	text := Briefing(grants.Policy{Seats: map[string]grants.Seat{"a": seat}}, "a", true, memory)
+	for _, want := range []string{"Refused (shell): rm *\n", "task0; ", "not shown\n", "COMMAND`: git push *", memory} {
+		if len(text) > maxBriefing || !strings.Contains(text, want) {
+			t.Errorf("%d bytes, want %.40q in %.2000s", len(text), want, text)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"example.com/assent/cmd/assent/internal/hook"
 )
@@ -15,8 +16,7 @@ import (
 type Installed struct {
 	File
 	Command
-	// Line is the whole command line.
-	Line     string
+	handler  handler
 	weakness string
 	position string
 }
@@ -103,7 +103,7 @@ func (f File) installedInTOML(text []byte) ([]Installed, error) {
 
 func (f File) describe(h handler, narrowed bool, position string) Installed {
 	command, _ := parseCommand(f.Program, h.Command)
-	installed := Installed{File: f, Command: command, Line: h.Command, position: position}
+	installed := Installed{File: f, Command: command, handler: h, position: position}
 	closed := h.OnFailure == "block" || h.FailClosed
 	if f.Program == hook.Gemini {
 		closed = strings.HasSuffix(h.Command, failClosed) && h.Timeout >= installedTimeout.Milliseconds()
@@ -126,7 +126,24 @@ func (h Installed) problems() []Problem {
 	if _, err := exec.LookPath(h.Binary); err != nil {
 		problems = append(problems, Problem{fmt.Sprintf("the hook in %s starts %s, which cannot be run", h.Path, h.Binary), reinstall})
 	}
+	if h.Scope == Managed {
+		for _, path := range []string{h.Path, filepath.Dir(h.Path)} {
+			if !onlyRootWrites(path) {
+				// Gemini CLI skips such a file altogether.
+				problems = append(problems, Problem{"an account other than root can change " + path, "Have root own it, with no write access for others."})
+			}
+		}
+	}
 	return problems
+}
+
+func onlyRootWrites(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	owner, ok := info.Sys().(*syscall.Stat_t)
+	return ok && owner.Uid == 0 && info.Mode().Perm()&0o022 == 0
 }
 
 // switchedOff finds the settings that make the program skip this hook.
@@ -156,58 +173,12 @@ func (h Installed) switchedOff(dir string) []Problem {
 			problems = append(problems, offBy(f.Path, `"hooksConfig.enabled"`))
 		}
 		for _, disabled := range children(member(d.root, "hooksConfig", "disabled")) {
-			if literalOf(disabled.value) == h.Line {
+			if literalOf(disabled.value) == h.handler.Command {
 				problems = append(problems, offBy(f.Path, `its line in "hooksConfig.disabled"`))
 			}
 		}
 	}
 	return problems
-}
-
-func (h Installed) switchedOffInCodex(dir string) []Problem {
-	userDir, _ := UserDir(hook.Codex)
-	managedPath, userPath := ManagedFile(hook.Codex).Path, filepath.Join(userDir, "config.toml")
-	managed, user := readCodexConfig(managedPath), readCodexConfig(userPath)
-	var problems []Problem
-	for _, path := range []string{managedPath, userPath, filepath.Join(dir, ".codex", "config.toml")} {
-		if readCodexConfig(path).Features["hooks"] == false && managed.Features["hooks"] != true {
-			problems = append(problems, offBy(path, "features.hooks"))
-			break
-		}
-	}
-	if h.Scope == Managed {
-		return problems
-	}
-	if managed.ManagedOnly {
-		return append(problems, h.managedOnly(managedPath))
-	}
-	if !h.trustedIn(user) {
-		problems = append(problems, Problem{
-			"Codex does not trust the hook yet, and skips it without a word",
-			"Start codex, type /hooks, and trust Assent's hooks.",
-		})
-	}
-	return problems
-}
-
-// trustedIn reports whether Codex has a record of trust for the hook's place in its file.
-func (h Installed) trustedIn(config codexConfig) bool {
-	own, _ := os.Stat(h.Path)
-	for key, state := range config.Hooks.State {
-		path, ok := strings.CutSuffix(key, ":pre_tool_use:"+h.position)
-		if other, err := os.Stat(path); ok && err == nil && os.SameFile(own, other) {
-			return state.TrustedHash != "" && (state.Enabled == nil || *state.Enabled)
-		}
-	}
-	return false
-}
-
-// readCodexConfig gives the defaults for a file that is missing or broken. Codex
-// itself refuses to start on a broken one.
-func readCodexConfig(path string) codexConfig {
-	text, _ := File{Path: path}.read()
-	config, _ := parseTOML(string(text))
-	return config
 }
 
 func offBy(path, setting string) Problem {

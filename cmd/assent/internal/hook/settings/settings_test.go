@@ -148,6 +148,21 @@ func TestInspect(t *testing.T) {
 	}
 }
 
+// The hash is the one that Codex 0.177.3 reported for this definition.
+func TestCodexTrustIsForOneDefinition(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("CODEX_HOME", home)
+	write(t, home+"/config.toml", fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", home+"/hooks.json:pre_tool_use:0:0",
+		"sha256:b03f12260a2a25fcd2e1d5121710567fe029f304311aff33e7575ffa8f70e413"))
+	for timeout, trusted := range map[int]bool{600: true, 601: false} {
+		write(t, home+"/hooks.json", fmt.Sprintf(`{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"/x/assent hook codex >&2","timeout":%d,"onFailure":"block"}]}]}}`, timeout))
+		hooks, problems := Inspect(hook.Codex, home)
+		if len(hooks) != 1 || strings.Contains(fmt.Sprint(problems), "does not trust") == trusted {
+			t.Errorf("timeout %d: %v, %v", timeout, hooks, problems)
+		}
+	}
+}
+
 func FuzzEdit(f *testing.F) {
 	for _, seed := range []string{"", `{"a":1,}`, "{/**/}", `{"hooks":null}`, `{"hooks":{},"hooks":{"BeforeTool":[1,{"hooks":[// c
 {"command":"assent hook gemini"} , ]}]}}`} {

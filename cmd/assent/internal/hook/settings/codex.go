@@ -1,0 +1,74 @@
+package settings
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/assent/cmd/assent/internal/hook"
+)
+
+func (h Installed) switchedOffInCodex(dir string) []Problem {
+	userDir, _ := UserDir(hook.Codex)
+	managedPath, userPath := ManagedFile(hook.Codex).Path, filepath.Join(userDir, "config.toml")
+	managed, user := readCodexConfig(managedPath), readCodexConfig(userPath)
+	var problems []Problem
+	for _, path := range []string{managedPath, userPath, filepath.Join(dir, ".codex", "config.toml")} {
+		if readCodexConfig(path).Features["hooks"] == false && managed.Features["hooks"] != true {
+			problems = append(problems, offBy(path, "features.hooks"))
+			break
+		}
+	}
+	if h.Scope == Managed {
+		return problems
+	}
+	if managed.ManagedOnly {
+		return append(problems, h.managedOnly(managedPath))
+	}
+	if !h.trustedIn(user) {
+		problems = append(problems, Problem{
+			"Codex does not trust the hook as it is now, and skips it without a word",
+			"Start codex, type /hooks, and trust Assent's hooks.",
+		})
+	}
+	return problems
+}
+
+// trustedIn reports whether Codex has a record of trust for this hook, at its place in its file.
+func (h Installed) trustedIn(config codexConfig) bool {
+	own, _ := os.Stat(h.Path)
+	for key, state := range config.Hooks.State {
+		path, ok := strings.CutSuffix(key, ":pre_tool_use:"+h.position)
+		if other, err := os.Stat(path); ok && err == nil && os.SameFile(own, other) {
+			return state.TrustedHash == trustHash(h.handler) && (state.Enabled == nil || *state.Enabled)
+		}
+	}
+	return false
+}
+
+// readCodexConfig gives the defaults for a file that is missing or broken. Codex
+// itself refuses to start on a broken one.
+func readCodexConfig(path string) codexConfig {
+	text, _ := File{Path: path}.read()
+	config, _ := parseTOML(string(text))
+	return config
+}
+
+// trustHash is how Codex remembers a definition that the user has reviewed. We
+// only ever compare it: giving trust is the user's act. Should Codex change the
+// form, the hook is reported as untrusted, which is the safe error.
+func trustHash(h handler) string {
+	fields := map[string]any{"type": h.Type, "command": h.Command, "timeout": h.Timeout, "async": false}
+	if h.OnFailure != "" {
+		fields["onFailure"] = h.OnFailure
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(map[string]any{"event_name": "pre_tool_use", "hooks": []any{fields}}) // plain values always encode
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(text.Bytes())))
+}
