@@ -11,6 +11,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/harness"
 	"example.com/assent/webauthn/webauthntest"
 )
@@ -234,4 +235,35 @@ func TestWatchShowsEachRequestAsItArrives(t *testing.T) {
 	watch.Await("No longer waiting: Agree to a.md")
 	watch.Signal(os.Interrupt)
 	watch.Wait().Yes()
+}
+
+func textFile(path, text string) api.File {
+	return api.File{Path: path, Size: int64(len(text)), SHA256: sha256.Sum256([]byte(text)), Text: &text}
+}
+
+func TestOpenRequestsAreLimitedAndRevokingIsNot(t *testing.T) {
+	t.Parallel()
+	w := harness.Paired(t)
+	for _, name := range []string{"a.md", "b.md"} {
+		w.Write(name, "text")
+		w.Signed("agree", name)
+	}
+	c, err := client.New(client.Config{Home: w.Home})
+	noError(t, err)
+	for i := range 1000 {
+		_, err := c.Agree(t.Context(), api.Agree{Files: []api.File{textFile(fmt.Sprintf("/plans/%d.md", i), "text")}})
+		noError(t, err)
+	}
+	w.Write("c.md", "text")
+	w.Run("agree", "c.md").Refused("denied").Says("too many requests")
+
+	for range 10 {
+		noError(t, w.Owner.Send("/v1/machines", "", api.Connect{Name: "stranger"}, nil))
+	}
+	wantRefusal(t, w.Owner.Send("/v1/machines", "", api.Connect{Name: "stranger"}, nil), approve.Denied, "too often")
+
+	w.Run("revoke", "a.md").Yes()
+	noError(t, w.Owner.Revoke("b.md"))
+	w.Run("verify", "a.md").Refused("revoked")
+	w.Run("verify", "b.md").Refused("revoked")
 }
