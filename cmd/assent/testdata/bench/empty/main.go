@@ -1,0 +1,4 @@
+// The yardstick for starting a process.
+package main
+
+func main() {}
