@@ -117,7 +117,7 @@ func (m Member) maySee(e Entry) bool {
 	case !m.Seat:
 		return true
 	}
-	return e.Team == m.Team && (m.holdsAccept() || e.Proposed.By == m.Name) || e.State == Accepted && e.isFor(m)
+	return e.Team == m.Team && (m.Accepts || e.Proposed.By == m.Name) || e.State == Accepted && e.isFor(m)
 }
 
 // depth is 0 for the widest level, and -1 for what is not a level.
