@@ -237,3 +237,13 @@ func TestASeatStartsOthersOnlyByItsRights(t *testing.T) {
 	lead.In(two.Dir).Run("run", "a").Refused("not_listed")
 	w.Run("status").Yes().Says(two.Dir + " on ")
 }
+
+func TestADecisionRuleBindsASecondOwner(t *testing.T) {
+	const rule = "decisions: {grant: {decider: owner}}\n"
+	w := worldWithRights(t, rule)
+	chief := w.Seat("chief")
+	w.Write("assent.yaml", teamWithRights+rule+"wrappers: [nice]\n")
+	goesToOwner(chief, "asks for a decision")
+	w.Write("AGENTS.md", "Be bold.\n")
+	goesToOwner(chief, "covers the team file alone")
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/grants"
 )
 
 // SubjectCreate is the type of the subject of a right to create teams.
@@ -69,15 +70,24 @@ func (s *State) SeatRight(asker approve.Asker, team approve.Subject, content app
 }
 
 func (s *State) amendmentRight(asker approve.Asker, team approve.Subject, content approve.TeamContent, before *Team, now time.Time) (string, error) {
-	if content.Proposal.IsZero() {
-		return content.Amendment(before.Content(), asker.Seat, "").Right()
-	}
-	for _, proposal := range s.Proposals(team, now) {
-		if proposal.ID == content.Proposal && proposal.Content.Same(content) {
-			return content.Amendment(before.Content(), proposal.Asker.Seat, asker.Seat).Right()
+	seat, confirmer := asker.Seat, ""
+	if !content.Proposal.IsZero() {
+		waiting := s.Proposals(team, now)
+		i := slices.IndexFunc(waiting, func(p *Proposal) bool { return p.ID == content.Proposal && p.Content.Same(content) })
+		if i < 0 {
+			return "", errors.New("no such proposal is waiting")
 		}
+		seat, confirmer = waiting[i].Asker.Seat, asker.Seat
 	}
-	return "", errors.New("no such proposal is waiting")
+	amendment, agreement := content.Amendment(before.Content(), seat, confirmer), s.Current(team)
+	right, err := amendment.Right()
+	if right != grants.RightGrant {
+		return right, err
+	}
+	if amendment.FromChanged && s.DecisionRule(agreement, right) != nil {
+		return "", errors.New("a decision covers the team file alone, and a file that seats start from has changed")
+	}
+	return right, s.checkDecided(agreement, right, content.Files[0].SHA256, now)
 }
 
 func (s *State) checkCreation(asker approve.Asker, team approve.Subject, content approve.TeamContent, right *Create, created int, now time.Time) error {
