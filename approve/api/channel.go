@@ -18,7 +18,7 @@ type Destination struct {
 type AddChannel struct {
 	Asking
 	Destination
-	// Name defaults to the type, with a number if that is taken.
+	// Name defaults to the type, or for Web Push to the name of the passkey that signed in.
 	Name string `json:"name,omitempty"`
 }
 

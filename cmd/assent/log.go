@@ -117,9 +117,9 @@ func (a *app) followLog(ctx context.Context, c *client.Client, query api.LogQuer
 func (a *app) printLogLines(lines []api.LogLine) {
 	for _, line := range lines {
 		a.emit(line)
-		about := line.By + ", " + line.How
+		about := line.By + "; " + line.How
 		if line.Run != "" {
-			about += ", run " + line.Run
+			about += "; run " + line.Run
 		}
 		agreement := "-"
 		if !line.Agreement.IsZero() {

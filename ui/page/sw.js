@@ -1,14 +1,16 @@
 // Shows pushes as notifications. It caches nothing and answers no fetch, so the
 // page that is read and signed always comes from the verifier.
 
-self.addEventListener("install", () => self.skipWaiting());
-self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
-self.addEventListener("push", (event) => {
+worker.addEventListener("install", () => worker.skipWaiting());
+worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
+
+worker.addEventListener("push", (event) => {
   const { id, title, body, link, head } = read(event.data);
   // A push that shows nothing costs the subscription, so even a broken one is shown.
   event.waitUntil(
-    self.registration.showNotification(title || "Assent has news for you", {
+    worker.registration.showNotification(title || "Assent has news for you", {
       body: [body, head && `Ledger head: ${head.slice(0, head.lastIndexOf(":") + 13)}`].filter(Boolean).join("\n"),
       tag: id,
       icon: "/icon-192.png",
@@ -17,30 +19,35 @@ self.addEventListener("push", (event) => {
   );
 });
 
-self.addEventListener("notificationclick", (event) => {
+worker.addEventListener("notificationclick", (event) => {
   event.notification.close();
   event.waitUntil(open(event.notification.data?.path ?? "/"));
 });
 
+/** @param {PushMessageData | null} data */
 function read(data) {
   try {
-    return data.json() ?? {};
+    return data?.json() ?? {};
   } catch {
     return {};
   }
 }
 
-/** A tap never leaves this origin, whatever the link says. */
+/**
+ * A tap never leaves this origin, whatever the link says.
+ * @param {string | undefined} link
+ */
 function pathOf(link) {
-  return /\/r\/[0-9a-f]+$/.exec(link ?? "")?.[0] ?? "/";
+  return /\/(r\/[0-9a-f]+|#[a-z]+)$/.exec(link ?? "")?.[0] ?? "/";
 }
 
+/** @param {string} path */
 async function open(path) {
-  const [page] = await self.clients.matchAll({ type: "window" });
+  const [page] = await worker.clients.matchAll({ type: "window" });
   try {
     await page.focus();
     await page.navigate(path);
   } catch {
-    await self.clients.openWindow(path);
+    await worker.clients.openWindow(path);
   }
 }

@@ -90,10 +90,9 @@ func (c *Check) EndLedger(trusted *approve.Authority) error {
 	case head != c.state.Head():
 		return c.changedBefore(size)
 	}
-	for _, step := range trusted.Trust().Authority {
-		if step.Position < size && !c.state.Holds(step) {
-			return fmt.Errorf("entry %d of the ledger is not the one in the trust file", step.Position)
-		}
+	// By time, not position: a restore puts steps back in other places.
+	if later := authority.Trust().Authority[own.Len():]; len(later) > 0 && !later[0].Time.After(c.state.Time()) {
+		return fmt.Errorf("the ledger leaves out the change of keys or people that the trust file has at entry %d", later[0].Position)
 	}
 	if !c.anchor.SignedBy(own.VerifierKey()) {
 		return fmt.Errorf("the activity log's anchor is missing, or not signed by the verifier")

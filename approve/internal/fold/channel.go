@@ -118,7 +118,7 @@ func (c *AuditSignature) expires(landed time.Time, _ approve.Statement) time.Tim
 	return landed.Add(ExportWithin)
 }
 
-// GrantsOnce reports whether the entry is a grant that its first use spends.
-func (e *Entry) GrantsOnce() bool {
-	return e.kind != nil && (&Grant{kind: e.kind, Value: e.content}).Once()
+// Lasts reports whether the entry is a setting, or a grant that outlasts its first use.
+func (e *Entry) Lasts() bool {
+	return e.kind != nil && (e.kind.class == setting || e.kind.class == grant && !(&Grant{kind: e.kind, Value: e.content}).Once())
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 
@@ -138,4 +139,13 @@ func (s Snapshot) each(query string, visit func(*sql.Rows) error) error {
 		}
 	}
 	return rows.Err()
+}
+
+// Scrub empties the write-ahead log, which holds copies of erased pages. A
+// reader that is under way keeps them there until a later checkpoint.
+func (s *Store) Scrub() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, err := s.writer.ExecContext(context.Background(), "PRAGMA wal_checkpoint(TRUNCATE)")
+	return err
 }

@@ -3,6 +3,7 @@ package verifier
 import (
 	"crypto/ed25519"
 	"encoding/binary"
+	"errors"
 	"math"
 	"slices"
 	"sync"
@@ -144,7 +145,7 @@ func (v *Verifier) moveAnchor(anchor activity.Anchor, rows func(store.Tx) error)
 		return approve.Unverifiable.Refuse(nextAfterDamage, "the ledger does not verify")
 	}
 	anchor = anchor.Signed(a.key)
-	err := v.store.WriteLight(func(tx store.Tx) error {
+	err := v.writeWithCounts(func(tx store.Tx) error {
 		if rows != nil {
 			if err := rows(tx); err != nil {
 				return err
@@ -203,8 +204,8 @@ func (v *Verifier) startActivity() error {
 	a := &v.activity
 	a.counted, a.grown, a.inspect = map[activity.Record]activity.Record{}, make(chan struct{}), make(chan struct{}, 1)
 	a.settings.Store(v.activitySettings())
-	if v.signedHead == "" && v.state.Head().Size > 0 {
-		return nil // the ledger is damaged: leave the evidence as it is
+	if !v.ledgerLoaded() {
+		return nil // leave the records as they are, for when it has been mended
 	}
 	a.key = v.keys.current.private
 	if err := v.resumeChain(); err != nil {
@@ -213,6 +214,16 @@ func (v *Verifier) startActivity() error {
 	v.onLanded = append(v.onLanded, v.followActivitySettings)
 	v.background.Go(v.keepActivity)
 	return v.pruneAsSigned()
+}
+
+// ledgerLoaded reports whether the ledger verified, or is empty, and the key that it names is at hand.
+func (v *Verifier) ledgerLoaded() bool {
+	if v.signedHead == "" {
+		_, err := v.store.Entry(0)
+		return errors.Is(err, store.ErrNotFound)
+	}
+	_, err := v.keys.namedBy(v.state.Authority())
+	return err == nil
 }
 
 // resumeChain goes on from the signed anchor, not from the last row, so that a

@@ -38,7 +38,11 @@ func (v *Verifier) AddChannel(_ context.Context, caller Caller, in api.AddChanne
 	if err := v.outbox.courier.Check(in.Destination); err != nil {
 		return api.Request{}, api.Invalid("See `assent notify add --help`.", "%v", err)
 	}
-	name, err := newChannelName(v.signedChannels(), strings.TrimSpace(in.Name), in.Type)
+	fallback := in.Type
+	if key, known := v.state.Authority().Key(caller.Token); known && in.Type == channelPush {
+		fallback = key.Name // so that the owner finds a lost phone's channel
+	}
+	name, err := newChannelName(v.signedChannels(), strings.TrimSpace(in.Name), fallback)
 	if err != nil {
 		return api.Request{}, err
 	}
@@ -61,7 +65,7 @@ func errNoCourier() error {
 }
 
 // newChannelName refuses a name that is taken, so that adding never redirects a channel.
-func newChannelName(taken map[string]*fold.Grant, name, channelType string) (string, error) {
+func newChannelName(taken map[string]*fold.Grant, name, fallback string) (string, error) {
 	unprintable := func(r rune) bool { return !unicode.IsPrint(r) }
 	switch {
 	case len(taken) >= maxChannels:
@@ -71,9 +75,9 @@ func newChannelName(taken map[string]*fold.Grant, name, channelType string) (str
 	case taken[name] != nil:
 		return "", api.Invalid("Choose another name, or remove that channel first.", "there is already a channel called %q", name)
 	}
-	name = cmp.Or(name, channelType)
+	name = cmp.Or(name, fallback)
 	for n := 2; taken[name] != nil; n++ {
-		name = fmt.Sprintf("%s-%d", channelType, n)
+		name = fmt.Sprintf("%s-%d", fallback, n)
 	}
 	return name, nil
 }

@@ -62,7 +62,7 @@ func (v *Verifier) startOutbox() error {
 		}
 	}
 	// A damaged ledger cannot say whom to tell of its damage. The stored channels can.
-	if v.signedHead != "" {
+	if v.ledgerLoaded() {
 		v.followChannels()
 	}
 	v.onLanded = append(v.onLanded, func(e *fold.Entry) {

@@ -80,7 +80,10 @@ func (v *Verifier) pruneAsSigned() error {
 		return nil
 	}
 	a.alarmed.Store(false)
-	return v.moveAnchor(anchor, func(tx store.Tx) error { return tx.EraseActivity(anchor.Pruned.Size) })
+	if err := v.moveAnchor(anchor, func(tx store.Tx) error { return tx.EraseActivity(anchor.Pruned.Size) }); err != nil {
+		return err
+	}
+	return v.store.Scrub()
 }
 
 // pruneExpired deletes what is older than the owner keeps, but only from a chain

@@ -2,6 +2,7 @@ package verifier
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"example.com/assent/approve"
@@ -15,8 +16,7 @@ const (
 )
 
 // wording returns what the owner is told of a notice, if anything. The text
-// passes through other people's servers, and a request's own title may hold a
-// command line, so only the kinds that are named here lend theirs.
+// passes through other people's servers.
 func (v *Verifier) wording(n notice) (m outbox.Message, worth bool) {
 	m = outbox.Message{Event: n.Event, Rank: outbox.Alarm, Body: n.Text, Path: "/"}
 	switch n.Event {
@@ -30,6 +30,10 @@ func (v *Verifier) wording(n notice) (m outbox.Message, worth bool) {
 		m.Title, m.Rank = "A team is near the end of its envelope", outbox.Asking
 	case eventSilentSeat:
 		m.Title, m.Rank = "A seat has gone silent", outbox.Asking
+	case eventDecision:
+		m.Title, m.Rank, m.Path = "A decision waits for you", outbox.Asking, "/#decisions"
+	case eventMemory:
+		m.Title, m.Rank, m.Path = "A team's memory needs a look", outbox.News, "/#memory"
 	case eventChannelGone:
 		m.Title = "A notification channel has ended"
 	default:
@@ -49,25 +53,26 @@ func (v *Verifier) requestWording(r *request) (outbox.Message, bool) {
 	}, true
 }
 
+// publicTitle returns a statement's own title only where that is known to hold
+// no command line, file content or stranger's words.
 func publicTitle(kind, title string) string {
 	switch kind {
-	case approve.KindFile, approve.KindTeam, approve.KindCommit, fold.KindAuditSignature,
-		fold.KindChannelAdd, fold.KindChannelRemove, fold.KindActivitySet, fold.KindActivityPrune:
+	case approve.KindFile, approve.KindTeam, approve.KindCreate, approve.KindCommit, approve.KindRelease, fold.KindRenewal,
+		fold.KindDecisionStep, fold.KindDecisionRules, fold.KindMemoryAccept, fold.KindMemoryRemove,
+		fold.KindAuditSignature, fold.KindChannelAdd, fold.KindChannelRemove, fold.KindActivitySet, fold.KindActivityPrune:
 		return title
 	case approve.KindMachineAdd:
-		return "Admit a machine" // a stranger chooses the name in its title
+		return "Admit a machine"
 	case approve.KindExec:
 		return "Run a command"
-	case kindPermit:
+	case fold.KindPermit:
 		return "Allow an action"
 	}
 	if (approve.Statement{Kind: kind}).IsStep() {
 		return title
 	}
-	return fmt.Sprintf("A request of kind %q", kind)
+	return strings.NewReplacer("-", " ", ".", " ").Replace(kind)
 }
-
-const kindPermit = "permit"
 
 func roughly(d time.Duration) string {
 	switch {
@@ -96,9 +101,11 @@ func (v *Verifier) entryWording(e *fold.Entry) (outbox.Message, bool) {
 	case e.IsStep(), e.Subjects[0].Type == fold.SubjectChannel, e.Subjects[0].Type == fold.SubjectActivity:
 		m.Title = "Done: " + v.entryTitle(e)
 	case e.Kind == approve.KindTeam:
-		m.Title, m.Rank = "Done: "+v.shownTitle(e.Shown, "Change the team in "+e.Subjects[0].Name), outbox.News
-	case e.Kind == kindPermit && !e.GrantsOnce():
-		m.Title, m.Rank = "Done: Allow an action more than once", outbox.News
+		m.Title, m.Rank = "Done: "+v.shownTitle(e.Shown, "Change the team "+e.Value().(*fold.Team).Policy.Team), outbox.News
+	case e.Kind == approve.KindFile, e.Kind == approve.KindCommit, e.Kind == fold.KindAuditSignature:
+		return m, false // they confer no policy, and their request was told of
+	case e.Lasts():
+		m.Title, m.Rank = "Done: "+publicTitle(e.Kind, v.entryTitle(e)), outbox.News
 	case e.Kind == fold.KindStop:
 		m.Title, m.Rank = "Done: "+v.entryTitle(e), outbox.News
 	case e.Kind == fold.KindRevoke:

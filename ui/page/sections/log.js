@@ -114,7 +114,7 @@ function lineRow({ time, by, how, result, title, reason, agreement, run }) {
   return row({
     title: [badge(reason ? `${result}: ${reason}` : result, tones[result]), " ", title],
     details: [
-      `${by}, ${how}${run ? `, run ${run}` : ""}`,
+      `${by}; ${how}${run ? `; run ${run}` : ""}`,
       [dateInWords(time), agreement && [", agreement ", el("span", { class: "mono" }, agreement.slice(0, 12))]],
     ],
   });
