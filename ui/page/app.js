@@ -1,19 +1,21 @@
 // The page's entry: picks the view for the address, and again when it changes.
 
+import { Failure } from "./lib/failure.js";
 import { parseLink } from "./lib/link.js";
 import { beginVisit, navigate } from "./lib/shell.js";
 import { showAlarms } from "./views/alarm.js";
+import { showRecover } from "./views/recover.js";
 import { showRequest } from "./views/request.js";
 import { showFailure } from "./views/screens.js";
 import { showSignIn } from "./views/sign-in.js";
 import { showStart } from "./views/start.js";
-import { Failure } from "./lib/failure.js";
 
 async function route() {
   const signal = beginVisit();
   try {
-    if (location.pathname === "/") await showStart(signal);
-    else await showRequest(parseLink(location.pathname, location.hash), signal);
+    if (location.pathname !== "/") await showRequest(parseLink(location.pathname, location.hash), signal);
+    else if (location.hash === "#recover") showRecover();
+    else await showStart(signal);
   } catch (error) {
     if (signal.aborted) return;
     if (error instanceof Failure && error.status === 401) showSignIn(signal);

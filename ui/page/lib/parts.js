@@ -107,6 +107,15 @@ export function field(label, attributes = {}) {
   return { input, element: el("label", { class: "field" }, el("span", {}, label), input) };
 }
 
+/**
+ * A field for a local date and time. Its time() is in RFC 3339, or undefined while it is empty.
+ * @param {string} label
+ */
+export function timeField(label) {
+  const { input, element } = field(label, { type: "datetime-local" });
+  return { input, element, time: () => (input.value ? new Date(input.value).toISOString() : undefined) };
+}
+
 /** @param {number} count @param {string} one @param {string} [many] */
 export function counted(count, one, many = `${one}s`) {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;

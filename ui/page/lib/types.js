@@ -2,6 +2,7 @@
 
 /** @typedef {{epoch: number, size: number, root: string}} Head */
 /** @typedef {{id: string, rp_id: string, origin: string}} Key */
+/** @typedef {{id: string, handle: string, name: string, origin: string, added: string, last_used?: string, synced: boolean}} NamedKey */
 /** @typedef {{type: string, machine?: string, name?: string, base?: string}} Subject */
 /** @typedef {{reason?: string, message: string, next?: string}} Refusal */
 

@@ -25,11 +25,13 @@ export function showAnswerForm(view, choices, send, signedHere) {
   if (signedHere && !view.pairing) return showAwaitingOthers(view);
   if (keys.length === 0) return showNoKeyHere(view, choices[selected]);
 
+  // A recovery has no second screen to compare with.
+  const comparesFingerprint = view.pairing && view.kind !== "recovery.start";
   const reading = el("article", { class: "request" });
   /** @param {number} index */
   function select(index) {
     selected = index;
-    const lead = [view.pairing && pairingLead(choices[index], signedHere), view.need > 1 && note("info", tally(view))];
+    const lead = [comparesFingerprint && pairingLead(choices[index], signedHere), view.need > 1 && note("info", tally(view))];
     fill(reading, drawChoice(choices[index], lead));
   }
   async function approve() {

@@ -54,7 +54,7 @@ export function pairingLead(choice, awaitsAnotherDevice) {
       { class: "card fingerprint" },
       el("p", { class: "detail" }, "Fingerprint"),
       el("p", { class: "digits" }, fingerprint(choice.id)),
-      el("p", { class: "detail" }, "Go on only if your terminal shows the same."),
+      el("p", { class: "detail" }, "Go on only if your terminal, or the other device, shows the same."),
     ),
     awaitsAnotherDevice &&
       note("info", "One step is left: a passkey that is already paired must approve this. It is waiting on that device's start page."),

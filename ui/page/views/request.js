@@ -9,6 +9,7 @@ import { secondsUntil, setClock } from "../lib/time.js";
 import { checkLedger } from "../lib/witness.js";
 import { showAnswerForm } from "./answer.js";
 import { showCreateKey } from "./pairing.js";
+import { showPaperStep } from "./recover.js";
 import { showFailure, showNoPasskeys, showOutcome } from "./screens.js";
 
 /** @typedef {import("../lib/types.js").RequestView} RequestView */
@@ -63,7 +64,9 @@ export async function showRequest({ id, secret }, signal) {
     if (view.pairing?.step === "create") return showCreateKey(view, view.pairing, send);
     const drawing = view;
     const choices = await checkedChoices(drawing);
-    if (view === drawing && !signal.aborted) showAnswerForm(view, choices, send, signedHere);
+    if (view !== drawing || signal.aborted) return;
+    if (view.kind === "recovery.start" && view.pairing?.step === "approve") showPaperStep(view, choices[0], send);
+    else showAnswerForm(view, choices, send, signedHere);
   }
 
   async function poll() {

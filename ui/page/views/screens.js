@@ -37,8 +37,8 @@ export function showScreen({ symbol, tone, title, about, lines, extra, buttons =
   show({ title, main, dock: buttons && actions(buttons) });
 }
 
-function backLink() {
-  const from = history.state?.from ?? "/";
+/** @param {string} from */
+function backLink(from = history.state?.from ?? "/") {
   return el("a", { class: "button", href: from }, from === "/" ? "Start page" : "Back");
 }
 
@@ -85,6 +85,10 @@ function outcome(view, answeredHere) {
 
 /** @param {RequestView} view @returns {Screen} */
 function signed(view) {
+  if (view.kind === "recovery.start") {
+    const lines = ["In 24 hours the new passkey takes over, unless another passkey cancels.", "Come back and sign in then."];
+    return { symbol: "clock", tone: "good", title: "Recovery started", lines, buttons: backLink("/") };
+  }
   if (view.pairing) {
     const next = "Add the start page to your home screen to see what is waiting, and to take things back.";
     return { symbol: "check", tone: "good", title: "Paired", lines: ["The new passkey can sign from now on.", next] };

@@ -39,6 +39,7 @@ export async function showSignIn(signal) {
       forRequest ? "Signing in approves nothing." : "See what is waiting and what is in force. Signing in approves nothing.",
       !forRequest && ["No passkey yet? Run ", el("code", {}, "assent pair"), " on your computer."],
     ],
+    extra: el("a", { class: "button quiet", href: "/#recover" }, "Lost your passkey?"),
     buttons: button("Sign in", signIn, { style: "primary" }),
   });
   while (!signal.aborted) {
@@ -49,9 +50,9 @@ export async function showSignIn(signal) {
 
 /**
  * The page adds the prefix itself, so no answer from the verifier can make a sign-in sign a statement.
- * @param {AbortSignal} signal
+ * @param {AbortSignal} [signal]
  */
-async function fetchChallenge(signal) {
+export async function fetchChallenge(signal) {
   const { nonce } = await api("POST", "/v1/sessions/challenge", {}, { anonymous: true, signal });
   return { nonce, challenge: await sha256(fromText("assent-sign-in-v1\n"), fromBase64url(nonce)) };
 }

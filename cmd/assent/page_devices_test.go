@@ -1,0 +1,135 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"testing"
+	"time"
+
+	"example.com/assent/cmd/assent/internal/browsertest"
+	"example.com/assent/cmd/assent/internal/harness"
+)
+
+// handleOnPage is the short id by which the page lists a phone's passkey.
+func handleOnPage(phone *harness.Phone) string {
+	digest := sha256.Sum256(phone.Key.ID())
+	return fmt.Sprintf("%x", digest[:4])
+}
+
+// addBrowser gives the world's owner a further passkey, in a browser, and signs it in.
+func addBrowser(t *testing.T, w *harness.World) *browsertest.Device {
+	t.Helper()
+	device := browsertest.NewDevice(t)
+	pair := w.Start("pair")
+	device.Pair(pair.Link())
+	noError(t, w.Owner.Approve(pair.Link()))
+	pair.Wait().Yes()
+	device.SignIn(w.Origin)
+	return device
+}
+
+// chooseTime sets the page's one date field, whose picker cannot be typed into.
+func chooseTime(device *browsertest.Device, at time.Time) {
+	device.WaitUntil(fmt.Sprintf(`document.querySelector("[type=datetime-local]").valueAsNumber = %d - new Date(%[1]d).getTimezoneOffset() * 60000`,
+		at.Truncate(time.Minute).UnixMilli()))
+}
+
+func offeredLink(device *browsertest.Device) string {
+	device.WaitFor("Copy link")
+	return browsertest.Eval[string](device, `document.querySelector(".address").textContent`)
+}
+
+func TestPageAddsAndRetiresAPasskey(t *testing.T) {
+	t.Parallel()
+	w, phone := pairedInBrowser(t)
+	phone.SignIn(w.Origin)
+	phone.Open(w.Origin + "/#devices")
+	phone.Click("Retire")
+	phone.WaitFor("last passkey")
+	phone.Click("Dismiss")
+	phone.Click("Add a passkey")
+	tablet := harness.Enrol(t, offeredLink(phone), "")
+	phone.Screenshot("devices")
+	phone.Click("Start")
+	phone.Click("Add a passkey for Owner")
+	phone.Click("Approve")
+	phone.WaitFor("The new passkey can sign")
+
+	phone.Open(w.Origin + "/#devices")
+	phone.WaitFor(handleOnPage(tablet))
+	phone.ClickBeside("Retire", "Computer")
+	phone.Click("Approve")
+	expectScreen(phone, "Signed")
+	phone.Click("Back")
+	phone.Click("Sign in")
+	phone.WaitFor("was removed")
+	tablet.Overview()
+}
+
+func TestPageReportsAStolenDevice(t *testing.T) {
+	w, pass := gatedWorldWithClock(t, pageTeam)
+	stolen, tablet := w.Owner, addBrowser(t, w)
+	w.Write("before.md", pageRules)
+	w.Signed("agree", "before.md")
+	lastSafe := stolen.Overview().History[0].Time.Add(time.Hour)
+	pass(2 * time.Hour)
+	w.Write("after.md", pageRules)
+	w.Signed("agree", "after.md")
+
+	tablet.Open(w.Origin + "/#devices")
+	tablet.ClickBeside("Report stolen", handleOnPage(stolen))
+	tablet.Click("Continue")
+	tablet.WaitFor("Choose a time.")
+	chooseTime(tablet, lastSafe)
+	tablet.Click("Dismiss")
+	tablet.Screenshot("theft")
+	tablet.Click("Continue")
+	tablet.WaitFor("since " + lastSafe.UTC().Format("2006-01-02 15:04"))
+	tablet.Click("Approve")
+	expectScreen(tablet, "Signed")
+	w.Run("verify", "before.md").Yes()
+	w.Run("verify", "after.md").Refused("revoked").Says("stolen")
+
+	tablet.Open(w.Origin + "/#machines")
+	tablet.Click("Revoke")
+	tablet.Click("Approve")
+	expectScreen(tablet, "Signed")
+	w.Run("verify", "before.md").Refused("revoked")
+}
+
+func TestPageGathersTwoSignatures(t *testing.T) {
+	t.Parallel()
+	w, phone := pairedInBrowser(t)
+	phone.SignIn(w.Origin)
+	phone.Open(w.Origin + "/#devices")
+	phone.Click("Invite someone")
+	phone.Fill("Name", "Bo")
+	phone.Click("Create link")
+	invitation := offeredLink(phone)
+	approver := browsertest.NewDevice(t)
+	approver.Pair(invitation)
+	phone.Approve(invitation)
+	rule := w.Start(words("rules set pair --need 2 --of Owner,Bo --team shop")...)
+	phone.Approve(rule.Link())
+	rule.Wait().Yes()
+	phone.Open(w.Origin + "/#devices")
+	phone.WaitFor("Bo, approver", "2 of Owner, Bo; the asker counts", "team:shop")
+
+	w.Write("assent.yaml", pageTeam)
+	agree := w.Start("agree")
+	phone.Open(agree.Link())
+	phone.WaitFor("Needs 2 people. Nobody has signed yet.")
+	phone.Click("Approve")
+	expectScreen(phone, "Waiting for others")
+	w.Run("verify").Refused("unsigned")
+
+	approver.Open(w.Origin)
+	approver.Click("Sign in")
+	approver.WaitFor("1 of 2 signed")
+	approver.Click("Agree to the team shop")
+	approver.WaitFor("Signed by Owner; 1 to go.")
+	approver.Screenshot("quorum")
+	approver.Click("Approve")
+	agree.Wait().Yes()
+	expectScreen(phone, "Signed")
+}
