@@ -1,11 +1,25 @@
 // The signed-in page's sections, in the order they appear.
 
+import decisions, { yourTurn } from "./sections/decisions.js";
 import log from "./sections/log.js";
 import machines from "./sections/machines.js";
+import memory from "./sections/memory.js";
 import notifications, { failedDelivery } from "./sections/notifications.js";
 import paper, { pendingRecoveries } from "./sections/paper.js";
 import people from "./sections/people.js";
 import seats from "./sections/seats.js";
 
 /** @type {import("./lib/types.js").Section[]} */
-export const sections = [pendingRecoveries, log, notifications, people, machines, paper, failedDelivery, seats];
+export const sections = [
+  pendingRecoveries,
+  yourTurn,
+  failedDelivery,
+  seats,
+  decisions,
+  memory,
+  log,
+  notifications,
+  people,
+  machines,
+  paper,
+];
