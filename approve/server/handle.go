@@ -27,6 +27,9 @@ const (
 type call[In, Out any] func(context.Context, verifier.Caller, In) (Out, error)
 
 type route struct {
+	verb, path string
+	// call is kept so that the API reference can be held against its types.
+	call     any
 	roles    verifier.Role
 	maxBody  int64
 	rationed bool
@@ -46,18 +49,23 @@ func lessening(r *route) { r.lessens = true }
 func rationed(r *route) { r.rationed = true }
 
 func get[In, Out any](s *Server, path string, roles verifier.Role, method call[In, Out], options ...routeOption) {
-	s.echo.GET(path, handle(s, roles, method, options))
+	add(s, route{verb: http.MethodGet, path: path, roles: roles}, method, options)
 }
 
 func post[In, Out any](s *Server, path string, roles verifier.Role, method call[In, Out], options ...routeOption) {
-	s.echo.POST(path, handle(s, roles, method, options))
+	add(s, route{verb: http.MethodPost, path: path, roles: roles}, method, options)
 }
 
-func handle[In, Out any](s *Server, roles verifier.Role, method call[In, Out], options []routeOption) echo.HandlerFunc {
-	r := route{roles: roles, maxBody: defaultBody}
+func add[In, Out any](s *Server, r route, method call[In, Out], options []routeOption) {
+	r.call, r.maxBody = method, defaultBody
 	for _, option := range options {
 		option(&r)
 	}
+	s.routes = append(s.routes, r)
+	s.echo.Add(r.verb, r.path, handle(s, r, method))
+}
+
+func handle[In, Out any](s *Server, r route, method call[In, Out]) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		caller, err := s.admit(c, r)
 		if err != nil {

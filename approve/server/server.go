@@ -46,6 +46,7 @@ type Config struct {
 type Server struct {
 	verifier *verifier.Verifier
 	echo     *echo.Echo
+	routes   []route
 	log      *slog.Logger
 	limits   limiter
 	answers  answerCounts
