@@ -55,6 +55,10 @@ func (a *app) entriesCommand(command *cobra.Command, byFlag *bool, picks func(me
 				ids = append(ids, entry.ID)
 			}
 		}
+		if *byFlag && len(ids) > memory.MaxAtOnce {
+			ids = ids[:memory.MaxAtOnce]
+			a.say("One signature covers %d entries. Run this again for the rest.", len(ids))
+		}
 		if len(ids) == 0 {
 			a.done(object{"status": "unchanged"}, "There is no such entry, so nothing changes.")
 			return nil

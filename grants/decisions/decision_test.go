@@ -129,6 +129,13 @@ func TestPersonIsNotCountedInWhatTheyCloseOrProduce(t *testing.T) {
 	tb.refuses("person:o2", tb.answer(Yes), "was not asked")
 }
 
+func TestSeatCalledOwnerIsNoPerson(t *testing.T) {
+	tb := open(t, Rule{Voices: voices("owner a1")})
+	tb.refuses("owner", tb.answer(Yes), "was not asked")
+	tb = open(t, Rule{Decider: Owner})
+	tb.refuses("owner", tb.closing(Yes), "can close")
+}
+
 func TestBelowTheFloorThereIsNoDecision(t *testing.T) {
 	for want, floor := range map[string]Floor{"voices needed 3, heard 2": {Voices: 3}, "labs needed 2, heard 1": {Labs: 2}} {
 		tb := open(t, Rule{Who: "consult", Voices: voices("a1 b1 person:x"), Floor: floor})

@@ -32,7 +32,10 @@ type Actor struct {
 
 // is reports whether a rule's name for someone fits the actor.
 func (a Actor) is(name string) bool {
-	return name != "" && (a.Name == name || name == Owner && a.Owner)
+	if name == Owner {
+		return a.Owner // and not a seat that took the name
+	}
+	return name != "" && a.Name == name
 }
 
 // An Event is one step of an open decision. Exactly one field is set.

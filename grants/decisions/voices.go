@@ -110,7 +110,7 @@ func (d *Decision) ownVoice(actor Actor) string {
 		voices = append(voices, asked.Voice)
 	}
 	switch {
-	case slices.Contains(voices, actor.Name):
+	case actor.Name != Owner && slices.Contains(voices, actor.Name):
 		return actor.Name
 	case actor.Owner && slices.Contains(voices, Owner) && d.whyDependent(actor.Name) == "":
 		return Owner

@@ -10,8 +10,11 @@ import (
 const (
 	maxWaiting  = 100 // proposals, in one team
 	maxAccepted = 500 // entries, in one team
-	maxAtOnce   = 100
+	maxPerDay   = 200 // proposals, in one team
 )
+
+// MaxAtOnce is how many entries one acceptance or removal can name.
+const MaxAtOnce = 100
 
 // A Book is every entry of one ledger, oldest first. It is never changed in
 // place. A ledger replays its steps at every start, so they judge no words:
@@ -99,8 +102,8 @@ func (b Book) Accept(ids []string, by Member, now time.Time) (Book, error) {
 }
 
 func (b Book) change(ids []string, by Member, step func(Book, *Entry) error) (Book, error) {
-	if len(ids) == 0 || len(ids) > maxAtOnce {
-		return nil, fmt.Errorf("name from 1 to %d entries", maxAtOnce)
+	if len(ids) == 0 || len(ids) > MaxAtOnce {
+		return nil, fmt.Errorf("name from 1 to %d entries", MaxAtOnce)
 	}
 	next := slices.Clone(b)
 	for _, id := range ids {

@@ -148,7 +148,7 @@ func TestPrivateEntryNeverReachesAPublicSeat(t *testing.T) {
 	}
 	d.refused("no entry")(d.book.Propose("x", Proposal{Level: Project, Replaces: hidden[0]}, builder, d.now))
 	d.refused("public entries only")(d.book.Propose("x", Proposal{Level: Project, Private: true}, builder, d.now))
-	if err := d.book.CheckNew(Note{Text: "Closed"}, Proposal{Level: Project}, builder, d.notes); err != nil {
+	if err := d.book.CheckNew(Note{Text: "Closed"}, Proposal{Level: Project}, builder, d.notes, d.now); err != nil {
 		t.Fatalf("a refusal confirms a guess: %v", err)
 	}
 }
@@ -162,7 +162,7 @@ func TestNoAgentPutsBackWhatAnOwnerRemoved(t *testing.T) {
 	d.refused("was removed")(d.book.Accept(ids, lead, d.now))
 	d.refused("was removed")(d.book.Propose("x", Proposal{Level: Project, Replaces: ids[0]}, lead, d.now))
 	for _, again := range []string{text, "RUN the linter, before every commit", "Always run the linter before every commit", "Tip of the day for all of us here: " + text} {
-		d.refused("only an owner can put it back")(nil, d.book.CheckNew(Note{Text: again}, Proposal{}, lead, d.notes))
+		d.refused("only an owner can put it back")(nil, d.book.CheckNew(Note{Text: again}, Proposal{}, lead, d.notes, d.now))
 		d.remember(lead, again, Proposal{})
 	}
 	d.told(builder)
@@ -224,6 +224,19 @@ func TestBriefKeepsToItsLimitAndTheOwnersEntries(t *testing.T) {
 			t.Fatalf("limit %d: %+v", limit, brief)
 		}
 	}
+}
+
+func TestSeatCannotFloodTheBook(t *testing.T) {
+	d := newDesk(t)
+	for i := range maxPerDay {
+		ids := d.propose(builder, "Again", Proposal{})
+		if i >= maxPerDay-maxWaiting {
+			continue
+		}
+		d.keep(d.book.Remove(ids, builder, d.now))
+	}
+	d.refused("are waiting already")(d.book.Propose("x", Proposal{Level: Project}, builder, d.now))
+	d.refused("in 24 hours")(nil, d.book.CheckNew(Note{Text: "More"}, Proposal{}, builder, d.notes, d.now))
 }
 
 func TestWhatCountsAsAnEdit(t *testing.T) {

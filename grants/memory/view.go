@@ -77,8 +77,12 @@ func (v View) whyWithheld(barred bars, now time.Time) string {
 
 // CheckNew refuses a note that the team already has at that level and, from a
 // seat, one that an owner took out. Only what the member is cleared for is
-// compared, so that a refusal tells nothing; Views withholds the rest.
-func (b Book) CheckNew(note Note, p Proposal, m Member, notes Notes) error {
+// compared, so that a refusal tells nothing; Views withholds the rest. It also
+// bounds how fast seats can make the book grow.
+func (b Book) CheckNew(note Note, p Proposal, m Member, notes Notes, now time.Time) error {
+	if m.Seat && b.proposedSince(m.Team, now.AddDate(0, 0, -1)) >= maxPerDay {
+		return fmt.Errorf("a team's seats propose at most %d entries in 24 hours", maxPerDay)
+	}
 	cleared := slices.DeleteFunc(slices.Clone(b), func(e Entry) bool { return !m.isCleared(e) })
 	if id := cleared.barred(m.Team, notes).match(note.Text); id != "" && m.Seat {
 		return fmt.Errorf("an owner took this out as entry %.12s, and only an owner can put it back", id)
@@ -89,6 +93,15 @@ func (b Book) CheckNew(note Note, p Proposal, m Member, notes Notes) error {
 		}
 	}
 	return nil
+}
+
+func (b Book) proposedSince(team string, since time.Time) (n int) {
+	for _, e := range b {
+		if e.Team == team && e.Proposed.Time.After(since) {
+			n++
+		}
+	}
+	return n
 }
 
 // A bar is the wording of an entry that an owner took out.

@@ -157,15 +157,30 @@ func (c *DecisionStep) next(s *State, e *Entry) (*decisions.Decision, error) {
 		return nil, err
 	}
 	stamp := decisions.Stamp{By: actor, Time: e.Raw.Time}
-	if event.Close != nil && event.Close.Verdict != decisions.None && d.Rule == nil && d.MayClose(actor) {
-		// A rule is fixed at the opening, but a right that was taken away is gone.
-		today, err := decisions.Open(d.Opening, nil, policyIn(g).DecisionSeats(), stamp)
-		if !actor.Owner && (err != nil || !today.MayClose(actor)) {
-			return nil, approve.Denied.Refuse("An owner can close it.", "%s no longer holds the right to decide this", actor.Name)
+	if e.Signers.Told && e.Asker.Seat != "" {
+		if err := d.checkSeatUnder(g, event, stamp); err != nil {
+			return nil, err
 		}
 	}
 	next, err := d.Apply(event, stamp)
 	return next, denied(err, "See where it stands with: assent decide show "+d.ID.Short())
+}
+
+// checkSeatUnder holds a seat to the agreement in force. The decision keeps the
+// seats as they stood, but must not count one under a lab that it has left, nor
+// let it use a right that was taken away.
+func (d *Decision) checkSeatUnder(agreement *Grant, event decisions.Event, stamp decisions.Stamp) error {
+	name, policy := stamp.By.Name, policyIn(agreement)
+	if policy.Seats[name].Lab != policyIn(d.Agreement).Seats[name].Lab {
+		return approve.Stale.Refuse("Withdraw the decision and open it again.", "%s joined the team or changed its lab after this decision opened", name)
+	}
+	if d.Rule != nil || event.Close == nil || event.Close.Verdict == decisions.None {
+		return nil
+	}
+	if today, err := decisions.Open(d.Opening, nil, policy.DecisionSeats(), stamp); err != nil || !today.MayClose(stamp.By) {
+		return approve.Denied.Refuse("An owner can close it.", "%s does not hold the right to decide this", name)
+	}
+	return nil
 }
 
 // event keeps the opening of seals and the recording of silence to the verifier.

@@ -16,6 +16,8 @@ import (
 const (
 	closedDecisionsListed = 50
 	minShortID            = 4
+	maxOpeningsPerDay     = 1000 // in one team
+	maxRelativesNoted     = 5
 )
 
 // OpenDecision puts a question to the caller's team.
@@ -35,7 +37,7 @@ func (v *Verifier) OpenDecision(_ context.Context, caller Caller, in api.OpenDec
 	if rule := v.state.DecisionRule(m.agreement, opening.Kind); rule != nil {
 		named = slices.Concat(named, rule.Voices, []string{rule.Decider})
 	}
-	if err := v.checkPeople(named...); err != nil {
+	if err := cmp.Or(v.checkPeople(named...), v.checkOpeningRate(m)); err != nil {
 		return api.Decision{}, err
 	}
 	e, err := v.tell(m.asker, draft{
@@ -50,6 +52,19 @@ func (v *Verifier) OpenDecision(_ context.Context, caller Caller, in api.OpenDec
 		return api.Decision{}, err
 	}
 	return v.describeDecision(d, m.actor), nil
+}
+
+func (v *Verifier) checkOpeningRate(m teammate) error {
+	since, recent := v.now().AddDate(0, 0, -1), 0
+	for _, d := range v.state.Decisions() {
+		if d.Opened.Time.After(since) && m.isIn(d.Team) {
+			recent++
+		}
+	}
+	if recent >= maxOpeningsPerDay {
+		return approve.Denied.Refuse("Try again later.", "a team opens at most %d decisions in 24 hours", maxOpeningsPerDay)
+	}
+	return nil
 }
 
 // Decisions lists a team's decisions or, for a person, those of every team.
@@ -128,11 +143,7 @@ func (v *Verifier) describeDecision(d *fold.Decision, actor decisions.Actor) api
 		YouDecide: d.Closed == nil && d.MayClose(actor),
 	}
 	out.AwaitsYou, out.LentToYou = d.Awaits(actor)
-	for _, other := range v.state.Decisions() {
-		if other != d && other.Team == d.Team && other.Kind == d.Kind && other.State == d.State {
-			out.Notes = append(out.Notes, fmt.Sprintf("the same question was put in %s (%s)", other.ID.Short(), other.Summary(v.now()).Result))
-		}
-	}
+	out.Notes = append(out.Notes, v.relativesOf(d)...)
 	if out.Result == decisions.Yes {
 		out.Actionable = v.state.Decided(d.Team, d.Kind, d.State, v.now())
 		if doubt := v.state.Doubt(d, v.now()); doubt != "" {
@@ -140,6 +151,20 @@ func (v *Verifier) describeDecision(d *fold.Decision, actor decisions.Actor) api
 		}
 	}
 	return out
+}
+
+// relativesOf shows up a question that was put again until the answer suited.
+func (v *Verifier) relativesOf(d *fold.Decision) (notes []string) {
+	for _, other := range slices.Backward(v.state.Decisions()) {
+		if other == d || other.Team != d.Team || other.Kind != d.Kind || other.State != d.State {
+			continue
+		}
+		if len(notes) == maxRelativesNoted {
+			return append(notes, "and more often before that")
+		}
+		notes = append(notes, fmt.Sprintf("the same question was put in %s (%s)", other.ID.Short(), other.Summary(v.now()).Result))
+	}
+	return notes
 }
 
 // decided reports whether the project's latest decision of this kind on the commit is a yes.

@@ -109,7 +109,7 @@ func (v *Verifier) ProposeMemory(_ context.Context, caller Caller, in api.Propos
 		return memory.View{}, err
 	}
 	book, notes := v.readMemory()
-	if err := book.CheckNew(note, proposal, m.member(), notes); err != nil {
+	if err := book.CheckNew(note, proposal, m.member(), notes, v.now()); err != nil {
 		return memory.View{}, approve.Denied.Refuse("`assent memory list --all` shows the entries.", "%v", err)
 	}
 	e, err := v.tell(m.asker, draft{
