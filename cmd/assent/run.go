@@ -134,7 +134,7 @@ func (r *seatRun) find(ctx context.Context, name string) error {
 
 func (r *seatRun) run(ctx context.Context) (err error) {
 	// From here a signal must not end this process before the run is closed. Once the seat runs, it gets them.
-	preparing, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	preparing, stop := signal.NotifyContext(ctx, supervise.Heeded(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)...)
 	defer stop()
 	r.StartedRun, err = r.machine.StartRun(ctx, api.StartRun{Project: r.project.Folder, Checkout: r.project.Checkout, Seat: r.name, Agreement: r.team.ID})
 	if err != nil {

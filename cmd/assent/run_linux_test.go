@@ -215,14 +215,15 @@ func TestThreeSeatsWorkInThreeWorktrees(t *testing.T) {
 		return
 	}
 	w := newContainedWorkshop(t)
-	w.shell("git worktree add -q ../second; git worktree add -q ../third")
+	w.shell("git config core.packedRefsTimeout 30000; git worktree add -q ../second; git worktree add -q ../third")
 	var seats []*harness.Process
 	for _, dir := range []string{"shop", "second", "third"} {
 		seat := w.in(dir).start("builder", `set -e; echo ready; until test -e go; do sleep 0.02; done; rm go
 			for n in 1 2 3; do basename $PWD >file$n; git add -A; git commit -qm "$(basename $PWD) $n"; done
-			echo more >file1; git stash -q; git checkout -qb "topic-$(basename $PWD)"; assent verify
-			if test -f .git; then for file in .git ../shop/.git/index ../shop/.git/config "$(git rev-parse --git-dir)/commondir"; do
-				test -e $file; if test -w $file; then echo "$file is writable"; exit 1; fi; done; fi`)
+			echo more >file1; git checkout -qb "topic-$(basename $PWD)"; git branch old-$(basename $PWD); git branch -qd old-$(basename $PWD); assent verify
+			if test -f .git; then for file in .git ../shop/.git/config ../shop/.git/hooks "$(git rev-parse --git-dir)/commondir"; do
+				test -e $file; if test -w $file; then echo "$file is writable"; exit 1; fi; done
+				while test -w ../shop/.git/index; do sleep 0.02; done; fi`)
 		seat.Await("ready")
 		seats = append(seats, seat)
 	}

@@ -37,21 +37,17 @@ func (s *survey) gitLocations() []string {
 
 func (s *survey) addRepository(repo *gitcmd.Repository) error {
 	common := func(name string) string { return filepath.Join(repo.Common, name) }
-	s.expose(roleRead, repo.Top, repo.Common)
-	s.expose(s.workRole(), repo.GitDir)
+	s.expose(roleRead, repo.Top)
+	// The common folder itself, since git takes a lock there to delete any reference, as a cherry-pick or a stash does.
+	s.expose(s.workRole(), repo.Common, repo.GitDir)
 	if repo.Linked() {
-		// The main checkout's HEAD and index stay read-only.
-		if err := os.MkdirAll(common("logs"), 0o777); err != nil {
-			return err
-		}
-		for _, name := range []string{"objects", "refs", "logs", "reftable", "lfs", "rr-cache"} {
-			if resolve(common(name)) == common(name) { // a link could be a seat's, and lead anywhere
-				s.expose(s.workRole(), common(name))
-			}
-		}
+		s.shifting = []string{common("HEAD"), common("index")} // the main checkout's
+		s.protect(s.shifting...)
 	}
 	// A commondir file would move git's settings and hooks to a place of the seat's choosing.
-	for path, content := range map[string]string{common("commondir"): ".\n", filepath.Join(repo.GitDir, "config.worktree"): ""} {
+	for path, content := range map[string]string{
+		common("commondir"): ".\n", common("config.worktree"): "", filepath.Join(repo.GitDir, "config.worktree"): "",
+	} {
 		if err := s.hold(path, []byte(content)); err != nil {
 			return err
 		}
@@ -82,7 +78,7 @@ func (s *survey) addGitSettings(dir string, list []string) error {
 		origin := s.gitPath(dir, strings.TrimPrefix(list[0], "file:"))
 		s.protect(origin)
 		switch {
-		case key == "core.hookspath":
+		case key == "core.hookspath" && value != "":
 			if err := s.protectFolder(s.gitPath(dir, value)); err != nil {
 				return err
 			}

@@ -7,5 +7,7 @@ package contain
 // Until it does the seat can write that file, so this holds against a mistake only.
 type Guard struct {
 	ReadOnly []string
-	Masked   []string
+	// Lenient names those of ReadOnly that are not worth ending the seat for.
+	Lenient []string
+	Masked  []string
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -37,7 +38,7 @@ func (g Guard) Enter() (check func() error, err error) {
 	}
 	check = func() error {
 		for i := range pins {
-			if err := pins[i].renew(); err != nil {
+			if err := pins[i].renew(); err != nil && !slices.Contains(g.Lenient, pins[i].path) {
 				return err
 			}
 		}

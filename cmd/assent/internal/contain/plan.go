@@ -101,7 +101,8 @@ func (p *plan) grants(w wish, all []wish) bool {
 	case roleStandIn:
 		return !over.mirrors()
 	case roleTool:
-		return !over.mirrors() && over.path != w.path && !under(roleHidden) && !under(roleSecret)
+		// A link gives nothing away, and version managers put theirs beside the owner's sockets.
+		return !over.mirrors() && over.path != w.path && !under(roleHidden) && (w.option == symbolicLink || !under(roleSecret))
 	case roleProtect:
 		return over.mirrorsWritable()
 	case roleSecret:

@@ -21,6 +21,7 @@ type survey struct {
 
 	wishes    []wish
 	links     []string // protected paths that are symbolic links
+	shifting  []string // protected paths that others replace all the time
 	variables []string // set for the seat, whatever the owner's are
 }
 
@@ -193,7 +194,7 @@ func (s *survey) conceal(r role, paths ...string) {
 }
 
 func (s *survey) guard(p plan) (Guard, error) {
-	g := Guard{ReadOnly: p.protected}
+	g := Guard{ReadOnly: p.protected, Lenient: s.shifting}
 	for _, path := range p.protected {
 		if info, err := os.Stat(path); err == nil && path != s.executable && hasOtherNames(info) {
 			return g, fmt.Errorf("%s has another hard link, through which the seat could write it; replace it with a copy", path)

@@ -197,8 +197,8 @@ func (s *Seat) End() {
 // program's exit code, or 128 plus the signal that killed it, as a shell does.
 func (s *Seat) Wait() (int, error) {
 	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT,
-		syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGTSTP, syscall.SIGCONT, syscall.SIGWINCH)
+	signal.Notify(signals, Heeded(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT,
+		syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGTSTP, syscall.SIGCONT, syscall.SIGWINCH)...)
 	defer signal.Stop(signals)
 	s.terminal.relay()
 	last := s.follow(signals)
@@ -215,6 +215,9 @@ func (s *Seat) Wait() (int, error) {
 	}
 	return code, nil
 }
+
+// Heeded leaves out the signals that this process was started to ignore, as by nohup.
+func Heeded(signals ...os.Signal) []os.Signal { return slices.DeleteFunc(signals, signal.Ignored) }
 
 // follow passes signals on until the shim is gone, and returns the sum of its reports.
 func (s *Seat) follow(signals <-chan os.Signal) (sum report) {

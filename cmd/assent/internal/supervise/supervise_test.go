@@ -101,8 +101,10 @@ func TestStreamsSignalsAndExitCodes(t *testing.T) {
 			}
 		}
 		cmd := supervisor(t, how, folder, "trap 'exit 9' TERM; touch ready; sleep 1000 & wait")
+		cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", `trap '' HUP; exec "$@"`, "nohup"}, cmd.Args...)
 		seattest.Must(t, cmd.Start())
 		seattest.Eventually(t, "the seat", func() bool { return seattest.Exists(folder, "ready") })
+		seattest.Must(t, cmd.Process.Signal(syscall.SIGHUP))
 		seattest.Must(t, cmd.Process.Signal(syscall.SIGTERM))
 		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 9 {
 			t.Errorf("after SIGTERM: %v", err)
