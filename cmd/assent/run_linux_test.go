@@ -220,7 +220,7 @@ func TestThreeSeatsWorkInThreeWorktrees(t *testing.T) {
 	for _, dir := range []string{"shop", "second", "third"} {
 		seat := w.in(dir).start("builder", `set -e; echo ready; until test -e go; do sleep 0.02; done; rm go
 			for n in 1 2 3; do basename $PWD >file$n; git add -A; git commit -qm "$(basename $PWD) $n"; done
-			echo more >file1; git checkout -qb "topic-$(basename $PWD)"; git branch old-$(basename $PWD); git branch -qd old-$(basename $PWD); assent verify
+			echo more >file1; git checkout -qb "topic-$(basename $PWD)"; git reset -q --hard HEAD~1; git cherry-pick ORIG_HEAD; assent verify
 			if test -f .git; then for file in .git ../shop/.git/config ../shop/.git/hooks "$(git rev-parse --git-dir)/commondir"; do
 				test -e $file; if test -w $file; then echo "$file is writable"; exit 1; fi; done
 				while test -w ../shop/.git/index; do sleep 0.02; done; fi`)
@@ -240,6 +240,46 @@ func TestThreeSeatsWorkInThreeWorktrees(t *testing.T) {
 	want := "shop 3 Ada ada@example.com\nsecond 3 Ada ada@example.com\nthird 3 Ada ada@example.com\n.git\nassent.yaml\ndocs\nfile1\nfile2\nfile3\n0"
 	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestSeatsStartAndEndAtTheSameTime(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.shell("git worktree add -q ../second")
+	var lanes sync.WaitGroup
+	for _, dir := range []string{"shop", "shop", "second", "second"} {
+		lanes.Go(func() {
+			t.Run(dir, func(t *testing.T) {
+				for range 5 {
+					seat := w.in(dir).With("SCRIPT=git status --short && test -d .claude && ! test -w .claude").Command("run", "builder")
+					harness.Launch(t, seat).Wait().Yes()
+				}
+			})
+		})
+	}
+	lanes.Wait()
+}
+
+func TestLinksLeftByAnEarlierRunLeadNowhere(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write("assent.yaml", workshopTeam+"  web: {<<: *seat, folder: web}\n")
+	w.Signed("agree")
+	w.shell("git init -q ../other; ln -s ../other web")
+	w.start("web", "true").Wait().Refused("denied").Says("is a link to")
+	w.shell("rm web; mkdir web; echo gitdir: $PWD/../other/.git >web/.git")
+	w.start("web", "true").Wait().Refused("denied").Says("does not list this checkout")
+	w.shell("rm -r web; ln assent.yaml other-name")
+	w.start("builder", "true").Wait().Refused("denied").Says("hard link")
+	w.shell(`rm other-name; mkdir bin; for name in git bwrap; do printf '#!/bin/sh\ntouch ~/ran\n' >bin/$name; chmod +x bin/$name; done`)
+	w.With("SCRIPT=true", "PATH="+w.Dir+"/bin:"+os.Getenv("PATH")).Run("run", "builder").Yes()
+	if seattest.Exists(w.Root, "home/ran") {
+		t.Error("the supervisor ran a program from the seat's folder")
 	}
 }
 

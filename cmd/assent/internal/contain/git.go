@@ -42,7 +42,6 @@ func (s *survey) addRepository(repo *gitcmd.Repository) error {
 	s.expose(s.workRole(), repo.Common, repo.GitDir)
 	if repo.Linked() {
 		s.shifting = []string{common("HEAD"), common("index")} // the main checkout's
-		s.protect(s.shifting...)
 	}
 	// A commondir file would move git's settings and hooks to a place of the seat's choosing.
 	for path, content := range map[string]string{

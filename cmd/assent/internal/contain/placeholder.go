@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 )
 
 // A placeholder stands where a protected file or folder is missing, since only
@@ -18,7 +19,8 @@ type placeholder struct {
 
 // holdPlace creates path if it is missing. It returns nil if path has real content.
 func holdPlace(path string, content []byte) (*placeholder, error) {
-	for range 5 {
+	for attempt := range 20 {
+		time.Sleep(time.Duration(attempt) * 10 * time.Millisecond)
 		if err := create(path, content); err != nil && !errors.Is(err, fs.ErrExist) {
 			return nil, err
 		}

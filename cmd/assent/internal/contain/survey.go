@@ -196,13 +196,14 @@ func (s *survey) conceal(r role, paths ...string) {
 func (s *survey) guard(p plan) (Guard, error) {
 	g := Guard{ReadOnly: p.protected, Lenient: s.shifting}
 	for _, path := range p.protected {
-		if info, err := os.Stat(path); err == nil && path != s.executable && hasOtherNames(info) {
+		if info, err := os.Stat(path); err == nil && hasOtherNames(info) && path != s.executable && !s.holds(path) {
 			return g, fmt.Errorf("%s has another hard link, through which the seat could write it; replace it with a copy", path)
 		}
 	}
-	for _, link := range s.links {
-		if p.covering(link).mirrorsWritable() {
-			g.ReadOnly = append(g.ReadOnly, link)
+	// Bubblewrap cannot mount on a link, and fails on a file that is replaced under its hands.
+	for _, path := range slices.Concat(s.links, s.shifting) {
+		if p.covering(path).mirrorsWritable() {
+			g.ReadOnly = append(g.ReadOnly, path)
 		}
 	}
 	for _, m := range p.masked {
@@ -211,6 +212,11 @@ func (s *survey) guard(p plan) (Guard, error) {
 		}
 	}
 	return g, nil
+}
+
+// holds reports whether path is a placeholder, which has a second name while another run makes it.
+func (s *survey) holds(path string) bool {
+	return slices.ContainsFunc(s.box.placeholders, func(p *placeholder) bool { return p.file.Name() == path })
 }
 
 func hasOtherNames(info fs.FileInfo) bool {
