@@ -2,11 +2,10 @@ package doctor
 
 import (
 	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"fmt"
 	"io/fs"
-	"net"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -66,20 +65,17 @@ func Origin(ctx context.Context, own api.Health, keyOrigins []string) Check {
 
 // Certificate checks what an HTTPS origin presents. Other origins have none.
 func Certificate(ctx context.Context, origin string) []Check {
-	address, err := url.Parse(origin)
-	if err != nil || address.Scheme != "https" {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, origin+"/healthz", nil)
+	if err != nil || request.URL.Scheme != "https" {
 		return nil
 	}
-	host := address.Host
-	if address.Port() == "" {
-		host = net.JoinHostPort(host, "443")
-	}
-	conn, err := new(tls.Dialer).DialContext(ctx, "tcp", host)
+	// The transport itself, which uses the machine's proxy and follows no redirect.
+	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
-		return []Check{{"certificate", Problem, "No valid certificate came from " + host + ": " + err.Error() + ".", "Browsers offer no passkeys without one. Mend the name or the certificate."}}
+		return []Check{{"certificate", Problem, "No valid certificate came from " + origin + ": " + err.Error() + ".", "Browsers offer no passkeys without one. Mend the name or the certificate."}}
 	}
-	defer conn.Close()
-	return []Check{lifeLeft(conn.(*tls.Conn).ConnectionState().PeerCertificates[0], time.Now())}
+	defer response.Body.Close()
+	return []Check{lifeLeft(response.TLS.PeerCertificates[0], time.Now())}
 }
 
 // lifeLeft allows for certificates that last only days and are renewed as often.

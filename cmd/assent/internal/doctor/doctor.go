@@ -121,8 +121,18 @@ func (e *examination) readTeams(ctx context.Context) error {
 		e.dirs = append(e.dirs, folder)
 		e.noteSeats(team.Policy)
 	}
-	e.seats.Known = true
-	return nil
+	return e.readSeatsAtWork(ctx)
+}
+
+func (e *examination) readSeatsAtWork(ctx context.Context) error {
+	seats, err := e.Client.SeatsAtWork(ctx)
+	for _, seat := range seats {
+		if !seat.Contained {
+			e.seats.Loose = append(e.seats.Loose, seat.Team+"/"+seat.Seat)
+		}
+	}
+	e.seats.Known = err == nil
+	return err
 }
 
 func (e *examination) noteSeats(policy grants.Policy) {
@@ -154,7 +164,7 @@ func (e *examination) probeReach(ctx context.Context) {
 	if local {
 		e.gaps.Ledger = SocketGap(socket, e.gaps.Root)
 	} else if parsed, err := url.Parse(address); err == nil {
-		e.gaps.Ledger = HostGap(ctx, parsed.Hostname(), e.gaps.Root)
+		e.gaps.Ledger = HostGap(ctx, e.Home, parsed.Hostname(), e.gaps.Root)
 	} else {
 		e.gaps.Ledger = Gap{sentence(err), separateVerifier}
 	}
@@ -174,7 +184,7 @@ func (e *examination) probeSandbox(ctx context.Context) {
 	case !support.AbstractSockets:
 		e.seats.Sandbox = Gap{"This kernel cannot keep a seat from abstract sockets, which X11 and some desktop buses use.", "Use Linux 6.12 or later, with Landlock."}
 	}
-	e.seats.Loose = LooseAgents()
+	e.seats.Loose = append(e.seats.Loose, LooseAgents()...)
 }
 
 func exists(path string) bool {

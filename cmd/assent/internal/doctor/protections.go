@@ -74,7 +74,7 @@ type Seats struct {
 	Known       bool
 	Agreed      int
 	Uncontained []string
-	// Loose describes agent programs that are running outside containment.
+	// Loose describes seats and agent programs at work outside containment.
 	Loose []string
 }
 
@@ -91,7 +91,7 @@ func (s Seats) Gap() Gap {
 		return Gap{"These seats are agreed without containment: " + strings.Join(s.Uncontained, ", ") + ".",
 			"Remove `contain: false` and the mode danger-full-access from the team file, and run `assent agree`."}
 	case len(s.Loose) > 0:
-		return Gap{"These agent programs are running outside containment: " + strings.Join(s.Loose, ", ") + ".",
+		return Gap{"These agents are, or lately were, at work outside containment: " + strings.Join(s.Loose, ", ") + ".",
 			"End them, and start agents with `assent run SEAT`."}
 	}
 	return Gap{}

@@ -90,7 +90,10 @@ func SocketGap(socket string, root Gap) Gap {
 // HostGap judges a verifier that is reached over the network. A name that leads
 // to a proxy may still end on this machine, so a verifier that this account runs
 // counts against it too.
-func HostGap(ctx context.Context, host string, root Gap) Gap {
+func HostGap(ctx context.Context, home, host string, root Gap) Gap {
+	if own := filepath.Join(home, "verifier"); exists(filepath.Join(own, "ledger.db")) {
+		return Gap{"This account holds a ledger, in " + own + ", which may be the one at " + host + ".", "If that ledger is no longer used, delete the folder."}
+	}
 	if own := runningVerifier(); own != "" {
 		return Gap{"This account runs a verifier (" + own + "), which may be the one at " + host + ".", separateVerifier}
 	}
