@@ -33,3 +33,10 @@ func (c *Client) Release(ctx context.Context, folder string, asking api.Asking) 
 	err := c.call(ctx, http.MethodPost, "/v1/releases", api.Release{Asking: asking, Folder: folder}, &request)
 	return request, err
 }
+
+// SpeaksFor reports whether the client's token is for the machine with this id.
+// It does not call the verifier.
+func (c *Client) SpeaksFor(machine string) bool {
+	own, err := c.machine()
+	return err == nil && own == machine
+}

@@ -196,6 +196,21 @@ func TestOnlyAReleaseSwitchesTheHookOff(t *testing.T) {
 	expect(w, standsAside)
 }
 
+func TestHookLearnsOfAnAgreementFromAVerifierElsewhere(t *testing.T) {
+	t.Parallel()
+	verifier := harness.Paired(t)
+	w := connectedMachine(t, verifier, "laptop")
+	w.Write("assent.yaml", hookedTeam)
+	link := w.Run("agree", "--no-wait").Exits(4).Link()
+	hookSays(t, w, "claude-shell", "touch denied", standsAside)
+	approveLink(t, w, link)
+	hookSays(t, verifier.In(w.Dir), "claude-shell", "touch denied", standsAside)
+	verifier.Stop()
+	hookSays(t, w, "claude-shell", "touch denied", hookDenies("unreachable"))
+	verifier.Serve()
+	hookSays(t, w, "claude-shell", "touch denied", hookDenies("denied"))
+}
+
 func TestHookBriefsTheAgent(t *testing.T) {
 	t.Parallel()
 	w := hookedWorld(t)

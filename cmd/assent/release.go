@@ -105,19 +105,23 @@ func (a *app) confirmProject(ctx context.Context, state string) project.Confirm 
 }
 
 // markAgreedProjects is the verifier's part in switching the hook on: it does so
-// as the signature lands, even if no command is waiting.
+// as the agreement lands, even if no command is waiting or a seat made it.
 func markAgreedProjects(state string) func(approve.Statement) {
 	return func(statement approve.Statement) {
-		if statement.Kind != "team" {
+		if statement.Kind != approve.KindTeam {
 			return
 		}
-		for _, subject := range statement.Subjects {
-			if subject.Type != "team" {
-				continue
-			}
-			if err := project.MarkIfAsked(state, subject.Name); err != nil {
-				slog.Error("cannot switch the hook on for a project", "folder", subject.Name, "error", err)
-			}
+		if err := markIfOurs(state, statement.Subjects[0]); err != nil {
+			slog.Error("cannot switch the hook on for a project", "folder", statement.Subjects[0].Name, "error", err)
 		}
 	}
+}
+
+// markIfOurs leaves out the teams of other machines that the verifier serves.
+func markIfOurs(state string, team approve.Subject) error {
+	c, err := client.New(client.Config{Home: state})
+	if err != nil || !c.SpeaksFor(team.Machine) {
+		return err
+	}
+	return project.MarkSigned(state, team.Name)
 }

@@ -94,12 +94,33 @@ func (e *examination) askVerifier(ctx context.Context) error {
 	if err := e.readTeams(ctx); err != nil {
 		return err
 	}
+	here, err := e.checkProject(ctx)
+	if err != nil {
+		return err
+	}
 	var passkeys Check
 	passkeys, e.gaps.Passkey = Passkeys(authority.Keys())
 	e.checks = slices.Concat(
 		[]Check{{"verifier", OK, "It answers at " + e.Client.Verifier() + ", and its ledger continues the one last seen.", ""}, Origin(ctx, health, status.KeyOrigins)},
-		Certificate(ctx, health.Origin), []Check{clock, passkeys})
+		Certificate(ctx, health.Origin), []Check{clock, passkeys}, here)
 	return nil
+}
+
+// checkProject says so if the hook stands aside beside a team file.
+func (e *examination) checkProject(ctx context.Context) ([]Check, error) {
+	here, err := project.At(e.Dir)
+	if err != nil || !exists(here.File()) {
+		return nil, err
+	}
+	marked, err := project.Agreed(e.Home, e.Dir, nil)
+	if err == nil && marked.Folder == here.Folder {
+		return []Check{{"project", OK, "The hook is on in " + e.Dir + ".", ""}}, nil
+	}
+	standing, err := e.Client.Project(ctx, here.Folder)
+	if standing.Managed {
+		return []Check{{"project", Problem, "A team was agreed for " + here.Folder + ", but this account has no marker for it.", "Run: assent agree"}}, err
+	}
+	return []Check{{"project", Warning, here.File() + " is not agreed, so the hook does not apply it.", "Run: assent agree"}}, err
 }
 
 func (e *examination) readTeams(ctx context.Context) error {

@@ -33,14 +33,6 @@ func MarkSigned(home, folder string) error {
 	return removeMarker(path + askedSuffix)
 }
 
-// MarkIfAsked is MarkSigned for a project that this machine asked for.
-func MarkIfAsked(home, folder string) error {
-	if _, err := os.Stat(markerPath(home, folder) + askedSuffix); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return MarkSigned(home, folder)
-}
-
 // ForgetAsked drops the note of a request that ended unsigned. A fresh note
 // stays, since its request may be about to open.
 func ForgetAsked(home, folder string) {
