@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -97,39 +98,42 @@ func TestPageReportsAStolenDevice(t *testing.T) {
 	w.Run("verify", "before.md").Refused("revoked")
 }
 
-func TestPageGathersTwoSignatures(t *testing.T) {
+func TestPageTwoPeopleApproveProduction(t *testing.T) {
 	t.Parallel()
-	w, phone := pairedInBrowser(t)
-	phone.SignIn(w.Origin)
-	phone.Open(w.Origin + "/#devices")
-	phone.Click("Invite someone")
-	phone.Fill("Name", "Bo")
-	phone.Click("Create link")
-	invitation := offeredLink(phone)
-	approver := browsertest.NewDevice(t)
+	browsertest.Require(t)
+	w := harness.Paired(t)
+	owner, approver := addBrowser(t, w), browsertest.NewDevice(t)
+	owner.Open(w.Origin + "/#devices")
+	owner.Click("Invite someone")
+	owner.Fill("Name", "Bo")
+	owner.Click("Create link")
+	invitation := offeredLink(owner)
 	approver.Pair(invitation)
-	phone.Approve(invitation)
-	rule := w.Start(words("rules set pair --need 2 --of Owner,Bo --team shop")...)
-	phone.Approve(rule.Link())
-	rule.Wait().Yes()
-	phone.Open(w.Origin + "/#devices")
-	phone.WaitFor("Bo, approver", "2 of Owner, Bo; the asker counts", "team:shop")
+	owner.Approve(invitation)
+	w.Signed(words("rules set release --need 2 --of Ada,Bo --for production")...)
+	owner.Open(w.Origin + "/#devices")
+	owner.WaitFor("Bo, approver", "2 of Ada, Bo; the asker counts", "production")
 
-	w.Write("assent.yaml", pageTeam)
-	agree := w.Start("agree")
-	phone.Open(agree.Link())
-	phone.WaitFor("Needs 2 people. Nobody has signed yet.")
-	phone.Click("Approve")
-	expectScreen(phone, "Waiting for others")
-	w.Run("verify").Refused("unsigned")
+	commit, trust := releaseWorld(t, w)
+	step := startShell(t, ciRunner(t, w, trust), shippedExample(t, "ci-step")+` production sh -c 'echo >> deployed'`)
+	owner.Open(step.Link())
+	owner.WaitFor(commit, "Needs 2 people. Nobody has signed yet.")
+	owner.Click("Approve")
+	expectScreen(owner, "Waiting for others")
 
 	approver.Open(w.Origin)
 	approver.Click("Sign in")
 	approver.WaitFor("1 of 2 signed")
-	approver.Click("Agree to the team shop")
-	approver.WaitFor("Signed by Owner; 1 to go.")
+	approver.Click(browsertest.Eval[string](approver, `document.querySelector(".waiting .row-title").textContent`))
+	approver.WaitFor(commit, "Signed by Ada; 1 to go.")
 	approver.Screenshot("quorum")
+	if step.Ended() {
+		t.Fatalf("the step ended on one signature: %s", step.Wait())
+	}
 	approver.Click("Approve")
-	agree.Wait().Yes()
-	expectScreen(phone, "Signed")
+	step.Wait().Yes().Says("Ada, Bo")
+	if runs := countLines(t, filepath.Join(w.Dir, "deployed")); runs != 1 {
+		t.Errorf("deployed %d times", runs)
+	}
+	expectScreen(owner, "Signed")
 }
