@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [agents]
+  build-tags: [agents, packages, manual]
 linters:
   default: standard
   enable: [errorlint, misspell, nilerr, unconvert]
