@@ -94,6 +94,7 @@ func TestSystemTrustFileBeatsFlagsAndVariables(t *testing.T) {
 		w.Run(verify[1:]...).Yes()
 		asRootWithMounts(t, w, mounts, verify...).Exits(3).Says(cause)
 	}
+	asRootWithMounts(t, rogue, mounts, offline...).Refused("unverifiable")
 	asRootWithMounts(t, harness.New(t), mounts, "assent", "connect", rogue.Origin).Refused("unverifiable")
 
 	noError(t, os.Chmod(pinned, 0o666))

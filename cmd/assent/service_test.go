@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -143,6 +144,37 @@ func asRootWithMounts(t *testing.T, w *harness.World, mounts []string, command .
 	inside := exec.Command("bwrap", append(args, command...)...)
 	inside.Dir, inside.Env = w.Dir, w.Env
 	return harness.Launch(t, inside).Wait()
+}
+
+func TestServiceTakesTheNextPortAtItsFirstStartOnly(t *testing.T) {
+	t.Parallel()
+	script := `one() { ASSENT_HOME=$HOME/one assent service "$@"; }; two() { ASSENT_HOME=$HOME/two assent service "$@"; }
+		one start; two start; one stop; two stop; two start`
+	output := asRootWithMounts(t, harness.New(t), []string{"--unshare-net"}, "sh", "-ec", script).Yes().Stdout
+	if strings.Count(output, "http://localhost:4747") != 1 || strings.Count(output, "http://localhost:4748") != 2 {
+		t.Error(output)
+	}
+}
+
+func TestServeBelievesOnlyTheProxiesItIsGiven(t *testing.T) {
+	t.Parallel()
+	for proxies, wantRationed := range map[string]bool{"none": true, "10.0.0.0/8": true, "127.0.0.1": false} {
+		w, rationed := harness.New(t), false
+		w.Serve("--trusted-proxy", proxies)
+		for caller := range 20 {
+			request, err := http.NewRequest(http.MethodPost, "http://"+loopbackPort(w.Port)+"/v1/machines", strings.NewReader("{}"))
+			noError(t, err)
+			request.Header.Set("Content-Type", "application/json")
+			request.Header.Set("X-Forwarded-For", fmt.Sprint("192.0.2.", caller))
+			response, err := http.DefaultClient.Do(request)
+			noError(t, err)
+			response.Body.Close()
+			rationed = rationed || response.StatusCode == http.StatusTooManyRequests
+		}
+		if rationed != wantRationed {
+			t.Errorf("--trusted-proxy %s: twenty callers were rationed as one: %v", proxies, rationed)
+		}
+	}
 }
 
 func TestServiceInstallForSystem(t *testing.T) {
