@@ -55,12 +55,13 @@ func TestMachinesSeeOnlyTheirOwn(t *testing.T) {
 	grant := one.Signed("agree", "plan.md", "--json").JSON()["statement"].(string)
 	one.Run("agree", "draft.md", "--no-wait").Exits(4)
 
-	two.Run("verify", "plan.md").Refused("unsigned")
 	for _, args := range [][]string{{"status"}, {"log"}, {"receipt", "show", grant}, {"revoke", grant}} {
 		if seen := two.Run(args...); strings.Contains(seen.Stdout+seen.Stderr, ".md") || len(args) > 1 && seen.Code == 0 {
 			t.Errorf("the other machine got:\n%s", seen)
 		}
 	}
+	// Only now, since this puts the name in the second machine's own log.
+	two.Run("verify", "plan.md").Refused("unsigned")
 	one.Run("verify", "plan.md").Yes()
 	one.Run("status").Yes().Says("plan.md", "draft.md")
 
