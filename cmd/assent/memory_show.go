@@ -115,11 +115,14 @@ func (a *app) memoryBriefCommand() *cobra.Command {
 		Example: "  assent memory brief --seat builder", Args: cobra.NoArgs,
 	}, func(call teamCall, known api.Memory, _ []string) error {
 		brief, err := a.briefOf(known, call.checkout)
+		if err != nil {
+			return err
+		}
 		if a.emit(brief); !a.json {
 			// Byte for byte what a hook hands over. An entry holds no control characters.
 			fmt.Fprint(a.stdout, brief.Text)
 		}
-		return err
+		return nil
 	})
 }
 

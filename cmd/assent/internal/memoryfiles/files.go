@@ -97,7 +97,7 @@ func write(root *os.Root, name, text string) error {
 		return err
 	}
 	draft := path.Join(Folder, "."+rand.Text())
-	defer root.Remove(draft)
+	defer func() { _ = root.Remove(draft) }() // gone already once it is renamed
 	if err := root.WriteFile(draft, []byte(text), 0o666); err != nil {
 		return err
 	}
