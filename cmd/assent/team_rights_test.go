@@ -247,3 +247,24 @@ func TestADecisionRuleBindsASecondOwner(t *testing.T) {
 	w.Write("AGENTS.md", "Be bold.\n")
 	goesToOwner(chief, "covers the team file alone")
 }
+func TestTheOwnerIsToldOfASeatsAgreement(t *testing.T) {
+	w := worldWithRights(t, "")
+	webhook := listening(t, w, "webhook")
+	w.Write("assent.yaml", teamWithRights+"  two: *hand\n")
+	w.Seat("lead").Run("agree").Yes()
+	if message := webhook.gets("Change the team shop"); !strings.Contains(message, "lead of shop") {
+		t.Errorf("the owner is told: %s", message)
+	}
+}
+
+func TestRevokingTheRightEndsWhatCameThroughIt(t *testing.T) {
+	w := worldWithRights(t, "")
+	signed := w.Run("agree", "--json").Yes().JSON()["statement"].(string)
+	w.Write("assent.yaml", teamWithRights+"  two: *hand\n")
+	w.Seat("lead").Run("agree").Yes()
+	two := w.Seat("two")
+	two.Run("check", "shell", "go test").Yes()
+	w.Run("revoke", signed).Yes()
+	two.Run("check", "shell", "go test").Refused("revoked")
+	w.Run("verify").Refused("revoked")
+}
