@@ -74,7 +74,7 @@ func (r *fileReader) decisionRule(entry yamlNode) (d decisions.Rule) {
 
 func (r *fileReader) count(n yamlNode) int { return int(r.Count(n)) }
 
-// voice reads a seat's name, "owner" or "person:NAME", which keeps its letter case.
+// voice reads a seat's name, "owner" or "person:NAME".
 func (r *fileReader) voice(n yamlNode) string {
 	if kind, name, ok := strings.Cut(r.Line(n), ":"); ok && strings.EqualFold(kind, "person") {
 		return "person:" + strings.TrimSpace(name)

@@ -76,7 +76,7 @@ func TestParseResolvesShorthands(t *testing.T) {
 		{p.Envelope.Spend, Limit{Day: 50_000_000, Run: 12_500_000}},
 		{p.Defaults, map[string]string{"claude": "builder", "codex": "reviewer", "gemini": "reviewer"}},
 		{p.Decisions["review"].Within, int64(1800)},
-		{p.Decisions["review"].Voices, []string{"reviewer", "person:Kim"}},
+		{p.Decisions["review"].Voices, []string{"reviewer", "person:kim"}},
 		{p.Seats["reviewer"].May, []string(nil)},
 		{parsed(t, edited(t, smallTeam, "read-only", "danger-full-access")).Seats["builder"].Contain, false},
 	} {
