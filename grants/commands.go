@@ -18,7 +18,7 @@ const (
 
 func (j *judgement) command(c *shell.Command, how standing) {
 	if j.outer == nil && len(c.Words) > 0 {
-		j.outer = c
+		j.outer, j.outerPermit = c, nil
 		defer func() { j.outer = nil }()
 	}
 	for _, why := range c.Doubts {
@@ -143,7 +143,8 @@ func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
 // brief quotes a command within a sentence. An owner is always shown the whole line as well.
 func brief(c *shell.Command) string {
 	const limit = 120
-	text, _, cut := strings.Cut(c.String(), "\n")
+	start := shell.Command{Env: c.Env, Words: c.Words[:min(len(c.Words), limit)]}
+	text, _, cut := strings.Cut(start.String(), "\n")
 	if cut || len(text) > limit {
 		text = strings.ToValidUTF8(text[:min(len(text), limit)], "") + "…"
 	}

@@ -225,7 +225,12 @@ func TestLimitsAreDoubts(t *testing.T) {
 		"loops":     strings.Repeat("for i in {1..99}; do ", 5) + "ls" + strings.Repeat("; done", 5),
 		"doubling":  "x=aaaaaaaa;" + strings.Repeat("x=$x$x;", 60) + "$x",
 		"wrappers":  strings.Repeat("nice ", 5000) + "ls",
-		"arguments": "x " + strings.Repeat("a ", 200000),
+		"splitting": "x='" + strings.Repeat("a ", 30000) + "'; ls " + strings.Repeat("$x", 100),
+		"copies":    "x=" + strings.Repeat("a", 60000) + "; ls " + strings.Repeat(`"$x" `, 200),
+		"variables": strings.Repeat("x=1 ", 21000),
+		"tails":     "x " + strings.Repeat("-a git ", 1200),
+		"sums":      "ls $((" + strings.Repeat("1+", 21000) + "1))",
+		"arguments": "x " + strings.Repeat("a ", 3000),
 	} {
 		if v := gate.Judge("free", observed(t, shopRoot, KindShell, line), Situation{}); v.Outcome != Ask {
 			t.Errorf("%s: got %s", name, v.Outcome)

@@ -19,8 +19,9 @@ type judgement struct {
 	situation Situation
 	anchors   paths.Anchors
 
-	action Action
-	outer  *shell.Command // the outermost simple command around the part in hand
+	action      Action
+	outer       *shell.Command // the outermost simple command around the part in hand
+	outerPermit *Permit        // what exact returned for outer
 	// underExec is set within "assent exec", which asks the owner by itself.
 	underExec bool
 
@@ -144,14 +145,19 @@ func (j *judgement) whole() Permit {
 
 // exact is the permit for the simple command in hand, if its words say all that it does.
 func (j *judgement) exact() Permit {
-	if j.outer == nil || !j.outer.Literal() {
+	if j.outer == nil {
 		return j.whole()
 	}
-	permit := Permit{Kind: KindShell, Match: j.outer.String(), Scope: ScopeExact}
-	if !j.outer.Setting {
-		permit.Dir = j.outer.Dir
+	if j.outerPermit == nil {
+		j.outerPermit = new(j.whole())
+		if j.outer.Literal() {
+			j.outerPermit = &Permit{Kind: KindShell, Match: j.outer.String(), Scope: ScopeExact, Dir: j.outer.Dir}
+		}
+		if j.outer.Literal() && j.outer.Setting {
+			j.outerPermit.Dir = ""
+		}
 	}
-	return permit
+	return *j.outerPermit
 }
 
 // caught applies the deny and ask rules that matched, and reports whether any did.

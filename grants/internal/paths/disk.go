@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	maxLinks = 40
-	// MaxMatches bounds how many files one wildcard may stand for.
-	MaxMatches = 1000
+	maxLinks   = 40
+	maxPattern = 4096
+	// maxMatches bounds how many files one wildcard may stand for.
+	maxMatches = 1000
 )
 
 // Disk answers questions about absolute paths from a file system rooted at "/".
@@ -78,7 +79,7 @@ func (d *Disk) mode(name string) (fs.FileMode, error) {
 // Glob expands a shell wildcard from dir. Matches are spelt as the shell would
 // spell them, and a wildcard does not match a leading dot.
 func (d *Disk) Glob(dir, pattern string) (matches []string, ok bool) {
-	if strings.Contains(pattern, "[:") {
+	if strings.Contains(pattern, "[:") || len(pattern) > maxPattern {
 		return nil, false
 	}
 	matches = []string{""}
@@ -90,7 +91,7 @@ func (d *Disk) Glob(dir, pattern string) (matches []string, ok bool) {
 				prefix += "/"
 			}
 			next = append(next, d.matchesIn(dir, prefix, part)...)
-			if len(next) > MaxMatches {
+			if len(next) > maxMatches {
 				return nil, false
 			}
 		}

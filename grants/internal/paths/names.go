@@ -51,6 +51,7 @@ func IsDevice(name string) bool {
 
 // HasWildcard reports whether pattern has a *, ? or […] that is not escaped.
 func HasWildcard(pattern string) bool {
+	lastBracket := strings.LastIndexByte(pattern, ']')
 	for i := 0; i < len(pattern); i++ {
 		switch pattern[i] {
 		case '\\':
@@ -58,7 +59,7 @@ func HasWildcard(pattern string) bool {
 		case '*', '?':
 			return true
 		case '[':
-			if strings.Contains(pattern[i:], "]") {
+			if i < lastBracket {
 				return true
 			}
 		}

@@ -83,7 +83,10 @@ func (w *walker) builtin(c *Command, s state) outcome {
 	case "exit":
 		s.ended = true
 	case "break", "continue", "return":
-		w.escapes = append(w.escapes, s)
+		if w.escapes = append(w.escapes, s); len(w.escapes) > maxNames {
+			w.steps = maxSteps
+			w.spent()
+		}
 	case "shift", "set":
 		s.args = nil
 	case "shopt", "setopt", "enable", "hash":
@@ -143,7 +146,7 @@ func (w *walker) changeDir(verb string, args []Word, s state) outcome {
 		moved.dirs, certain = w.enter(s.dirs, args[0].Text, physical)
 	}
 	if verb == "pushd" {
-		moved.stack = append(slices.Clone(s.stack), s.dirs)
+		moved.stack = append(slices.Clone(s.stack[max(len(s.stack)-maxDepth, 0):]), s.dirs)
 	}
 	if certain {
 		return either(moved)
@@ -163,7 +166,7 @@ func (w *walker) enter(from []string, target string, physical bool) (dirs []stri
 			dir = path.Clean(dir)
 		}
 		real, isDir, ok := w.host.Resolve(dir)
-		if !ok {
+		if !ok || len(dir) > maxPath {
 			return nil, false
 		}
 		if physical {

@@ -20,12 +20,10 @@ const (
 // the subcommand, in any order and under their other names.
 func (r *Rule) Catches(c *Command) Match {
 	program := c.Program()
-	if len(c.Words) > 1 && c.Words[0].Unknown && len(r.tokens) > 1 && len(r.tokens[0][0]) == 1 {
+	if len(c.Words) > 1 && c.Words[0].Unknown && len(r.tokens) > 1 && len(r.tokens[0][0]) == 1 && allKnown(c.Words[1:]) {
 		// Behind a wrapper that is not known, "$TOOL push" may be "git push".
 		supposed := Command{Words: append(Known(r.tokens[0][0][0]), c.Words[1:]...), vars: c.vars}
-		if allKnown(supposed.Words) {
-			return min(r.Catches(&supposed), Maybe)
-		}
+		return min(r.Catches(&supposed), Maybe)
 	}
 	if program == "" || !r.tokens[0].namesProgram(program) || !r.varsAreSet(c) {
 		return No
@@ -132,10 +130,10 @@ func (m *matcher) matches(tokens []token) bool {
 }
 
 // maxTries bounds backtracking. A rule that needs more is taken as a possible match.
-const maxTries = 20000
+const maxTries = 500000
 
 func (m *matcher) hasOperands(tokens []token, args []argument, gap bool) bool {
-	if m.tries++; m.tries > maxTries {
+	if m.tries += 1 + len(args); m.tries > maxTries {
 		m.uncertain = true
 		return m.suppose
 	}

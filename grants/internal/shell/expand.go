@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,37 +10,45 @@ import (
 	"example.com/assent/grants/internal/paths"
 )
 
-// field is a word under construction.
+// field is a word before its wildcards are expanded.
 type field struct {
 	Word
 	pattern string // Text, with the quoted parts escaped
-	begun   bool
 }
 
 // fields collects the words that one word of source expands to.
 type fields struct {
-	done []field
-	field
+	done          []field
+	next          Word // without its text
+	text, pattern []byte
+	begun         bool
 }
 
-func (f *fields) quoted(text string) {
-	f.Text, f.pattern, f.begun = f.Text+text, f.pattern+paths.Escape(text), true
+func (f *fields) add(text, pattern string) {
+	f.text, f.pattern, f.begun = append(f.text, text...), append(f.pattern, pattern...), true
 }
 
-func (f *fields) bare(pattern string) {
-	f.Text, f.pattern, f.begun = f.Text+paths.Unescape(pattern), f.pattern+pattern, true
-}
+func (f *fields) quoted(text string) { f.add(text, paths.Escape(text)) }
+
+func (f *fields) bare(pattern string) { f.add(paths.Unescape(pattern), pattern) }
 
 func (f *fields) unknown(source string, splits bool) {
-	if !f.Unknown {
-		f.Unknown, f.Prefix = true, f.Text
+	if !f.next.Unknown {
+		f.next.Unknown, f.next.Prefix = true, string(f.text)
 	}
-	f.Text, f.Splits, f.begun = f.Text+source, f.Splits || splits, true
+	f.next.Splits = f.next.Splits || splits
+	f.add(source, "")
+}
+
+// whole is the result where the shell makes one string and not words.
+func (f *fields) whole() Word {
+	return Word{Text: string(f.text), Unknown: f.next.Unknown || len(f.done) > 0, Prefix: f.next.Prefix}
 }
 
 func (f *fields) end() {
 	if f.begun {
-		f.done, f.field = append(f.done, f.field), field{}
+		f.next.Text = string(f.text)
+		*f = fields{done: append(f.done, field{f.next, string(f.pattern)})}
 	}
 }
 
@@ -96,11 +103,7 @@ func (w *walker) value(word *syntax.Word, s *state) Word {
 	if word != nil {
 		w.parts(&f, word.Parts, true, s)
 	}
-	if len(f.done) > 0 {
-		return Word{Text: w.text(word), Unknown: true}
-	}
-	f.Splits = false
-	return f.Word
+	return f.whole()
 }
 
 func (w *walker) parts(f *fields, parts []syntax.WordPart, whole bool, s *state) {
@@ -211,8 +214,7 @@ func (w *walker) hereBody(node *syntax.Redirect, s *state) Word {
 	}
 	var f fields
 	w.doubleQuoted(&f, node.Hdoc.Parts, "$`\\", s)
-	f.Unknown = f.Unknown || len(f.done) > 0
-	return f.Word
+	return f.whole()
 }
 
 func (w *walker) glob(words []Word, f field, s state) []Word {
@@ -243,63 +245,6 @@ func (w *walker) glob(words []Word, f field, s state) []Word {
 		return append(words, f.Word)
 	}
 	return words
-}
-
-// braces expands {a,b} and {1..3}. It fails if there would be too many words.
-func braces(word *syntax.Word) ([][]syntax.WordPart, bool) {
-	hasBrace := func(part syntax.WordPart) bool {
-		lit, ok := part.(*syntax.Lit)
-		return ok && strings.Contains(lit.Value, "{")
-	}
-	split := &syntax.Word{Parts: word.Parts}
-	if !slices.ContainsFunc(word.Parts, hasBrace) || !syntax.SplitBraces(split) {
-		return [][]syntax.WordPart{word.Parts}, true
-	}
-	return alternatives(split.Parts)
-}
-
-func alternatives(parts []syntax.WordPart) ([][]syntax.WordPart, bool) {
-	variants := [][]syntax.WordPart{nil}
-	for _, part := range parts {
-		endings, ok := [][]syntax.WordPart{{part}}, true
-		if brace, isBrace := part.(*syntax.BraceExp); isBrace {
-			endings, ok = braceChoices(brace)
-		}
-		if !ok || len(variants)*len(endings) > maxUnrolled {
-			return nil, false
-		}
-		var longer [][]syntax.WordPart
-		for _, variant := range variants {
-			for _, ending := range endings {
-				longer = append(longer, slices.Concat(variant, ending))
-			}
-		}
-		variants = longer
-	}
-	return variants, true
-}
-
-func braceChoices(brace *syntax.BraceExp) (choices [][]syntax.WordPart, ok bool) {
-	if !brace.Sequence {
-		for _, elem := range brace.Elems {
-			more, ok := alternatives(elem.Parts)
-			if !ok {
-				return nil, false
-			}
-			choices = append(choices, more...)
-		}
-		return choices, true
-	}
-	from, fromErr := strconv.ParseInt(brace.Elems[0].Lit(), 10, 32)
-	to, toErr := strconv.ParseInt(brace.Elems[1].Lit(), 10, 32)
-	padded := strconv.FormatInt(from, 10) != brace.Elems[0].Lit()
-	if fromErr != nil || toErr != nil || padded || len(brace.Elems) > 2 || to < from || to-from >= maxUnrolled {
-		return nil, false
-	}
-	for n := from; n <= to; n++ {
-		choices = append(choices, []syntax.WordPart{&syntax.Lit{Value: strconv.FormatInt(n, 10)}})
-	}
-	return choices, true
 }
 
 // text is the source of a node.

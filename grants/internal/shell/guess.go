@@ -11,6 +11,10 @@ func (w *walker) guesses(c *Command, s state) {
 	if takesNoCommand(c.Words) {
 		return
 	}
+	// Every tail is matched by itself, so the work grows with the square.
+	if w.words += len(c.Words) * len(c.Words) / 50; w.spent() {
+		return
+	}
 	for at := 1; at < len(c.Words); at++ {
 		word, previous := c.Words[at], c.Words[at-1]
 		if strings.ContainsAny(word.Text, " \n") {
@@ -22,7 +26,7 @@ func (w *walker) guesses(c *Command, s state) {
 		}
 		tail := &Command{Words: c.Words[at:], Offset: at, Guess: true, Dir: c.Dir, Fed: c.Fed, vars: c.vars}
 		c.Runs = append(c.Runs, tail)
-		if w.words++; !understood(tail.Words) {
+		if !understood(tail.Words) {
 			continue
 		}
 		w.inspect(tail, s)

@@ -12,13 +12,15 @@ import (
 
 // Limits on one analysis. Going over any of them is a doubt, never a pass.
 const (
-	MaxLength   = 1 << 20 // bytes in a command line
-	maxSteps    = 20000   // statements and commands followed
-	maxWords    = 100000  // words expanded
-	maxDepth    = 64      // nested statements, functions and wrappers
-	maxValue    = 1 << 16 // bytes in a variable's value
-	maxUnrolled = 100     // loop items followed one by one
-	maxDirs     = 4       // folders the shell might be in
+	MaxLength    = 1 << 20 // bytes in a command line
+	maxSteps     = 20000   // statements and commands followed
+	maxWords     = 100000  // words expanded
+	maxDepth     = 64      // nested statements, functions and wrappers
+	maxValue     = 1 << 16 // bytes in a variable's value
+	maxUnrolled  = 100     // loop items followed one by one
+	maxNames     = 256     // variables and functions remembered
+	bytesPerWord = 64      // how long text counts against maxWords
+	maxDirs      = 4       // folders the shell might be in
 )
 
 // Host answers questions about the machine that the command would run on.

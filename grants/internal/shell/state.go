@@ -29,6 +29,9 @@ func either(s state) outcome { return outcome{s, s} }
 func (o outcome) any() state { return merge(o.ok, o.failed) }
 
 func (s state) with(name string, value Word) state {
+	if _, known := s.vars[name]; !known && len(s.vars) >= maxNames {
+		return s
+	}
 	s.vars = maps.Clone(s.vars)
 	if value.Unknown || s.opaque || len(value.Text) > maxValue {
 		delete(s.vars, name)

@@ -15,7 +15,9 @@ func (w *walker) substitute(f *fields, part syntax.WordPart, whole bool, s *stat
 	switch part := part.(type) {
 	case *syntax.ParamExp:
 		if plainParam(part) && part.Param.Value == "@" && s.args != nil && whole {
-			spread(f, s.args)
+			if w.words += len(s.args); !w.spent() {
+				spread(f, s.args)
+			}
 			return
 		}
 		value, known = w.parameter(part, s)
@@ -32,8 +34,13 @@ func (w *walker) substitute(f *fields, part syntax.WordPart, whole bool, s *stat
 		w.sideEffects(part, s)
 		value, known = someNumber, true
 	}
+	if whole {
+		w.words += len(value) / bytesPerWord
+	} else {
+		w.words += len(value) / 2 // the most words that it can split into
+	}
 	switch {
-	case !known || len(f.Text) > MaxLength || !whole && s.opaque:
+	case !known || w.words > maxWords || !whole && s.opaque:
 		f.unknown(w.text(part), !whole)
 	case whole:
 		f.quoted(value)

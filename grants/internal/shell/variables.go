@@ -91,6 +91,9 @@ func (w *walker) variableRuns(c *Command, name string, value Word, s state) {
 }
 
 func (w *walker) assign(name string, value Word, s state) state {
+	if w.spent() {
+		return s
+	}
 	if steers(name) {
 		w.setting(name, value, s)
 	}

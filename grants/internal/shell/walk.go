@@ -78,7 +78,7 @@ func (r shallowReader) Read(p []byte) (int, error) {
 }
 
 func (w *walker) script(text string, s state) outcome {
-	w.words += len(text) / 64
+	w.words += len(text) / bytesPerWord
 	if len(text) > MaxLength || w.spent() {
 		w.into.doubt("it is too long to follow")
 		return either(s)
@@ -156,8 +156,8 @@ func (w *walker) command(node syntax.Command, s state) outcome {
 	case *syntax.DeclClause:
 		return either(w.declare(node, s))
 	case *syntax.FuncDecl:
-		if node.Name == nil {
-			w.into.doubt("it defines a function without a name")
+		if node.Name == nil || len(s.funcs) >= maxNames {
+			w.into.doubt("it defines a function without a name, or too many")
 			break
 		}
 		w.uncalled = append(w.uncalled, uncalledFunc{node, w.source})
@@ -244,14 +244,12 @@ func (w *walker) loop(node *syntax.ForClause, s state) state {
 	for _, item := range items {
 		s = w.escaped(mark, w.stmts(node.Do, w.assign(name, item, s)).any())
 	}
-	w.escapes = w.escapes[:mark]
 	return s
 }
 
 // repeat follows a loop's body until another round would teach nothing new.
 func (w *walker) repeat(body []*syntax.Stmt, s state) state {
 	mark := len(w.escapes)
-	defer func() { w.escapes = w.escapes[:mark] }()
 	s.ended = false
 	for !w.spent() {
 		next := merge(s, w.escaped(mark, w.stmts(body, s).any()))
@@ -263,12 +261,18 @@ func (w *walker) repeat(body []*syntax.Stmt, s state) state {
 	return s
 }
 
-// escaped merges into s every state that left a loop or function early.
+// escaped merges into s every state that left a loop or function early. They are
+// kept, as one, since "break 2" and "return" also leave what lies around the loop.
 func (w *walker) escaped(mark int, s state) state {
-	for _, escape := range w.escapes[mark:] {
-		s = merge(s, escape)
+	if len(w.escapes) == mark {
+		return s
 	}
-	return s
+	all := w.escapes[mark]
+	for _, escape := range w.escapes[mark+1:] {
+		all = merge(all, escape)
+	}
+	w.escapes = append(w.escapes[:mark], all)
+	return merge(s, all)
 }
 
 // group adds a command without words, to hold files and doubts.
