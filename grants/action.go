@@ -17,13 +17,13 @@ type Place struct {
 	Project string `json:"project"`
 	// Root is the checkout in use: Project, or its counterpart in a git worktree.
 	Root string `json:"root"`
-	// TeamFile is the name of the team file within Root.
-	TeamFile string `json:"team_file,omitempty"`
-	Home     string `json:"home,omitempty"`
+	Home string `json:"home,omitempty"`
 	// Temp lists the temporary folders, $TMPDIR first.
 	Temp []string `json:"temp,omitempty"`
 	// State is $ASSENT_HOME.
 	State string `json:"state,omitempty"`
+	// Settings maps ".claude" or ".codex" to the folder that a variable puts in its place.
+	Settings map[string]string `json:"settings,omitempty"`
 }
 
 // PatchWrites reads the text of an apply_patch call as the writes it makes: each

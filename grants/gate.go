@@ -11,8 +11,8 @@ import (
 	"example.com/assent/grants/internal/shell"
 )
 
-// MaxActions bounds how many actions are judged together.
-const MaxActions = 1000
+// maxActions bounds how many actions are judged together.
+const maxActions = 1000
 
 // Gate judges actions against one policy. It is safe for concurrent use.
 type Gate struct {
@@ -103,8 +103,8 @@ func (g *Gate) Judge(seat string, seen Observation, situation Situation) Verdict
 
 // Check says why the observation cannot be judged.
 func (o Observation) Check() error {
-	if len(o.Actions) == 0 || len(o.Actions) > MaxActions {
-		return fmt.Errorf("a check takes from 1 to %d actions, not %d", MaxActions, len(o.Actions))
+	if len(o.Actions) == 0 || len(o.Actions) > maxActions {
+		return fmt.Errorf("a check takes from 1 to %d actions, not %d", maxActions, len(o.Actions))
 	}
 	for _, action := range o.Actions {
 		switch {

@@ -14,7 +14,10 @@ import (
 const shopRoot = "/home/dev/shop"
 
 func shopPlace(root string) Place {
-	return Place{Project: root, Root: root, Home: "/home/dev", Temp: []string{"/tmp"}, State: "/home/dev/.local/state/assent"}
+	return Place{
+		Project: root, Root: root, Home: "/home/dev", Temp: []string{"/tmp"}, State: "/home/dev/.local/state/assent",
+		Settings: map[string]string{".codex": "/opt/codex"},
+	}
 }
 
 func shopDisk(root string) fstest.MapFS {
@@ -25,7 +28,8 @@ func shopDisk(root string) fstest.MapFS {
 	return fstest.MapFS{
 		in + "assent.yaml": {}, in + ".env": {}, in + "src/main.go": {}, in + "docs/AGENTS.md": {},
 		in + "out": link("/etc"), in + "notes": link(".env"), in + "dangling": link("/etc/new"), in + "loop": link("loop"),
-		"etc/hosts": {}, "tmp/assent.yaml": {}, "home/dev/.ssh/id": {}, "home/dev/.local/state/assent/token": {},
+		in + "CLAUDE.md": link("docs/claude.md"),
+		"etc/hosts":      {}, "tmp/assent.yaml": {}, "home/dev/.ssh/id": {}, "home/dev/.local/state/assent/token": {},
 	}
 }
 

@@ -34,11 +34,23 @@ func Observe(place Place, files fs.FS, actions ...Action) Observation {
 	}
 	seen := Observation{Actions: actions, Paths: map[string]string{}, Globs: map[string][]string{}}
 	seen.Place = Place{
-		Project: resolve(place.Project), Root: resolve(place.Root), TeamFile: place.TeamFile,
+		Project: resolve(place.Project), Root: resolve(place.Root),
 		Home: resolve(place.Home), State: resolve(place.State),
 	}
 	for _, temp := range place.Temp {
 		seen.Place.Temp = append(seen.Place.Temp, resolve(temp))
+	}
+	if len(place.Settings) > 0 {
+		seen.Place.Settings = map[string]string{}
+	}
+	for name, folder := range place.Settings {
+		seen.Place.Settings[name] = resolve(folder)
+	}
+	// One of these is often a link to another, and then both need protecting.
+	for _, name := range [...]string{FileName, "AGENTS.md", "CLAUDE.md", "GEMINI.md"} {
+		if file := path.Join(seen.Place.Root, name); resolve(file) != file {
+			seen.Paths[file] = resolve(file)
+		}
 	}
 	for _, action := range actions {
 		switch host := (recorder{disk, &seen}); action.Kind {

@@ -9,9 +9,9 @@ import (
 	"example.com/assent/grants/internal/shell"
 )
 
-// AgentSettings lists the files and folders, relative to a project or the home
+// agentSettings lists the files and folders, relative to a project or the home
 // folder, in which agent programs keep hooks, permissions and servers to start.
-func AgentSettings() []string {
+func agentSettings() []string {
 	return []string{
 		".claude/settings.json", ".claude/settings.local.json", ".claude/hooks", ".claude/agents", ".claude/plugins",
 		".claude.json", ".mcp.json",
@@ -35,7 +35,7 @@ func (j *judgement) protects(file shell.File) bool {
 		return true
 	}
 	// Moving a folder in or out changes all that is under it.
-	if among := path.Base(strings.ToLower(file.Real)); slices.Contains([]string{".claude", ".codex", ".gemini", ".cursor"}, among) {
+	if name := path.Base(strings.ToLower(file.Real)); slices.Contains([]string{".claude", ".codex", ".gemini", ".cursor"}, name) {
 		return j.outer == nil || j.outer.Program() != "mkdir"
 	}
 	return file.Tree && slices.ContainsFunc(j.signedFiles(), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
@@ -43,12 +43,19 @@ func (j *judgement) protects(file shell.File) bool {
 
 func (j *judgement) protectedPath(name string) bool {
 	lower := strings.ToLower(name) + "/"
+	for usual, folder := range j.seen.Place.Settings {
+		if rel, inside := paths.Rel(folder, name); inside && slices.ContainsFunc(agentSettings(), func(setting string) bool {
+			return paths.WithinFold(setting, usual+"/"+rel) || setting == rel
+		}) {
+			return true
+		}
+	}
 	for _, part := range [...]string{"/.git/", "/.gitconfig/", "/.config/git/"} {
 		if strings.Contains(lower, part) {
 			return true
 		}
 	}
-	if strings.Contains(lower, "/.") && slices.ContainsFunc(AgentSettings(), func(setting string) bool {
+	if strings.Contains(lower, "/.") && slices.ContainsFunc(agentSettings(), func(setting string) bool {
 		return strings.Contains(lower, "/"+strings.ToLower(setting)+"/")
 	}) {
 		return true
@@ -65,6 +72,9 @@ func (j *judgement) signedFiles() (files []string) {
 	place := j.seen.Place
 	for _, name := range append([]string{FileName}, j.gate.from...) {
 		files = append(files, j.within(name))
+		if real, _, ok := (replay{j.seen}).Resolve(j.within(name)); ok {
+			files = append(files, real)
+		}
 		if place.Project != place.Root {
 			files = append(files, path.Join(place.Project, name))
 		}

@@ -92,6 +92,16 @@ func TestParallelChecksNeverPassTheEnvelope(t *testing.T) {
 	}
 }
 
+func TestAPermitIsRevokedByItsID(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam)
+	permit(t, w, "Until revoked", "make lint")
+	explain := []string{"explain", "--json", "--seat", "builder", "shell", "make lint"}
+	permits := w.Run(explain...).Yes().JSON()["permits"].([]any)
+	w.Run("revoke", permits[0].(map[string]any)["id"].(string)).Yes()
+	w.Run(explain...).Exits(exitAsk)
+	w.Run("check", "--seat", "builder", "read", "a").Yes()
+}
+
 func TestAFloodingSeatIsSlowed(t *testing.T) {
 	w := gatedWorld(t, oneSeatTeam)
 	ask := func(seat string, n int) harness.Result {

@@ -7,7 +7,7 @@ seats:
   builder:
     lab: anthropic
     launch: [sh]
-    from: [docs/AGENTS.md]
+    from: [docs/AGENTS.md, CLAUDE.md]
     allow:
       shell:
         - "git {status,add,commit,diff,config,rebase,checkout} *"

@@ -43,9 +43,14 @@ func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check
 }
 
 func place(c *client.Client, p project.Project) grants.Place {
-	place := grants.Place{Project: p.Folder, Root: p.Checkout, Temp: []string{"/tmp"}}
+	place := grants.Place{Project: p.Folder, Root: p.Checkout, Temp: []string{"/tmp"}, Settings: map[string]string{}}
 	if temp := os.TempDir(); temp != "/tmp" && filepath.IsAbs(temp) {
 		place.Temp = []string{temp, "/tmp"}
+	}
+	for _, moved := range [...][2]string{{".claude", "CLAUDE_CONFIG_DIR"}, {".codex", "CODEX_HOME"}} {
+		if folder := os.Getenv(moved[1]); folder != "" {
+			place.Settings[moved[0]] = folder
+		}
 	}
 	// A contained seat may have neither folder, and then cannot reach them.
 	place.Home, _ = os.UserHomeDir()
