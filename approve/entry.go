@@ -2,6 +2,7 @@ package approve
 
 import (
 	"crypto/ed25519"
+	"encoding/base64"
 	"fmt"
 	"strconv"
 	"time"
@@ -59,7 +60,10 @@ func (e Entry) Leaf() Digest {
 	text := fmt.Appendf(make([]byte, 0, 1024), "assent-entry-v1\n%d\n%d\n%s\n", e.Position, e.Time.UnixMilli(), StatementID(e.Statement))
 	for _, p := range e.Proofs {
 		text = strconv.AppendQuote(text, p.Type)
-		text = fmt.Appendf(text, " %s %s %s %s\n", p.CredentialID, p.AuthenticatorData, p.ClientDataJSON, p.Signature)
+		for _, field := range [...]Bytes{p.CredentialID, p.AuthenticatorData, p.ClientDataJSON, p.Signature} {
+			text = base64.RawURLEncoding.AppendEncode(append(text, ' '), field)
+		}
+		text = append(text, '\n')
 	}
 	return Digest(tlog.RecordHash(text))
 }

@@ -5,6 +5,7 @@ package api
 import (
 	"fmt"
 	"net/http"
+	"strconv"
 
 	"example.com/assent/approve"
 )
@@ -15,7 +16,7 @@ const HeadHeader = "Assent-Head"
 
 // FormatHead returns the value of [HeadHeader].
 func FormatHead(ledger approve.ID, head approve.Head) string {
-	return fmt.Sprintf("%s %d %d %s", ledger, head.Epoch, head.Size, head.Root)
+	return ledger.String() + " " + strconv.FormatInt(head.Epoch, 10) + " " + strconv.FormatInt(head.Size, 10) + " " + head.Root.String()
 }
 
 // An Error is the body of every answer that is not a success.

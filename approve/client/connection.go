@@ -15,7 +15,6 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
-	"example.com/assent/approve/internal/disk"
 )
 
 const (
@@ -33,14 +32,7 @@ type connection struct {
 
 func dial(address string) (*connection, error) {
 	if socket, local := strings.CutPrefix(address, "unix:"); local {
-		transport := &http.Transport{DisableCompression: true, DialContext: func(ctx context.Context, _, _ string) (conn net.Conn, err error) {
-			err = disk.WithSocketPath(socket, func(short string) error {
-				conn, err = new(net.Dialer).DialContext(ctx, "unix", short)
-				return err
-			})
-			return conn, err
-		}}
-		return &connection{address, "http://verifier", transport}, nil
+		return &connection{address, "http://verifier", socketTransport(socket)}, nil
 	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Host == "" || parsed.User != nil || parsed.Scheme != "https" && (parsed.Scheme != "http" || parsed.Hostname() != "localhost") {

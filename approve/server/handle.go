@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
 
 	"example.com/assent/approve"
@@ -33,6 +34,7 @@ type route struct {
 	roles    verifier.Role
 	maxBody  int64
 	rationed bool
+	deep     bool
 	lessens  bool
 }
 
@@ -44,6 +46,19 @@ func withTexts(r *route) { r.maxBody = textsBody }
 
 // lessening marks a route that only takes back, which even a void token may use.
 func lessening(r *route) { r.lessens = true }
+
+// deep marks a hot route that recurses, as parsing a shell command does.
+func deep(r *route) { r.deep = true }
+
+// growStack makes a connection's stack grow once, while there is little on it to
+// move. Growing in steps from deep inside a check took an eighth of its time.
+//
+//go:noinline
+func growStack(index int) byte {
+	var room [20 << 10]byte
+	room[index%len(room)] = 1
+	return room[0]
+}
 
 // rationed limits, by address, how often a caller without a token may use a route.
 func rationed(r *route) { r.rationed = true }
@@ -67,6 +82,9 @@ func add[In, Out any](s *Server, r route, method call[In, Out], options []routeO
 
 func handle[In, Out any](s *Server, r route, method call[In, Out]) echo.HandlerFunc {
 	return func(c echo.Context) error {
+		if r.deep {
+			growStack(len(r.path))
+		}
 		caller, err := s.admit(c, r)
 		if err != nil {
 			return err
@@ -139,7 +157,7 @@ func readBody(c echo.Context, most int64, in any) error {
 		return tooLarge()
 	}
 	if err == nil && len(body) > 0 {
-		err = json.Unmarshal(body, in)
+		err = jsonv2.Unmarshal(body, in)
 	}
 	if err != nil {
 		return api.Invalid("See the API reference.", "the body is malformed: %v", err)

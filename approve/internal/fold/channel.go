@@ -120,5 +120,5 @@ func (c *AuditSignature) expires(landed time.Time, _ approve.Statement) time.Tim
 
 // Lasts reports whether the entry is a setting, or a grant that outlasts its first use.
 func (e *Entry) Lasts() bool {
-	return e.kind != nil && (e.kind.class == setting || e.kind.class == grant && !(&Grant{kind: e.kind, Value: e.content}).Once())
+	return e.kind != nil && (e.kind.class == setting || e.kind.class == grant && !(&Grant{provenance: &provenance{kind: e.kind}, Value: e.content}).Once())
 }

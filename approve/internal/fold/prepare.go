@@ -27,7 +27,7 @@ func (s *State) Prepare(e *Entry) (*Pending, error) {
 			return nil, err
 		}
 	}
-	switch _, repeated := s.positions[e.ID]; {
+	switch _, repeated := s.Position(e.ID); {
 	case e.Raw.Position != s.head.Size:
 		return nil, malformed("entry %d stands where entry %d should", e.Raw.Position, s.head.Size)
 	case !e.Raw.Time.After(s.time):
@@ -188,7 +188,9 @@ func (p *Pending) Commit() {
 		s.addGrant(e)
 	}
 	s.authority, s.tree, s.head, s.time = p.Authority, p.tree, p.Head, e.Raw.Time
-	s.positions[e.ID] = e.Raw.Position
+	if s.grants[e.ID] == nil {
+		s.positions[e.ID] = e.Raw.Position
+	}
 	if content, ok := e.content.(applier); ok {
 		content.apply(s, e)
 	}

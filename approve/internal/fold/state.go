@@ -1,7 +1,10 @@
 package fold
 
 import (
+	"iter"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/assent/approve"
@@ -28,9 +31,10 @@ type State struct {
 	// restoredAt is the ledger's size after that restore.
 	restoredAt int64
 
-	positions map[approve.ID]int64
-	grants    map[approve.ID]*Grant
-	subjects  map[subjectKey]*subjectState
+	positions   map[approve.ID]int64 // of the entries that are not in grants
+	provenances map[provenanceKey]*provenance
+	grants      map[approve.ID]*Grant
+	subjects    map[subjectKey]*subjectState
 	// ruleMoved holds, for each scope, the ledger's size after its rule last changed.
 	ruleMoved map[string]int64
 
@@ -53,11 +57,12 @@ func keyOf(s approve.Subject) subjectKey { return subjectKey{s.Type, s.Machine, 
 // New returns the state of an empty ledger.
 func New() *State {
 	return &State{
-		authority: new(approve.Authority),
-		positions: map[approve.ID]int64{},
-		grants:    map[approve.ID]*Grant{},
-		subjects:  map[subjectKey]*subjectState{},
-		ruleMoved: map[string]int64{},
+		authority:   new(approve.Authority),
+		positions:   map[approve.ID]int64{},
+		provenances: map[provenanceKey]*provenance{},
+		grants:      map[approve.ID]*Grant{},
+		subjects:    map[subjectKey]*subjectState{},
+		ruleMoved:   map[string]int64{},
 	}
 }
 
@@ -78,6 +83,9 @@ func (s *State) Restored() (backup time.Time, waiting bool) {
 
 // Position returns where a statement is in the ledger.
 func (s *State) Position(id approve.ID) (int64, bool) {
+	if g := s.grants[id]; g != nil {
+		return g.Position, true
+	}
 	position, ok := s.positions[id]
 	return position, ok
 }
@@ -85,9 +93,11 @@ func (s *State) Position(id approve.ID) (int64, bool) {
 // WithPrefix returns the statements whose id starts with these hex digits.
 func (s *State) WithPrefix(prefix string) []approve.ID {
 	var ids []approve.ID
-	for id := range s.positions {
-		if text := id.String(); len(prefix) <= len(text) && text[:len(prefix)] == prefix {
-			ids = append(ids, id)
+	for _, all := range []iter.Seq[approve.ID]{maps.Keys(s.grants), maps.Keys(s.positions)} {
+		for id := range all {
+			if strings.HasPrefix(id.String(), prefix) {
+				ids = append(ids, id)
+			}
 		}
 	}
 	return ids

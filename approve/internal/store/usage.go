@@ -15,7 +15,8 @@ type Usage struct {
 
 // PutUsage stores a count in place of the one before.
 func (t Tx) PutUsage(u Usage) error {
-	return t.exec("INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?)", u.Key, u.Actions, u.Spend, u.Updated.UnixMilli(), u.MAC)
+	return t.exec(`INSERT INTO usage VALUES (?1, ?2, ?3, ?4, ?5)
+		ON CONFLICT (key) DO UPDATE SET actions = ?2, spend = ?3, updated_ms = ?4, mac = ?5`, u.Key, u.Actions, u.Spend, u.Updated.UnixMilli(), u.MAC)
 }
 
 // ForgetUsage deletes the counts that last changed before a time.

@@ -29,6 +29,7 @@ type activityState struct {
 
 	queue   sync.Mutex
 	next    *batch
+	crowded bool // the last batch had several callers
 	counted map[activity.Record]activity.Record
 
 	// writing is taken before queue, and after the verifier's lock.
@@ -41,6 +42,7 @@ type activityState struct {
 // A batch is the records that gathered while the one before was being written.
 type batch struct {
 	records []activity.Record
+	callers int
 	done    chan struct{}
 	err     error
 }
@@ -97,7 +99,7 @@ func (v *Verifier) commitRecords(records []activity.Record) error {
 		a.next = &batch{done: make(chan struct{})}
 	}
 	b := a.next
-	b.records = append(b.records, records...)
+	b.records, b.callers = append(b.records, records...), b.callers+1
 	a.queue.Unlock()
 	if !leads {
 		<-b.done
@@ -106,13 +108,31 @@ func (v *Verifier) commitRecords(records []activity.Record) error {
 	defer close(b.done)
 	a.writing.Lock()
 	defer a.writing.Unlock()
-	a.queue.Lock()
-	a.next = nil
-	a.queue.Unlock()
+	a.gather(b)
 	if err := v.appendRecords(b.records); err != nil {
 		b.err = notWritten(err)
 	}
 	return b.err
+}
+
+// A batch waits for company only while calls overlap, and never for long.
+const (
+	fullBatch  = 24
+	gatherStep = 200 * time.Microsecond
+	maxGathers = 5
+)
+
+// gather closes a batch once it has stopped growing. It needs the writing lock.
+func (a *activityState) gather(b *batch) {
+	a.queue.Lock()
+	defer a.queue.Unlock()
+	for size, waits := 0, 0; (a.crowded || b.callers > 1) && size < b.callers && b.callers < fullBatch && waits < maxGathers; waits++ {
+		size = b.callers
+		a.queue.Unlock()
+		time.Sleep(gatherStep)
+		a.queue.Lock()
+	}
+	a.next, a.crowded = nil, b.callers > 1
 }
 
 // appendRecords needs the writing lock.

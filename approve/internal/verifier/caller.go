@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/golang-jwt/jwt/v5"
 
@@ -58,29 +57,6 @@ func (c Caller) asker() approve.Asker {
 	return approve.Asker{Machine: c.Machine, Person: c.Person, Team: c.Team, Seat: c.Seat, Run: c.Run, Pipeline: c.Pipeline}
 }
 
-// The scopes of a token.
-const (
-	scopeSession  = "session"
-	scopeMachine  = "machine"
-	scopeSeat     = "seat"
-	scopePipeline = "pipeline"
-)
-
-type claims struct {
-	jwt.RegisteredClaims
-	Scope string `json:"scope"`
-}
-
-// issue makes a token. What it is worth is looked up at each use, by its subject
-// and id, so a token ends the moment the thing behind it does.
-func (k signingKey) issue(scope, subject, id string, expires time.Time) (string, error) {
-	c := claims{RegisteredClaims: jwt.RegisteredClaims{Subject: subject, ID: id}, Scope: scope}
-	if !expires.IsZero() {
-		c.ExpiresAt = jwt.NewNumericDate(expires)
-	}
-	return jwt.NewWithClaims(jwt.SigningMethodHS256, c).SignedString(k.token)
-}
-
 // Authenticate reads an Authorization header.
 func (v *Verifier) Authenticate(authorization string) (Caller, error) {
 	scheme, credential, _ := strings.Cut(authorization, " ")
@@ -104,9 +80,7 @@ func (v *Verifier) tokenCaller(token string) (Caller, error) {
 	if v.fault != nil {
 		return Caller{}, v.fault
 	}
-	var c claims
-	_, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return v.keys.current.token, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithTimeFunc(v.now))
+	c, err := v.keys.current.read(token, v.now)
 	if errors.Is(err, jwt.ErrTokenExpired) {
 		return Caller{}, unauthorised(approve.Expired, "Sign in again, or ask for a new token.", "the token has run out")
 	} else if err != nil {

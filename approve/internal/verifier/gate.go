@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/assent/approve"
@@ -25,6 +26,8 @@ type gateState struct {
 	mu    sync.Mutex
 	teams map[approve.Subject]*teamGate
 	meter meter
+	// looked is the millisecond in which a check last looked for edits to the database.
+	looked atomic.Int64
 	// unanswered holds when each seat put its recent questions. It needs the write lock.
 	unanswered map[seatKey][]time.Time
 	// spent holds when each try last spent a permit. It needs the write lock.
@@ -90,7 +93,11 @@ func (v *Verifier) Check(_ context.Context, caller Caller, in api.Check) (api.Ve
 	if err := checkCheck(in); err != nil {
 		return api.Verdict{}, err
 	}
-	v.noticeTampering()
+	// Checks that come together share one look at the database. A verdict rests on
+	// the state in memory, so this only decides how soon an edit is noticed.
+	if last, now := v.gate.looked.Load(), time.Now().UnixMilli(); last != now && v.gate.looked.CompareAndSwap(last, now) {
+		v.noticeTampering()
+	}
 	c := &check{Check: in}
 	verdict, err := v.passUnder(v.mu.RLocker(), caller, c)
 	if errors.Is(err, errNeedsWriteLock) {

@@ -35,10 +35,11 @@ type signingKey struct {
 	private ed25519.PrivateKey
 	// token signs tokens. It is derived, so that a new key ends every token.
 	token []byte
+	known *knownTokens
 }
 
 func newSigningKey(seed []byte) signingKey {
-	return signingKey{ed25519.NewKeyFromSeed(seed), mac(seed, "token")}
+	return signingKey{ed25519.NewKeyFromSeed(seed), mac(seed, "token"), new(knownTokens)}
 }
 
 func (k signingKey) public() approve.Bytes {

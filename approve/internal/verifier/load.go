@@ -2,6 +2,7 @@ package verifier
 
 import (
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -92,7 +93,13 @@ func verifyRow(authority *approve.Authority, row store.Row) (*fold.Entry, error)
 	return fold.Verify(authority, raw)
 }
 
+// loadingGCPercent keeps the garbage of checking signatures from doubling the peak of memory.
+const loadingGCPercent = 50
+
 func (v *Verifier) loadLedger() (err error) {
+	if usual := debug.SetGCPercent(loadingGCPercent); usual != loadingGCPercent {
+		defer debug.SetGCPercent(usual)
+	}
 	if v.state, v.signedHead, err = Replay(v.store); err != nil {
 		return err
 	}
