@@ -94,9 +94,12 @@ func (r *logReader) readAction(position int64) (item *logItem, err error) {
 	}
 	row := r.rows[0]
 	r.rows = r.rows[1:]
-	var record activity.Record
-	if !hmac.Equal(row.MAC, r.v.activityMAC(row.Link)) || strict.Unmarshal(row.Record, &record) != nil {
+	if !hmac.Equal(row.MAC, r.v.activityMAC(row.Link)) {
 		return r.v.damagedItem(position, 1, fmt.Sprintf("activity record %d was changed", position)), nil
+	}
+	var record activity.Record
+	if err := strict.Unmarshal(row.Record, &record); err != nil {
+		return nil, fmt.Errorf("reading activity record %d: %w", position, err)
 	}
 	return r.v.actionItem(position, record), nil
 }
