@@ -1,7 +1,9 @@
 package main
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -85,4 +87,15 @@ func TestPageDeliversARevocationOnceItCan(t *testing.T) {
 	w.Run("verify", "AGENTS.md").Refused("revoked")
 	phone.WaitFor("Nothing is in force")
 	phone.WaitGone("not delivered")
+}
+
+func TestPageSaysWhenTheVerifierRefusesEverything(t *testing.T) {
+	t.Parallel()
+	w, phone := pairedInBrowser(t)
+	phone.SignIn(w.Origin)
+	w.Stop()
+	noError(t, os.WriteFile(filepath.Join(w.Home, "verifier", "mark.json"), []byte("damaged"), 0o600))
+	w.Serve()
+	phone.WaitFor("mark.json cannot be read")
+	phone.Screenshot("refusing")
 }

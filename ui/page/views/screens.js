@@ -145,6 +145,7 @@ export async function showFailure(error, signal) {
   const buttons = button("Try again", refresh, { style: "primary" });
   if (reason === "expired") return showScreen(expired);
   if (reason === "altered") return showScreen({ symbol: "warn", tone: "bad", title: "This request does not check out", lines });
+  if (status === 403) return showScreen({ symbol: "warn", tone: "bad", title: "The verifier refuses", lines, buttons });
   if (status === 404) return showScreen({ symbol: "info", title: "No such request", lines });
   if (reason !== "unreachable") return showScreen({ symbol: "warn", tone: "bad", title: "That did not work", lines, buttons });
   showScreen({ symbol: "offline", title: "Offline", lines, buttons });

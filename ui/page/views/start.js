@@ -39,7 +39,8 @@ export async function showStart(signal) {
       overview = await redraw(place, overview, signal);
       connected = true;
     } catch (error) {
-      if (signal.aborted || asFailure(error).status === 401) throw error;
+      // A refusal is an answer, and must not pass for a bad connection.
+      if (signal.aborted || [401, 403].includes(asFailure(error).status)) throw error;
       connected = false;
     }
     fill(region("corner"), connection(connected));
