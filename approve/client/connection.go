@@ -3,7 +3,6 @@ package client
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +11,9 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	// Unlike encoding/json, this prepares only the fields that a body has, which is a twentieth of a whole check.
+	json "github.com/go-json-experiment/json/v1"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"

@@ -251,18 +251,3 @@ func TestSigningRules(t *testing.T) {
 	w.Signed("devices", "revoke-machine", devices.Machines[0].ID)
 	w.Run("status").Refused("revoked")
 }
-
-func TestAPointInTimeIsRead(t *testing.T) {
-	t.Parallel()
-	now := time.Date(2026, 3, 2, 12, 0, 0, 0, time.Local)
-	for text, want := range map[string]string{"6h": "2026-03-02 06:00", "2026-03-01": "2026-03-01 00:00", "2026-03-01 14:30": "2026-03-01 14:30"} {
-		if got, err := pointInTime(text, now); err != nil || clockTime(got) != want {
-			t.Errorf("%s: got %s, %v", text, got, err)
-		}
-	}
-	for _, text := range []string{"", "01/02/2026", "-6h"} {
-		if _, err := pointInTime(text, now); err == nil {
-			t.Errorf("%q was accepted", text)
-		}
-	}
-}

@@ -12,6 +12,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/when"
 )
 
 func (a *app) authorityCommands() []*cobra.Command {
@@ -96,32 +97,16 @@ or "always".`,
 		Example: "  assent devices stolen Phone --since 6h",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			point, err := pointInTime(since, time.Now())
-			if err != nil {
-				return err
+			var point when.Moment
+			if since != "always" && point.Set(since) != nil {
+				return usagef(`Give --since a time ago (6h, 2d), a date or time (2026-03-01 14:30), or "always".`, "%q is not a point in time", since)
 			}
-			return a.alter(command.Context(), api.Alter{Kind: approve.KindKeyStolen, Target: args[0], Since: point}, flags)
+			return a.alter(command.Context(), api.Alter{Kind: approve.KindKeyStolen, Target: args[0], Since: time.Time(point)}, flags)
 		},
 	}
 	command.Flags().StringVar(&since, "since", "", "the last moment at which the passkey was surely safe")
 	flags.addTo(command)
 	return command
-}
-
-// pointInTime returns zero for "always".
-func pointInTime(text string, now time.Time) (time.Time, error) {
-	if text == "always" {
-		return time.Time{}, nil
-	}
-	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
-		return now.Add(-ago), nil
-	}
-	for _, layout := range []string{time.RFC3339Nano, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04", time.DateOnly} {
-		if point, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			return point, nil
-		}
-	}
-	return time.Time{}, usagef(`Give --since a time ago (6h), a date or time (2026-03-01 14:30), or "always".`, "%q is not a point in time", text)
 }
 
 func (a *app) inviteCommand() *cobra.Command {
