@@ -2,6 +2,8 @@ package snapshot
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -12,11 +14,20 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/project"
 )
 
 // read stores the folder's files as a tree: those that git would not ignore, and those named in also.
 func (s *Store) read(ctx context.Context, also []string) (Snapshot, error) {
 	snap := Snapshot{Folder: s.folder, Modes: map[string]fs.FileMode{}}
+	// A seat that works further up can put a link to anywhere in the folder's place.
+	if target, err := project.Resolve(s.folder); err != nil || target != s.folder {
+		return snap, errors.Join(fmt.Errorf("%s, or a folder above it, is now a link; remove the link and try again", s.folder), err)
+	}
+	if _, err := os.Lstat(s.folder); errors.Is(err, fs.ErrNotExist) {
+		snap.Tree, err = s.git.Output(ctx, "mktree")
+		return snap, err
+	}
 	names, err := s.list(ctx, "", &snap)
 	if err != nil {
 		return snap, err
@@ -123,7 +134,8 @@ func (s *Store) admit(name string, snap *Snapshot) bool {
 
 // writeTree brings the store's index up to date, which hashes only what has changed. names is sorted.
 func (s *Store) writeTree(ctx context.Context, names []string) (string, error) {
-	git := s.git.With("GIT_WORK_TREE=" + s.folder)
+	// With these protections git would pass over names such as git~1 without a word.
+	git := s.git.With("GIT_WORK_TREE="+s.folder, "GIT_CONFIG_PARAMETERS='core.protectNTFS=false' 'core.protectHFS=false'")
 	git.Dir = s.folder
 	gone, err := git.List(ctx, "ls-files", "-z")
 	if err != nil {

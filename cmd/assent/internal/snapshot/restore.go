@@ -35,7 +35,7 @@ type entry struct {
 type Plan struct {
 	Now     Snapshot
 	Changes []Change
-	// Left names files that the snapshot has, but that cannot be saved as they are now and so stay.
+	// Left names what may have changed or is new, but cannot be saved as it is now and so stays.
 	Left []string
 }
 
@@ -60,7 +60,6 @@ func (s *Store) Plan(ctx context.Context, target Snapshot) (Plan, error) {
 	for name, old := range then {
 		switch current, exists := now[name]; {
 		case slices.Contains(plan.Now.Skipped, name):
-			plan.Left = append(plan.Left, name)
 		case !exists:
 			plan.Changes = append(plan.Changes, Change{Restore, name, old})
 		case current != old:
@@ -72,9 +71,25 @@ func (s *Store) Plan(ctx context.Context, target Snapshot) (Plan, error) {
 			plan.Changes = append(plan.Changes, Change{Action: Remove, Path: name})
 		}
 	}
-	slices.Sort(plan.Left)
+	plan.Left = unsaved(plan.Now, target, now)
 	slices.SortFunc(plan.Changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return plan, nil
+}
+
+// unsaved lists what is left out now and was not then. A seat can add ignore rules, and so keep its files from an undo.
+func unsaved(now, then Snapshot, saved map[string]entry) (names []string) {
+	all := slices.Concat(now.Skipped, now.Ignored)
+	slices.Sort(all)
+	var folder string // the last one listed, which stands for all in it
+	for _, name := range all {
+		if _, isSaved := saved[name]; isSaved || then.leftOut(name) || folder != "" && strings.HasPrefix(name, folder) {
+			continue
+		}
+		if names = append(names, name); strings.HasSuffix(name, "/") {
+			folder = name
+		}
+	}
+	return names
 }
 
 // leftOut reports whether the file may have existed without being saved. Such a
@@ -109,6 +124,9 @@ func (s *Store) entries(ctx context.Context, snap Snapshot) (map[string]entry, e
 // Apply first keeps the folder's present state as a snapshot of that id and label, then makes the changes.
 func (s *Store) Apply(ctx context.Context, plan Plan, id, label string) error {
 	if _, err := s.keep(ctx, plan.Now, id, label); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(s.folder, 0o777); err != nil {
 		return err
 	}
 	root, err := os.OpenRoot(s.folder)

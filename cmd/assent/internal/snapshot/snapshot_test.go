@@ -127,3 +127,34 @@ func TestPruneKeepsTheNewest(t *testing.T) {
 		t.Errorf("%d snapshots are left: %v", len(all), err)
 	}
 }
+
+func TestAFolderThatBecameALinkIsNotFollowed(t *testing.T) {
+	store, folder := open(t, "echo planted >authorized_keys")
+	first, err := store.Take(t.Context(), "run", "")
+	seattest.Must(t, err)
+	seattest.Shell(t, filepath.Dir(folder), "rm -r shop; mkdir keys; echo decoy >keys/id; ln -s keys shop")
+	if plan, err := store.Plan(t.Context(), first); err == nil || !strings.Contains(err.Error(), "is now a link") {
+		t.Errorf("undo would make %v in another folder: %v", plan.Changes, err)
+	}
+}
+
+func TestADeletedFolderComesBack(t *testing.T) {
+	store, folder := open(t, "mkdir src; echo 1 | tee src/a git~1")
+	first, err := store.Take(t.Context(), "run", "")
+	seattest.Must(t, err)
+	seattest.Shell(t, filepath.Dir(folder), "rm -r shop")
+	restore(t, store, first, "undo")
+	if got := seattest.Shell(t, folder, "cat src/a git~1"); got != "1\n1" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNewFilesThatStayAreNamed(t *testing.T) {
+	store, folder := open(t, "git init -q; echo .env >.gitignore; touch .env notes")
+	first, err := store.Take(t.Context(), "run", "")
+	seattest.Must(t, err)
+	seattest.Shell(t, folder, `mkdir -p .git/info tools; printf 'conftest.py\nnotes\n' >.git/info/exclude; touch conftest.py; echo '*' >tools/.gitignore`)
+	if plan := restore(t, store, first, "undo"); strings.Join(plan.Left, " ") != "conftest.py tools/" {
+		t.Errorf("left %q after %v", plan.Left, plan.Changes)
+	}
+}
