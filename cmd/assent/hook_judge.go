@@ -70,7 +70,7 @@ func (j *hookJudge) findProject(ctx context.Context, call hook.Call) (err error)
 			return err
 		}
 		confirm := j.confirmProject(ctx, j.state)
-		j.project, err = call.Project(func(dir string) (project.Project, error) { return project.Agreed(j.state, dir, confirm) })
+		j.project, err = call.Project(func(dir string) (project.Project, error) { return agreedOrMoved(j.state, dir, confirm) })
 		return err
 	}
 	// The token names seat and project, so a seat is judged wherever it works.
@@ -79,6 +79,18 @@ func (j *hookJudge) findProject(ctx context.Context, call hook.Call) (err error)
 		j.project, err = project.At(call.Dir)
 	}
 	return err
+}
+
+// agreedOrMoved keeps the renaming of a folder from standing in for a release.
+func agreedOrMoved(state, dir string, confirm project.Confirm) (project.Project, error) {
+	p, err := project.Agreed(state, dir, confirm)
+	if !errors.Is(err, project.ErrNone) {
+		return p, err
+	}
+	if was, moved := project.Moved(state, dir); moved {
+		return p, approve.Unsigned.Refuse("Ask the owner to run `assent agree` here, or `assent release` with the old path.", "this project was agreed as %s, and has been moved", was)
+	}
+	return p, err
 }
 
 func (j *hookJudge) pass(ctx context.Context, call hook.Call, actions []grants.Action, await gate.Await) (api.Verdict, error) {

@@ -249,3 +249,24 @@ func TestHookScripts(t *testing.T) {
 	t.Parallel()
 	harness.Scripts(t, "testdata/hook", nil)
 }
+
+func TestHookFollowsACommandIntoAProject(t *testing.T) {
+	t.Parallel()
+	w := hookedWorld(t)
+	w = w.In(w.Root).With("HOME=" + w.Root)
+	for _, command := range []string{"cd shop && touch denied", "(cd ~/shop;touch denied)", "true; pushd '" + w.Root + "/shop' && touch denied", "git -C $HOME/shop log; touch denied"} {
+		hookSays(t, w, "claude-shell", command, hookDenies("denied"))
+	}
+	hookSays(t, w, "claude-shell", "cd tmp && echo shop && touch denied", standsAside)
+}
+
+func TestMovingAProjectDoesNotSwitchTheHookOff(t *testing.T) {
+	t.Parallel()
+	w := hookedWorld(t)
+	moved := w.In(w.Root + "/store")
+	noError(t, os.Rename(w.Dir, moved.Dir))
+	hookSays(t, moved, "claude-shell", "touch listed", `:"deny".*was agreed as `+w.Dir)
+	hookSays(t, w.In(filepath.Dir(moved.Write("../copy/assent.yaml", hookedTeam))), "claude-shell", "touch denied", standsAside)
+	w.In(w.Root).Signed("release", w.Dir)
+	hookSays(t, moved, "claude-shell", "touch denied", standsAside)
+}

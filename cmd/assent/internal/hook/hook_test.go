@@ -193,3 +193,14 @@ func FuzzAnswer(f *testing.F) {
 		}
 	})
 }
+
+func FuzzFoldersEntered(f *testing.F) {
+	for _, seed := range []string{`cd "a b" && ls`, "(cd ~; git -C ${X:-y} log)", "cd", "cd $(", strings.Repeat("cd a;", 50)} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		if folders := foldersEntered(line); len(folders) > maxFolders {
+			t.Errorf("%d folders", len(folders))
+		}
+	})
+}

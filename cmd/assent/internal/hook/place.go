@@ -8,8 +8,16 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/grants"
+)
+
+// Limits of the search for a project in a command line from outside.
+const (
+	maxSearchedLine = 16 << 10
+	maxFolders      = 32
 )
 
 // settle fills in what the program says through the hook's environment.
@@ -75,12 +83,72 @@ func (c Call) Project(find func(dir string) (project.Project, error)) (project.P
 			return opened, err
 		}
 	}
+	if !errors.Is(err, project.ErrNone) || c.Invalid != nil {
+		return here, err
+	}
 	for _, a := range c.Actions {
-		if errors.Is(err, project.ErrNone) && c.Invalid == nil && (a.Kind == grants.KindRead || a.Kind == grants.KindWrite) {
-			here, err = find(within(c.Dir, a.Target))
+		for _, place := range a.places() {
+			if here, err = find(within(c.Dir, place)); !errors.Is(err, project.ErrNone) {
+				return here, err
+			}
 		}
 	}
 	return here, err
+}
+
+// places lists the paths that an action is seen to work on.
+func (a Action) places() []string {
+	switch a.Kind {
+	case grants.KindRead, grants.KindWrite:
+		return []string{a.Target}
+	case grants.KindShell:
+		return foldersEntered(a.Target)
+	}
+	return nil
+}
+
+// foldersEntered finds the folders that a command line plainly names after cd, pushd or -C.
+// A line that the shell would not take names none.
+func foldersEntered(line string) (folders []string) {
+	if len(line) > maxSearchedLine || !strings.Contains(line, "cd") && !strings.Contains(line, "pushd") && !strings.Contains(line, "-C") {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil
+	}
+	for node := range syntax.Preorder(file) {
+		call, ok := node.(*syntax.CallExpr)
+		for i := 1; ok && i < len(call.Args) && len(folders) < maxFolders; i++ {
+			if before := call.Args[i-1].Lit(); before == "cd" || before == "pushd" || before == "-C" {
+				folders = append(folders, plainPath(call.Args[i].Parts))
+			}
+		}
+	}
+	return folders
+}
+
+// plainPath removes quotes and fills in variables from the hook's own environment. It runs nothing.
+func plainPath(parts []syntax.WordPart) string {
+	var path string
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			path += strings.ReplaceAll(part.Value, `\`, "")
+		case *syntax.SglQuoted:
+			path += part.Value
+		case *syntax.DblQuoted:
+			path += plainPath(part.Parts)
+		case *syntax.ParamExp:
+			if part.Param != nil {
+				path += os.Getenv(part.Param.Value)
+			}
+		}
+	}
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return os.Getenv("HOME") + path[1:]
+	}
+	return path
 }
 
 // GateActions returns the call's actions as the gate takes them.

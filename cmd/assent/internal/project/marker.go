@@ -6,16 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
 // A marker is a file in $ASSENT_HOME/projects, named by the digest of the
-// project's folder and holding its path. Only the name is needed to find a
-// project, so a half-written marker still switches the hook on.
+// project's folder and holding its inode number and path. Only the name is needed
+// to find a project, so a half-written marker still switches the hook on.
 const askedSuffix = ".asked"
 
 // MarkAsked notes that a team is about to be asked for. Call it before the
@@ -55,21 +58,62 @@ func List(home string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var folders []string
-	for _, name := range marks {
+	inodes, err := marks.inodes(home)
+	return slices.Sorted(maps.Keys(inodes)), err
+}
+
+// Moved returns the name under which the project around dir was agreed, if its
+// folder now goes by another. Only a folder with a team file is looked at.
+func Moved(home, dir string) (was string, moved bool) {
+	marks, _ := readMarkers(home) // Agreed reports what cannot be read
+	if len(marks) == 0 {
+		return "", false
+	}
+	p, err := Nearest(dir)
+	if err != nil {
+		return "", false
+	}
+	inodes, _ := marks.inodes(home)
+	here := inodeOf(p.Folder)
+	for folder, inode := range inodes {
+		// Numbers repeat across file systems, so the old name must be gone or lead here.
+		if inode == here && here != "" && folder != p.Folder && isGoneOrSame(folder, p.Folder) {
+			return folder, true
+		}
+	}
+	return "", false
+}
+
+func isGoneOrSame(old, folder string) bool {
+	was, gone := os.Stat(old)
+	is, err := os.Stat(folder)
+	return gone != nil || err == nil && os.SameFile(was, is)
+}
+
+func inodeOf(folder string) string {
+	var stat syscall.Stat_t
+	if syscall.Stat(folder, &stat) != nil {
+		return ""
+	}
+	return strconv.FormatUint(stat.Ino, 10)
+}
+
+// inodes maps each agreed folder to the inode number that it had.
+func (m markers) inodes(home string) (map[string]string, error) {
+	inodes := map[string]string{}
+	for _, name := range m {
 		if strings.HasSuffix(name, askedSuffix) {
 			continue
 		}
 		data, err := os.ReadFile(filepath.Join(markerDir(home), name))
 		if err != nil {
-			return nil, err
+			return inodes, err
 		}
-		if folder := strings.TrimSuffix(string(data), "\n"); markerName(folder) == name {
-			folders = append(folders, folder)
+		if inode, folder, _ := strings.Cut(strings.TrimSuffix(string(data), "\n"), " "); markerName(folder) == name {
+			inodes[folder] = inode
 		}
 	}
-	slices.Sort(folders)
-	return folders, nil
+	return inodes, nil
 }
 
 // markers holds the names of all markers.
@@ -117,7 +161,7 @@ func writeMarker(path, folder string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if err := os.WriteFile(path, []byte(folder+"\n"), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(inodeOf(folder)+" "+folder+"\n"), 0o600); err != nil {
 		return err
 	}
 	dir, err := os.Open(filepath.Dir(path))
