@@ -2,9 +2,14 @@ package main
 
 import (
 	"bufio"
+	"encoding/pem"
 	"fmt"
 	"io"
+	"log"
 	"net"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -215,13 +220,13 @@ func TestThreeSeatsWorkInThreeWorktrees(t *testing.T) {
 		return
 	}
 	w := newContainedWorkshop(t)
-	w.shell("git config core.packedRefsTimeout 30000; git worktree add -q ../second; git worktree add -q ../third")
+	w.shell("git config core.packedRefsTimeout 30000; git worktree add -q ../second; git worktree add -q ../third; mkdir .git/worktrees/second/modules .git/worktrees/third/modules")
 	var seats []*harness.Process
 	for _, dir := range []string{"shop", "second", "third"} {
 		seat := w.in(dir).start("builder", `set -e; echo ready; until test -e go; do sleep 0.02; done; rm go
 			for n in 1 2 3; do basename $PWD >file$n; git add -A; git commit -qm "$(basename $PWD) $n"; done
 			echo more >file1; git checkout -qb "topic-$(basename $PWD)"; git reset -q --hard HEAD~1; git cherry-pick ORIG_HEAD; assent verify
-			if test -f .git; then for file in .git ../shop/.git/config ../shop/.git/hooks "$(git rev-parse --git-dir)/commondir"; do
+			if test -f .git; then for file in .git ../shop/.git/config ../shop/.git/hooks "$(git rev-parse --git-dir)/commondir" "$(git rev-parse --git-dir)/modules"; do
 				test -e $file; if test -w $file; then echo "$file is writable"; exit 1; fi; done
 				while test -w ../shop/.git/index; do sleep 0.02; done; fi`)
 		seat.Await("ready")
@@ -268,8 +273,10 @@ func TestLinksLeftByAnEarlierRunLeadNowhere(t *testing.T) {
 		return
 	}
 	w := newContainedWorkshop(t)
-	w.Write("assent.yaml", workshopTeam+"  web: {<<: *seat, folder: web}\n")
+	w.Write("assent.yaml", workshopTeam+"  web: {<<: *seat, folder: web}\n  maker: {<<: *seat, paths: {write: [../out]}}\n  user: {<<: *seat, paths: {read: [../out/site]}}\n")
 	w.Signed("agree")
+	w.shell("mkdir ../out ~/papers; ln -s ~/papers ../out/site")
+	w.start("user", "true").Wait().Refused("denied").Says("is a link to")
 	w.shell("git init -q ../other; ln -s ../other web")
 	w.start("web", "true").Wait().Refused("denied").Says("is a link to")
 	w.shell("rm web; mkdir web; echo gitdir: $PWD/../other/.git >web/.git")
@@ -277,7 +284,11 @@ func TestLinksLeftByAnEarlierRunLeadNowhere(t *testing.T) {
 	w.shell("rm -r web; ln assent.yaml other-name")
 	w.start("builder", "true").Wait().Refused("denied").Says("hard link")
 	w.shell(`rm other-name; mkdir bin; for name in git bwrap; do printf '#!/bin/sh\ntouch ~/ran\n' >bin/$name; chmod +x bin/$name; done`)
-	w.With("SCRIPT=true", "PATH="+w.Dir+"/bin:"+os.Getenv("PATH")).Run("run", "builder").Yes()
+	w.shell("mkdir web; cp -r bin ../out")
+	planted := w.With("SCRIPT=true", "PATH="+w.Dir+"/bin:"+w.Root+"/out/bin:"+os.Getenv("PATH"))
+	planted.Run("run", "builder").Yes()
+	planted.Run("run", "web").Yes()
+	w.With("PATH="+w.Dir+"/bin:"+os.Getenv("PATH")).Run("undo", "--dry-run").Yes()
 	if seattest.Exists(w.Root, "home/ran") {
 		t.Error("the supervisor ran a program from the seat's folder")
 	}
@@ -362,4 +373,23 @@ func TestLateSignatureRunsAnOutsideCommandOnce(t *testing.T) {
 	if result := seat.Wait().Says("reached outside\ntry2=0", "try3=4"); strings.Count(result.Stdout, "reached outside") != 1 {
 		t.Errorf("%s", result)
 	}
+}
+
+func TestContainedSeatReachesAVerifierOverHTTPS(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	origin, err := url.Parse(w.Origin)
+	seattest.Must(t, err)
+	proxy := httptest.NewTLSServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(origin) }, ErrorLog: log.New(io.Discard, "", 0)})
+	t.Cleanup(proxy.Close)
+	roots := w.Write("roots.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: proxy.Certificate().Raw})))
+	w.Write("assent.yaml", strings.Replace(workshopTeam, "[SCRIPT]", "[SCRIPT, SSL_CERT_FILE]", 1))
+	w.Signed("agree")
+	w.World = w.With("ASSENT_VERIFIER="+proxy.URL, "SSL_CERT_FILE="+roots)
+	seat := w.start("builder", `set -e; test ! -e /run/assent/verifier; assent verify; assent check read docs/AGENTS.md; echo "via $ASSENT_VERIFIER"; exec sleep 1000`)
+	seat.Await("via " + proxy.URL)
+	w.Run("stop").Yes()
+	seat.Wait().Refused("stopped")
 }

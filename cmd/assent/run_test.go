@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"example.com/assent/cmd/assent/internal/harness"
+	"example.com/assent/cmd/assent/internal/launch"
 	"example.com/assent/cmd/assent/internal/seattest"
 )
 
@@ -179,6 +180,13 @@ func TestUndo(t *testing.T) {
 	w.Run("undo", "--dry-run").Yes().Says("restore notes.txt", "remove  new.txt", "git reset ")
 	w.Run("undo").Exits(2).Says("restore assent.yaml", "--yes")
 	window := seattest.OpenTerminal(t, w.Command("undo"))
+	window.Expect("[y/N]")
+	late, err := launch.NewFolder(w.Home, "late", w.Dir)
+	seattest.Must(t, err)
+	window.Type("y\n")
+	window.Expect("the run late is still working")
+	late.Close()
+	window = seattest.OpenTerminal(t, w.Command("undo"))
 	window.Expect("[y/N]")
 	window.Type("y\n")
 	window.Expect("assent undo ")

@@ -67,7 +67,8 @@ func (a *app) undo(ctx context.Context, id string, flags undoFlags) error {
 		return usagef("`assent undo --list` shows the ids.", "%d snapshots have an id that starts with %q", len(found), id)
 	}
 	target := found[0]
-	if err := errors.Join(a.mayUndo(ctx, state, target.Folder), launch.DistrustPath(contain.Spec{Folder: target.Folder})); err != nil {
+	around, _ := project.Find(state, target.Folder, nil) // a run may have deleted the team file
+	if err := errors.Join(a.mayUndo(ctx, state, target.Folder), launch.DistrustPath(append(launch.Checkouts(around), target.Folder))); err != nil {
 		return err
 	}
 	return a.undoTo(ctx, state, target, flags)
@@ -94,14 +95,21 @@ func (a *app) undoTo(ctx context.Context, state string, target snapshot.Snapshot
 		a.previewUndo(target, plan)
 		return nil
 	}
-	if run := launch.Busy(state, target.Folder); run != "" {
-		return approve.Denied.Refuse("End it first, or use `assent stop`.", "the run %s is still working in %s", run, target.Folder)
+	if err := checkIdle(state, target.Folder); err != nil {
+		return err
 	}
 	a.previewUndo(target, plan)
 	if err := a.confirmUndo(flags); err != nil {
 		return err
 	}
 	return a.applyUndo(ctx, state, target, plan)
+}
+
+func checkIdle(state, folder string) error {
+	if run := launch.Busy(state, folder); run != "" {
+		return approve.Denied.Refuse("End it first, or use `assent stop`.", "the run %s is still working in %s", run, folder)
+	}
+	return nil
 }
 
 // findSnapshots returns those whose id starts so or, without an id, those of the current folder or project.
@@ -154,8 +162,11 @@ func (a *app) previewUndo(target snapshot.Snapshot, plan snapshot.Plan) {
 	if len(plan.Changes) == 0 {
 		a.print("  no file differs")
 	}
+	if len(plan.Left) > 0 {
+		a.print("These stay as they are, since they are ignored, too large or unreadable, and cannot be saved first:")
+	}
 	for _, name := range plan.Left {
-		a.print("%s stays as it is: it is too large or unreadable, so it could not be saved first.", name)
+		a.print("  %s %s", paint(dim, "leave  "), name)
 	}
 	if target.Commit != "" && target.Commit != plan.Now.Commit {
 		a.print("Commits stay. To take the branch back as well: git reset %s", target.Commit[:min(12, len(target.Commit))])
@@ -183,6 +194,9 @@ func (a *app) applyUndo(ctx context.Context, state string, target snapshot.Snaps
 		return err
 	}
 	defer store.Close()
+	if err := checkIdle(state, target.Folder); err != nil { // one may have started during the question
+		return err
+	}
 	plan, err := store.Plan(ctx, target)
 	if err != nil {
 		return err

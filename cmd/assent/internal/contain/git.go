@@ -58,6 +58,8 @@ func (s *survey) addRepository(repo *gitcmd.Repository) error {
 		}
 	}
 	s.protect(common("config"), filepath.Join(repo.GitDir, "commondir"), filepath.Join(repo.GitDir, "gitdir"))
+	// A worktree's submodules. No placeholder: one left behind would keep git from removing the worktree.
+	s.protect(filepath.Join(repo.GitDir, "modules"))
 	if dotGit := filepath.Join(repo.Top, ".git"); dotGit != repo.GitDir {
 		s.protect(dotGit)
 	}

@@ -14,7 +14,11 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 )
+
+// waitDelay bounds the wait for git's own children, which a named pipe in the seat's repository can block for ever.
+const waitDelay = 10 * time.Second
 
 // Git says where and how git runs.
 type Git struct {
@@ -39,6 +43,7 @@ func (g Git) Command(ctx context.Context, args ...string) *exec.Cmd {
 	inert := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "maintenance.auto=false"}
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(inert, args)...)
 	cmd.Dir = g.Dir
+	cmd.WaitDelay = waitDelay
 	cmd.Env = slices.Concat(
 		slices.DeleteFunc(os.Environ(), pointsAtRepository),
 		[]string{"GIT_ALLOW_PROTOCOL=none", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"},

@@ -29,9 +29,10 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 		Hidden: slices.Concat(absolute(p.Checkout, policy.Hidden[seat.Lab]...), absolute(p.Folder, policy.Hidden[seat.Lab]...)),
 	}
 	folder := absolute(p.Checkout, seat.Folder)[0]
+	theirs := Written(p, policy)
 	for _, path := range slices.Concat([]string{folder}, spec.Read, spec.Write) {
 		// The owner signed a name, and an earlier run could have made that name a link to anywhere.
-		if target, err := filepath.EvalSymlinks(path); err == nil && target != path && contain.Within(p.Checkout, path) && seat.Contain {
+		if target, err := filepath.EvalSymlinks(path); err == nil && seat.Contain && passesLinkIn(theirs, path) {
 			return spec, fmt.Errorf("%s is a link to %s; if that is meant, name the target in the team file", path, target)
 		}
 	}
@@ -46,6 +47,44 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 	}
 	spec.Read = append(spec.Read, absolute(p.Checkout, seat.From...)...)
 	return spec, nil
+}
+
+// Checkouts lists the project's checkout and its main one, unless they hold the whole home folder.
+func Checkouts(p project.Project) []string {
+	home, _ := project.Resolve(os.Getenv("HOME")) // without one, no folder holds it
+	return slices.DeleteFunc([]string{p.Checkout, p.Folder}, func(folder string) bool { return folder == "" || contain.Within(folder, home) })
+}
+
+// Written lists the folders in which any seat of the team may have left something.
+func Written(p project.Project, policy grants.Policy) []string {
+	folders := Checkouts(p)
+	for _, seat := range policy.Seats {
+		if !seat.Contain {
+			continue // it writes everywhere, so no list would help
+		}
+		for _, folder := range absolute(p.Checkout, append([]string{seat.Folder}, seat.Paths.Write...)...) {
+			target, _ := project.Resolve(folder) // it fails only for a relative path
+			folders = append(folders, folder, target)
+		}
+	}
+	return folders
+}
+
+func withinAny(folders []string, path string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return contain.Within(folder, path) })
+}
+
+// passesLinkIn reports whether the way to path follows a link that lies in one of the folders.
+func passesLinkIn(folders []string, path string) bool {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Readlink(path); err != nil {
+			continue
+		}
+		if parent, err := project.Resolve(filepath.Dir(path)); err != nil || withinAny(folders, parent) {
+			return true
+		}
+	}
+	return false
 }
 
 func absolute(base string, paths ...string) []string {
@@ -63,15 +102,12 @@ func absolute(base string, paths ...string) []string {
 	return full
 }
 
-// DistrustPath takes the folders that the seat can write off this process's own
-// PATH, so that the supervisor never starts a git or bwrap that the seat made.
-func DistrustPath(spec contain.Spec) error {
-	theirs := append([]string{spec.Folder}, spec.Write...)
+// DistrustPath takes the folders that seats can write off this process's own
+// PATH, so that it never starts a git or bwrap that a seat made.
+func DistrustPath(theirs []string) error {
 	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
 		target, _ := project.Resolve(dir) // judged as written if it cannot be resolved
-		return !filepath.IsAbs(dir) || slices.ContainsFunc(theirs, func(folder string) bool {
-			return contain.Within(folder, filepath.Clean(dir)) || contain.Within(folder, target)
-		})
+		return !filepath.IsAbs(dir) || withinAny(theirs, filepath.Clean(dir)) || withinAny(theirs, target)
 	})
 	return os.Setenv("PATH", strings.Join(dirs, string(os.PathListSeparator)))
 }

@@ -153,6 +153,9 @@ func (j *Job) prepareOther(seat Seat, request Request) error {
 }
 
 func (j *Job) copyFile(name string, content []byte) error {
+	if strings.HasPrefix(name, ".") { // such as .git/config or .npmrc, which programs find by themselves
+		return fmt.Errorf("the program could take %s for its settings; copy it to a name that does not start with a dot", name)
+	}
 	path := filepath.Join(j.dir, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -191,7 +194,8 @@ func findProgram(seat Seat, name string) (string, error) {
 
 // leadsToSeat reports whether an argument is, or holds, a path into the seat's writable files.
 func leadsToSeat(seat Seat, arg string) bool {
-	if slices.ContainsFunc(seat.Writable, func(folder string) bool { return strings.Contains(arg+"/", folder+"/") }) {
+	spellings := arg + "/ " + filepath.Clean(arg) + "/"
+	if slices.ContainsFunc(seat.Writable, func(folder string) bool { return strings.Contains(spellings, folder+"/") }) {
 		return true
 	}
 	return slices.ContainsFunc(pathsIn(arg), func(path string) bool {

@@ -105,7 +105,7 @@ func TestPushFromAShallowClone(t *testing.T) {
 
 func TestWhatCannotBeBoundIsRefused(t *testing.T) {
 	seat, folder := newSeat(t)
-	seattest.Shell(t, folder, `git init -q --bare inner.git; echo true >deploy.sh; chmod +x deploy.sh; ln -s shop ../alias`)
+	seattest.Shell(t, folder, `git init -q --bare inner.git; echo true >deploy.sh; chmod +x deploy.sh; ln -s shop ../alias; touch .npmrc`)
 	for line, want := range map[string]string{
 		"git push --mirror":                    "cannot be bound",
 		"git push --receive-pack=x origin":     "cannot be bound",
@@ -121,6 +121,9 @@ func TestWhatCannotBeBoundIsRefused(t *testing.T) {
 		"cat " + folder + "/deploy.sh":         "could change after",
 		"cat ../shop/deploy.sh":                "could change after",
 		"cat " + seat.Scratch + "/alias/later": "could change after",
+		"cat -f" + seat.Scratch + "/./shop/x":  "could change after",
+		"true --notes=.git/config":             "settings",
+		"true .npmrc":                          "settings",
 		"true publish":                         "pack it first",
 		"npm publish --workspaces":             "cannot be bound",
 	} {
