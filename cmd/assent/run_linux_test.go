@@ -306,6 +306,9 @@ func TestContainedSeatBuildsAndKeepsItsOwnState(t *testing.T) {
 	w.start("builder", `set -e; echo kept >~/.claude/state; cat ~/.claude/settings.json; echo other >~/.npm/_cacache/download
 		if command -v go; then go build .; fi; echo built`).Wait().Yes().Says("the owner's hooks", "built")
 	w.start("builder", "cat ~/.claude/state").Wait().Yes().Says("kept")
+	if seen := w.start("builder", "assent status && assent status --json").Wait().Yes().Says("shop, agreed by Ada", `"state":"agreed"`); strings.Contains(seen.Stdout, "in_force") {
+		t.Errorf("a seat is told of the machine's grants: %s", seen)
+	}
 	w.start("reader", "git log --oneline && ! touch new && ! git branch new").Wait().Yes().Says("first")
 	if got := w.shell("cat ~/.npm/_cacache/download; ls ~/.claude"); got != "the owner's\nsettings.json" {
 		t.Errorf("the seat wrote in the owner's home: %q", got)

@@ -27,6 +27,24 @@ func (a *app) runStatus(ctx context.Context, c *client.Client, line object) erro
 	return nil
 }
 
+// seatStatus is all that a seat is told: its own team.
+func (a *app) seatStatus(ctx context.Context, c *client.Client) error {
+	p, err := enclosingProject()
+	if err != nil {
+		return err
+	}
+	// A token that no longer holds is a refusal, not a line in a report.
+	if _, err := c.Team(ctx, p.Folder); err != nil {
+		return err
+	}
+	line := object{"status": "ok"}
+	if err := a.teamStatus(ctx, c, line); err != nil {
+		return err
+	}
+	a.emit(line)
+	return nil
+}
+
 func containment(contained bool) string {
 	if contained {
 		return "contained"

@@ -8,14 +8,18 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
+	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/harness"
 )
 
-// This takes the real 30 seconds, idle.
-func TestSilentSeatIsToldAndRefused(t *testing.T) {
+func TestSilentSeatIsToldAndRefusedUntilItIsBack(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t)
+	w.Stop()
+	var ahead atomic.Int64
+	serveAhead(t, w.World, &ahead)
 	var told atomic.Bool
 	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "open of shop") && strings.Contains(string(body), "silent") {
@@ -27,11 +31,29 @@ func TestSilentSeatIsToldAndRefused(t *testing.T) {
 	w.Run("check", "--seat", "tester", "read", "docs/AGENTS.md").Yes()
 	w.Seat("builder")
 	seat, token := w.idle("open")
+	run := strings.TrimPrefix(seat.Await(`Run \w+`), "Run ")
 	seat.Signal(syscall.SIGKILL)
 
-	harness.Eventually(t, "the owner is told", told.Load)
-	w.Run("status").Says("open of shop: silent", "builder of shop: running, contained", "tester of shop: only hooked")
-	w.With("ASSENT_SEAT_TOKEN=" + token).Run("verify").Refused("expired")
+	// More than once, since the verifier may notice the lost connection only after a step.
+	var stepped time.Time
+	harness.Eventually(t, "the owner is told", func() bool {
+		if time.Since(stepped) > 2*time.Second {
+			stepped = time.Now()
+			ahead.Add(int64(31 * time.Second))
+		}
+		return told.Load()
+	})
+	w.Run("status").Says("open of shop: silent", "tester of shop: only hooked")
+	harness.Eventually(t, "the watched seat runs", func() bool { return strings.Contains(w.Run("status").Stdout, "builder of shop: running, contained") })
+	asSeat := w.With("ASSENT_SEAT_TOKEN=" + token)
+	asSeat.Run("verify").Refused("expired")
+
+	supervisor, err := client.New(client.Config{Home: w.Home})
+	noError(t, err)
+	_, err = supervisor.WatchRun(t.Context(), run, 0)
+	noError(t, err)
+	w.Run("status").Says("open of shop: running")
+	asSeat.Run("verify").Yes()
 }
 
 func TestPageShowsSeatsAndStopsThem(t *testing.T) {

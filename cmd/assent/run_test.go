@@ -119,6 +119,7 @@ func TestSeatTokenLastsAsLongAsItsRun(t *testing.T) {
 	seat.Signal(syscall.SIGTERM)
 	seat.Wait().Exits(128 + int(syscall.SIGTERM))
 	asSeat.Run("verify").Refused("expired")
+	asSeat.Run("status").Refused("expired")
 	if seats := w.seatsInStatus(); seats != "[]" {
 		t.Errorf("still listed: %s", seats)
 	}

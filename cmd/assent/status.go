@@ -36,6 +36,9 @@ func (a *app) statusCommand() *cobra.Command {
 			if watch {
 				return a.watch(command.Context(), c, qr)
 			}
+			if os.Getenv(seatTokenVariable) != "" {
+				return a.seatStatus(command.Context(), c)
+			}
 			return a.status(command.Context(), c, all)
 		},
 	}
