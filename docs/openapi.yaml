@@ -3690,11 +3690,15 @@ components:
         root:
           description: "Root is the checkout in use: Project, or its counterpart in a git worktree."
           type: string
+        settings:
+          additionalProperties:
+            type: string
+          description: Settings maps ".claude" or ".codex" to the folder that a variable puts in its place.
+          type:
+          - object
+          - "null"
         state:
           description: State is $ASSENT_HOME.
-          type: string
-        team_file:
-          description: TeamFile is the name of the team file within Root.
           type: string
         temp:
           description: Temp lists the temporary folders, $TMPDIR first.
