@@ -2,6 +2,7 @@ package grants
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -86,5 +87,17 @@ func TestASharedListIsToldOnce(t *testing.T) {
 	got := told(Difference(Policy{}, parsed(t, rightsTeam+"  two: *hand\n")))
 	if strings.Count(got, "go test") != 1 || !strings.Contains(got, "widen: two has the same allow, ask and deny lists as hand") {
 		t.Error(got)
+	}
+}
+
+func TestManyRulesWithChoicesAreToldByProgram(t *testing.T) {
+	policy, err := Parse([]byte(`{version: 1, team: shop, seats: {builder: {lab: anthropic, launch: [claude], allow: {shell: [
+		"{ls,cat} *", "git {status,diff} *", "git {add,commit} *", "go {build,test} *", "{make,just} test *", "git push *", "* {-h,-v}"]}}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `builder may now run git push, "* {-h,-v}" and what 5 rules in the file name for the programs ls, cat, git, go, make and just without asking`
+	if changes := Difference(Policy{}, policy); !slices.Contains(changes, Change{EffectWiden, want}) {
+		t.Errorf("got %q", changes)
 	}
 }

@@ -181,5 +181,8 @@ func (v *Verifier) describeGrant(g *fold.Grant, held []approve.Subject) api.Gran
 		grant.Where = first.Name + " on " + grant.Where
 	}
 	grant.Title = v.shownTitle(g.Shown, g.Kind())
+	if team, isTeam := g.Value.(*fold.Team); isTeam {
+		grant.Title = "The team " + team.Content().Policy.Team
+	}
 	return grant
 }
