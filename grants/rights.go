@@ -14,7 +14,8 @@ var ErrUnconfirmed = errors.New("a second granting seat must confirm it")
 // An Amendment is a change to a team that one of its seats wants to agree to by itself.
 //
 // Ledgers are replayed under these rules and those of [Creation], so to make
-// either stricter takes a new version of the statement that records them.
+// either stricter takes a new version of the statement that records them. That
+// includes which changes to a seat, envelope, wrapper or hidden folder are EffectNarrow.
 type Amendment struct {
 	Before, After Policy
 	// FromChanged is set if the contents of a file that seats start from changed.
@@ -152,17 +153,28 @@ func (a Amendment) checkConditionsKept() error {
 			continue
 		}
 		for _, other := range a.Before.SeatNames() {
-			if kind, rule, lacks := lackedCondition(seat, a.Before.Seats[other]); lacks {
+			if kind, rule, lacks := lackedCondition(a.Before.Seats[other], seat); lacks {
 				return fmt.Errorf("a second owner cannot get round signers or a decision, and %s would lack the rule to %s", name, actionsInWords(kind, []Rule{rule}))
 			}
+		}
+	}
+	// A rule that left with its last seat would not bind the next change.
+	for _, name := range a.Before.SeatNames() {
+		if kind, rule, lost := lackedCondition(a.Before.Seats[name], slices.Collect(maps.Values(a.After.Seats))...); lost {
+			return fmt.Errorf("a second owner cannot get round signers or a decision, and no seat would keep the rule to %s", actionsInWords(kind, []Rule{rule}))
 		}
 	}
 	return nil
 }
 
-func lackedCondition(seat, other Seat) (Kind, Rule, bool) {
+// lackedCondition finds a rule of the seat that names signers or a decision, and that none of the others has.
+func lackedCondition(seat Seat, others ...Seat) (Kind, Rule, bool) {
 	for _, kind := range Kinds() {
-		for _, rule := range slices.Concat(without(other.Ask[kind], seat.Ask[kind]), without(other.Allow[kind], seat.Allow[kind])) {
+		ask, allow := seat.Ask[kind], seat.Allow[kind]
+		for _, other := range others {
+			ask, allow = without(ask, other.Ask[kind]), without(allow, other.Allow[kind])
+		}
+		for _, rule := range slices.Concat(ask, allow) {
 			if rule != (Rule{Match: rule.Match}) {
 				return kind, rule, true
 			}

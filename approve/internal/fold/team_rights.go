@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -81,6 +82,11 @@ func (s *State) amendmentRight(asker approve.Asker, team approve.Subject, conten
 	}
 	amendment, agreement := content.Amendment(before.Content(), seat, confirmer), s.Current(team)
 	right, err := amendment.Right()
+	if err == nil || errors.Is(err, grants.ErrUnconfirmed) {
+		if err := s.checkVoicesKept(before.Policy, content.Policy, right == grants.RightAgree); err != nil {
+			return "", err
+		}
+	}
 	if right != grants.RightGrant {
 		return right, err
 	}
@@ -109,5 +115,5 @@ func (s *State) checkCreation(asker approve.Asker, team approve.Subject, content
 		return err
 	}
 	creation.Creator = policy
-	return creation.Check()
+	return cmp.Or(creation.Check(), s.checkNoOwnDecider(content.Policy), s.checkApart(team, right.Ceilings))
 }
