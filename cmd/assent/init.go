@@ -28,6 +28,7 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Set up whatever is missing",
 		Long: `Start the verifier, pair a passkey, write a starter team file in DIR and ask for
 the first agreement. What is there already is left alone, so it is safe to repeat.
+DIR defaults to the project around the current folder, or else that folder.
 
 Without a terminal it asks nothing and takes the defaults.`,
 		Example: `  assent init
@@ -35,7 +36,7 @@ Without a terminal it asks nothing and takes the defaults.`,
   assent init --url https://assent.example.org`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.setUp(command.Context(), cmp.Or(strings.Join(args, ""), "."), flags)
+			return a.setUp(command.Context(), cmp.Or(strings.Join(args, ""), projectHere()), flags)
 		},
 	}
 	flags.addTo(command)

@@ -89,22 +89,40 @@ func (a *app) agreeAny(ctx context.Context, c *client.Client, names []string, fl
 	if err != nil {
 		return err
 	}
-	if len(teams) == 0 {
-		if i := slices.IndexFunc(others, isMisnamedTeamFile); i >= 0 {
-			a.say("%s %s is agreed as a plain file and gives no seat anything. A team file is named %s.", paint(yellow, "!"), others[i], project.TeamFile)
-		}
-		return a.agreeFiles(ctx, c, others, flags)
-	}
-	if len(names) > 1 {
-		_, policy, err := teamfile.Parse(teams[0])
+	var agreements []func() error
+	for _, p := range teams {
+		_, policy, err := teamfile.Parse(p)
 		if err != nil {
 			return err
 		}
-		if len(teams) > 1 || len(notAmong(others, teamfile.Paths(teams[0], policy))) > 0 {
-			return usagef("Agree to the other files in a command of their own, or name them under a seat's from.", "one signature covers one team and the files that its seats start from")
+		others = notAmong(others, teamfile.Paths(p, policy))
+		agreements = append(agreements, func() error { return a.agreeTeam(ctx, c, p, flags) })
+	}
+	if i := slices.IndexFunc(others, isMisnamedTeamFile); i >= 0 {
+		a.say("%s %s is agreed as a plain file and gives no seat anything. A team file is named %s.", paint(yellow, "!"), others[i], project.TeamFile)
+	}
+	if len(others) > 0 {
+		agreements = append(agreements, func() error { return a.agreeFiles(ctx, c, others, flags) })
+	}
+	if len(agreements) > 1 {
+		if _, err := files.Each(others, files.Read); len(others) > 0 && err != nil {
+			return err
+		}
+		a.say("A team is signed by itself, so this takes %d agreements.", len(agreements))
+	}
+	return eachInTurn(agreements)
+}
+
+// eachInTurn stops at a refusal, but goes on past a request that was left waiting.
+func eachInTurn(agreements []func() error) (waiting error) {
+	for _, agree := range agreements {
+		if err := agree(); errors.Is(err, exitCode(4)) {
+			waiting = err
+		} else if err != nil {
+			return err
 		}
 	}
-	return a.agreeTeam(ctx, c, teams[0], flags)
+	return waiting
 }
 
 func isMisnamedTeamFile(name string) bool {

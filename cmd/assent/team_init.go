@@ -37,6 +37,14 @@ func (a *app) initTeam(ctx context.Context, c *client.Client, dir, from string, 
 	return a.agreeTeam(ctx, c, p, flags)
 }
 
+// projectHere keeps `init` in a subfolder from starting a team inside a team.
+func projectHere() string {
+	if p, err := nearestProject(); err == nil && !isHomeOrRoot(p.Checkout) {
+		return teamfile.Short(p.Checkout)
+	}
+	return "."
+}
+
 func isHomeOrRoot(dir string) bool {
 	userHome, err := os.UserHomeDir()
 	if err == nil {
