@@ -27,6 +27,16 @@ type teamCall struct {
 	team   api.InTeam
 	// checkout is the project's folder, or its counterpart in a worktree.
 	checkout string
+	// adrift is set if the project's folder is not known, and checkout is only the current one.
+	adrift bool
+}
+
+// needProject refuses to take the current folder for the project's.
+func (call teamCall) needProject() error {
+	if call.adrift {
+		return usagef("Run it from the project's own folder, or ask the owner to.", "this seat cannot see the team file from %s, so the project's folder is not known", call.checkout)
+	}
+	return nil
 }
 
 // inTeam gives a command the --seat flag, and runs it in the team of the current folder.
@@ -38,6 +48,7 @@ func (a *app) inTeam(command *cobra.Command, run func(call teamCall, args []stri
 		if err != nil && os.Getenv(seatTokenVariable) != "" {
 			// A contained seat may not see the team file. Its token names the team.
 			p.Checkout, err = os.Getwd()
+			call.adrift = true
 		}
 		if err != nil {
 			return err

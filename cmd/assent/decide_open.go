@@ -107,6 +107,9 @@ func openDecision(call teamCall, flags openFlags, args []string) (api.Decision, 
 		return api.Decision{}, err
 	}
 	if flags.file != "" {
+		if err := call.needProject(); err != nil {
+			return api.Decision{}, err
+		}
 		path, err := project.Resolve(flags.file)
 		if opening.File, _ = filepath.Rel(call.checkout, path); err != nil || !filepath.IsLocal(opening.File) {
 			return api.Decision{}, usagef("Name its SHA-256 with --digest instead.", "%s is outside the project, where other voices cannot read it", flags.file)
@@ -157,6 +160,9 @@ func (a *app) recordGround(call teamCall, d api.Decision, flags openFlags) (api.
 	rule := d.Trace.Rule.Rule
 	if rule.Shows != "" && flags.result == "" {
 		return d, usagef("", "the rule's own means is to show %q by the steps %q: give --source and --result", rule.Shows, rule.Steps)
+	}
+	if err := call.needProject(); err != nil && (len(rule.Commands()) > 0 || rule.Written != "") {
+		return d, err
 	}
 	found, err := ground.Gather(call.ctx, call.checkout, d.Trace.Opening, rule, a.stderr)
 	if err != nil {

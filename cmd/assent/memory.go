@@ -172,5 +172,8 @@ func updateMemoryFiles(call teamCall, restore bool) error {
 	if err != nil || known.Reader.Seat && !known.Reader.Accepts {
 		return err
 	}
+	if err := call.needProject(); err != nil {
+		return err
+	}
 	return memoryfiles.Update(call.checkout, known.Entries, restore)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,6 +43,8 @@ func (a *app) memoryListCommand() *cobra.Command {
 			if err := updateMemoryFiles(call, true); err != nil {
 				return err
 			}
+		} else if !reader.Seat && memoryfiles.Behind(call.checkout, known.Entries) {
+			a.say("%s %s is out of date; `assent memory list --write` updates it.", paint(yellow, "!"), memoryfiles.Folder)
 		}
 		entries := slices.DeleteFunc(known.Entries, func(entry memory.View) bool { return !*all && entry.Ended.By != "" })
 		if len(entries) == 0 {
@@ -126,14 +129,32 @@ func (a *app) memoryBriefCommand() *cobra.Command {
 	})
 }
 
-// memoryBrief returns what a seat is told when it starts, or "".
+// memoryBrief returns what a seat is told when it starts, or "": the decisions
+// that wait for it, and its memory.
 func (a *app) memoryBrief(ctx context.Context, c *client.Client, p project.Project, seat string) (string, error) {
-	known, err := c.TeamMemory(ctx, api.InTeam{Project: p.Folder, Seat: seat})
+	team := api.InTeam{Project: p.Folder, Seat: seat}
+	known, err := c.TeamMemory(ctx, team)
 	if err != nil {
 		return "", err
 	}
 	brief, err := a.briefOf(known, p.Checkout)
-	return brief.Text, err
+	return awaitedAnswers(ctx, c, team) + brief.Text, err
+}
+
+// awaitedAnswers gives ids only: a question is another agent's text, and no part of a briefing.
+func awaitedAnswers(ctx context.Context, c *client.Client, team api.InTeam) string {
+	const named = 5
+	list, _ := c.Decisions(ctx, team) // a reminder that fails must not cost the seat its memory
+	var ids []string
+	for _, d := range list.Decisions {
+		if (d.AwaitsYou || len(d.LentToYou) > 0) && len(ids) < named {
+			ids = append(ids, d.ID.Short())
+		}
+	}
+	if len(ids) == 0 {
+		return ""
+	}
+	return "Decisions wait for your answer: " + strings.Join(ids, ", ") + ". See `assent decide list` and `assent decide answer --help`.\n"
 }
 
 func (a *app) briefOf(known api.Memory, checkout string) (memory.Brief, error) {

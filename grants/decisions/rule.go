@@ -69,7 +69,7 @@ type Rule struct {
 	Returns int `json:"returns,omitempty"`
 	// Fact is a command that is run before anyone is asked, whatever the means.
 	Fact []string `json:"fact,omitempty"`
-	// Trial holds the commands that the means "trial" runs side by side.
+	// Trial holds the commands that the means "trial" runs one after another.
 	Trial [][]string `json:"trial,omitempty"`
 	// Written is the project file that the means "rule" applies.
 	Written string `json:"written,omitempty"`

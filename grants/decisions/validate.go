@@ -2,6 +2,7 @@ package decisions
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,7 +23,7 @@ type Seat struct {
 	Lab, Model, Lead string
 	// From lists the seat's instruction files.
 	From []string
-	// May lists its rights. Only "grant" and "accept" matter here.
+	// May lists its rights and team commands.
 	May []string
 }
 
@@ -128,6 +129,8 @@ func (r Rule) checkGround() error {
 }
 
 func (r Rule) checkLimits() error {
+	// The signed form is measured, since the wording of String may change.
+	signed, err := json.Marshal(r)
 	switch {
 	case r.Within < 0 || r.Within > maxWithin:
 		return errors.New("within must be from 1 second to 30 days")
@@ -135,7 +138,7 @@ func (r Rule) checkLimits() error {
 		return fmt.Errorf("returns must be from 1 to %d", maxReturns)
 	case min(r.Floor.Voices, r.Floor.Labs) < 0 || max(r.Floor.Voices, r.Floor.Labs) > len(r.Voices):
 		return fmt.Errorf("the floor must be from 1 to %d, the number of voices", len(r.Voices))
-	case len(r.String()) > maxRuleText:
+	case err != nil || len(signed) > maxRuleText:
 		return fmt.Errorf("a rule holds at most %d bytes of text", maxRuleText)
 	}
 	return nil

@@ -128,13 +128,16 @@ func (b Book) accept(entry *Entry, by Member, now time.Time) error {
 		return fmt.Errorf("entry %.12s has expired", entry.ID)
 	case entry.Level == Everywhere && !by.Owner:
 		return errors.New("only an owner can accept an entry for everywhere: a seat's right ends at its team")
-	case entry.State != Accepted && b.count(entry.Team, Accepted) >= maxAccepted && entry.Replaces == "":
-		return fmt.Errorf("a team remembers at most %d entries; remove some first", maxAccepted)
+	case entry.Overrides != "" && !by.Owner && b[b.index(b.latest(entry.Overrides))].Accepted.Owner:
+		return fmt.Errorf("only an owner can override entry %.12s, which an owner accepted", entry.Overrides)
 	}
 	if entry.Replaces != "" && entry.Accepted.By == "" {
 		if err := b[b.index(entry.Replaces)].end(Replaced, by, now); err != nil {
 			return err
 		}
+	}
+	if entry.State != Accepted && b.count(entry.Team, Accepted) >= maxAccepted {
+		return fmt.Errorf("a team remembers at most %d entries; remove some first", maxAccepted)
 	}
 	entry.State, entry.Accepted, entry.Ended = Accepted, by.stamp(now), Stamp{}
 	return nil
@@ -163,11 +166,15 @@ func (e *Entry) end(state string, by Member, now time.Time) error {
 
 // Lapse turns back into proposals the entries whose acceptance no longer stands.
 func (b Book) Lapse(stands func(Entry) bool) Book {
-	next := slices.Clone(b)
-	for i, e := range next {
-		if e.State == Accepted && !stands(e) {
-			next[i].State = Proposed
+	next, copied := b, false
+	for i := range b {
+		if b[i].State != Accepted || stands(b[i]) {
+			continue
 		}
+		if !copied {
+			next, copied = slices.Clone(b), true
+		}
+		next[i].State = Proposed
 	}
 	return next
 }

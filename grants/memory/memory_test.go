@@ -239,6 +239,16 @@ func TestSeatCannotFloodTheBook(t *testing.T) {
 	d.refused("in 24 hours")(nil, d.book.CheckNew(Note{Text: "More"}, Proposal{}, builder, d.notes, d.now))
 }
 
+func TestCorrectingAProposalIsNoWayPastTheLimit(t *testing.T) {
+	d := newDesk(t)
+	for range maxAccepted {
+		d.remember(lead, "A fact", Proposal{})
+	}
+	waiting := d.propose(lead, "One more", Proposal{})
+	d.refused("at most")(d.book.Accept(d.propose(lead, "One more, reworded", Proposal{Replaces: waiting[0]}), lead, d.now))
+	d.remember(lead, "A better fact", Proposal{Replaces: d.book[0].ID})
+}
+
 func TestWhatCountsAsAnEdit(t *testing.T) {
 	d := newDesk(t)
 	d.remember(owner, "Use the staging database.", Proposal{})

@@ -156,6 +156,10 @@ func (c *DecisionStep) next(s *State, e *Entry) (*decisions.Decision, error) {
 	if err != nil {
 		return nil, err
 	}
+	if event.Again != "" && event.Again != d.State && !sameRule(d.Rule, s.DecisionRule(g, d.Kind)) {
+		return nil, approve.Stale.Refuse("Withdraw it with `assent decide close "+d.ID.Short()+" none`, and open a new one.",
+			"the rule for %s has changed since this decision opened, so it cannot move to another state", d.Kind)
+	}
 	stamp := decisions.Stamp{By: actor, Time: e.Raw.Time}
 	if e.Signers.Told && e.Asker.Seat != "" {
 		if err := d.checkSeatUnder(g, event, stamp); err != nil {

@@ -55,6 +55,13 @@ func (s *State) OwnerWideRule(kind string) *decisions.SetRule {
 	return wide
 }
 
+func sameRule(a, b *decisions.SetRule) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return reflect.DeepEqual(a.Resolved(), b.Resolved())
+}
+
 // setterOf looks past the agreements in which a seat only carried the rule over.
 func (s *State) setterOf(g *Grant, kind string) *Grant {
 	for g.Signers.Told {

@@ -14,6 +14,12 @@ const seeMemory = "`assent memory list` shows the entries."
 type memoryState struct {
 	book        memory.Book
 	acceptances map[string]acceptance // by entry
+	// authority is the one under which the book's signatures were last weighed.
+	authority *approve.Authority
+}
+
+func (s *State) keepMemory(book memory.Book) {
+	s.decisions.memory.book, s.decisions.memory.authority = book, s.authority
 }
 
 // An acceptance is what an entry rests on: a signature, or a seat's right under an agreement.
@@ -24,12 +30,20 @@ type acceptance struct {
 
 // Memory returns every entry. One whose acceptance no longer stands is a proposal again.
 func (s *State) Memory(now time.Time) memory.Book {
-	return s.decisions.memory.book.Lapse(func(entry memory.Entry) bool {
-		accepted := s.decisions.memory.acceptances[entry.ID]
+	type right struct {
+		agreement *Grant
+		seat      string
+	}
+	state, held := &s.decisions.memory, map[right]bool{}
+	return state.book.Lapse(func(entry memory.Entry) bool {
 		if entry.Accepted.Owner {
-			return accepted.stands(s)
+			return state.authority == s.authority || state.acceptances[entry.ID].stands(s)
 		}
-		return s.heldAcceptSince(accepted.agreement, entry.Accepted.By, now)
+		used := right{state.acceptances[entry.ID].agreement, entry.Accepted.By}
+		if _, known := held[used]; !known {
+			held[used] = s.heldAcceptSince(used.agreement, used.seat, now)
+		}
+		return held[used]
 	})
 }
 
@@ -90,7 +104,10 @@ func (c *MemoryPropose) check(s *State, e *Entry) error {
 	return err
 }
 
-func (c *MemoryPropose) apply(s *State, e *Entry) { s.decisions.memory.book, _ = c.next(s, e) }
+func (c *MemoryPropose) apply(s *State, e *Entry) {
+	book, _ := c.next(s, e)
+	s.keepMemory(book)
+}
 
 // MemoryEntries is the content of an acceptance or a removal.
 type MemoryEntries struct {
@@ -129,8 +146,9 @@ func (c *MemoryAccept) check(s *State, e *Entry) error {
 
 func (c *MemoryAccept) apply(s *State, e *Entry) {
 	book, g, _ := c.next(s, e)
+	s.keepMemory(book)
 	state := &s.decisions.memory
-	if state.book = book; state.acceptances == nil {
+	if state.acceptances == nil {
 		state.acceptances = map[string]acceptance{}
 	}
 	for _, id := range c.ids() {
@@ -155,4 +173,7 @@ func (c *MemoryRemove) check(s *State, e *Entry) error {
 	return err
 }
 
-func (c *MemoryRemove) apply(s *State, e *Entry) { s.decisions.memory.book, _ = c.next(s, e) }
+func (c *MemoryRemove) apply(s *State, e *Entry) {
+	book, _ := c.next(s, e)
+	s.keepMemory(book)
+}

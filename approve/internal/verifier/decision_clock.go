@@ -57,7 +57,9 @@ func (v *Verifier) advanceDecisions() {
 		if call != "" && call != v.decisions.told[d.ID] {
 			v.warn(notice{Event: eventDecision, Text: call})
 		}
-		v.decisions.told[d.ID] = call
+		if v.decisions.told[d.ID] = call; call == "" {
+			delete(v.decisions.told, d.ID)
+		}
 	}
 }
 
@@ -133,6 +135,11 @@ func (v *Verifier) callOnPeople(d *fold.Decision) string {
 	for _, asked := range current.Asked {
 		if !isSeat(asked.Voice) && slices.Contains(d.Waiting(), asked.Voice) {
 			people = append(people, asked.Voice+strings.Repeat(" (asked once more)", len(asked.Missed)))
+		}
+	}
+	for _, loan := range d.Loans {
+		if !isSeat(loan.To) && slices.Contains(d.Waiting(), loan.Voice) {
+			people = append(people, loan.To+" for "+loan.Voice)
 		}
 	}
 	switch {

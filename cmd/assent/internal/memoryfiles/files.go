@@ -12,6 +12,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
+	"strings"
 	"syscall"
 
 	"example.com/assent/grants/memory"
@@ -69,6 +71,17 @@ func Update(checkout string, views []memory.View, restore bool) error {
 		problems = append(problems, write(root, indexName, memory.Index(views)))
 	}
 	return errors.Join(problems...)
+}
+
+// Behind reports whether the index lists other entries than those that count.
+func Behind(checkout string, views []memory.View) bool {
+	root, err := os.OpenRoot(checkout)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	index, _ := read(root, indexName)
+	return !slices.Equal(strings.Fields(strings.TrimPrefix(string(index), "\ufeff")), strings.Fields(memory.Index(views)))
 }
 
 func isMissing(err error) bool {
