@@ -19,8 +19,8 @@ type Authority struct {
 	keys     map[string]Key // the live ones, by id
 	machines map[string]Machine
 	rules    map[string]SigningRule
-	// doubted holds rules that a stolen key set. They give no one a say, but their
-	// number still binds grants until the rule is set or removed again.
+	// doubted holds rules that a stolen key set. They give no one a say, but they
+	// still bind: otherwise one owner could undo a rule by calling her own key stolen.
 	doubted     map[string]SigningRule
 	papers      []paper
 	recoveries  map[string]Recovery // the pending ones, by id

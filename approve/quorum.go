@@ -22,7 +22,8 @@ type Quorum struct {
 	Signed []Person
 	// Missing is the least number of further people who must sign.
 	Missing int
-	// Open lists the passkeys whose signature would help.
+	// Open lists the passkeys whose signature would help. It is empty if the
+	// people there are cannot meet the quorum.
 	Open []Key
 
 	wanted []string
@@ -43,6 +44,10 @@ type demand struct {
 	words  string
 }
 
+func (d demand) among(people []Person) []Person {
+	return slices.DeleteFunc(slices.Clone(people), func(p Person) bool { return !d.people(p) })
+}
+
 func anOwner() demand {
 	return demand{1, func(p Person) bool { return p.Role == Owner }, "an owner's passkey"}
 }
@@ -56,7 +61,7 @@ func (a *Authority) Quorum(asker Asker, scopes []string, signers Signers, t time
 	if len(demands) == 0 {
 		demands = append(demands, anOwner())
 	}
-	demands = append(demands, a.ruleDemands(a.doubted, asker, scopes)...)
+	demands = append(demands, a.doubtedDemands(asker, scopes)...)
 	for _, scope := range scopes {
 		// A rule that is asked for by name and is gone must not fall back to one owner.
 		if name, named := strings.CutPrefix(scope, ScopeRule); named && a.rules[name].Need == 0 {
@@ -93,6 +98,14 @@ func (a *Authority) ruleDemands(rules map[string]SigningRule, asker Asker, scope
 	return demands
 }
 
+func (a *Authority) doubtedDemands(asker Asker, scopes []string) []demand {
+	demands := a.ruleDemands(a.doubted, asker, scopes)
+	for i := range demands {
+		demands[i].words += " (a theft voided its setting, and it still binds)"
+	}
+	return demands
+}
+
 func (r SigningRule) covers(scope string) bool {
 	// Letter case must not be a way round a rule.
 	return scope == ScopeRule+r.Name || slices.ContainsFunc(r.Covers, func(c string) bool { return strings.EqualFold(c, scope) })
@@ -103,30 +116,39 @@ func (a *Authority) weigh(demands []demand, signers Signers, t time.Time) Quorum
 	var q Quorum
 	var unmet []demand
 	for _, d := range demands {
-		have := 0
-		for _, p := range signed {
-			if !d.people(p) {
-				continue
-			}
-			if have++; !slices.Contains(q.Signed, p) {
+		counted := d.among(signed)
+		for _, p := range counted {
+			if !slices.Contains(q.Signed, p) {
 				q.Signed = append(q.Signed, p)
 			}
 		}
-		if have < d.need {
+		if have := len(counted); have < d.need {
 			unmet, q.wanted, q.Missing = append(unmet, d), append(q.wanted, d.words), max(q.Missing, d.need-have)
 		}
 	}
-	if q.Missing == 0 {
-		return q
+	if q.Missing > 0 {
+		q.Open = a.keysThatHelp(unmet, signed, t)
 	}
+	return q
+}
+
+func (a *Authority) keysThatHelp(unmet []demand, signed []Person, t time.Time) []Key {
+	var open []Key
+	able := slices.Clone(signed)
 	for _, key := range a.Keys() {
 		p := a.people[key.Person]
 		helps := slices.ContainsFunc(unmet, func(d demand) bool { return d.people(p) })
-		if helps && !slices.Contains(signed, p) && !a.isVoid(key.ID.String(), t) {
-			q.Open = append(q.Open, key)
+		if !helps || slices.Contains(signed, p) || a.isVoid(key.ID.String(), t) {
+			continue
+		}
+		if open = append(open, key); !slices.Contains(able, p) {
+			able = append(able, p)
 		}
 	}
-	return q
+	if slices.ContainsFunc(unmet, func(d demand) bool { return len(d.among(able)) < d.need }) {
+		return nil
+	}
+	return open
 }
 
 // peopleOf returns who is behind the keys that counted at t, each person once.

@@ -79,14 +79,22 @@ func (r Receipt) VerifyCommit(trust Trust, commit, audience string) (Recorded, e
 }
 
 func (r Receipt) verifyUnder(trust Trust) (Recorded, error) {
-	authority, err := trust.Verify()
+	trusted, err := trust.Verify()
 	if err != nil {
 		return Recorded{}, err
 	}
-	if authority, err = authority.Merge(r.Authority); err != nil {
+	authority, err := trusted.Merge(r.Authority)
+	if err != nil {
 		return Recorded{}, err
 	}
-	return authority.VerifySigned(r)
+	recorded, err := authority.VerifySigned(r)
+	// Nothing shows that a receipt's own steps ever landed. If they could name the verifier's
+	// key, one owner could vouch for any time and asker, and so get round a rule.
+	if err == nil && authority != trusted && trusted.checkInclusion(r) != nil {
+		return Recorded{}, Unverifiable.Refuse("If the verifier's key was replaced, export the trust file again.",
+			"the receipt's head is signed by a key that the trust file does not name")
+	}
+	return recorded, err
 }
 
 // VerifySigned checks that a receipt's statement was recorded, in time, with

@@ -1,6 +1,7 @@
 package approve
 
 import (
+	"maps"
 	"slices"
 	"time"
 )
@@ -140,7 +141,7 @@ func takesAway(kind string) bool {
 
 // stepQuorum says who must sign each kind of step.
 func (a *Authority) stepQuorum(s step) Quorum {
-	c, t := s.change, s.entry.Time
+	c, t, asker := s.change, s.entry.Time, s.statement.Asker
 	scopes, demands := []string{ScopeKeys}, []demand{anOwner()}
 	switch s.statement.Kind {
 	case KindGenesis:
@@ -152,6 +153,13 @@ func (a *Authority) stepQuorum(s step) Quorum {
 	case KindRecoveryCancel:
 		return a.withoutKeys(a.recoveries[c.Target].Lost).weigh(
 			[]demand{{1, func(Person) bool { return true }, "a passkey that was not named as lost"}}, s.signers, t)
+	case KindKeyStolen:
+		// A rule that a thief set must not keep the theft from being told.
+		return a.weigh(append(demands, a.ruleDemands(a.rules, asker, scopes)...), s.signers, t)
+	case KindMachineAdd:
+		// Its person counts as the asker, of this step and of all that it asks later.
+		asker.Person = c.Machine.Person
+		scopes, demands = a.speakingFor(c.Machine.Person, scopes, demands)
 	case KindMachineRevoke:
 		scopes = nil // doing less takes one owner, whatever rule applies
 	case KindRuleSet:
@@ -163,17 +171,17 @@ func (a *Authority) stepQuorum(s step) Quorum {
 	case KindPaperSet:
 		scopes, demands = a.speakingFor(c.Target, scopes, demands)
 	}
-	return a.weigh(append(demands, a.ruleDemands(a.rules, s.statement.Asker, scopes)...), s.signers, t)
+	return a.weigh(slices.Concat(demands, a.ruleDemands(a.rules, asker, scopes), a.doubtedDemands(asker, scopes)), s.signers, t)
 }
 
-// speakingFor adds what it takes to make a key that speaks for a person, so that
-// one owner cannot become two: their own signature or, if they have no passkey
-// left, that of every rule they count in.
+// speakingFor adds what it takes to make a key or machine that speaks for a person,
+// so that one owner cannot become two: their own signature or, if they have no
+// passkey left, that of every rule they count in.
 func (a *Authority) speakingFor(person string, scopes []string, demands []demand) ([]string, []demand) {
 	if a.hasKey(person) {
 		return scopes, append(demands, a.personally(person))
 	}
-	for _, rule := range a.Rules() {
+	for _, rule := range slices.AppendSeq(a.Rules(), maps.Values(a.doubted)) {
 		if slices.Contains(rule.People, person) {
 			scopes = append(scopes, ScopeRule+rule.Name)
 		}

@@ -90,9 +90,13 @@ func (v *Verifier) keyRemoval(in api.Alter) (alteration, error) {
 	voided := v.state.Newest(func(g *fold.Grant) bool {
 		return !g.Time.Before(since) && slices.Contains(g.Signers.Keys, key.ID.String()) && len(v.state.Held(g, v.now())) > 0
 	})
-	return alteration{approve.Change{Target: key.ID.String(), Since: since}, "Report " + which + " as stolen", append(
+	notes := append(
 		noted("narrow", "Whatever it granted since %s becomes void, passkeys and machines included. Its revocations stay.", since.Format(minuteLayout)),
-		noted("info", "Grants in force that it signed since then: %d.", len(voided))...)}, nil
+		noted("info", "Grants in force that it signed since then: %d.", len(voided))...)
+	if len(v.state.Authority().Rules()) > 0 {
+		notes = append(notes, noted("warn", "No signing rule asks for fewer people afterwards. If this voids people whom a rule needs, what that rule covers stays refused for good.")...)
+	}
+	return alteration{approve.Change{Target: key.ID.String(), Since: since}, "Report " + which + " as stolen", notes}, nil
 }
 
 func (v *Verifier) ruleChange(asked *approve.SigningRule) (alteration, error) {

@@ -127,11 +127,7 @@ func (v *Verifier) checkMeetable(r *request, o option) error {
 	if err != nil || r.Pairing != nil {
 		return err
 	}
-	able := map[string]bool{}
-	for _, key := range quorum.Open {
-		able[key.Person] = true
-	}
-	if len(able) < quorum.Missing {
+	if quorum.Missing > 0 && len(quorum.Open) == 0 {
 		return approve.Denied.Refuse("An owner must mend the signing rule, or add the people it names.", "too few people can sign this: %v", quorum.Err())
 	}
 	return nil
