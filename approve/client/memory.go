@@ -56,18 +56,30 @@ func (m *memory) storedHead() (knownHead, error) {
 	}
 	path := filepath.Join(m.home, headFile)
 	data, err := readIfThere(path)
+	// The file is written without fsync, so a power cut can leave it empty.
 	if err != nil || len(data) == 0 {
 		return knownHead{}, err
 	}
-	known := knownHead{text: strings.TrimSpace(string(data))}
-	var ledger, root string
-	if _, err = fmt.Sscan(known.text, &ledger, &known.Epoch, &known.Size, &root); err == nil {
-		err = known.Root.UnmarshalText([]byte(root))
-	}
-	if err != nil {
-		return knownHead{}, approve.Unverifiable.Refuse("If you know that the ledger is sound, delete that file.", "%s is damaged: %v", path, err)
+	known, ok := parseHead(strings.TrimSpace(string(data)))
+	if !ok {
+		return knownHead{}, approve.Unverifiable.Refuse("If you know that the ledger is sound, delete that file.", "%s is damaged: it holds no head of a ledger", path)
 	}
 	return known, nil
+}
+
+// parseHead accepts only what remember writes. A size below 1 would pass for a
+// machine that has seen nothing, and needs no proof.
+func parseHead(text string) (known knownHead, ok bool) {
+	var ledger approve.ID
+	var named, root string
+	if _, err := fmt.Sscan(text, &named, &known.Epoch, &known.Size, &root); err != nil {
+		return knownHead{}, false
+	}
+	if ledger.UnmarshalText([]byte(named)) != nil || known.Root.UnmarshalText([]byte(root)) != nil {
+		return knownHead{}, false
+	}
+	known.text = text
+	return known, known.Epoch >= 0 && known.Size > 0 && text == api.FormatHead(ledger, known.Head)
 }
 
 // trusted returns the verified authority. It is empty only for a client that has

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -63,6 +64,11 @@ func fetchProved(ctx context.Context, conn *connection, token string, trusted *a
 }
 
 func extend(authority *approve.Authority, answer api.Sync) (*approve.Authority, error) {
+	// The head is not checked yet: this only chooses the right words for a refusal.
+	if ledger := authority.Ledger(); !ledger.IsZero() && !strings.Contains(string(answer.Head), ledger.String()) {
+		return nil, approve.Unverifiable.Refuse("Check ASSENT_VERIFIER and ASSENT_HOME. "+SystemTrustFile+", if it exists, says which ledger counts.",
+			"this machine trusts ledger %s, and the verifier holds another ledger", ledger.Short())
+	}
 	for _, step := range answer.Steps {
 		next, err := authority.Extend(step)
 		if err != nil {
@@ -73,7 +79,7 @@ func extend(authority *approve.Authority, answer api.Sync) (*approve.Authority, 
 	}
 	if authority.Len() == 0 || authority.Last() != answer.LastStep {
 		return nil, approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore --trust` and this machine's trust file.",
-			"the verifier lacks changes to people, keys or machines that this machine has seen, or holds another ledger")
+			"the verifier lacks changes to people, keys or machines that this machine has seen")
 	}
 	return authority, nil
 }

@@ -93,7 +93,7 @@ func TestSystemTrustFileBeatsFlagsAndVariables(t *testing.T) {
 	byVariables := rogue.With("ASSENT_HOME="+filepath.Join(rogue.Root, "empty"), "ASSENT_VERIFIER="+rogue.Origin, "ASSENT_SEAT_TOKEN="+strings.TrimSpace(string(token)))
 	for cause, w := range map[string]*harness.World{"binds this machine": rogue, "another ledger": byVariables} {
 		w.Run(verify[1:]...).Yes()
-		asRootWithMounts(t, w, mounts, verify...).Exits(3).Says(cause)
+		asRootWithMounts(t, w, mounts, verify...).Refused("unverifiable").Says(cause)
 	}
 	asRootWithMounts(t, rogue, mounts, offline...).Refused("unverifiable")
 	asRootWithMounts(t, harness.New(t), mounts, "assent", "connect", rogue.Origin).Refused("unverifiable")
