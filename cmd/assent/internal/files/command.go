@@ -67,8 +67,10 @@ func namedFiles(args []string) []string {
 }
 
 // isVolatile tells streams and kernel files, which have no content to bind.
+// It goes by the resolved folder, since /dev/../srv/x.sh is neither.
 func isVolatile(name string) bool {
-	return strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/dev/shm/") || strings.HasPrefix(name, "/proc/") || strings.HasPrefix(name, "/sys/")
+	path, _ := Path(name)
+	return strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/") || strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/sys/")
 }
 
 // readIfScript shows code, which says what will happen. Other files may be
