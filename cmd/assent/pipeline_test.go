@@ -128,6 +128,8 @@ func TestThePreReceiveHook(t *testing.T) {
 	w.Signed(words("agree --commit HEAD --for production --receipt r.json")...)
 	sh(push).Yes()
 	sh(`git push --force origin HEAD~1:main`).Exits(1).Says("only moves forward")
+	sh(`git replace HEAD~1 "$(git commit-tree -p HEAD -m graft 'HEAD^{tree}')"; git push -q origin 'refs/replace/*'
+		git --no-replace-objects push --force origin HEAD~1:main`).Exits(1).Says("only moves forward")
 	sh(`git push origin :main`).Exits(1).Says("cannot be deleted")
 }
 
