@@ -2,8 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"strings"
@@ -15,6 +15,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/when"
 )
 
 // askFlags are the flags of every command that opens a request.
@@ -34,34 +35,14 @@ func (f *askFlags) addTo(command *cobra.Command) {
 }
 
 func (f *askFlags) asking() api.Asking {
-	return api.Asking{Reason: f.reason, Seconds: f.timeout.seconds()}
+	return api.Asking{Reason: f.reason, Seconds: wholeSeconds(f.timeout)}
 }
 
 // A lifetime is a positive duration flag.
-type lifetime time.Duration
+type lifetime = when.Span
 
-func (l *lifetime) seconds() int64 {
-	// Rounded up, since zero means that the flag was not given.
-	return int64((time.Duration(*l) + time.Second - 1) / time.Second)
-}
-
-func (l *lifetime) Type() string { return "duration" }
-
-func (l *lifetime) String() string {
-	if *l == 0 {
-		return ""
-	}
-	return time.Duration(*l).String()
-}
-
-func (l *lifetime) Set(text string) error {
-	d, err := time.ParseDuration(text)
-	if err != nil || d <= 0 {
-		return errors.New("give a length of time above zero with its unit, such as 90s, 10m or 8h")
-	}
-	*l = lifetime(d)
-	return nil
-}
+// wholeSeconds rounds up, since zero means that the flag was not given.
+func wholeSeconds(l lifetime) int64 { return int64(math.Ceil(time.Duration(l).Seconds())) }
 
 // await shows a request and waits for its signature. It returns no error only
 // for a signed request, and leaves reporting that to the command.

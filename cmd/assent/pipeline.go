@@ -32,7 +32,7 @@ func (a *app) agreeCommit(ctx context.Context, c *client.Client, names []string,
 	if len(names) > 0 || f.commit == "" || f.audience == "" {
 		return usagef("For example: assent agree --commit HEAD --for production", "a commit is agreed with --commit and --for, and without files")
 	}
-	in := api.AgreeCommit{Asking: flags.asking(), Audience: strings.ToLower(f.audience), MaxAgeSeconds: f.maxAge.seconds()}
+	in := api.AgreeCommit{Asking: flags.asking(), Audience: strings.ToLower(f.audience), MaxAgeSeconds: wholeSeconds(f.maxAge)}
 	in.Commit, in.Object = findCommit(ctx, f.commit)
 	request, err := c.AgreeCommit(ctx, in)
 	if err != nil {
