@@ -1,9 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"example.com/assent/approve"
 	"example.com/assent/cmd/assent/internal/harness"
 )
 
@@ -72,4 +76,44 @@ func TestACreatedProjectTakesNoPartOfAnother(t *testing.T) {
 		goesToOwner(hand, "overlaps the project", project(folder, ""))
 	}
 	hand.Run("agree", project("trials/one", ", may: [grant]")).Yes()
+}
+
+func TestApproversAloneCannotRenameATeamOutOfTheirRule(t *testing.T) {
+	w := worldWithRights(t, "")
+	approver := addPhone(t, w, words("devices invite Cy"), w.Owner)
+	w.Signed(words("rules set shop --need 1 --of Cy --team shop")...)
+	w.Write("assent.yaml", strings.Replace(teamWithRights, "shop", "mall", 1))
+	link := w.Run("agree", "--no-wait").Exits(4).Link()
+	noError(t, approver.Approve(link))
+	w.Run("verify").Refused("changed")
+	noError(t, w.Owner.Approve(link))
+	w.Run("verify").Yes()
+}
+
+func TestSeatsAgreeOnlySoOftenAfterASignature(t *testing.T) {
+	w := worldWithRights(t, "")
+	chief := w.Seat("chief")
+	for i := range approve.MaxAgentAgreements {
+		w.Write("assent.yaml", fmt.Sprintf("%s# %d\n", teamWithRights, i))
+		chief.Run("agree").Yes()
+	}
+	wouldGoToOwner(chief, teamWithRights, "since a person last signed")
+}
+
+func TestAProposalLapsesAfterADay(t *testing.T) {
+	t.Parallel()
+	const team = teamWithRights + "confirm: second-seat\n"
+	w := harness.New(t)
+	var ahead atomic.Int64
+	serveAhead(t, w, &ahead)
+	w.Pair()
+	w.Write("AGENTS.md", "")
+	w.Write("assent.yaml", team)
+	w.Signed("agree")
+	w.Write("assent.yaml", team+"wrappers: [nice]\n")
+	id := w.Seat("chief").Run("agree", "--json").Exits(4).JSON()["id"].(string)
+	ahead.Store(int64(23 * time.Hour))
+	w.Seat("peer").Run("confirm").Yes().Says(id[:12])
+	ahead.Store(int64(25 * time.Hour))
+	w.Seat("rival").Run("confirm", id).Refused("stale")
 }

@@ -45,6 +45,22 @@ func (c *Team) scopes(s *State, e *Entry) []string {
 	return slices.Compact(scopes)
 }
 
+// weigh also asks of a renaming what each name needs alone, since a checker knows only the new one.
+func (c *Team) weigh(s *State, e *Entry) approve.Quorum {
+	scopes := c.scopes(s, e)
+	together := s.authority.Quorum(e.Asker, scopes, e.Signers, e.Raw.Time)
+	if together.Missing > 0 || len(scopes) == 1 {
+		return together
+	}
+	for _, scope := range scopes {
+		if alone := s.authority.Quorum(e.Asker, []string{scope}, e.Signers, e.Raw.Time); alone.Missing > 0 {
+			alone.Signed = together.Signed
+			return alone
+		}
+	}
+	return together
+}
+
 func (c *Team) apply(s *State, e *Entry) {
 	delete(s.teams.proposals, keyOf(e.Subjects[0]))
 	if e.Signers.Told && e.Subjects[0].Base.IsZero() {
