@@ -119,7 +119,7 @@ func (r *seatRun) find(ctx context.Context, name string) error {
 	if r.spec, err = launch.Place(state, r.project, policy, r.name); err != nil {
 		return approve.Denied.Refuse("Correct the folder, or the team file.", "%v", err)
 	}
-	if err := launch.DistrustPath(launch.Written(r.project, policy)); err != nil || !r.contained {
+	if err := launch.DistrustPath(r.spec.Written); err != nil || !r.contained {
 		return err
 	}
 	support := contain.Probe(ctx)

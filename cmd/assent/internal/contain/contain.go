@@ -39,6 +39,7 @@ type Spec struct {
 	Read, Write []string // further paths that the owner signed
 	Protect     []string // files that the seat reads and must not write
 	Hidden      []string
+	Written     []string // folders in which any seat of the team may have left a link or a program
 
 	Environ []string // the owner's variables
 	Inherit []string // names of those that the seat gets; a trailing * makes a prefix

@@ -44,7 +44,7 @@ func (s *survey) searchPath() []string {
 }
 
 func (s *survey) seatWrites(path string) bool {
-	return slices.ContainsFunc(append([]string{s.Folder, s.Checkout}, s.Write...), func(folder string) bool {
+	return slices.ContainsFunc(slices.Concat([]string{s.Folder, s.Checkout}, s.Write, s.Written), func(folder string) bool {
 		return Within(folder, path) && !Within(folder, s.home)
 	})
 }

@@ -29,10 +29,10 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 		Hidden: slices.Concat(absolute(p.Checkout, policy.Hidden[seat.Lab]...), absolute(p.Folder, policy.Hidden[seat.Lab]...)),
 	}
 	folder := absolute(p.Checkout, seat.Folder)[0]
-	theirs := Written(p, policy)
+	spec.Written = written(p, policy)
 	for _, path := range slices.Concat([]string{folder}, spec.Read, spec.Write) {
 		// The owner signed a name, and an earlier run could have made that name a link to anywhere.
-		if target, err := filepath.EvalSymlinks(path); err == nil && seat.Contain && passesLinkIn(theirs, path) {
+		if target, err := filepath.EvalSymlinks(path); err == nil && seat.Contain && passesLinkIn(spec.Written, path) {
 			return spec, fmt.Errorf("%s is a link to %s; if that is meant, name the target in the team file", path, target)
 		}
 	}
@@ -55,8 +55,8 @@ func Checkouts(p project.Project) []string {
 	return slices.DeleteFunc([]string{p.Checkout, p.Folder}, func(folder string) bool { return folder == "" || contain.Within(folder, home) })
 }
 
-// Written lists the folders in which any seat of the team may have left something.
-func Written(p project.Project, policy grants.Policy) []string {
+// written lists the folders in which any seat of the team may have left something.
+func written(p project.Project, policy grants.Policy) []string {
 	folders := Checkouts(p)
 	for _, seat := range policy.Seats {
 		if !seat.Contain {
