@@ -108,9 +108,11 @@ func (a *Authority) Machines() []Machine {
 	return sortedBy(a.machines, func(m Machine) string { return m.Name + m.ID })
 }
 
-// Rules returns the signing rules, by name.
+// Rules returns the signing rules that bind. Those that a stolen key set come
+// last, and may repeat a name.
 func (a *Authority) Rules() []SigningRule {
-	return sortedBy(a.rules, func(r SigningRule) string { return r.Name })
+	name := func(r SigningRule) string { return r.Name }
+	return append(sortedBy(a.rules, name), sortedBy(a.doubted, name)...)
 }
 
 // Recoveries returns the recoveries that are pending.

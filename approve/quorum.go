@@ -64,7 +64,7 @@ func (a *Authority) Quorum(asker Asker, scopes []string, signers Signers, t time
 	demands = append(demands, a.doubtedDemands(asker, scopes)...)
 	for _, scope := range scopes {
 		// A rule that is asked for by name and is gone must not fall back to one owner.
-		if name, named := strings.CutPrefix(scope, ScopeRule); named && a.rules[name].Need == 0 {
+		if name, named := strings.CutPrefix(scope, ScopeRule); named && a.rules[name].Need+a.doubted[name].Need == 0 {
 			demands = append(demands, demand{1, func(Person) bool { return false }, fmt.Sprintf("the signing rule %q, which does not exist", name)})
 		}
 	}

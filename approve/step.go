@@ -1,7 +1,6 @@
 package approve
 
 import (
-	"maps"
 	"slices"
 	"time"
 )
@@ -181,7 +180,7 @@ func (a *Authority) speakingFor(person string, scopes []string, demands []demand
 	if a.hasKey(person) {
 		return scopes, append(demands, a.personally(person))
 	}
-	for _, rule := range slices.AppendSeq(a.Rules(), maps.Values(a.doubted)) {
+	for _, rule := range a.Rules() {
 		if slices.Contains(rule.People, person) {
 			scopes = append(scopes, ScopeRule+rule.Name)
 		}

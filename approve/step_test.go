@@ -19,6 +19,10 @@ func TestAReportOfTheftDoesNotUndoARule(t *testing.T) {
 	wantRefusal(t, c.take(KindRuleSet, Change{Rule: lower}, c.adasTablet), Unsigned, "2 of the people")
 	wantRefusal(t, c.take(KindMachineAdd, Change{Machine: machine}, c.adasTablet), Unsigned, "2 of the people")
 
+	if rules := c.Rules(); len(rules) != 1 {
+		t.Errorf("the rules that bind are listed as %v", rules)
+	}
+
 	c.must(c.take(KindRuleRemove, Change{Target: "release"}, c.adasTablet, c.bo))
 	c.must(checkRelease(c.release(c.adasTablet), c.Trust()))
 }
