@@ -39,16 +39,19 @@ func (v *Verifier) Revoke(_ context.Context, caller Caller, in api.Target) (api.
 			}
 		}
 	}
-	if len(grants) == 0 {
-		// Nothing was agreed yet; a revocation makes the waiting request stale.
-		if held = slices.DeleteFunc(subjects, func(s approve.Subject) bool { return !v.isAskedAbout(s) }); len(held) == 0 {
-			return api.TakenBack{}, errNeverAgreed(in.Path)
+	for _, subject := range subjects {
+		// Even where nothing is in force, a revocation makes a waiting request stale.
+		if !slices.Contains(held, subject) && v.isAskedAbout(subject) {
+			held = append(held, subject)
 		}
 	}
-	if len(held) == 0 {
-		return api.TakenBack{}, v.checkNotReplaced(grants[0])
+	switch {
+	case len(held) > 0:
+		return v.takeBack(caller, fold.KindRevoke, held)
+	case len(grants) == 0:
+		return api.TakenBack{}, errNeverAgreed(in.Path)
 	}
-	return v.takeBack(caller, fold.KindRevoke, held)
+	return api.TakenBack{}, v.checkNotReplaced(grants[0])
 }
 
 // checkNotReplaced keeps "nothing left to revoke" from hiding a newer agreement that still holds.
