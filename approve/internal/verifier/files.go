@@ -57,7 +57,7 @@ func signedFile(f api.File) (approve.File, []approve.Attachment) {
 func (v *Verifier) showFile(shown *api.Shown, f api.File, before *approve.File) error {
 	if f.Text == nil {
 		shown.Notes = append(shown.Notes, api.Note{Tone: "warn", Text: fmt.Sprintf(
-			"%s is binary or larger than 1 MiB, so it is not shown. You sign it by its digest alone.", path.Base(f.Path))})
+			"%s is not shown: whoever asks says that it is binary or larger than 1 MiB. You sign it by its digest alone.", path.Base(f.Path))})
 		shown.Blocks = append(shown.Blocks, api.Block{Title: f.Path, Format: "code", Text: describeDigest(f)})
 		return nil
 	}
