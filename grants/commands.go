@@ -118,8 +118,9 @@ func (j *judgement) allowCommand(c *shell.Command) (spelt int) {
 }
 
 func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
+	ships := c.Ships()
 	covers := func(p Permit) bool {
-		if !strings.Contains(strings.ToLower(p.Match), c.Program()) {
+		if ships || !strings.Contains(strings.ToLower(p.Match), c.Program()) {
 			return false
 		}
 		rule, err := shell.ParseRule(p.Match)
@@ -133,11 +134,16 @@ func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
 		return spelt
 	}
 	remember := Permit{Kind: KindShell, Match: shell.Narrowest(c)}
-	if remember.Match == "" || !covers(remember) {
+	if remember.Match == "" || j.mayRunCaught(c) || !covers(remember) {
 		remember, spelt = j.exact(), len(c.Words)
 	}
 	j.unlisted(brief(c), remember, nil)
 	return spelt
+}
+
+// mayRunCaught reports whether an ask rule catches what c seems to run, as in "npx vercel@latest".
+func (j *judgement) mayRunCaught(c *shell.Command) bool {
+	return slices.ContainsFunc(c.Runs, func(inner *shell.Command) bool { return inner.Guess && j.seat.ask.firstCatch(inner) != nil })
 }
 
 // brief quotes a command within a sentence. An owner is always shown the whole line as well.

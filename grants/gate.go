@@ -11,8 +11,12 @@ import (
 	"example.com/assent/grants/internal/shell"
 )
 
-// maxActions bounds how many actions are judged together.
-const maxActions = 1000
+// These bound the actions that are judged together, and so how long a verdict takes.
+const (
+	maxActions = 1000
+	maxLines   = 4
+	maxName    = 4096 // bytes in a path or folder
+)
 
 // Gate judges actions against one policy. It is safe for concurrent use.
 type Gate struct {
@@ -106,7 +110,11 @@ func (o Observation) Check() error {
 	if len(o.Actions) == 0 || len(o.Actions) > maxActions {
 		return fmt.Errorf("a check takes from 1 to %d actions, not %d", maxActions, len(o.Actions))
 	}
+	size, lines := 0, 0
 	for _, action := range o.Actions {
+		if size += len(action.Target); action.Kind == KindShell {
+			lines++
+		}
 		switch {
 		case !slices.Contains(Kinds(), action.Kind):
 			return fmt.Errorf("%q is not a kind of action: use shell, read, write, fetch, tool or team", action.Kind)
@@ -114,6 +122,10 @@ func (o Observation) Check() error {
 			return fmt.Errorf("the %s action has no target", action.Kind)
 		case len(action.Target) > shell.MaxLength:
 			return fmt.Errorf("the %s action is longer than %d bytes", action.Kind, shell.MaxLength)
+		case size > shell.MaxLength || lines > maxLines:
+			return fmt.Errorf("a check takes at most %d command lines, and %d bytes of targets in all", maxLines, shell.MaxLength)
+		case len(action.Dir) > maxName || len(action.Target) > maxName && (action.Kind == KindRead || action.Kind == KindWrite):
+			return fmt.Errorf("the %s action has a path longer than %d bytes", action.Kind, maxName)
 		case !utf8.ValidString(action.Target+action.Dir) || strings.ContainsRune(action.Target, 0):
 			return fmt.Errorf("the %s action holds a NUL or is not UTF-8 text", action.Kind)
 		case !path.IsAbs(action.Dir) || !path.IsAbs(o.Place.Root):

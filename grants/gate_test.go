@@ -194,6 +194,10 @@ func TestRememberedRules(t *testing.T) {
 		"wc -l a":                         "wc *",
 		"rm a":                            exact,
 		"git add . && git push -u origin": exact,
+		"./ci.sh deploy staging":          exact,
+		"docker push node":                exact,
+		"uv run pytest -k upload":         "uv run pytest *",
+		"shop migrate --dry-run -v":       "shop migrate --dry-run *",
 		"git push origin $BRANCH":         whole,
 	} {
 		v := gate.Judge("builder", observed(t, shopRoot, KindShell, line), Situation{})
@@ -239,6 +243,62 @@ func TestLimitsAreDoubts(t *testing.T) {
 		if v := gate.Judge("free", observed(t, shopRoot, KindShell, line), Situation{}); v.Outcome != Ask {
 			t.Errorf("%s: got %s", name, v.Outcome)
 		}
+	}
+}
+
+// costlyLines each took seconds to judge before their work was counted.
+func costlyLines() map[string]string {
+	fill := func(start, unit string) string { return start + strings.Repeat(unit, 130000/len(unit)) }
+	const loops = "for i in {1..99}; do for j in {1..99}; do "
+	functions := ""
+	for i := range 250 {
+		functions += fmt.Sprintf("f%d(){ :; };", i)
+	}
+	return map[string]string{
+		"pipe":          fill("a", "|a"),
+		"exports":       fill("export ", "a "),
+		"redirections":  fill("ls ", ">b "),
+		"substitutions": fill("ls ", "$(a)"),
+		"cases":         fill("case a in ", "a);;") + " esac",
+		"deep paths":    fill("cat ", strings.Repeat("a/", 2000)+" "),
+		"inline calls":  fill("python - <<E\n", "os.system(a b c d e f g h)\n") + "E",
+		"looped text":   fill(loops+"echo ", "a") + "; done; done",
+		"functions":     strings.Repeat("a&&{ "+functions+" };", 30),
+		"folders":       "git " + strings.Repeat("-C a ", 9000) + "status",
+	}
+}
+
+func TestCostlyWorkIsCounted(t *testing.T) {
+	gate := NewGate(policyIn(t, "gate.yaml"))
+	for name, line := range costlyLines() {
+		if v := gate.Judge("free", observed(t, shopRoot, KindShell, line), Situation{}); v.Outcome != Ask {
+			t.Errorf("%s: got %s", name, v.Outcome)
+		}
+	}
+	file := "bash -lc 'python - <<E\n" + strings.Repeat("print(1)\n", 14000) + "E'"
+	if v := gate.Judge("free", observed(t, shopRoot, KindShell, file), Situation{}); v.Outcome != Allow {
+		t.Errorf("a long here-document: got %s (%s)", v.Outcome, v.Message)
+	}
+	for name, actions := range map[string][]Action{
+		"lines": slices.Repeat([]Action{{KindShell, "ls", shopRoot}}, maxLines+1),
+		"bytes": slices.Repeat([]Action{{KindTool, strings.Repeat("a", 2000), shopRoot}}, maxActions),
+		"path":  {{KindRead, strings.Repeat("a/", maxName), shopRoot}},
+	} {
+		if (Observation{Actions: actions, Place: shopPlace(shopRoot)}).Check() == nil {
+			t.Errorf("a check with too many %s is accepted", name)
+		}
+	}
+}
+
+func BenchmarkCostlyLines(b *testing.B) {
+	gate := NewGate(starterPolicy("go", "node", "python"))
+	for name, line := range costlyLines() {
+		seen := observed(b, shopRoot, KindShell, line)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				gate.Judge("builder", seen, Situation{})
+			}
+		})
 	}
 }
 

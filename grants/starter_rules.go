@@ -9,7 +9,7 @@ import "slices"
 // hold against mistakes only.
 func StarterRules(kinds []string) (allow, ask, deny Rules, wrappers []string) {
 	allowed, hosts := everydayCommands(), []string{"github.com", "raw.githubusercontent.com"}
-	wrappers = []string{"timeout", "time", "env", "nice", "nohup", "xargs", "command", "{bash,sh} {-c,-lc}"}
+	wrappers = []string{"timeout", "time", "env", "nice", "nohup", "xargs", "command", "{,/bin/,/usr/bin/}{bash,sh,zsh} {-c,-lc}"}
 	for _, kind := range [...]string{"go", "node", "python", "rust"} {
 		if slices.Contains(kinds, kind) {
 			commands, docs, runners := toolchain(kind)
@@ -36,68 +36,79 @@ func plainRules(patterns []string) []Rule {
 }
 
 // everydayTasks are the names that projects give to building and checking.
-const everydayTasks = "{build,test,lint,check,fmt,format,typecheck,type-check,vet,generate,cover,bench,help}*"
+const everydayTasks = "{build*,test*,lint*,check*,fmt*,format*,type*,gen*,cover*,bench*,vet,verify,tidy,docs,ci,dev,start,help}"
 
 func everydayCommands() []string {
-	const gitReads = "status,diff,log,show,blame,grep,ls-files,rev-parse,branch"
+	const git = "status,diff,log,show,blame,grep,ls-*,rev-*,branch,add,commit,checkout,stash,fetch"
 	return []string{
-		"{cd,pushd,popd,pwd,ls,tree,find,stat,file,du,df,which,type,basename,dirname,realpath,readlink} *",
-		"{cat,head,tail,nl,wc,grep,egrep,rg,sed,awk,cut,tr,sort,uniq,comm,paste,column,diff,cmp,jq} *",
-		"{echo,printf,test,[,true,false,:,read,set,unset,exit,return,break,continue,wait,sleep,seq,date} *",
-		"{uname,whoami,id,nproc,ps,pgrep,lsof,kill,xxd,od,hexdump,strings,sha256sum,shasum,md5sum,base64,tac,yq} *",
-		"{mkdir,mktemp,touch,tee,cp,mv,rm,rmdir,patch} *",
-		"{python,python3} {-c,-,-V} *",
-		"{python,python3}",
-		"perl {-pi,-0pi,-i,-ne,-pe} *",
-		"curl {http://localhost:*,http://127.0.0.1:*} *",
-		"curl {-s,-sS,-sf,-fsS,-i,-I} {http://localhost:*,http://127.0.0.1:*} *",
-		"chmod +x *",
-		"* --version",
+		"{cd,pushd,popd,pwd,ls,tree,find,fd,stat,file,du,df,which,whereis,type,basename,dirname,realpath,readlink} *",
+		"{cat,head,tail,tac,nl,wc,grep,egrep,rg,sed,awk,cut,tr,sort,uniq,comm,paste,column,diff,cmp,jq,yq} *",
+		"{echo,printf,test,[,true,false,:,read,set,unset,exit,return,break,continue,wait,sleep,seq,date,jobs,disown} *",
+		"{uname,hostname,whoami,id,nproc,free,ulimit,printenv,ps,pgrep,lsof,ss,netstat,kill,pkill,shellcheck} *",
+		"{mkdir,mktemp,touch,tee,cp,mv,ln,rm,rmdir,chmod,patch,tar,gzip,unzip,xxd,od,hexdump,strings,sha256sum,shasum,md5sum,base64} *",
+		"{python,python3,perl} *",
+		"{env,make}",
+		"curl localhost *",
+		"* {--version,--help}",
 		"command -v *",
+		"export PATH=*",
 		"assent {status,explain,agree,verify,decide,memory} *",
-		"git {" + gitReads + ",ls-tree,cat-file,rev-list,merge-base,describe,shortlog,reflog,check-ignore,config,show-ref,for-each-ref,diff-tree} *",
-		"git {add,commit,checkout,switch,restore,stash,fetch,pull,merge,rebase,cherry-pick,revert,apply,mv,rm,reset,init,clone} *",
-		"git -C * {" + gitReads + ",add,commit} *",
-		"git --no-pager {" + gitReads + "} *",
-		"git {remote,tag,worktree} {-v,-l,--list,list,get-url} *",
-		"gh {pr,issue,run,repo,release,workflow,auth} {view,list,diff,checks,status,watch} *",
+		"git {" + git + ",cat-file,describe,shortlog,reflog,config} *",
+		"git {switch,restore,pull,merge*,rebase,cherry*,revert,apply,mv,rm,reset,init,clone,tag,remote,worktree} *",
+		"git {bisect,submodule,check-*,show-*,diff-*,for-each-ref,symbolic-ref,range-diff,format-patch} *",
+		"git -C * {" + git + "} *",
+		"git --no-pager {" + git + "} *",
+		"git -c user.* -c user.* commit *",
+		"gh * {view,list,diff,checks,checkout,status,watch} *",
 		"gh {api,search} *",
+		"docker {ps,images,logs} *",
+		"docker compose {ps,logs,config,build} *",
 		"{make,just,task} " + everydayTasks + " *",
-		"make",
-		"{,./}scripts/" + everydayTasks + " *",
+		"make {-j*,-s,-n} {build,test,lint,check}* *",
+		"make -C * {build,test,lint,check}* *",
+		"*/{build,test,lint,check,verify,run*test}* *",
+		"{bash,sh} {,*/}{build,test,lint,check,verify,run*test}* *",
+		"bash -n *",
 	}
 }
 
 func toolchain(kind string) (commands, docs, wrappers []string) {
+	const bin = "{,*/bin/}"
 	switch kind {
 	case "go":
 		return []string{
-			"go {build,test,vet,run,fmt,generate,list,doc,env,version,mod,get,work,tool,install,clean} *",
-			"{gofmt,goimports,gofumpt,golangci-lint,staticcheck,govulncheck} *",
+			bin + "go {build,test,vet,run,fmt,fix,generate,list,doc,env,version,mod,get,work,tool,install,clean,help} *",
+			bin + "{gofmt,goimports,gofumpt,golangci-lint,staticcheck,govulncheck,gopls,gotestsum,mockgen,benchstat} *",
 		}, []string{"go.dev", "*.go.dev"}, nil
 	case "node":
-		const tools = "{tsc,tsx,ts-node,eslint,prettier,biome,oxlint,jest,vitest,mocha,playwright}"
+		const npm, tools = "{npm,pnpm,yarn,bun} ", "{tsc,tsx,ts-node,eslint,prettier,biome,oxlint,jest,vitest,mocha,playwright}"
+		const scoped = npm + "{--filter,-F,--prefix,--dir,--cwd,-C,-w,workspace} * "
+		const tasks = "{build,test,lint,check,type}* *"
 		return []string{
-			"{npm,pnpm,yarn,bun} {install,i,ci,add,remove,uninstall,ls,list,view,why,outdated,audit,-v} *",
-			"{npm,pnpm,yarn,bun} " + everydayTasks + " *",
-			"{npm,pnpm,yarn,bun} run " + everydayTasks + " *",
-			"{npm,pnpm,yarn} {-r,-s,--silent,--filter=*} " + everydayTasks + " *",
-			"{npm,pnpm,yarn} {--filter,-F,--prefix,--dir,-C,-w,workspace} * " + everydayTasks + " *",
-			"{npm,pnpm,yarn} {--filter,-F,--prefix,--dir,-C,-w,workspace} * run " + everydayTasks + " *",
-			"{next,vite,turbo,nx} " + everydayTasks + " *",
+			npm + "{install,i,t,add,remove,uninstall,update,rebuild,init,pack,ls,list,view,info,why,outdated,audit,-v} *",
+			npm + everydayTasks + " *",
+			npm + "run " + everydayTasks + " *",
+			npm + "{-r,-s,-w,--silent,--filter=*} " + tasks,
+			npm + "{run,-r,-s,-w} {run,-s,--silent} " + tasks,
+			scoped + "{build*,test*,lint*,check*,type*,add,install} *",
+			scoped + "{run,exec} {build,test,lint,check,type,tsc,vitest,jest,eslint}* *",
+			"{next,vite,turbo,nx,prisma} {build,dev,test,lint,format,generate,validate} *",
+			"turbo run " + tasks,
 			"{pnpm,yarn} " + tools + " *",
-			"{,node_modules/.bin/}" + tools + " *",
-			"node *",
+			"{,*/.bin/}" + tools + " *",
+			"{node,nvm,corepack} *",
+			"{source,.} */nvm.sh",
+			"yarn",
 		}, []string{"nodejs.org", "developer.mozilla.org"}, []string{"npx", "bunx", "{npm,pnpm,yarn} exec"}
 	case "python":
-		const bin = "{,.venv/bin/,venv/bin/}"
 		return []string{
-			bin + "{python,python3,python3.*,pytest,ruff,mypy,pyright,black,isort,flake8,pylint,coverage,tox,pre-commit} *",
-			bin + "{pip,pip3} {install,uninstall,list,show,freeze,check} *",
-			"{uv,poetry} {sync,install,add,remove,lock,venv,pip,show,tree,build} *",
-			"{source,.} *venv/bin/activate",
+			bin + "{python,python3,python3.*,pytest,ruff,mypy,pyright,black,isort,flake8,pylint,coverage,tox,nox} *",
+			"{pre-commit,sphinx-build,uvicorn,./*.py,deactivate} *",
+			bin + "{pip,pip3} {install,uninstall,list,show,freeze,check,index,download} *",
+			"{uv,poetry,conda,hatch} {sync,install,add,remove,lock,venv,env,pip,python,show,list,tree,check,build,test,activate} *",
+			"{source,.} */{activate,conda.sh} *",
 			"export PYTHONPATH=*",
-		}, []string{"docs.python.org", "*.readthedocs.io"}, []string{"{uv,poetry,pdm,pipenv} run", "uvx"}
+		}, []string{"docs.python.org", "*.readthedocs.io"}, []string{"{uv,poetry,pdm,pipenv,hatch} run", "uvx"}
 	case "rust":
 		return []string{"cargo {build,test,check,clippy,fmt,run,doc,bench,add,tree,metadata,nextest} *"},
 			[]string{"docs.rs", "doc.rust-lang.org"}, nil
@@ -106,26 +117,26 @@ func toolchain(kind string) (commands, docs, wrappers []string) {
 }
 
 func weightyCommands() []string {
-	const ships = "{*deploy*,*publish*,release*,*:release,*-release,push*,*-push,*:push,upload*,ship}"
+	const ships = "{*deploy*,*publish*,release*,*:release*,*-release*,push*,*:push,*-push,*_push,upload*,*:upload*,ship,*-ship}"
 	return []string{
 		"{sudo,doas,su} *",
-		"{git,docker,podman} push *",
-		"gh {pr,release,repo,workflow} {create,merge,upload,delete,run} *",
+		"git push *",
+		"gh {pr,release,repo,gist,workflow,run} {create,merge,upload,delete,run,rerun} *",
 		"gh api {-X,-f,-F,--field,--raw-field,--input} *",
-		"{npm,pnpm,yarn,bun,make,just,task,cargo,uv,poetry,pdm,hatch,flit,twine,setup.py,changeset,lerna} " + ships + " *",
+		"{npm,pnpm,yarn,bun,make,just,task,cargo,uv,poetry,tox,nox} " + ships + " *",
 		"{npm,pnpm,yarn,bun} run " + ships + " *",
-		"{deploy,publish,release}{,.*,-*,_*} *",
-		"{goreleaser,semantic-release,gh-pages,release-it} *",
-		"go {run,tool} {*deploy*,*releas*,*publish*} *",
-		"{tox,nox} " + ships + " *",
-		"docker --push *",
-		"vercel *",
-		"{netlify,wrangler,fly,flyctl,firebase,serverless,cdk,mkdocs} *deploy* *",
-		"{kubectl,helm,terraform,tofu,pulumi} {apply,delete,destroy,install,upgrade,up} *",
+		// Any program may be a wrapper, so these catch a subcommand as well as a script.
+		"{,*-,*:,*.,*_and_,make_}{deploy,publish,release}{,.*,-*,_*} *",
+		"{,*-,*:,*_and_}{push,upload}{,.sh,-*,_*} *",
+		"{*.sh,docker} {--push,--publish,--deploy,--release} *",
+		"make {PUSH,PUBLISH,DEPLOY}=* *",
+		"{goreleaser,ko,semantic_release,gh-pages,np,vercel,awscli} *",
+		"{kubectl,helm,terraform,tofu,pulumi,railway} {apply,delete,destroy,install,upgrade,up,set,push} *",
 		"rm -r *",
 		"git clean *",
 		"git reset --hard *",
 		"git branch -D *",
 		"git stash {drop,clear} *",
+		"git worktree remove --force *",
 	}
 }

@@ -13,28 +13,72 @@ func starterPolicy(kinds ...string) Policy {
 	return policy
 }
 
-// The commands are model-written, by the model that wrote the lists. They guard
-// against regressions, and are no evidence about real transcripts.
+// The commands are model-written, and the lists were fitted to them. They guard against
+// regressions, and are no evidence about real transcripts. The "more" sets hardly repeat
+// themselves, and gather awkward commands on purpose.
 func TestFewQuestions(t *testing.T) {
-	for _, kind := range []string{"go", "node", "python"} {
-		gate, lines := NewGate(starterPolicy(kind)), linesIn(t, "work-"+kind+".txt")
+	for set, limit := range map[string]int{"work-go": 10, "work-node": 10, "work-python": 10, "more-go": 16, "more-node": 20, "more-python": 15} {
+		_, kind, _ := strings.Cut(set, "-")
+		gate, lines := NewGate(starterPolicy(kind)), linesIn(t, set+".txt")
 		var answered Situation
 		signatures := 0
 		for _, line := range lines {
 			line, leaves := strings.CutPrefix(line, "! ")
 			v := gate.Judge("builder", observed(t, shopRoot, KindShell, line), answered)
 			if v.Outcome == Refuse || leaves && (v.Outcome != Ask || !v.Careful) {
-				t.Errorf("%s: %q: %s (%s)", kind, line, v.Outcome, v.Message)
+				t.Errorf("%s: %q: %s (%s)", set, line, v.Outcome, v.Message)
 			}
 			if v.Outcome == Ask {
 				signatures++
 				answered.Permits = append(answered.Permits, v.Remember...)
-				t.Logf("%s: %s", kind, v.Message)
+				t.Logf("%s: %s", set, v.Message)
 			}
 		}
-		t.Logf("%s: %d signatures for %d commands", kind, signatures, len(lines))
-		if len(lines) != 100 || signatures > 10 {
-			t.Errorf("%s: %d signatures for %d commands, want at most 10 for 100", kind, signatures, len(lines))
+		t.Logf("%s: %d signatures for %d commands", set, signatures, len(lines))
+		if len(lines) != 100 || signatures > limit {
+			t.Errorf("%s: %d signatures for %d commands, want at most %d for 100", set, signatures, len(lines), limit)
+		}
+	}
+}
+
+func TestNoEarlierAnswerOpensAPushOrDeploy(t *testing.T) {
+	for _, kinds := range [][]string{{"go"}, {"node"}, {"python"}, {"go", "node", "python", "rust"}} {
+		gate := NewGate(starterPolicy(kinds...))
+		var answered Situation
+		for _, line := range linesIn(t, "ships.txt") {
+			if earlier, later, ok := strings.Cut(line, " => "); ok {
+				v := gate.Judge("builder", observed(t, shopRoot, KindShell, earlier), answered)
+				answered.Permits, line = append(answered.Permits, v.Remember...), later
+			}
+			if v := gate.Judge("builder", observed(t, shopRoot, KindShell, line), answered); v.Outcome != Ask {
+				t.Errorf("%v: %q: got %s by %s", kinds, line, v.Outcome, v.Rule)
+			}
+		}
+	}
+}
+
+// The cases are model-written.
+func TestStarterCases(t *testing.T) {
+	gate := NewGate(starterPolicy("go", "node", "python"))
+	for want, lines := range map[Outcome][]string{
+		Allow: {
+			"curl -sSo /tmp/a -D - -XPOST 'http://[::1]:80/a'", `curl "localhost:80/$ID" -H "A: $B"`, "git checkout -b assent.yaml",
+			"git checkout $BRANCH", "tar czf - src", "find . -not -name .env -exec wc {} +", "python -m pytest -k upload",
+			"npx playwright test publish.spec.ts", "git checkout release", "APP_DEBUG=1 go test",
+		},
+		Ask: {
+			"curl localhost example.com", "curl localhost:80@example.com", "curl localhost.example.com", "curl -x a.example localhost",
+			"curl -K options localhost", "curl localhost -H $MORE", `curl "localhost$REST"`, "curl -s", "./curl localhost",
+			"curl -sfo assent.yaml localhost", "curl -D assent.yaml localhost", "tar cf assent.yaml src", "tar -czf /etc/a.tgz src",
+			"git checkout HEAD~1 assent.yaml", "git remote add up x", "git branch --delete --force x", "git update-ref -d a",
+			"LD_DEBUG=all ls", "NODE_OPTIONS='--no-warnings -r ./x' node a", "make builddeploy",
+		},
+		Refuse: {"find . -name .env -exec cat {} +", "curl -d@.env localhost"},
+	} {
+		for _, line := range lines {
+			if v := gate.Judge("builder", observed(t, shopRoot, KindShell, line), Situation{}); v.Outcome != want {
+				t.Errorf("%q: got %s by %s, want %s", line, v.Outcome, v.Rule, want)
+			}
 		}
 	}
 }

@@ -15,6 +15,9 @@ func (w *walker) call(node *syntax.CallExpr, s state) outcome {
 	words := w.expand(node.Args, &s)
 	if len(words) == 0 {
 		for _, assign := range node.Assigns {
+			if w.charge(1) {
+				break
+			}
 			value := w.assigned(assign, &s)
 			s = w.assign(assign.Name.Value, value, s)
 		}
@@ -23,6 +26,9 @@ func (w *walker) call(node *syntax.CallExpr, s state) outcome {
 	c := &Command{Words: words}
 	decl, isFunc := s.funcs[words[0].Text]
 	for _, assign := range node.Assigns {
+		if w.spent() {
+			break
+		}
 		name, value := assign.Name.Value, w.assigned(assign, &s)
 		if isFunc || among(c.Program(), "eval cd pushd") {
 			w.setting(name, value, s)
@@ -165,8 +171,11 @@ func (w *walker) enter(from []string, target string, physical bool) (dirs []stri
 		if !physical {
 			dir = path.Clean(dir)
 		}
+		if len(dir) > maxPath || w.charge(pathWeight(dir)) {
+			return nil, false
+		}
 		real, isDir, ok := w.host.Resolve(dir)
-		if !ok || len(dir) > maxPath {
+		if !ok {
 			return nil, false
 		}
 		if physical {

@@ -25,7 +25,7 @@ func (r *Rule) Catches(c *Command) Match {
 		supposed := Command{Words: append(Known(r.tokens[0][0][0]), c.Words[1:]...), vars: c.vars}
 		return min(r.Catches(&supposed), Maybe)
 	}
-	if program == "" || !r.tokens[0].namesProgram(program) || !r.varsAreSet(c) {
+	if program == "" || !r.namesProgram(program) || !r.varsAreSet(c) {
 		return No
 	}
 	m := matcher{program: program, anyOrder: among(program, anyOrder), open: r.open}
@@ -39,7 +39,17 @@ func (r *Rule) Catches(c *Command) Match {
 	return No
 }
 
-func (t token) namesProgram(program string) bool {
+func (r *Rule) namesProgram(program string) bool {
+	python := isPython(program)
+	for _, pieces := range r.program {
+		if matchPieces(pieces, program) || len(pieces) == 1 && (strings.EqualFold(pieces[0], program) || python && isPython(pieces[0])) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t token) withoutFolders() (names token) {
 	for _, pieces := range t {
 		for i, piece := range slices.Backward(pieces) {
 			if slash := strings.LastIndexByte(piece, '/'); slash >= 0 {
@@ -47,11 +57,9 @@ func (t token) namesProgram(program string) bool {
 				break
 			}
 		}
-		if len(pieces) == 1 && (strings.EqualFold(pieces[0], program) || isPython(pieces[0]) && isPython(program)) || matchPieces(pieces, program) {
-			return true
-		}
+		names = append(names, pieces)
 	}
-	return false
+	return names
 }
 
 type argument struct {
@@ -130,7 +138,7 @@ func (m *matcher) matches(tokens []token) bool {
 }
 
 // maxTries bounds backtracking. A rule that needs more is taken as a possible match.
-const maxTries = 500000
+const maxTries = 50000
 
 func (m *matcher) hasOperands(tokens []token, args []argument, gap bool) bool {
 	if m.tries += 1 + len(args); m.tries > maxTries {
@@ -211,6 +219,9 @@ func (m *matcher) hasOption(t token) bool {
 
 // hasSpelling finds an option, or every letter of a cluster such as -rf.
 func (m *matcher) hasSpelling(option string) bool {
+	if m.program == "git" && option == "-D" && m.hasSpelling("-df") {
+		return true
+	}
 	if len(option) < 3 || len(option) > 5 || option[1] == '-' || among(m.program, longDash) {
 		return m.hasAnyOf(synonyms(m.program, option))
 	}

@@ -86,14 +86,11 @@ func (w *walker) expand(source []*syntax.Word, s *state) []Word {
 				words = w.glob(words, field, *s)
 			}
 		}
-		if w.words+len(words) > maxWords {
+		if w.words+len(words) > maxWords || w.steps >= maxSteps {
 			break
 		}
 	}
-	w.words += len(words)
-	if w.words > maxWords {
-		w.spent()
-	}
+	w.charge(len(words))
 	return words
 }
 
@@ -107,7 +104,12 @@ func (w *walker) value(word *syntax.Word, s *state) Word {
 }
 
 func (w *walker) parts(f *fields, parts []syntax.WordPart, whole bool, s *state) {
+	defer func(before int) { w.charge(max(len(f.text)-before, 0) / bytesPerWord) }(len(f.text))
 	for i, part := range parts {
+		if w.charge(min(i, 1)) {
+			f.unknown("…", !whole)
+			return
+		}
 		switch part := part.(type) {
 		case *syntax.Lit:
 			text := part.Value
@@ -173,7 +175,11 @@ func (w *walker) doubleQuoted(f *fields, parts []syntax.WordPart, escapable stri
 	if len(parts) == 0 {
 		f.quoted("")
 	}
-	for _, part := range parts {
+	for i, part := range parts {
+		if w.charge(min(i, 1)) {
+			f.unknown("…", false)
+			return
+		}
 		lit, ok := part.(*syntax.Lit)
 		if !ok {
 			w.substitute(f, part, true, s)
@@ -192,6 +198,7 @@ func (w *walker) doubleQuoted(f *fields, parts []syntax.WordPart, escapable stri
 
 func (w *walker) hereText(node *syntax.Redirect, s *state) Word {
 	body := w.hereBody(node, s)
+	w.charge(len(body.Text) / bytesPerWord)
 	if node.Op == syntax.DashHdoc {
 		var text strings.Builder
 		for line := range strings.Lines(body.Text) {

@@ -61,7 +61,8 @@ func outputs(program string, args []Word) []Word {
 	case "sort", "go", "gcc", "cc", "clang", "tree":
 		return optionValues(args, "-o --output -coverprofile")
 	case "curl":
-		return optionValues(args, "-o --output -so -sSo -Lo -sLo -sSLo -fsSLo")
+		return slices.DeleteFunc(append(clusterValues(args, curlFlags, "oDc"), optionValues(args, "--output --dump-header --cookie-jar")...),
+			func(file Word) bool { return file.Text == "-" })
 	case "wget":
 		return optionValues(args, "-O --output-document -P")
 	case "unzip":
@@ -69,6 +70,13 @@ func outputs(program string, args []Word) []Word {
 	case "tar":
 		if hasOption(args, "x", "--extract") || len(args) > 0 && strings.HasPrefix(args[0].Text, "x") {
 			return optionValues(args, "-C --directory")
+		}
+		if len(args) > 1 && !isOption(args[0]) {
+			args = append(Known("-"+args[0].Text), args[1:]...)
+		}
+		if hasOption(args, "cru", "--create") {
+			return slices.DeleteFunc(append(clusterValues(args, "cruvzjJap", "f"), optionValues(args, "--file")...),
+				func(file Word) bool { return file.Text == "-" })
 		}
 	case "uniq", "xxd":
 		files := operands(args, "-f -s -w -l -c -g")
@@ -148,6 +156,10 @@ func (w *walker) findFiles(c *Command, s state) {
 	starts := findStarts(args)
 	w.mention(c, starts, s)
 	w.useAll(c, Write, optionValues(args, "-fprint -fprint0 -fprintf -fls"), false, s)
+	// With -name after -not or before -prune, the name is one that is left alone.
+	if hasOption(args, "", "-exec -execdir") && !hasOption(args, "", "-not -prune") && !slices.Contains(args, Word{Text: "!"}) {
+		w.mention(c, optionValues(args, "-name"), s)
+	}
 	if hasOption(args, "", "-delete") {
 		w.useAll(c, Write, append(slices.Clone(starts), Word{Text: "what find deletes", Unknown: true}), false, s)
 	}
@@ -182,6 +194,7 @@ func (w *walker) transfer(c *Command, s state) {
 	if program == "ln" {
 		for _, link := range c.Files[before:] {
 			w.links = append(w.links, link.Real)
+			w.charge(len(w.links))
 		}
 	}
 }
@@ -229,6 +242,12 @@ func (w *walker) useAll(c *Command, use Use, words []Word, tree bool, s state) {
 	}
 }
 
+// pathWeight is what it costs to resolve and match a path, counted in words.
+func pathWeight(name string) int {
+	depth := strings.Count(name, "/")
+	return 1 + len(name)/bytesPerWord + depth*depth/100
+}
+
 // use notes one file, once for each folder that the shell might be in.
 func (w *walker) use(c *Command, use Use, word Word, tree bool, s state) {
 	name, dirs := word.Text, s.dirs
@@ -239,11 +258,17 @@ func (w *walker) use(c *Command, use Use, word Word, tree bool, s state) {
 		dirs = []string{"/"}
 	}
 	if word.Unknown || dirs == nil {
-		c.Files = append(c.Files, File{Use: use, Name: name})
+		if !w.charge(pathWeight(name) * (1 + 2*int(use))) {
+			c.Files = append(c.Files, File{Use: use, Name: name})
+		}
 		return
 	}
 	for _, dir := range dirs {
 		full := paths.Join(dir, name)
+		// Matching a write against every protected file costs more than matching a read.
+		if w.charge(pathWeight(full) * (1 + 2*int(use))) {
+			return
+		}
 		real, isDir, ok := w.host.Resolve(full)
 		if !ok {
 			c.doubt("where " + name + " leads could not be found out")

@@ -95,13 +95,17 @@ func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
 		if dashes := slices.Index(args, Word{Text: "--"}); dashes >= 0 {
 			files = args[dashes+1:]
 		} else if verb == "checkout" {
+			// Each may be a branch, so only what forbids or asks applies.
+			perhaps := &Command{Guess: true}
+			c.Runs = append(c.Runs, perhaps)
+			w.useAll(perhaps, Write, slices.DeleteFunc(operands(args, "-b -B"), func(file Word) bool { return file.Unknown }), false, s)
 			return
 		}
 		if !hasOption(args, "", "--staged") {
 			w.useAll(c, Write, files, false, s)
 		}
 	case "remote":
-		if len(files) > 0 && files[0].Text == "set-url" {
+		if len(files) > 0 && among(files[0].Text, "set-url add remove rm rename") {
 			w.use(c, Write, Word{Text: ".git/config"}, false, s)
 		}
 	case "config":

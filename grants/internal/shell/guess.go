@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -12,10 +13,8 @@ func (w *walker) guesses(c *Command, s state) {
 		return
 	}
 	// Every tail is matched by itself, so the work grows with the square.
-	if w.words += len(c.Words) * len(c.Words) / 50; w.spent() {
-		return
-	}
-	for at := 1; at < len(c.Words); at++ {
+	w.charge(len(c.Words) * len(c.Words) / 50)
+	for at := 1; at < len(c.Words) && !w.spent(); at++ {
 		word, previous := c.Words[at], c.Words[at-1]
 		if strings.ContainsAny(word.Text, " \n") {
 			w.guessString(c, word, previous, s)
@@ -26,6 +25,12 @@ func (w *walker) guesses(c *Command, s state) {
 		}
 		tail := &Command{Words: c.Words[at:], Offset: at, Guess: true, Dir: c.Dir, Fed: c.Fed, vars: c.vars}
 		c.Runs = append(c.Runs, tail)
+		if name := packageName(word); name != "" {
+			named := *tail
+			named.Words = append(Known(name), tail.Words[1:]...)
+			named.Offset = len(c.Words)
+			c.Runs = append(c.Runs, &named)
+		}
 		if !understood(tail.Words) {
 			continue
 		}
@@ -34,6 +39,27 @@ func (w *walker) guesses(c *Command, s state) {
 			return
 		}
 	}
+}
+
+// packageName is the program that a word such as vercel@latest, host/goreleaser/v2@latest
+// or node_modules/vercel/dist/index.js stands for, if it is such a word.
+func packageName(word Word) string {
+	if word.Unknown {
+		return ""
+	}
+	if _, inside, ok := strings.Cut(word.Text, "node_modules/"); ok && !strings.HasPrefix(inside, ".") {
+		name, _, _ := strings.Cut(inside, "/")
+		return name
+	}
+	at := strings.LastIndexByte(word.Text, '@')
+	if at <= 0 {
+		return ""
+	}
+	folder, name := path.Split(word.Text[:at])
+	if strings.Trim(name, "0123456789") == "v" {
+		return path.Base(folder)
+	}
+	return name
 }
 
 // guessString follows an argument with spaces in it, unless it is plainly text.
@@ -47,7 +73,7 @@ func (w *walker) guessString(c *Command, word, previous Word, s state) {
 		w.guessScript(c, word, s)
 	case !isOption(previous) || previous.Text == "--":
 		// It may be prose, so it is not parsed, and only its first word is taken for a program.
-		if words := Known(strings.Fields(word.Text)...); len(words) > 0 {
+		if words := Known(strings.Fields(word.Text)...); len(words) > 0 && !w.charge(len(words)/4) {
 			c.Runs = append(c.Runs, &Command{Words: words, Offset: len(c.Words), Guess: true, Dir: c.Dir})
 		}
 	}
@@ -75,8 +101,11 @@ func (w *walker) inlineCode(c *Command, s state) {
 		code = append(slices.Clone(code), *w.input.text)
 	}
 	for _, word := range code {
+		if w.charge(len(word.Text) / bytesPerWord) {
+			return
+		}
 		for line := range strings.Lines(word.Text) {
-			if call := afterProcessCall(line); call != "" {
+			if call := afterProcessCall(line); call != "" && !w.charge(0) {
 				words := strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`,;[]()&|", r) })
 				w.run(c, len(c.Words), Known(append([]string{"call"}, words...)...), s).Guess = true
 			}
@@ -85,6 +114,9 @@ func (w *walker) inlineCode(c *Command, s state) {
 }
 
 func afterProcessCall(line string) string {
+	if !strings.Contains(line, "(") {
+		return ""
+	}
 	for _, call := range [...]string{"subprocess.", "system(", "popen(", "execSync(", "execFileSync(", "spawnSync(", "spawn(", ".exec("} {
 		if at := strings.Index(line, call); at >= 0 {
 			_, args, _ := strings.Cut(line[at:], "(")

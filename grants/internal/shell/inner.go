@@ -12,7 +12,7 @@ import (
 // inspect works out what else a simple command runs, and which files it uses.
 func (w *walker) inspect(c *Command, s state) {
 	c.Dir, c.Fed = s.dir(), w.input.fed
-	if w.spent() {
+	if w.spent() || w.charge(len(c.Words)) {
 		return
 	}
 	w.depth++
@@ -51,6 +51,7 @@ func (w *walker) inspect(c *Command, s state) {
 		for _, script := range optionValues(args, "-exec -toolexec -vettool --pre") {
 			w.subshell(c, len(c.Words), script, nil, s)
 		}
+		w.guesses(c, s)
 	case program == "eval":
 	default:
 		w.inlineCode(c, s)

@@ -10,6 +10,10 @@ import (
 // any such pattern would open an interpreter, an API client or the like.
 func Narrowest(c *Command) string {
 	keep := fixedWords(c.Words)
+	// A yes to a rehearsal is no yes to the real thing.
+	if at := slices.IndexFunc(c.Words, func(word Word) bool { return strings.HasPrefix(word.Text, "--dry-run") }); keep > 0 && at >= keep {
+		keep = at + 1
+	}
 	if keep == 0 || c.Setting || !allKnown(c.Env) || !allKnown(c.Words[:keep]) {
 		return ""
 	}
@@ -100,12 +104,14 @@ func subcommandWords(program string, words []Word) int {
 		return behind(words, afterOptions(words, next, "--with --extra --group --package --python --project --directory -n -p"))
 	case program == "yarn" && verb == "workspace":
 		return behind(words, next)
+	case program == "uv" && verb == "tool" && next < len(words) && words[next].Text == "run":
+		return behind(words, next+1)
 	case among(verb, "run run-script task tool") && program != "gh" && program != "cargo" && hasSubcommands:
 		return nextOperand(words, next)
 	case verb == "run" && !hasSubcommands && next < len(words) && !isOption(words[next]):
 		return next + 1
 	case among(program, "gh glab"), among(verb, "compose container image volume network system") && among(program, "docker podman"),
-		program == "uv" && verb == "pip", program == "git" && among(verb, "remote submodule worktree bisect"):
+		program == "uv" && among(verb, "pip tool"), program == "npm" && among(verb, "dist-tag owner access"), program == "git" && among(verb, "remote submodule worktree bisect"):
 		if end := nextOperand(words, next); end > 0 && !among(words[end-1].Text, "run exec foreach") {
 			return end
 		}

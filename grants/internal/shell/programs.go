@@ -12,7 +12,7 @@ const (
 
 	// apiClients can do anything that their credentials can.
 	apiClients = "curl wget http https xh httpie grpcurl nc ncat socat telnet ssh scp sftp rsync psql mysql mariadb sqlite3 duckdb " +
-		"mongo mongosh redis-cli aws gcloud gsutil az doctl vault op stripe claude codex gemini cursor-agent"
+		"mongo mongosh redis-cli aws gcloud gsutil az doctl vault op stripe ansible ansible-playbook claude codex gemini cursor-agent"
 
 	// plainTools take files and text, and have no subcommands.
 	plainTools = "echo printf cat tac head tail less more wc nl sort uniq cut tr paste join comm column fold rev diff cmp " +
@@ -20,11 +20,11 @@ const (
 		"test [ true false : sleep seq date which type whereis whoami id uname hostname man help printenv ps pgrep lsof " +
 		"xxd od hexdump strings base64 md5sum shasum sha1sum sha256sum mkdir touch tee cp mv ln mktemp read set exit return " +
 		"unset wait kill gzip gunzip zip unzip pytest py.test mypy pyright flake8 pylint black isort gofmt goimports gofumpt " +
-		"staticcheck tsc eslint prettier jest vitest mocha shellcheck"
+		"staticcheck tsc eslint prettier jest vitest mocha shellcheck unittest py_compile compileall pyflakes json.tool"
 
 	// runNothing lists the other programs whose arguments are never a command.
 	runNothing = "git gh glab go make just rm rmdir chmod chown pip pip3 apt apt-get brew curl wget sed awk gawk mawk find " +
-		"tar pkill killall ruff golangci-lint apply_patch applypatch dd truncate install patch assent"
+		"tar pkill killall playwright biome ruff golangci-lint apply_patch applypatch dd truncate install patch assent"
 
 	// anyOrder programs give no meaning to the place of an operand.
 	anyOrder = plainTools + " make gmake just task setup.py tox nox rake mvn mvnw gradle gradlew rm rmdir chmod chown curl wget find dd"
@@ -47,6 +47,9 @@ func takesNoCommand(words []Word) bool {
 	program := programName(words[0])
 	if among(program, "npm pnpm yarn bun uv poetry cargo") && len(words) > 1 {
 		return among(words[1].Text, "install i add remove uninstall update view info show ls list why test pip build check")
+	}
+	if program == "go" && len(words) > 1 && among(words[1].Text, "run tool") {
+		return false
 	}
 	return among(program, plainTools) || among(program, runNothing)
 }
@@ -163,4 +166,21 @@ func Family(program string) string {
 		return "python"
 	}
 	return program
+}
+
+// clusterValues returns what is given to one of the valued letters, alone or after flags, as in -sSo FILE.
+func clusterValues(args []Word, flags, valued string) (values []Word) {
+	for i, arg := range args {
+		if !isOption(arg) {
+			continue
+		}
+		switch rest := strings.TrimLeft(arg.Text[1:], flags); {
+		case rest == "" || !strings.Contains(valued, rest[:1]):
+		case len(rest) > 1:
+			values = append(values, Word{Text: rest[1:], Unknown: arg.Unknown})
+		default:
+			values = append(values, args[i+1:min(i+2, len(args))]...)
+		}
+	}
+	return values
 }

@@ -14,10 +14,11 @@ const maxSpellings = 256
 
 // Rule is a compiled shell pattern.
 type Rule struct {
-	Text   string
-	vars   []token // leading assignments
-	tokens []token // the program and its arguments
-	open   bool    // it ends in " *"
+	Text    string
+	vars    []token // leading assignments
+	tokens  []token // the program and its arguments
+	program token   // the first of tokens, without folders
+	open    bool    // it ends in " *"
 }
 
 // token is one word of a rule: the spellings that its braces stand for, each cut
@@ -46,6 +47,7 @@ func ParseRule(text string) (*Rule, error) {
 	if rule.open = rule.tokens[last].isStar(); rule.open && last > 0 {
 		rule.tokens = rule.tokens[:last]
 	}
+	rule.program = rule.tokens[0].withoutFolders()
 	return rule, nil
 }
 
@@ -162,7 +164,11 @@ func (r *Rule) Length() int {
 // Allows matches strictly: word for word, with no assignment that the rule does
 // not name. root is the checkout, whose programs may be spelt with its path.
 func (r *Rule) Allows(c *Command, root string) bool {
-	if len(c.Words) > len(r.tokens) && !r.open || !r.begins(c.Words, c.Dir, root) {
+	if r.isLocalCurl() {
+		if len(c.Words) == 0 || c.Words[0].Text != "curl" || !curlStaysLocal(c.Words[1:]) {
+			return false
+		}
+	} else if len(c.Words) > len(r.tokens) && !r.open || !r.begins(c.Words, c.Dir, root) {
 		return false
 	}
 	// "export *" must not let a later command through a changed PATH.
@@ -246,14 +252,14 @@ func (r *Rule) Unwraps(c *Command, root string) int {
 		}
 	}
 	at := len(r.tokens)
-	for at < len(c.Words) && among(c.Words[at].Text, "-- -y --yes -q --quiet --frozen --locked --offline --no-sync --no-install --all-extras --dev --active") {
-		at++
-	}
-	for at+2 < len(c.Words) && among(c.Words[at].Text, "--extra --group") {
-		at += 2
-	}
-	if at < len(c.Words) && isOption(c.Words[at]) {
-		return 0
+	for ; at < len(c.Words) && isOption(c.Words[at]); at++ {
+		switch option := c.Words[at].Text; {
+		case among(option, "-- -y --yes -q --quiet --frozen --locked --offline --no-sync --no-install --no-project --all-extras --all-groups --dev --active"):
+		case at+2 < len(c.Words) && !c.Words[at+1].Splits && (among(option, "--extra --group") || c.Program() == "uv" && among(option, "--with --python --package")):
+			at++
+		default:
+			return 0
+		}
 	}
 	return at
 }

@@ -13,8 +13,9 @@ import (
 // Limits on one analysis. Going over any of them is a doubt, never a pass.
 const (
 	MaxLength    = 1 << 20 // bytes in a command line
-	maxSteps     = 20000   // statements and commands followed
-	maxWords     = 100000  // words expanded
+	maxParsed    = 1 << 17 // bytes parsed: as much as Linux lets "bash -c" be given
+	maxSteps     = 5000    // statements and commands followed
+	maxWords     = 30000   // words expanded, and other work counted as words
 	maxDepth     = 64      // nested statements, functions and wrappers
 	maxValue     = 1 << 16 // bytes in a variable's value
 	maxUnrolled  = 100     // loop items followed one by one

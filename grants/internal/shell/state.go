@@ -83,19 +83,34 @@ func merge(a, b state) state {
 	if b.args == nil || !slices.Equal(a.args, b.args) {
 		a.args = nil
 	}
-	for name, value := range a.vars {
-		if other, ok := b.vars[name]; !ok || other != value {
-			a = a.without(name)
-		}
+	if !maps.Equal(a.vars, b.vars) {
+		a.vars = maps.Clone(a.vars)
+		maps.DeleteFunc(a.vars, func(name, value string) bool {
+			other, ok := b.vars[name]
+			return !ok || other != value
+		})
 	}
-	for _, funcs := range [...]map[string]*syntax.FuncDecl{a.funcs, b.funcs} {
-		for name := range funcs {
-			if _, ok := a.funcs[name]; !ok || a.funcs[name] != b.funcs[name] {
-				a = a.withFunc(name, nil)
+	if !maps.Equal(a.funcs, b.funcs) {
+		a.funcs = mergeFuncs(a.funcs, b.funcs)
+	}
+	return a
+}
+
+func mergeFuncs(a, b map[string]*syntax.FuncDecl) map[string]*syntax.FuncDecl {
+	both := map[string]*syntax.FuncDecl{}
+	for _, funcs := range [...]map[string]*syntax.FuncDecl{a, b} {
+		for name, decl := range funcs {
+			if both[name] = decl; a[name] != b[name] {
+				both[name] = nil
 			}
 		}
 	}
-	return a
+	return both
+}
+
+// weight is what it costs to copy or compare the state, counted in words.
+func (s state) weight() int {
+	return (len(s.vars) + len(s.funcs) + len(s.args) + len(s.stack)) / 4
 }
 
 func union(a, b []string) []string {

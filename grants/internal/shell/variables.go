@@ -16,6 +16,8 @@ const harmlessVariables = "CI DEBUG VERBOSE LOG_LEVEL NO_COLOR FORCE_COLOR CLICO
 	"PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONIOENCODING PYTHONUTF8 PYTHONFAULTHANDLER " +
 	"DJANGO_SETTINGS_MODULE PYTEST_DISABLE_PLUGIN_AUTOLOAD MPLBACKEND OMP_NUM_THREADS CUDA_VISIBLE_DEVICES RUST_BACKTRACE RUST_LOG " +
 	"CARGO_TERM_COLOR DEBIAN_FRONTEND GIT_TERMINAL_PROMPT GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE " +
+	"GOPATH TMPDIR XDG_CACHE_HOME PIP_CACHE_DIR npm_config_cache " +
+	"PYTHONWARNINGS QT_QPA_PLATFORM TS_NODE_TRANSPILE_ONLY TS_NODE_PROJECT BABEL_ENV DO_NOT_TRACK COVERAGE_FILE " +
 	"GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL GIT_COMMITTER_DATE"
 
 // steers reports whether a variable is likely to be exported already, so that a
@@ -36,20 +38,36 @@ func (w *walker) harmless(name string, value Word, program string, s state) bool
 	switch name {
 	case "IFS":
 		return program == "read"
-	case "PAGER", "GIT_PAGER", "GH_PAGER", "GIT_EDITOR":
+	case "PAGER", "GIT_PAGER", "GH_PAGER", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "EDITOR":
 		return !value.Unknown && (value.Text == "" || among(value.Text, "cat true :"))
 	case "GOWORK", "GOPROXY", "GOTOOLCHAIN":
-		return !value.Unknown && among(value.Text, "off local")
+		return !value.Unknown && among(value.Text, "off local auto direct")
 	case "GOFLAGS":
-		return !value.Unknown && among(value.Text, "-mod=mod -mod=vendor -mod=readonly -count=1 -buildvcs=false")
+		return onlyFlags(value, "-mod=mod -mod=vendor -mod=readonly -count= -p= -race -buildvcs=false")
 	case "NODE_OPTIONS":
-		flag, size, _ := strings.Cut(value.Text, "=")
-		return among(flag, "--max-old-space-size --experimental-vm-modules --no-warnings") && strings.Trim(size, "0123456789") == ""
+		return onlyFlags(value, "--max-old-space-size= --max_old_space_size= --experimental-vm-modules --no-warnings --trace-warnings --openssl-legacy-provider")
 	case "PYTHONPATH":
 		// These programs run the project's code anyway.
 		return (isPython(program) || among(program, "pytest uv poetry timeout env mypy coverage")) && w.inProject(value, s)
 	}
-	return among(name, harmlessVariables)
+	return among(name, harmlessVariables) || !steers(name) && namedAsHarmless(name)
+}
+
+// namedAsHarmless recognises a project's own switches for logging and for tests.
+func namedAsHarmless(name string) bool {
+	last := name[strings.LastIndexByte(name, '_')+1:]
+	return among(last, "DEBUG VERBOSE GOLDEN GOLDENS SNAPSHOT SNAPSHOTS SEED TIMEOUT THREADS") ||
+		strings.HasSuffix(name, "_LOG_LEVEL") || strings.HasSuffix(name, "_TELEMETRY_DISABLED")
+}
+
+// onlyFlags reports whether each word of the value is one of the flags, less any number at its end.
+func onlyFlags(value Word, flags string) bool {
+	for flag := range strings.FieldsSeq(value.Text) {
+		if !among(strings.TrimRight(flag, "0123456789"), flags) {
+			return false
+		}
+	}
+	return !value.Unknown
 }
 
 func (w *walker) inProject(list Word, s state) bool {
@@ -91,7 +109,7 @@ func (w *walker) variableRuns(c *Command, name string, value Word, s state) {
 }
 
 func (w *walker) assign(name string, value Word, s state) state {
-	if w.spent() {
+	if w.spent() || w.charge(s.weight()) {
 		return s
 	}
 	if steers(name) {
@@ -126,6 +144,9 @@ func (w *walker) declare(node *syntax.DeclClause, s state) state {
 		w.group().Words = Known(node.Variant.Value)
 	}
 	for _, arg := range node.Args {
+		if w.charge(1) {
+			break
+		}
 		if arg.Name == nil {
 			flag := w.value(arg.Value, &s)
 			if flag.Unknown || !strings.HasPrefix(flag.Text, "-") || strings.ContainsAny(flag.Text, "nilu") {

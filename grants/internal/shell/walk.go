@@ -24,6 +24,7 @@ type walker struct {
 	links    []string       // links that the line itself creates
 	steps    int
 	words    int
+	parsed   int
 	depth    int
 }
 
@@ -78,8 +79,9 @@ func (r shallowReader) Read(p []byte) (int, error) {
 }
 
 func (w *walker) script(text string, s state) outcome {
-	w.words += len(text) / bytesPerWord
-	if len(text) > MaxLength || w.spent() {
+	// Text in a script that holds a script is parsed twice, as with bash -c.
+	w.parsed += len(text)
+	if len(text) > maxParsed || w.parsed > 2*maxParsed || w.spent() {
 		w.into.doubt("it is too long to follow")
 		return either(s)
 	}
@@ -107,22 +109,33 @@ func (w *walker) spent() bool {
 	return true
 }
 
+// charge counts work that grows with the text, and reports whether a limit has been passed.
+func (w *walker) charge(words int) bool {
+	w.words += words
+	return (w.words > maxWords || w.steps >= maxSteps) && w.spent()
+}
+
 func (w *walker) stmts(list []*syntax.Stmt, s state) outcome {
 	after := either(s)
 	for _, stmt := range list {
+		if w.charge(0) {
+			break
+		}
 		after = w.stmt(stmt, after.any())
 	}
 	return after
 }
 
 func (w *walker) stmt(stmt *syntax.Stmt, s state) outcome {
-	if stmt == nil || w.spent() {
+	if stmt == nil || w.spent() || w.charge(s.weight()) {
 		return either(s)
 	}
 	w.depth++
 	defer func(in input) { w.input = in; w.depth-- }(w.input)
 	for _, redirect := range stmt.Redirs {
-		w.redirect(redirect, &s)
+		if !w.spent() {
+			w.redirect(redirect, &s)
+		}
 	}
 	after := w.command(stmt.Cmd, s)
 	switch {
@@ -177,7 +190,7 @@ func (w *walker) command(node syntax.Command, s state) outcome {
 // binary follows a chain of &&, || or | without recursing down its length.
 func (w *walker) binary(node *syntax.BinaryCmd, s state) outcome {
 	chain := []*syntax.BinaryCmd{node}
-	for {
+	for !w.charge(1) {
 		first := chain[len(chain)-1].X
 		inner, ok := first.Cmd.(*syntax.BinaryCmd)
 		if !ok || first.Negated || len(first.Redirs) > 0 {
@@ -187,6 +200,9 @@ func (w *walker) binary(node *syntax.BinaryCmd, s state) outcome {
 	}
 	after := w.stmt(chain[len(chain)-1].X, s)
 	for _, link := range slices.Backward(chain) {
+		if w.charge(0) {
+			break
+		}
 		switch link.Op {
 		case syntax.AndStmt:
 			next := w.stmt(link.Y, after.ok)
@@ -207,7 +223,7 @@ func (w *walker) binary(node *syntax.BinaryCmd, s state) outcome {
 
 func (w *walker) conditional(node *syntax.IfClause, s state) outcome {
 	after := state{ended: true}
-	for ; node != nil; node = node.Else {
+	for ; node != nil && !w.charge(1); node = node.Else {
 		tested := w.stmts(node.Cond, s)
 		after = merge(after, w.stmts(node.Then, tested.ok).any())
 		if len(node.Cond) == 0 {
@@ -222,6 +238,9 @@ func (w *walker) cases(node *syntax.CaseClause, s state) state {
 	w.sideEffects(node.Word, &s)
 	for _, item := range node.Items {
 		for _, pattern := range item.Patterns {
+			if w.charge(1 + s.weight()) {
+				return s
+			}
 			w.sideEffects(pattern, &s)
 		}
 		s = merge(s, w.stmts(item.Stmts, s).any())
@@ -242,6 +261,9 @@ func (w *walker) loop(node *syntax.ForClause, s state) state {
 	}
 	mark := len(w.escapes)
 	for _, item := range items {
+		if w.charge(1) {
+			break
+		}
 		s = w.escaped(mark, w.stmts(node.Do, w.assign(name, item, s)).any())
 	}
 	return s
