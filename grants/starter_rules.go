@@ -36,27 +36,27 @@ func plainRules(patterns []string) []Rule {
 }
 
 // everydayTasks are the names that projects give to building and checking.
-const everydayTasks = "{build*,test*,lint*,check*,fmt*,format*,type*,gen*,cover*,bench*,vet,verify,tidy,docs,ci,dev,start,help}"
+const everydayTasks = "{build*,*test*,*lint*,*check*,fmt*,format*,type*,gen*,cover*,bench*,e2e*,vet,verify,tidy,clean,all,ci,dev,start,help}"
 
 func everydayCommands() []string {
 	const git = "status,diff,log,show,blame,grep,ls-*,rev-*,branch,add,commit,checkout,stash,fetch"
 	return []string{
 		"{cd,pushd,popd,pwd,ls,tree,find,fd,stat,file,du,df,which,whereis,type,basename,dirname,realpath,readlink} *",
-		"{cat,head,tail,tac,nl,wc,grep,egrep,rg,sed,awk,cut,tr,sort,uniq,comm,paste,column,diff,cmp,jq,yq} *",
-		"{echo,printf,test,[,true,false,:,read,set,unset,exit,return,break,continue,wait,sleep,seq,date,jobs,disown} *",
-		"{uname,hostname,whoami,id,nproc,free,ulimit,printenv,ps,pgrep,lsof,ss,netstat,kill,pkill,shellcheck} *",
+		"{cat,less,head,tail,tac,nl,wc,grep,egrep,rg,sed,awk,cut,tr,sort,uniq,comm,paste,column,diff,cmp,jq,yq} *",
+		"{echo,printf,test,[,true,false,:,read,set,unset,exit,return,break,continue,wait,sleep,seq,date,jobs,trap} *",
+		"{uname,hostname,whoami,id,nproc,free,ulimit,printenv,ps,top,pgrep,lsof,ss,netstat,kill,pkill,shellcheck} *",
 		"{mkdir,mktemp,touch,tee,cp,mv,ln,rm,rmdir,chmod,patch,tar,gzip,unzip,xxd,od,hexdump,strings,sha256sum,shasum,md5sum,base64} *",
 		"{python,python3,perl} *",
 		"{env,make}",
 		"curl localhost *",
-		"* {--version,--help}",
+		"* --version",
 		"command -v *",
 		"export PATH=*",
 		"assent {status,explain,agree,verify,decide,memory} *",
 		"git {" + git + ",cat-file,describe,shortlog,reflog,config} *",
 		"git {switch,restore,pull,merge*,rebase,cherry*,revert,apply,mv,rm,reset,init,clone,tag,remote,worktree} *",
 		"git {bisect,submodule,check-*,show-*,diff-*,for-each-ref,symbolic-ref,range-diff,format-patch} *",
-		"git -C * {" + git + "} *",
+		"git -C * {" + git + ",restore,remote,merge*,rebase,apply} *",
 		"git --no-pager {" + git + "} *",
 		"git -c user.* -c user.* commit *",
 		"gh * {view,list,diff,checks,checkout,status,watch} *",
@@ -81,7 +81,7 @@ func toolchain(kind string) (commands, docs, wrappers []string) {
 			bin + "{gofmt,goimports,gofumpt,golangci-lint,staticcheck,govulncheck,gopls,gotestsum,mockgen,benchstat} *",
 		}, []string{"go.dev", "*.go.dev"}, nil
 	case "node":
-		const npm, tools = "{npm,pnpm,yarn,bun} ", "{tsc,tsx,ts-node,eslint,prettier,biome,oxlint,jest,vitest,mocha,playwright}"
+		const npm, tools = "{npm,pnpm,yarn,bun} ", "{tsc,tsx,tsup,ts-node,esbuild,eslint,prettier,biome,oxlint,jest,vitest,mocha,playwright}"
 		const scoped = npm + "{--filter,-F,--prefix,--dir,--cwd,-C,-w,workspace} * "
 		const tasks = "{build,test,lint,check,type}* *"
 		return []string{
@@ -89,12 +89,13 @@ func toolchain(kind string) (commands, docs, wrappers []string) {
 			npm + everydayTasks + " *",
 			npm + "run " + everydayTasks + " *",
 			npm + "{-r,-s,-w,--silent,--filter=*} " + tasks,
-			npm + "{run,-r,-s,-w} {run,-s,--silent} " + tasks,
+			npm + "{run,-r,-s,-w} {run,-r,-s,--silent} " + tasks,
 			scoped + "{build*,test*,lint*,check*,type*,add,install} *",
 			scoped + "{run,exec} {build,test,lint,check,type,tsc,vitest,jest,eslint}* *",
 			"{next,vite,turbo,nx,prisma} {build,dev,test,lint,format,generate,validate} *",
 			"turbo run " + tasks,
 			"{pnpm,yarn} " + tools + " *",
+			npm + "run " + tools + " *",
 			"{,*/.bin/}" + tools + " *",
 			"{node,nvm,corepack} *",
 			"{source,.} */nvm.sh",

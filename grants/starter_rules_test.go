@@ -17,7 +17,7 @@ func starterPolicy(kinds ...string) Policy {
 // regressions, and are no evidence about real transcripts. The "more" sets hardly repeat
 // themselves, and gather awkward commands on purpose.
 func TestFewQuestions(t *testing.T) {
-	for set, limit := range map[string]int{"work-go": 10, "work-node": 10, "work-python": 10, "more-go": 16, "more-node": 20, "more-python": 15} {
+	for set, limit := range map[string]int{"work-go": 10, "work-node": 10, "work-python": 10, "more-go": 17, "more-node": 20, "more-python": 16} {
 		_, kind, _ := strings.Cut(set, "-")
 		gate, lines := NewGate(starterPolicy(kind)), linesIn(t, set+".txt")
 		var answered Situation
@@ -71,7 +71,8 @@ func TestStarterCases(t *testing.T) {
 			"curl -K options localhost", "curl localhost -H $MORE", `curl "localhost$REST"`, "curl -s", "./curl localhost",
 			"curl -sfo assent.yaml localhost", "curl -D assent.yaml localhost", "tar cf assent.yaml src", "tar -czf /etc/a.tgz src",
 			"git checkout HEAD~1 assent.yaml", "git remote add up x", "git branch --delete --force x", "git update-ref -d a",
-			"LD_DEBUG=all ls", "NODE_OPTIONS='--no-warnings -r ./x' node a", "make builddeploy",
+			"LD_DEBUG=all ls", "NODE_OPTIONS='--no-warnings -r ./x' node a", "make builddeploy", "./wipe.sh --help",
+			"make deploy-test", "npm run release:latest", "trap 'git push' EXIT",
 		},
 		Refuse: {"find . -name .env -exec cat {} +", "curl -d@.env localhost"},
 	} {
