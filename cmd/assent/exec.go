@@ -76,8 +76,8 @@ func (a *app) grantOnce(ctx context.Context, c *client.Client, command api.Comma
 	kept := nonces.For(command.Bound())
 	nonce, resumed := kept.Take()
 	request, err := c.Exec(ctx, api.Exec{Asking: flags.asking(), Command: command, Nonce: nonce})
-	if refusal, ok := errors.AsType[*approve.Refusal](err); ok && resumed && slices.Contains([]approve.Reason{approve.Expired, approve.Stopped}, refusal.Reason) {
-		// The earlier yes has lapsed, so this is a new question.
+	if refusal, ok := errors.AsType[*approve.Refusal](err); ok && resumed && slices.Contains([]approve.Reason{approve.Expired, approve.Stopped, approve.Stale}, refusal.Reason) {
+		// The earlier yes has lapsed or is another seat's, so this is a new question.
 		return a.grantOnce(ctx, c, command, flags)
 	} else if ok && resumed && refusal.Reason == approve.Unreachable {
 		return request, errors.Join(err, kept.Keep(nonce))

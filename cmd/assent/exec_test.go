@@ -122,3 +122,16 @@ func TestAnUnusedYesCanBeRevoked(t *testing.T) {
 		t.Fatal("it ran")
 	}
 }
+
+func TestOneSeatsYesRunsNothingForAnother(t *testing.T) {
+	t.Parallel()
+	w := harness.Paired(t)
+	w.Write("assent.yaml", "version: 1\nteam: shop\nseats:\n  builder: {lab: anthropic, launch: [sh]}\n  tester: {lab: openai, launch: [sh]}\n")
+	w.Signed("agree")
+	args := words("exec --no-wait -- touch ran")
+	noError(t, w.Owner.Approve(w.Seat("builder").Run(args...).Exits(4).Link()))
+	w.Seat("tester").Run(args...).Exits(4)
+	if _, err := os.Stat(filepath.Join(w.Dir, "ran")); err == nil {
+		t.Fatal("it ran")
+	}
+}

@@ -106,7 +106,7 @@ func TestLevelsOfDetail(t *testing.T) {
 
 func TestTheCutDoesNotExposeHalfASecret(t *testing.T) {
 	for pad := maxTarget - 40; pad < maxTarget; pad++ {
-		target := strings.Repeat("é", pad/2) + strings.Repeat("x", pad%2) + " https://me:hunter2hunter2@example.com " + strings.Repeat("é", 9000)
+		target := strings.Repeat("é", pad/2) + strings.Repeat("x", pad%2) + " https://me:hunter2hunter2@example.com " + strings.Repeat("é", 100)
 		got := Record{Target: target}.At(Redacted).Target
 		if strings.Contains(got, "hunt") || !utf8.ValidString(got) || len(got) > maxTarget+30 || !strings.HasSuffix(got, "more bytes)") {
 			t.Fatalf("with %d bytes before it: %q", pad, got[maxTarget-60:])

@@ -128,17 +128,7 @@ func (s Snapshot) Attachments(visit func(approve.Digest, approve.Attachment) err
 }
 
 func (s Snapshot) each(query string, visit func(*sql.Rows) error) error {
-	rows, err := s.tx.Query(query)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := visit(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
+	return eachRow(s.tx, visit, query)
 }
 
 // Scrub empties the write-ahead log, which holds copies of erased pages. A

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"database/sql"
-	"errors"
 	"fmt"
 	"time"
 
@@ -42,31 +40,12 @@ func (t Tx) Append(entry approve.Entry, head approve.SignedHead) error {
 
 // Ledger calls visit for every row in order, and returns the signed head. Both
 // come from one snapshot, even while a verifier is writing.
-func (s *Store) Ledger(visit func(Row) error) (approve.SignedHead, error) {
-	tx, err := s.readers.Begin()
-	if err != nil {
-		return "", err
-	}
-	defer tx.Rollback() //nolint:errcheck // nothing was written
-	var head approve.SignedHead
-	if err := tx.QueryRow("SELECT note FROM head").Scan(&head); err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return "", err
-	}
-	rows, err := tx.Query("SELECT position, time_ms, statement, proofs FROM entries ORDER BY position")
-	if err != nil {
-		return "", err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var r Row
-		if err := rows.Scan(&r.position, &r.time, &r.statement, &r.proofs); err != nil {
-			return "", err
-		}
-		if err := visit(r); err != nil {
-			return "", err
-		}
-	}
-	return head, rows.Err()
+func (s *Store) Ledger(visit func(Row) error) (head approve.SignedHead, err error) {
+	err = s.Snapshot(func(snapshot Snapshot) error {
+		head = snapshot.Head
+		return snapshot.Entries(visit)
+	})
+	return head, err
 }
 
 // Entry returns the entry at a position.

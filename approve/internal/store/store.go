@@ -173,7 +173,11 @@ func notFound(err error) error {
 
 // each calls visit for every row of a query.
 func (s *Store) each(visit func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := s.readers.Query(query, args...)
+	return eachRow(s.readers, visit, query, args...)
+}
+
+func eachRow(db querier, visit func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := db.Query(query, args...)
 	if err != nil {
 		return err
 	}

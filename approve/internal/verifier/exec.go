@@ -31,7 +31,7 @@ func (v *Verifier) Exec(_ context.Context, caller Caller, in api.Exec) (api.Requ
 	defer v.mu.Unlock()
 	subject := v.state.Subject(fold.SubjectCommand, caller.Machine, in.Nonce.String())
 	// A nonce that was signed while no one waited is answered at once.
-	if g, err := v.state.InForce(subject, v.now()); err == nil {
+	if g, err := v.commandGrant(caller, subject); err == nil {
 		return api.Request{State: api.Signed, Kind: approve.KindExec, Title: "Already signed", Statement: g.ID}, v.usable()
 	} else if g != nil {
 		return api.Request{}, err
@@ -44,7 +44,16 @@ func (v *Verifier) Exec(_ context.Context, caller Caller, in api.Exec) (api.Requ
 		// Through the team's agreement, so that stopping or revoking the team ends it.
 		d.Via = v.state.Subject(fold.SubjectTeam, caller.Machine, caller.Project).Base
 	}
-	return v.open(ask{Asking: in.Asking, Asker: caller.asker(), Options: []draft{d}, Question: "exec " + in.Nonce.String()})
+	return v.open(ask{Asking: in.Asking, Asker: caller.asker(), Options: []draft{d}, Question: fmt.Sprintf("exec %s %q %q", in.Nonce, caller.Team, caller.Seat)})
+}
+
+// commandGrant is InForce for a command, whose yes serves only the seat that asked.
+func (v *Verifier) commandGrant(caller Caller, subject approve.Subject) (*fold.Grant, error) {
+	g, err := v.state.InForce(subject, v.now())
+	if g != nil && (g.Asker.Team != caller.Team || g.Asker.Seat != caller.Seat) {
+		return g, approve.Stale.Refuse("Ask for it yourself.", "that yes was given to another asker")
+	}
+	return g, err
 }
 
 func checkCommand(in api.Exec) error {
@@ -104,7 +113,7 @@ func (v *Verifier) Spend(_ context.Context, caller Caller, in api.Spend) (api.Sp
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	subject := v.state.Subject(fold.SubjectCommand, caller.Machine, in.Nonce.String())
-	g, err := v.state.InForce(subject, v.now())
+	g, err := v.commandGrant(caller, subject)
 	if err != nil {
 		return api.Spent{}, err
 	}
