@@ -12,25 +12,18 @@ import (
 )
 
 // replayBatch is how many entries have their signatures checked side by side.
-const replayBatch = 512
+const replayBatch = 256
 
 const nextAfterDamage = "Put back an undamaged database, or restore a backup with `assent restore`. `assent audit verify` says more."
 
 // Replay folds a stored ledger, verifying every row and the head over them. On
 // failure the state holds the entries before the first bad one.
 func Replay(records *store.Store) (*fold.State, approve.SignedHead, error) {
-	state := fold.New()
-	var batch []store.Row
-	signed, err := records.Ledger(func(row store.Row) error {
-		// The first entry stands alone, since it names the keys for all the others.
-		if batch = append(batch, row); len(batch) < replayBatch && state.Head().Size > 0 {
-			return nil
-		}
-		defer func() { batch = batch[:0] }()
-		return replayRows(state, batch)
-	})
+	r := replayer{state: fold.New()}
+	state := r.state
+	signed, err := records.Ledger(r.add)
 	if err == nil {
-		err = replayRows(state, batch)
+		err = r.finish()
 	}
 	if err != nil {
 		return state, "", approve.Unverifiable.Refuse(nextAfterDamage, "entry %d of the ledger does not verify: %v", state.Head().Size, err)
@@ -49,18 +42,54 @@ func Replay(records *store.Store) (*fold.State, approve.SignedHead, error) {
 	return state, signed, nil
 }
 
-func replayRows(state *fold.State, rows []store.Row) error {
-	entries := verifyRows(state.Authority(), rows)
-	for i, row := range rows {
-		entry := entries[i]
+// A replayer checks one batch's signatures while it folds the batch before and
+// reads the one after, so that no core waits.
+type replayer struct {
+	state    *fold.State
+	read     []store.Row
+	checking *checkedRows
+}
+
+type checkedRows struct {
+	rows    []store.Row
+	entries []*fold.Entry // nil where a row did not verify
+	done    sync.WaitGroup
+}
+
+func (r *replayer) add(row store.Row) error {
+	r.read = append(r.read, row)
+	switch {
+	case r.state.Head().Size == 0:
+		return r.finish() // the first entry names the keys for all the others
+	case len(r.read) == replayBatch:
+		return r.advance()
+	}
+	return nil
+}
+
+func (r *replayer) finish() error {
+	if err := r.advance(); err != nil {
+		return err
+	}
+	return r.advance()
+}
+
+func (r *replayer) advance() error {
+	ready := r.checking
+	r.checking, r.read = checkRows(r.state.Authority(), r.read), nil
+	if ready == nil {
+		return nil
+	}
+	ready.done.Wait()
+	for i, entry := range ready.entries {
 		if entry == nil {
-			// It may need a key that a step in this batch has added since.
+			// It may need a key that a step has added since.
 			var err error
-			if entry, err = verifyRow(state.Authority(), row); err != nil {
+			if entry, err = verifyRow(r.state.Authority(), ready.rows[i]); err != nil {
 				return err
 			}
 		}
-		pending, err := state.Prepare(entry)
+		pending, err := r.state.Prepare(entry)
 		if err != nil {
 			return err
 		}
@@ -69,20 +98,18 @@ func replayRows(state *fold.State, rows []store.Row) error {
 	return nil
 }
 
-// verifyRows uses every core, and leaves nil where a row does not verify.
-func verifyRows(authority *approve.Authority, rows []store.Row) []*fold.Entry {
-	entries := make([]*fold.Entry, len(rows))
+// checkRows starts to verify rows on every core.
+func checkRows(authority *approve.Authority, rows []store.Row) *checkedRows {
+	c := &checkedRows{rows: rows, entries: make([]*fold.Entry, len(rows))}
 	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
+	for range min(runtime.GOMAXPROCS(0), len(rows)) {
+		c.done.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(rows)); i = next.Add(1) - 1 {
-				entries[i], _ = verifyRow(authority, rows[i])
+				c.entries[i], _ = verifyRow(authority, rows[i])
 			}
 		})
 	}
-	workers.Wait()
-	return entries
+	return c
 }
 
 func verifyRow(authority *approve.Authority, row store.Row) (*fold.Entry, error) {
@@ -94,7 +121,7 @@ func verifyRow(authority *approve.Authority, row store.Row) (*fold.Entry, error)
 }
 
 // loadingGCPercent keeps the garbage of checking signatures from doubling the peak of memory.
-const loadingGCPercent = 50
+const loadingGCPercent = 40
 
 func (v *Verifier) loadLedger() (err error) {
 	if usual := debug.SetGCPercent(loadingGCPercent); usual != loadingGCPercent {
