@@ -3250,7 +3250,7 @@ components:
           - array
           - "null"
         trial:
-          description: Trial holds the commands that the means "trial" runs side by side.
+          description: Trial holds the commands that the means "trial" runs one after another.
           items:
             items:
               type: string
@@ -3358,7 +3358,7 @@ components:
           - array
           - "null"
         trial:
-          description: Trial holds the commands that the means "trial" runs side by side.
+          description: Trial holds the commands that the means "trial" runs one after another.
           items:
             items:
               type: string
