@@ -16,6 +16,7 @@ package webauthn
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -108,7 +109,7 @@ func (k Key) Verify(challenge []byte, a Assertion) error {
 	if err := checkAuthenticator(parsed.Response.AuthenticatorData, k.RPID); err != nil {
 		return err
 	}
-	if err := checkPublicKey(k.PublicKey); err != nil {
+	if err := checkAlgorithm(k.PublicKey); err != nil {
 		return err
 	}
 	// The library repeats the checks above, but its errors do not tell them apart.
@@ -117,7 +118,8 @@ func (k Key) Verify(challenge []byte, a Assertion) error {
 		protocol.TopOriginExplicitVerificationMode, allowCrossOrigin, needVerification, needPresence,
 		k.PublicKey, protocol.SignaturePolicy{})
 	if err != nil {
-		return errors.New("bad signature: this passkey did not sign these bytes")
+		// The library has parsed the key too; parsing it again only names the cause.
+		return cmp.Or(checkPublicKey(k.PublicKey), errors.New("bad signature: this passkey did not sign these bytes"))
 	}
 	return nil
 }
@@ -194,9 +196,9 @@ func checkAuthenticator(data protocol.AuthenticatorData, rpID string) error {
 	return nil
 }
 
-// checkPublicKey names the algorithms itself, so that what counts as a
+// checkAlgorithm names the algorithms itself, so that what counts as a
 // signature does not grow with the library, which also accepts SHA-1.
-func checkPublicKey(cose []byte) error {
+func checkAlgorithm(cose []byte) error {
 	var header webauthncose.PublicKeyData
 	if err := webauthncbor.Unmarshal(cose, &header); err != nil {
 		return fmt.Errorf("the public key is malformed: %w", err)
@@ -205,6 +207,13 @@ func checkPublicKey(cose []byte) error {
 	case webauthncose.AlgES256, webauthncose.AlgES384, webauthncose.AlgES512, webauthncose.AlgEdDSA, webauthncose.AlgRS256:
 	default:
 		return fmt.Errorf("the passkey uses COSE algorithm %d; only ES256, ES384, ES512, EdDSA and RS256 are accepted", header.Algorithm)
+	}
+	return nil
+}
+
+func checkPublicKey(cose []byte) error {
+	if err := checkAlgorithm(cose); err != nil {
+		return err
 	}
 	if _, err := webauthncose.ParsePublicKey(cose); err != nil {
 		return fmt.Errorf("the public key is unusable: %w", err)
