@@ -120,7 +120,7 @@ func TestGrantNeedsItsConfirmation(t *testing.T) {
 const createdTeam = `version: 1
 team: spinoff
 envelope: {seats: 2, labs: [anthropic], actions: 50}
-hidden: {openai: [/work/shop/contracts]}
+hidden: {openai: [/srv/shop/contracts]}
 seats:
   first: &first {lab: anthropic, launch: [claude], plan: required, deny: {read: ["**/.env"]}}
 `
@@ -142,13 +142,13 @@ func TestCreateStaysUnderItsCeilings(t *testing.T) {
 		{func(*Creation) {}, ""},
 		{seat(`allow: {shell: ["go test *"]}`), ""},
 		{func(c *Creation) { c.Created = 2 }, "all 2 teams"},
-		{func(c *Creation) { c.Folder = "/work/new" }, "only under"},
-		{func(c *Creation) { c.Folder = "/work/newer/x" }, "only under"},
-		{func(c *Creation) { c.Folder = "/work/new/../shop" }, "only under"},
+		{func(c *Creation) { c.Folder = "/srv/new" }, "only under"},
+		{func(c *Creation) { c.Folder = "/srv/newer/x" }, "only under"},
+		{func(c *Creation) { c.Folder = "/srv/new/../shop" }, "only under"},
 		{func(c *Creation) { c.Seat = "gone" }, "no seat"},
 		{team("[claude]", "[claude, -p]"), "not a launch command"},
 		{team("50", "500"), "limit on actions"},
-		{team("/work/shop/contracts", "contracts"), "no longer hidden"},
+		{team("/srv/shop/contracts", "contracts"), "no longer hidden"},
 		{func(c *Creation) { c.Seat = "rival" }, "no longer hidden from the seats of anthropic"},
 		{team("plan: required", "plan: optional"), "may now write without"},
 		{team(`"**/.env"`, ""), "no longer forbidden"},
@@ -165,9 +165,9 @@ func TestCreateStaysUnderItsCeilings(t *testing.T) {
 		{leadGrant("  second: *first\n"), "do not let second hold grant"},
 	} {
 		creation := Creation{
-			Ceilings: Ceilings{Teams: 2, Under: []string{"/work/new"}, Launch: [][]string{{"claude"}}},
-			Seat:     "hand", Creator: parsed(t, rightsTeam), CreatorFolder: "/work/shop",
-			Policy: parsed(t, createdTeam), Folder: "/work/new/spinoff", Created: 1,
+			Ceilings: Ceilings{Teams: 2, Under: []string{"/srv/new"}, Launch: [][]string{{"claude"}}},
+			Seat:     "hand", Creator: parsed(t, rightsTeam), CreatorFolder: "/srv/shop",
+			Policy: parsed(t, createdTeam), Folder: "/srv/new/spinoff", Created: 1,
 		}
 		c.change(&creation)
 		if err := creation.Check(); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
