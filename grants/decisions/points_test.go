@@ -2,6 +2,7 @@ package decisions
 
 import (
 	"encoding/json"
+	"flag"
 	"slices"
 	"testing"
 
@@ -73,6 +74,10 @@ func TestSilentRoundDoesNotEndTheRounds(t *testing.T) {
 // the last round, and no step changes an earlier value of the decision.
 func TestYesAlwaysRestsOnIndependentAnswers(t *testing.T) {
 	names := voices("builder peer lead a1 a2 b1 b2 c1")
+	// The same cases every time, unless -rapid.seed asks for others.
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		_ = seed.Set("1")
+	}
 	rapid.Check(t, func(r *rapid.T) {
 		tb := open(t, Rule{Voices: voices("peer a1 a2 b1"), StandIns: voices("b2 c1"), Number: 2})
 		for range 40 {

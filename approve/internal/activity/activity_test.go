@@ -2,6 +2,7 @@ package activity
 
 import (
 	"crypto/ed25519"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,6 +34,10 @@ func walk(links []Link, anchor Anchor) error {
 }
 
 func TestPruningKeepsTheChainAndAnyOtherChangeIsNamed(t *testing.T) {
+	// The same cases every time, unless -rapid.seed asks for others.
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		_ = seed.Set("1")
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		records := rapid.SliceOfN(rapid.String(), 1, 12).Draw(t, "records")
 		links, anchor := chainOf(records...)

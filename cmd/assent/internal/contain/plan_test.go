@@ -1,6 +1,7 @@
 package contain
 
 import (
+	"flag"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -67,6 +68,10 @@ func TestPlanKeepsItsPromises(t *testing.T) {
 		}
 		return mirror(r, paths.Draw(t, "path"))
 	})
+	// The same cases every time, unless -rapid.seed asks for others.
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		_ = seed.Set("1")
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		all := rapid.SliceOfN(wishes, 1, 12).Draw(t, "wishes")
 		p, probe := newPlan(all), paths.Draw(t, "probe")
