@@ -69,11 +69,12 @@ type Seat struct {
 	exited   chan struct{}
 	ending   chan struct{}
 	end      sync.Once
+	signals  chan os.Signal
 }
 
 // Start starts the seat. The caller must call Wait.
 func Start(spec Spec) (*Seat, error) {
-	s := &Seat{exited: make(chan struct{}), ending: make(chan struct{})}
+	s := &Seat{exited: make(chan struct{}), ending: make(chan struct{}), signals: make(chan os.Signal, 8)}
 	var err error
 	if s.cmd, err = shimCommand(spec); err != nil {
 		return nil, err
@@ -100,6 +101,9 @@ func Start(spec Spec) (*Seat, error) {
 	}
 	s.first = sync.OnceValue(func() *os.Process { return firstProcess(info) })
 	go s.first()
+	// Before the program starts, or a signal meant for it could end the supervisor instead.
+	signal.Notify(s.signals, Heeded(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT,
+		syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGTSTP, syscall.SIGCONT, syscall.SIGWINCH)...)
 	s.order(first)
 	return s, nil
 }
@@ -196,12 +200,9 @@ func (s *Seat) End() {
 // Wait relays the terminal and signals until the seat has ended. It returns the
 // program's exit code, or 128 plus the signal that killed it, as a shell does.
 func (s *Seat) Wait() (int, error) {
-	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, Heeded(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT,
-		syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGTSTP, syscall.SIGCONT, syscall.SIGWINCH)...)
-	defer signal.Stop(signals)
+	defer signal.Stop(s.signals)
 	s.terminal.relay()
-	last := s.follow(signals)
+	last := s.follow(s.signals)
 	<-s.exited
 	closeAll(s.orders, s.reports)
 	forced := s.wasEnded()
