@@ -38,6 +38,7 @@ type State struct {
 	// ruleMoved holds, for each scope, the ledger's size after its rule last changed.
 	ruleMoved map[string]int64
 
+	arena     arena
 	teams     teamState
 	gate      gateState
 	decisions decisionState
@@ -63,6 +64,7 @@ func New() *State {
 		grants:      map[approve.ID]*Grant{},
 		subjects:    map[subjectKey]*subjectState{},
 		ruleMoved:   map[string]int64{},
+		arena:       arena{words: map[string]string{}},
 	}
 }
 
@@ -141,7 +143,7 @@ func (s *State) about(key subjectKey) subjectState {
 func (s *State) alter(subject approve.Subject) *subjectState {
 	key := keyOf(subject)
 	if s.subjects[key] == nil {
-		s.subjects[key] = &subjectState{}
+		s.subjects[key] = s.arena.states.keep(subjectState{})
 	}
 	return s.subjects[key]
 }
