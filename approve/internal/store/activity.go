@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 
@@ -129,13 +128,4 @@ func (s Snapshot) Attachments(visit func(approve.Digest, approve.Attachment) err
 
 func (s Snapshot) each(query string, visit func(*sql.Rows) error) error {
 	return eachRow(s.tx, visit, query)
-}
-
-// Scrub empties the write-ahead log, which holds copies of erased pages. A
-// reader that is under way keeps them there until a later checkpoint.
-func (s *Store) Scrub() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	_, err := s.writer.ExecContext(context.Background(), "PRAGMA wal_checkpoint(TRUNCATE)")
-	return err
 }

@@ -21,8 +21,9 @@ var ErrNotFound = errors.New("no such record")
 
 // A Store is an open database. It is safe for concurrent use.
 type Store struct {
-	readers *sql.DB
-	writers *sql.DB
+	readers     *sql.DB
+	writers     *sql.DB
+	checkpoints checkpointer
 
 	mu      sync.Mutex
 	writer  *sql.Conn // the only connection that writes, so that others' writes show
@@ -51,11 +52,7 @@ func (s *Store) connect(path string) (err error) {
 	if s.writers, err = open(path, "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate"); err != nil {
 		return err
 	}
-	if s.writer, err = s.writers.Conn(context.Background()); err != nil {
-		return err
-	}
-	// Without this, fsync on macOS stops at the drive's cache.
-	if _, err := s.writer.ExecContext(context.Background(), "PRAGMA fullfsync = ON"); err != nil {
+	if s.writer, err = s.writingConn(); err != nil {
 		return err
 	}
 	if err := s.Write(migrate); err != nil {
@@ -64,8 +61,19 @@ func (s *Store) connect(path string) (err error) {
 	if _, err := s.WrittenByOthers(); err != nil {
 		return err
 	}
-	s.readers, err = open(path, "_query_only=1")
-	return err
+	if s.readers, err = open(path, "_query_only=1"); err != nil {
+		return err
+	}
+	return s.startCheckpoints()
+}
+
+func (s *Store) writingConn() (*sql.Conn, error) {
+	conn, err := s.writers.Conn(context.Background())
+	if err == nil {
+		// Without fullfsync, fsync on macOS stops at the drive's cache.
+		_, err = conn.ExecContext(context.Background(), "PRAGMA fullfsync = ON; "+autoCheckpoint)
+	}
+	return conn, err
 }
 
 // OpenReadOnly opens a database that a verifier may be using. Nothing can be
@@ -96,14 +104,17 @@ func open(path, options string) (*sql.DB, error) {
 
 // Close closes the database.
 func (s *Store) Close() error {
+	s.stopCheckpoints()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var errs []error
 	if s.readers != nil {
 		errs = append(errs, s.readers.Close())
 	}
-	if s.writer != nil {
-		errs = append(errs, s.writer.Close())
+	for _, conn := range []*sql.Conn{s.checkpoints.conn, s.writer} {
+		if conn != nil {
+			errs = append(errs, conn.Close())
+		}
 	}
 	if s.writers != nil {
 		errs = append(errs, s.writers.Close())
@@ -146,6 +157,7 @@ func (s *Store) write(durable bool, fill func(Tx) error) error {
 	if err := fill(Tx{tx}); err != nil {
 		return err
 	}
+	s.checkpoints.committed()
 	return tx.Commit()
 }
 
