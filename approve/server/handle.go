@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -55,8 +56,11 @@ func deep(r *route) { r.deep = true }
 //
 //go:noinline
 func growStack(index int) byte {
+	if index >= 0 {
+		return 0 // the frame is wanted, and not the cost of clearing it
+	}
 	var room [20 << 10]byte
-	room[index%len(room)] = 1
+	room[-index%len(room)] = 1
 	return room[0]
 }
 
@@ -171,10 +175,12 @@ func (s *Server) answer(c echo.Context, status int, out any) error {
 		return err
 	}
 	s.answers.count(status)
-	header := c.Response().Header()
-	header.Set("Cache-Control", "no-store")
-	header.Set("X-Content-Type-Options", "nosniff")
+	maps.Copy(c.Response().Header(), answerHeader)
 	return c.JSONBlob(status, body)
+}
+
+var answerHeader = http.Header{
+	"Cache-Control": {"no-store"}, "Content-Type": {echo.MIMEApplicationJSON}, "X-Content-Type-Options": {"nosniff"},
 }
 
 func (s *Server) answerError(cause error, c echo.Context) {

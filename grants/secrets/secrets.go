@@ -33,7 +33,8 @@ func next(text string, from int) (match, bool) {
 		if !startsWord(text, i) {
 			continue
 		}
-		for _, shape := range &shapes {
+		for at := range shapes {
+			shape := &shapes[at]
 			if shape.prefix[0] != text[i] {
 				continue
 			}

@@ -9,7 +9,9 @@ package activity
 import (
 	"crypto/ed25519"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"strconv"
 	"time"
 
 	"example.com/assent/approve"
@@ -30,7 +32,9 @@ type Link struct {
 
 // Next returns the link that puts a record after p.
 func (p Point) Next(record []byte) Link {
-	text := fmt.Appendf(make([]byte, 0, 128+len(record)), "assent-activity-v1\n%d\n%s\n", p.Size, p.Hash)
+	text := append(make([]byte, 0, 1024), "assent-activity-v1\n"...)
+	text = append(strconv.AppendInt(text, p.Size, 10), '\n')
+	text = append(hex.AppendEncode(text, p.Hash[:]), '\n')
 	return Link{Position: p.Size, Record: record, Hash: sha256.Sum256(append(text, record...))}
 }
 

@@ -27,24 +27,16 @@ type activityState struct {
 	alarmed   atomic.Bool   // the owner has been told that the chain is broken
 	exporting sync.Mutex
 
-	queue   sync.Mutex
-	next    *batch
-	crowded bool // the last batch had several callers
-	counted map[activity.Record]activity.Record
+	queue       sync.Mutex
+	next        *batch
+	lastCallers int // of the last batch
+	counted     map[activity.Record]activity.Record
 
 	// writing is taken before queue, and after the verifier's lock.
 	writing sync.Mutex
 	key     ed25519.PrivateKey // nil if the ledger did not verify
 	anchor  activity.Anchor
 	grown   chan struct{} // closed and replaced at each write
-}
-
-// A batch is the records that gathered while the one before was being written.
-type batch struct {
-	records []activity.Record
-	callers int
-	done    chan struct{}
-	err     error
 }
 
 // An action is one verdict, for the activity log.
@@ -77,9 +69,9 @@ func (a action) stored(now time.Time, detail activity.Detail) activity.Record {
 // fails, the action must be refused.
 func (v *Verifier) record(actions ...action) error {
 	detail, now := v.activity.settings.Load().Detail, v.now()
-	records := make([]activity.Record, len(actions))
-	for i, a := range actions {
-		records[i] = a.stored(now, detail)
+	records := make([]activity.Record, 0, 1)
+	for _, a := range actions {
+		records = append(records, a.stored(now, detail))
 	}
 	if detail == activity.Counts {
 		v.activity.count(records)
@@ -88,64 +80,18 @@ func (v *Verifier) record(actions ...action) error {
 	return v.commitRecords(records)
 }
 
-// commitRecords returns once the records are written. Whoever starts a batch
-// writes it, so a lone caller waits for no other goroutine and many callers
-// share one transaction and one signature.
-func (v *Verifier) commitRecords(records []activity.Record) error {
-	a := &v.activity
-	a.queue.Lock()
-	leads := a.next == nil
-	if leads {
-		a.next = &batch{done: make(chan struct{})}
-	}
-	b := a.next
-	b.records, b.callers = append(b.records, records...), b.callers+1
-	a.queue.Unlock()
-	if !leads {
-		<-b.done
-		return b.err
-	}
-	defer close(b.done)
-	a.writing.Lock()
-	defer a.writing.Unlock()
-	a.gather(b)
-	if err := v.appendRecords(b.records); err != nil {
-		b.err = notWritten(err)
-	}
-	return b.err
-}
-
-// A batch waits for company only while calls overlap, and never for long.
-const (
-	fullBatch  = 24
-	gatherStep = 200 * time.Microsecond
-	maxGathers = 5
-)
-
-// gather closes a batch once it has stopped growing. It needs the writing lock.
-func (a *activityState) gather(b *batch) {
-	a.queue.Lock()
-	defer a.queue.Unlock()
-	for size, waits := 0, 0; (a.crowded || b.callers > 1) && size < b.callers && b.callers < fullBatch && waits < maxGathers; waits++ {
-		size = b.callers
-		a.queue.Unlock()
-		time.Sleep(gatherStep)
-		a.queue.Lock()
-	}
-	a.next, a.crowded = nil, b.callers > 1
-}
-
 // appendRecords needs the writing lock.
 func (v *Verifier) appendRecords(records []activity.Record) error {
 	anchor := v.activity.anchor
 	rows := make([]store.ActivityRow, len(records))
-	for i, r := range records {
-		data, err := strict.Marshal(r)
+	seal := newSealer(v.keys.Secret)
+	for i := range records {
+		data, err := strict.Marshal(&records[i])
 		if err != nil {
 			return err
 		}
 		link := anchor.End.Next(data)
-		rows[i], anchor.End = store.ActivityRow{Link: link, MAC: v.activityMAC(link)}, link.End()
+		rows[i], anchor.End = store.ActivityRow{Link: link, MAC: seal.activityMAC(link)}, link.End()
 	}
 	return v.moveAnchor(anchor, func(tx store.Tx) error {
 		for _, row := range rows {
@@ -180,9 +126,8 @@ func (v *Verifier) moveAnchor(anchor activity.Anchor, rows func(store.Tx) error)
 	return err
 }
 
-// activityMAC needs no lock.
-func (v *Verifier) activityMAC(l activity.Link) []byte {
-	return mac(v.keys.Secret, "activity", binary.BigEndian.AppendUint64(nil, uint64(l.Position)), l.Record)[:16]
+func (s *sealer) activityMAC(l activity.Link) []byte {
+	return s.mac("activity", binary.BigEndian.AppendUint64(nil, uint64(l.Position)), l.Record)[:16]
 }
 
 // extent returns the anchor, and a channel that is closed when it moves.

@@ -1,12 +1,15 @@
 package verifier
 
 import (
+	"errors"
 	"log/slog"
+	"sync"
 	"testing"
 	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/store"
 )
 
 func openForRecording(t testing.TB) *Verifier {
@@ -39,6 +42,32 @@ func TestAnActionThatCannotBeRecordedIsRefused(t *testing.T) {
 	}
 	if anchor, _ := v.activity.extent(); anchor.End.Size != 1 {
 		t.Errorf("the chain has %d records, and the disk has one", anchor.End.Size)
+	}
+}
+
+func TestOverlappingCallersAreEachRecordedOnce(t *testing.T) {
+	const callers, each = 3 * fullBatch, 10
+	v := openForRecording(t)
+	var group sync.WaitGroup
+	for range callers {
+		group.Go(func() {
+			for range each {
+				if err := v.record(allowedTests(), allowedTests()); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	group.Wait()
+	err := v.store.Snapshot(func(s store.Snapshot) error {
+		if s.Anchor.End.Size != 2*callers*each {
+			t.Errorf("the chain has %d records, not %d", s.Anchor.End.Size, 2*callers*each)
+		}
+		walk := s.Anchor.Walk()
+		return errors.Join(s.Activity(walk.Step), walk.Finish())
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
 

@@ -15,16 +15,18 @@ type clock struct {
 	wall func() time.Time
 
 	mu     sync.Mutex
-	latest time.Time // the latest time given out
-	readAt time.Time // when that was, on the monotonic clock
+	latest time.Time     // the latest time given out
+	readAt time.Duration // when that was, on the monotonic clock
 }
+
+var started = time.Now()
 
 // atLeast tells the clock of a time that has already passed.
 func (c *clock) atLeast(t time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if t.After(c.latest) {
-		c.latest, c.readAt = t, time.Now()
+		c.latest, c.readAt = t, time.Since(started)
 	}
 }
 
@@ -32,11 +34,11 @@ func (c *clock) atLeast(t time.Time) {
 func (c *clock) read() (now time.Time, lag time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	wall, monotonic := c.wall().Round(0), time.Now()
+	wall, monotonic := c.wall().Round(0), time.Since(started)
 	now = wall
 	// While the system clock is behind, time goes on from where it was, so that grants still run out.
 	if wall.Before(c.latest) {
-		now = c.latest.Add(monotonic.Sub(c.readAt))
+		now = c.latest.Add(monotonic - c.readAt)
 	}
 	c.latest, c.readAt = now, monotonic
 	return now.UTC().Truncate(time.Millisecond), now.Sub(wall)

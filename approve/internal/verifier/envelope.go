@@ -42,7 +42,7 @@ func (v *Verifier) usage(team *fold.Grant, day, run string, now time.Time) grant
 // weighEnvelope returns the bounds that hold the check up, or else warnings. If
 // take is set and nothing holds it up, the check is counted in the same step.
 func (v *Verifier) weighEnvelope(c *check, take bool) (full []grants.Gauge, warnings []string) {
-	envelope, now := c.policy.Envelope, v.now()
+	envelope, now := c.policy.Envelope, c.now
 	var cost int64
 	if c.Cost != nil {
 		cost = *c.Cost

@@ -77,6 +77,8 @@ type check struct {
 	team      *fold.Grant
 	policy    *grants.Policy
 	contained bool
+	// now is read once the lock is held.
+	now time.Time
 	// exclusive is set while the write lock is held.
 	exclusive bool
 
@@ -136,6 +138,7 @@ func checkCheck(in api.Check) error {
 func (v *Verifier) passUnder(lock sync.Locker, caller Caller, c *check) (api.Verdict, error) {
 	lock.Lock()
 	defer lock.Unlock()
+	c.now = v.now()
 	if err := v.findSeat(caller, c); err != nil {
 		return api.Verdict{}, err
 	}
@@ -266,7 +269,7 @@ func (v *Verifier) recordVerdict(c *check, verdict api.Verdict) error {
 		return nil
 	}
 	if c.policy != nil && verdict.Reason != approve.UnknownSeat {
-		v.noteHooked(c.asker, c.Seen.Place.Project)
+		v.noteHooked(c.asker, c.Seen.Place.Project, c.now)
 	}
 	actions := make([]action, len(c.Seen.Actions))
 	for i, a := range c.Seen.Actions {

@@ -11,7 +11,12 @@ import (
 func (v *Verifier) HeadHeader() string {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
-	return api.FormatHead(v.state.Authority().Ledger(), v.state.Head())
+	return v.headHeader
+}
+
+// noteHead follows each move of the state's head.
+func (v *Verifier) noteHead(signed approve.SignedHead) {
+	v.signedHead, v.headHeader = signed, api.FormatHead(v.state.Authority().Ledger(), v.state.Head())
 }
 
 // Sync gives a client the proofs that lead from what it knows to the present.

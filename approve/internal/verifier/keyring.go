@@ -9,9 +9,11 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/disk"
@@ -106,13 +108,26 @@ func (r keyring) namedBy(authority *approve.Authority) (signingKey, error) {
 
 // mac authenticates parts under a purpose. Each part is framed by its length.
 func mac(key []byte, purpose string, parts ...[]byte) []byte {
-	h := hmac.New(sha256.New, key)
-	fmt.Fprintf(h, "assent-%s-v1\n", purpose)
+	return newSealer(key).mac(purpose, parts...)
+}
+
+// A sealer makes MAC after MAC under one key, which it sets up only once. It is
+// not safe for concurrent use.
+type sealer struct {
+	hash  hash.Hash
+	frame []byte
+}
+
+func newSealer(key []byte) *sealer { return &sealer{hash: hmac.New(sha256.New, key)} }
+
+func (s *sealer) mac(purpose string, parts ...[]byte) []byte {
+	s.frame = append(append(append(s.frame[:0], "assent-"...), purpose...), "-v1\n"...)
 	for _, part := range parts {
-		fmt.Fprintf(h, "%d\n", len(part))
-		h.Write(part)
+		s.frame = append(append(strconv.AppendInt(s.frame, int64(len(part)), 10), '\n'), part...)
 	}
-	return h.Sum(nil)
+	s.hash.Reset()
+	s.hash.Write(s.frame)
+	return s.hash.Sum(nil)
 }
 
 const secretSize = 32

@@ -126,7 +126,8 @@ func (v *Verifier) land(e *fold.Entry, also func(store.Tx) error) error {
 		return notWritten(err)
 	}
 	pending.Commit()
-	v.keys.current, v.signedHead = key, signed
+	v.keys.current = key
+	v.noteHead(signed)
 	v.saveMark()
 	for _, landed := range v.onLanded {
 		landed(e)

@@ -123,11 +123,13 @@ func verifyRow(authority *approve.Authority, row store.Row) (*fold.Entry, error)
 // loadingGCPercent keeps the garbage of checking signatures from doubling the peak of memory.
 const loadingGCPercent = 40
 
-func (v *Verifier) loadLedger() (err error) {
+func (v *Verifier) loadLedger() error {
 	if usual := debug.SetGCPercent(loadingGCPercent); usual != loadingGCPercent {
 		defer debug.SetGCPercent(usual)
 	}
-	if v.state, v.signedHead, err = Replay(v.store); err != nil {
+	state, signed, err := Replay(v.store)
+	v.state = state
+	if v.noteHead(signed); err != nil {
 		return err
 	}
 	key, err := v.keys.namedBy(v.state.Authority())

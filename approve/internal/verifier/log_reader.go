@@ -94,7 +94,7 @@ func (r *logReader) readAction(position int64) (item *logItem, err error) {
 	}
 	row := r.rows[0]
 	r.rows = r.rows[1:]
-	if !hmac.Equal(row.MAC, r.v.activityMAC(row.Link)) {
+	if !hmac.Equal(row.MAC, newSealer(r.v.keys.Secret).activityMAC(row.Link)) {
 		return r.v.damagedItem(position, 1, fmt.Sprintf("activity record %d was changed", position)), nil
 	}
 	var record activity.Record

@@ -103,9 +103,13 @@ func (v *Verifier) listenForSilence() {
 type hookedSeat struct{ machine, project, team, seat string }
 
 // noteHooked notes that a machine spoke for an agreed seat, which so has no supervisor. It needs no lock.
-func (v *Verifier) noteHooked(asker approve.Asker, project string) {
-	if asker.Claimed {
-		v.runs.hooked.Store(hookedSeat{asker.Machine, project, asker.Team, asker.Seat}, v.now())
+func (v *Verifier) noteHooked(asker approve.Asker, project string, now time.Time) {
+	if !asker.Claimed {
+		return
+	}
+	seat := hookedSeat{asker.Machine, project, asker.Team, asker.Seat}
+	if heard, known := v.runs.hooked.Load(seat); !known || !heard.(time.Time).Equal(now) {
+		v.runs.hooked.Store(seat, now)
 	}
 }
 

@@ -17,7 +17,10 @@ import (
 // be altered. An error is a finished refusal; the grant is then the newest there
 // was, or nil.
 func (v *Verifier) teamInForce(machine, project string) (*fold.Grant, *grants.Policy, error) {
-	g, err := v.state.InForce(v.state.Subject(fold.SubjectTeam, machine, project), v.now())
+	g, err := v.state.InForce(approve.Subject{Type: fold.SubjectTeam, Machine: machine, Name: project}, v.now())
+	if err == nil && policyOf(g).Semantics == grants.Semantics {
+		return g, policyOf(g), nil
+	}
 	next := "Ask the owner: assent agree " + quoteWord(path.Join(project, grants.FileName))
 	if g == nil {
 		return nil, nil, approve.Unsigned.Refuse(next, "no team has been agreed for %s on this machine", project)
@@ -25,10 +28,8 @@ func (v *Verifier) teamInForce(machine, project string) (*fold.Grant, *grants.Po
 	policy := policyOf(g)
 	refusal, refused := errors.AsType[*approve.Refusal](err)
 	switch {
-	case err == nil && policy.Semantics != grants.Semantics:
-		err = approve.Stale.Refuse(next, "the team %s was agreed under another version's way of matching rules", policy.Team)
 	case err == nil:
-		return g, policy, nil
+		err = approve.Stale.Refuse(next, "the team %s was agreed under another version's way of matching rules", policy.Team)
 	case refused && refusal.Reason == approve.Stopped:
 		err = approve.Stopped.Refuse("Only a signature resumes it. "+next, "the team %s is stopped", policy.Team)
 	case refused && refusal.Reason != approve.RolledBack:

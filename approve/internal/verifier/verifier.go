@@ -55,6 +55,7 @@ type Verifier struct {
 	keys       keyring
 	state      *fold.State
 	signedHead approve.SignedHead
+	headHeader string
 	fault      error       // why the records cannot be relied on
 	unwritten  []unwritten // revocations that the disk has not taken yet
 	requests   map[string]*request
