@@ -135,8 +135,8 @@ func (a *Authority) PaperHolder(challenge Digest, proof Proof, t time.Time) (Per
 	return Person{}, false
 }
 
-// Before returns the authority that judged an entry recorded at t.
-func (a *Authority) Before(t time.Time) *Authority {
+// before returns the authority that judged an entry recorded at t.
+func (a *Authority) before(t time.Time) *Authority {
 	for a.prev != nil && !a.step.entry.Time.Before(t) {
 		a = a.prev
 	}

@@ -63,9 +63,9 @@ func (s Statement) Files() ([]File, error) {
 	return nil, Unsigned.Refuse("Agree to the file with `assent agree`.", "a statement of kind %q is no agreement to a file", s.Kind)
 }
 
-// Scopes returns the scopes whose signing rules cover the statement, as far as
+// scopes returns the scopes whose signing rules cover the statement, as far as
 // the statement itself tells.
-func (s Statement) Scopes() ([]string, error) {
+func (s Statement) scopes() ([]string, error) {
 	switch s.Kind {
 	case KindCommit:
 		var content CommitContent

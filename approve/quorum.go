@@ -56,7 +56,7 @@ func anOwner() demand {
 // covers one of the scopes must be met; where none does, one owner is enough.
 // The verifier's word never counts.
 func (a *Authority) Quorum(asker Asker, scopes []string, signers Signers, t time.Time) Quorum {
-	a = a.Before(t)
+	a = a.before(t)
 	demands := a.ruleDemands(a.rules, asker, scopes)
 	if len(demands) == 0 {
 		demands = append(demands, anOwner())
@@ -73,7 +73,7 @@ func (a *Authority) Quorum(asker Asker, scopes []string, signers Signers, t time
 
 // QuorumOf weighs the signers of a statement that this one person must sign.
 func (a *Authority) QuorumOf(person string, signers Signers, t time.Time) Quorum {
-	a = a.Before(t)
+	a = a.before(t)
 	return a.weigh([]demand{a.personally(person)}, signers, t)
 }
 

@@ -108,7 +108,7 @@ func (a *Authority) VerifySigned(r Receipt) (Recorded, error) {
 	if recorded.Signers.Told {
 		return Recorded{}, Unsigned.Refuse("Have an owner sign it.", "no person signed this: it is only the verifier's word")
 	}
-	scopes, err := recorded.Statement.Scopes()
+	scopes, err := recorded.Statement.scopes()
 	if err != nil {
 		return Recorded{}, err
 	}
@@ -140,7 +140,7 @@ func (a *Authority) VerifyRecorded(r Receipt) (Recorded, error) {
 	if r.Time.After(statement.Deadline) {
 		return Recorded{}, Expired.Refuse("Ask again.", "the statement was recorded after its deadline")
 	}
-	then := a.Before(r.Time)
+	then := a.before(r.Time)
 	signers, err := then.VerifyProofs(r.Statement, statement, r.Proofs)
 	if err != nil {
 		return Recorded{}, err
@@ -155,7 +155,7 @@ func (a *Authority) checkInclusion(r Receipt) error {
 		return unverifiable("the receipt's time is not in whole milliseconds")
 	}
 	head, err := a.OpenHead(r.Head)
-	for at, then := a, a.Before(r.Time); err != nil && at != then; at = at.prev {
+	for at, then := a, a.before(r.Time); err != nil && at != then; at = at.prev {
 		if at.step.statement.Kind == KindVerifierReplace {
 			head, err = at.prev.OpenHead(r.Head)
 		}

@@ -122,7 +122,7 @@ func (a *Authority) RulesTeam(team string) bool {
 
 func (a *Authority) checkUnruled(bySeat Recorded) error {
 	content, err := teamContent(bySeat, KindTeam)
-	if err == nil && a.Before(bySeat.Time).RulesTeam(content.Policy.Team) {
+	if err == nil && a.before(bySeat.Time).RulesTeam(content.Policy.Team) {
 		return unverifiable("agreement %s is a seat's, and a signing rule covers its team", bySeat.ID.Short())
 	}
 	return err
