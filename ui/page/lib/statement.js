@@ -17,6 +17,8 @@ import { Failure } from "./failure.js";
  * @property {string} reason The asker's own claim.
  */
 
+const undrawable = "a part of it cannot be displayed";
+
 /**
  * A statement's id, which is also its passkey challenge.
  * @param {Bytes} statement
@@ -92,10 +94,16 @@ async function readChoice(option, attachments) {
 function readShown({ facts, notes, blocks, ...rest }) {
   return {
     ...onlyTexts(rest, ["title"]),
-    facts: Array.from(facts ?? [], (fact) => onlyTexts(fact, ["label", "value"])),
-    notes: Array.from(notes ?? [], (note) => onlyTexts(note, ["tone", "text"])),
-    blocks: Array.from(blocks ?? [], (block) => onlyTexts(block, ["title", "format", "text"])),
+    facts: onlyList(facts).map((fact) => onlyTexts(fact, ["label", "value"])),
+    notes: onlyList(notes).map((note) => onlyTexts(note, ["tone", "text"])),
+    blocks: onlyList(blocks).map((block) => onlyTexts(block, ["title", "format", "text"])),
   };
+}
+
+/** @param {unknown} list @returns {unknown[]} */
+function onlyList(list = []) {
+  if (!Array.isArray(list)) throw new Error(undrawable);
+  return list;
 }
 
 /**
@@ -105,9 +113,10 @@ function readShown({ facts, notes, blocks, ...rest }) {
  * @returns {Record<Name, string>}
  */
 function onlyTexts(object, names) {
+  if (typeof object !== "object") throw new Error(undrawable);
   const texts = Object.fromEntries(names.map((name) => [name, ""]));
   for (const [name, value] of Object.entries(object)) {
-    if (!Object.hasOwn(texts, name) || typeof value !== "string") throw new Error("a part of it cannot be displayed");
+    if (!Object.hasOwn(texts, name) || typeof value !== "string") throw new Error(undrawable);
     texts[name] = value;
   }
   return /** @type {Record<Name, string>} */ (texts);

@@ -17,8 +17,8 @@ import (
 	"example.com/assent/ui"
 )
 
-// TestPageModules checks the page's own rules against Go, with no verifier.
-func TestPageModules(t *testing.T) {
+// blankPage can import the page's modules, and has no verifier.
+func blankPage(t *testing.T) *Device {
 	routes := http.NewServeMux()
 	routes.Handle("/", ui.Handler())
 	routes.HandleFunc("/blank", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!doctype html>") })
@@ -26,7 +26,12 @@ func TestPageModules(t *testing.T) {
 	t.Cleanup(server.Close)
 	d := NewDevice(t)
 	d.Open(server.URL + "/blank")
+	return d
+}
 
+// TestPageModules checks the page's own rules against Go.
+func TestPageModules(t *testing.T) {
+	d := blankPage(t)
 	checkConsistencyProofs(t, d)
 	checkEscapes(t, d)
 	checkLinks(t, d)
