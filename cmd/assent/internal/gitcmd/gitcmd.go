@@ -20,6 +20,12 @@ import (
 // waitDelay bounds the wait for git's own children, which a named pipe in the seat's repository can block for ever.
 const waitDelay = 10 * time.Second
 
+// Git waits for ever on a named pipe where it expects a file such as .gitignore.
+const (
+	listLimit = time.Minute
+	runLimit  = 10 * time.Minute
+)
+
 // Git says where and how git runs.
 type Git struct {
 	Dir string
@@ -58,10 +64,20 @@ func (g Git) Output(ctx context.Context, args ...string) (string, error) {
 
 // Feed is Output with input.
 func (g Git) Feed(ctx context.Context, input string, args ...string) (string, error) {
+	return g.within(ctx, runLimit, input, args)
+}
+
+func (g Git) within(ctx context.Context, limit time.Duration, input string, args []string) (string, error) {
+	tooLong := fmt.Errorf("git %s did not end within %s; look for a named pipe in %s, with `find . -type p`", args[0], limit, g.Dir)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, tooLong)
+	defer cancel()
 	var complaint bytes.Buffer
 	cmd := g.Command(ctx, args...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaint
 	out, err := cmd.Output()
+	if err != nil && errors.Is(context.Cause(ctx), tooLong) {
+		return "", tooLong
+	}
 	if exit := new(exec.ExitError); errors.As(err, &exit) && complaint.Len() > 0 {
 		return "", fmt.Errorf("git %s: %s", args[0], strings.TrimSpace(complaint.String()))
 	}
@@ -73,7 +89,7 @@ func (g Git) Feed(ctx context.Context, input string, args ...string) (string, er
 
 // List runs a command whose output is separated by NUL bytes.
 func (g Git) List(ctx context.Context, args ...string) ([]string, error) {
-	out, err := g.Output(ctx, args...)
+	out, err := g.within(ctx, listLimit, "", args)
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
