@@ -14,7 +14,8 @@ import (
 )
 
 func (a *app) serviceCommand() *cobra.Command {
-	return parentOf("service", "Run the verifier in the background", a.serviceStartCommand(), a.serviceStopCommand(), a.serviceInstallCommand())
+	return parentOf("service", "Run the verifier in the background",
+		a.serviceStartCommand(), a.serviceStopCommand(), a.serviceInstallCommand(), a.serviceUninstallCommand())
 }
 
 func (a *app) serviceStartCommand() *cobra.Command {

@@ -86,14 +86,12 @@ func (a *app) installSystemService(ctx context.Context, flags listen.Flags, prin
 	// The service starts in another folder, so it needs the absolute paths.
 	flags.TLSCert, flags.TLSKey = settings.TLSCert, settings.TLSKey
 	unit := service.SystemUnit(flags.Args())
-	switch {
-	case printOnly:
+	if printOnly {
 		a.printUnit(unit)
 		return nil
-	case runtime.GOOS != "linux":
-		return usagef("Run `assent service install` in another account, and `assent connect` in this one.", "--system needs systemd")
-	case os.Geteuid() != 0:
-		return usagef("Run it with sudo, or see what it would write with --print.", "--system needs root")
+	}
+	if err := checkSystemRights("Run it with sudo, or see what it would write with --print."); err != nil {
+		return err
 	}
 	if err := service.InstallSystem(ctx, unit); err != nil {
 		return err
@@ -106,6 +104,16 @@ func (a *app) installSystemService(ctx context.Context, flags listen.Flags, prin
 	}
 	a.say("Pair the owner:\n  sudo -u %s env ASSENT_HOME=%s %s pair", service.SystemAccount, service.SystemHome, service.SystemProgram)
 	a.say("Then, in each account where agents run:\n  assent connect %s", settings.Origin())
+	return nil
+}
+
+func checkSystemRights(nextWithoutRoot string) error {
+	switch {
+	case runtime.GOOS != "linux":
+		return usagef("Use `assent service` in another account, and `assent connect` in this one.", "--system needs systemd")
+	case os.Geteuid() != 0:
+		return usagef(nextWithoutRoot, "--system needs root")
+	}
 	return nil
 }
 

@@ -122,6 +122,16 @@ func TestServiceInstallForUser(t *testing.T) {
 	if !strings.Contains(string(unit), "ASSENT_HOME="+w.Home) || strings.Count(string(calls), "--user restart assent.service") != 2 {
 		t.Errorf("the unit is\n%s\nand systemctl was called with\n%s", unit, calls)
 	}
+
+	w.With("ASSENT_HOME="+w.Dir).Run("service", "uninstall").Yes().Says("No service is installed")
+	w.Run("service", "uninstall").Yes().Says("Removed", "ledger is kept")
+	w.Run("service", "stop").Yes().Says("No verifier was running")
+	w.Run("service", "uninstall").Yes().Says("No service is installed")
+	w.Run("service", "start").Yes().Says(w.Origin)
+	after, _ := os.ReadFile(filepath.Join(w.Root, "home/systemctl-calls"))
+	if since := string(after[len(calls):]); !strings.HasSuffix(since, "--user disable --now assent.service\n") {
+		t.Errorf("from the uninstall on, systemctl was called with\n%s", since)
+	}
 }
 
 func TestServiceInstallWithoutManager(t *testing.T) {

@@ -30,6 +30,7 @@ func launchAgent(userHome string, uid int, program, home string) Unit {
 		homeLine: homeLine,
 		probe:    []string{"launchctl", "print", domain},
 		enable:   [][]string{{"launchctl", "enable", domain + "/" + launchdLabel}},
+		disable:  []string{"launchctl", "disable", domain + "/" + launchdLabel},
 		// launchd reads the file only on bootstrap, and refuses that for a job it already has.
 		unload: []string{"launchctl", "bootout", domain + "/" + launchdLabel},
 		start:  []string{"launchctl", "bootstrap", domain, path},

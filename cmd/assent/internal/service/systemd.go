@@ -40,6 +40,7 @@ WantedBy=default.target
 		probe:    []string{"systemctl", "--user", "show", "--property=Version"},
 		enable:   [][]string{{"systemctl", "--user", "daemon-reload"}, {"systemctl", "--user", "enable", unitName}},
 		start:    []string{"systemctl", "--user", "restart", unitName},
+		disable:  []string{"systemctl", "--user", "disable", "--now", unitName},
 		logs:     "`journalctl --user -u assent`",
 	}
 }
@@ -84,6 +85,7 @@ WantedBy=multi-user.target
 		probe:    []string{"systemctl", "show", "--property=Version"},
 		enable:   [][]string{{"systemctl", "daemon-reload"}, {"systemctl", "enable", unitName}},
 		start:    []string{"systemctl", "restart", unitName},
+		disable:  []string{"systemctl", "disable", "--now", unitName},
 		logs:     "`journalctl -u assent`",
 	}
 }

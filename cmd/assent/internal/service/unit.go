@@ -26,6 +26,8 @@ type Unit struct {
 	// enable runs once the file is written; unload, if any, and start run at each start.
 	enable        [][]string
 	unload, start []string
+	// disable undoes enable.
+	disable []string
 	// logs tells a person where the verifier's output goes.
 	logs string
 }
@@ -80,6 +82,23 @@ func (u Unit) Install(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Uninstall takes the unit from the manager and removes its file. It reports whether there was one.
+func (u Unit) Uninstall(ctx context.Context) (bool, error) {
+	if !u.Installed() {
+		return false, nil
+	}
+	// Without a manager nothing has loaded the unit, and only the file is left.
+	if u.CheckManager(ctx) == nil {
+		if u.unload != nil {
+			_ = run(ctx, u.unload...) // It fails when nothing was loaded.
+		}
+		if err := run(ctx, u.disable...); err != nil {
+			return false, err
+		}
+	}
+	return true, os.Remove(u.Path)
 }
 
 // Start has the manager start the verifier, and waits until ready says that it answers.
