@@ -31,7 +31,7 @@ func (t Tx) PutAnchor(a activity.Anchor) error {
 
 // EraseActivity deletes the rows before a position, and overwrites their pages.
 func (t Tx) EraseActivity(before int64) error {
-	return t.exec("PRAGMA secure_delete = ON; DELETE FROM activity WHERE position < ?; PRAGMA secure_delete = OFF", before)
+	return t.exec("PRAGMA secure_delete = ON; DELETE FROM activity WHERE position < ?; "+overwriteCheaply, before)
 }
 
 // ActivityFrom returns up to limit rows from a position on, oldest first.

@@ -67,11 +67,14 @@ func (s *Store) connect(path string) (err error) {
 	return s.startCheckpoints()
 }
 
+// overwriteCheaply clears the copies that rows leave behind when a page splits, which erasing them later would miss.
+const overwriteCheaply = "PRAGMA secure_delete = FAST"
+
 func (s *Store) writingConn() (*sql.Conn, error) {
 	conn, err := s.writers.Conn(context.Background())
 	if err == nil {
 		// Without fullfsync, fsync on macOS stops at the drive's cache.
-		_, err = conn.ExecContext(context.Background(), "PRAGMA fullfsync = ON; "+autoCheckpoint)
+		_, err = conn.ExecContext(context.Background(), "PRAGMA fullfsync = ON; "+autoCheckpoint+"; "+overwriteCheaply)
 	}
 	return conn, err
 }
