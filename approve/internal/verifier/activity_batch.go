@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"errors"
 	"time"
 
 	"example.com/assent/approve/internal/activity"
@@ -24,6 +25,8 @@ const (
 	maxGather = 2 * time.Millisecond
 )
 
+var errUnfinished = errors.New("the batch of activity records was not finished")
+
 // commitRecords returns once the records are written. Whoever starts a batch
 // writes it, so a lone caller waits for no other goroutine and many callers
 // share one transaction and one signature.
@@ -35,11 +38,12 @@ func (v *Verifier) commitRecords(records []activity.Record) error {
 		return b.err
 	}
 	defer close(b.done)
+	b.err = errUnfinished // what the others are told after a panic
 	b.gather()
 	a.writing.Lock()
 	defer a.writing.Unlock()
-	if err := v.appendRecords(a.take(b)); err != nil {
-		b.err = notWritten(err)
+	if b.err = v.appendRecords(a.take(b)); b.err != nil {
+		b.err = notWritten(b.err)
 	}
 	return b.err
 }
