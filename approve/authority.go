@@ -19,9 +19,9 @@ type Authority struct {
 	keys     map[string]Key // the live ones, by id
 	machines map[string]Machine
 	rules    map[string]SigningRule
-	// doubted holds rules that a stolen key set. They give no one a say, but they
-	// still bind: otherwise one owner could undo a rule by calling her own key stolen.
-	doubted     map[string]SigningRule
+	// doubted holds every version of a rule that a stolen key set, oldest first. They give no one
+	// a say, but they all bind: otherwise one owner could undo a rule by calling her own key stolen.
+	doubted     []SigningRule
 	papers      []paper
 	recoveries  map[string]Recovery // the pending ones, by id
 	verifierKey Bytes
@@ -110,9 +110,19 @@ func (a *Authority) Machines() []Machine {
 
 // Rules returns the signing rules that bind. Those that a stolen key set come
 // last, and may repeat a name.
-func (a *Authority) Rules() []SigningRule {
-	name := func(r SigningRule) string { return r.Name }
-	return append(sortedBy(a.rules, name), sortedBy(a.doubted, name)...)
+func (a *Authority) Rules() []SigningRule { return append(a.standingRules(), a.doubted...) }
+
+func (a *Authority) standingRules() []SigningRule {
+	if len(a.rules) == 0 {
+		return nil
+	}
+	return sortedBy(a.rules, func(r SigningRule) string { return r.Name })
+}
+
+// hasRule reports whether a rule of this name binds.
+func (a *Authority) hasRule(name string) bool {
+	_, stands := a.rules[name]
+	return stands || slices.ContainsFunc(a.doubted, func(r SigningRule) bool { return r.Name == name })
 }
 
 // Recoveries returns the recoveries that are pending.
@@ -166,7 +176,7 @@ func (a *Authority) followedBy(s step) *Authority {
 	next.prev, next.step, next.length = a, s, a.length+1
 	next.people, next.keys, next.machines = copyOf(a.people), copyOf(a.keys), copyOf(a.machines)
 	next.rules, next.recoveries, next.papers = copyOf(a.rules), copyOf(a.recoveries), slices.Clone(a.papers)
-	next.doubted = copyOf(a.doubted)
+	next.doubted = slices.Clone(a.doubted)
 	return &next
 }
 

@@ -57,14 +57,14 @@ func anOwner() demand {
 // The verifier's word never counts.
 func (a *Authority) Quorum(asker Asker, scopes []string, signers Signers, t time.Time) Quorum {
 	a = a.before(t)
-	demands := a.ruleDemands(a.rules, asker, scopes)
+	demands := a.ruleDemands(a.standingRules(), asker, scopes)
 	if len(demands) == 0 {
 		demands = append(demands, anOwner())
 	}
 	demands = append(demands, a.doubtedDemands(asker, scopes)...)
 	for _, scope := range scopes {
 		// A rule that is asked for by name and is gone must not fall back to one owner.
-		if name, named := strings.CutPrefix(scope, ScopeRule); named && a.rules[name].Need+a.doubted[name].Need == 0 {
+		if name, named := strings.CutPrefix(scope, ScopeRule); named && !a.hasRule(name) {
 			demands = append(demands, demand{1, func(Person) bool { return false }, fmt.Sprintf("the signing rule %q, which does not exist", name)})
 		}
 	}
@@ -81,13 +81,13 @@ func (a *Authority) personally(person string) demand {
 	return demand{1, func(p Person) bool { return p.ID == person }, "a passkey of " + a.people[person].Name}
 }
 
-func (a *Authority) ruleDemands(rules map[string]SigningRule, asker Asker, scopes []string) []demand {
+func (a *Authority) ruleDemands(rules []SigningRule, asker Asker, scopes []string) []demand {
 	if len(scopes) == 0 || len(rules) == 0 {
 		return nil
 	}
 	var demands []demand
 	askers := []string{asker.Person, a.machines[asker.Machine].Person}
-	for _, rule := range sortedBy(rules, func(r SigningRule) string { return r.Name }) {
+	for _, rule := range rules {
 		if !slices.ContainsFunc(scopes, rule.covers) {
 			continue
 		}

@@ -121,8 +121,8 @@ func (a *Authority) voiding(keys []string, since time.Time) *Authority {
 		stands := takesAway(s.statement.Kind) || replayed.checkChange(s) == nil && replayed.stepQuorum(s).Missing == 0
 		if replayed = replayed.followedBy(s); stands {
 			replayed.apply(s)
-		} else if rule := s.change.Rule; rule != nil {
-			replayed.doubted[rule.Name] = *rule
+		} else {
+			replayed.applyVoid(s)
 		}
 	}
 	return replayed
@@ -154,7 +154,7 @@ func (a *Authority) stepQuorum(s step) Quorum {
 			[]demand{{1, func(Person) bool { return true }, "a passkey that was not named as lost"}}, s.signers, t)
 	case KindKeyStolen:
 		// A rule that a thief set must not keep the theft from being told.
-		return a.weigh(append(demands, a.ruleDemands(a.rules, asker, scopes)...), s.signers, t)
+		return a.weigh(append(demands, a.ruleDemands(a.standingRules(), asker, scopes)...), s.signers, t)
 	case KindMachineAdd:
 		// Its person counts as the asker, of this step and of all that it asks later.
 		asker.Person = c.Machine.Person
@@ -170,7 +170,7 @@ func (a *Authority) stepQuorum(s step) Quorum {
 	case KindPaperSet:
 		scopes, demands = a.speakingFor(c.Target, scopes, demands)
 	}
-	return a.weigh(slices.Concat(demands, a.ruleDemands(a.rules, asker, scopes), a.doubtedDemands(asker, scopes)), s.signers, t)
+	return a.weigh(slices.Concat(demands, a.ruleDemands(a.standingRules(), asker, scopes), a.doubtedDemands(asker, scopes)), s.signers, t)
 }
 
 // speakingFor adds what it takes to make a key or machine that speaks for a person,
@@ -198,9 +198,7 @@ func provedBy(proved bool, words string) Quorum {
 func (a *Authority) withoutKeys(ids []string) *Authority {
 	without := *a
 	without.keys = copyOf(a.keys)
-	for _, id := range ids {
-		delete(without.keys, id)
-	}
+	without.removeKeys(ids)
 	return &without
 }
 

@@ -42,10 +42,9 @@ func (a *Authority) checkChange(s step) error {
 	case KindRuleSet:
 		return a.checkRule(*c.Rule)
 	case KindRuleRemove:
-		if _, doubted := a.doubted[c.Target]; doubted {
-			return nil
+		if !a.hasRule(c.Target) {
+			return senseless("there is no such signing rule")
 		}
-		return exists(a.rules, c.Target, "signing rule")
 	case KindPaperSet:
 		return cmp.Or(exists(a.people, c.Target, "person"), checkEd25519(c.PaperKey))
 	case KindRecoveryStart:

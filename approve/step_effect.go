@@ -34,11 +34,10 @@ func (a *Authority) apply(s step) {
 	case KindMachineRevoke:
 		delete(a.machines, c.Target)
 	case KindRuleSet:
+		a.removeRule(c.Rule.Name)
 		a.rules[c.Rule.Name] = *c.Rule
-		delete(a.doubted, c.Rule.Name)
 	case KindRuleRemove:
-		delete(a.rules, c.Target)
-		delete(a.doubted, c.Target)
+		a.removeRule(c.Target)
 	case KindPaperSet:
 		a.setPaper(c.Target, c.PaperKey, s.entry.Time)
 	case KindRecoveryStart:
@@ -52,6 +51,31 @@ func (a *Authority) apply(s step) {
 		a.verifierKey = c.VerifierKey
 	case KindEpoch:
 		a.epoch = c.Epoch
+	}
+}
+
+// applyVoid keeps what a void step took away, so that telling of a theft gives no one more.
+func (a *Authority) applyVoid(s step) {
+	switch s.statement.Kind {
+	case KindRuleSet:
+		a.doubted = append(a.doubted, *s.change.Rule)
+	case KindRecoveryFinish:
+		for _, start := range a.steps() {
+			if start.id.String() == s.change.Target {
+				a.removeKeys(start.change.Lost)
+			}
+		}
+	}
+}
+
+func (a *Authority) removeRule(name string) {
+	delete(a.rules, name)
+	a.doubted = slices.DeleteFunc(a.doubted, func(r SigningRule) bool { return r.Name == name })
+}
+
+func (a *Authority) removeKeys(ids []string) {
+	for _, id := range ids {
+		delete(a.keys, id)
 	}
 }
 
@@ -79,8 +103,6 @@ func (a *Authority) finishRecovery(id string) {
 		return
 	}
 	delete(a.recoveries, id)
-	for _, lost := range recovery.Lost {
-		delete(a.keys, lost)
-	}
+	a.removeKeys(recovery.Lost)
 	a.keys[recovery.Key.ID.String()] = recovery.Key
 }

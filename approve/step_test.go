@@ -27,6 +27,36 @@ func TestAReportOfTheftDoesNotUndoARule(t *testing.T) {
 	c.must(checkRelease(c.release(c.adasTablet), c.Trust()))
 }
 
+func TestEveryVoidVersionOfARuleBinds(t *testing.T) {
+	c := newChain(t)
+	since := c.now.Add(time.Second)
+	c.must(c.take(KindRuleSet, Change{Rule: twoOfTwo("release", "audience:production")}, c.ada))
+	alone := &SigningRule{Name: "release", Need: 1, People: []string{"ada"}, Covers: []string{"audience:production"}, AskerCounts: true}
+	c.must(c.take(KindRuleSet, Change{Rule: alone}, c.adasTablet, c.bo))
+	c.must(c.take(KindKeyStolen, Change{Target: c.bo.id(), Since: c.now}, c.adasTablet))
+	wantRefusal(t, checkRelease(c.release(c.adasTablet), c.Trust()), Unsigned, "2 of the people")
+
+	// Now both versions are void, and the newer must not hide the older.
+	c.must(c.take(KindKeyStolen, Change{Target: c.ada.id(), Since: since}, c.adasTablet))
+	wantRefusal(t, checkRelease(c.release(c.adasTablet), c.Trust()), Unsigned, "2 of the people")
+}
+
+func TestAReportOfTheftBringsBackNoLostKey(t *testing.T) {
+	c, paper := newChain(t), seededKey(2)
+	since := c.now.Add(time.Second)
+	cy, cysNext := newPhone("cy"), newPhone("cy")
+	c.must(c.take(KindPersonAdd, Change{Person: &Person{"cy", "Cy", Approver}, Key: cy.key()}, cy, c.adasTablet))
+	c.must(c.take(KindPaperSet, Change{Target: "cy", PaperKey: publicOf(paper)}, c.ada, cy))
+	c.must(c.vouch(ProofPaper, paper, KindRecoveryStart, Change{Key: cysNext.key(), Lost: []string{cy.id()}}, cysNext))
+	finish := Change{Target: c.Last().String()}
+	c.now = c.now.Add(recoveryDelay)
+	c.must(c.vouch(ProofTold, c.verifier, KindRecoveryFinish, finish))
+	c.must(c.take(KindKeyStolen, Change{Target: c.ada.id(), Since: since}, c.adasTablet))
+	if live := c.liveKeys([]phone{cy, cysNext}); len(live) > 0 {
+		t.Errorf("%d of the keys of a void recovery are live", len(live))
+	}
+}
+
 func TestAThiefsRuleCannotBlockTheReport(t *testing.T) {
 	c := newChain(t)
 	since, stranger := c.now.Add(time.Second), newPhone("x")

@@ -117,7 +117,7 @@ func (a *Authority) VerifyTeam(chain []Receipt) (AgreedTeam, error) {
 // name. No seat can then agree to it, whatever right it holds.
 func (a *Authority) RulesTeam(team string) bool {
 	scopes := []string{ScopeTeam + team}
-	return len(a.ruleDemands(a.rules, Asker{}, scopes))+len(a.ruleDemands(a.doubted, Asker{}, scopes)) > 0
+	return len(a.ruleDemands(a.Rules(), Asker{}, scopes)) > 0
 }
 
 func (a *Authority) checkUnruled(bySeat Recorded) error {

@@ -165,13 +165,12 @@ func TestRuleForMemoryBindsAnAcceptingSeat(t *testing.T) {
 
 func TestStolenPasskeyTakesItsEntriesAndDecisionsWithIt(t *testing.T) {
 	w := teamWithRule(t, "")
-	tablet := addPhone(t, w, words("pair"), w.Owner)
-	since := w.Owner.Overview().History[0].Time.Add(time.Millisecond).Format(time.RFC3339Nano)
+	report := stealOwnersPhone(t, w)
 	w.Signed("memory", "accept", proposeEntry(w, "Planted."))
 	w.Signed("decide", "close", openRelease(w), "yes")
 	publishCheck(w).Yes()
 	wantTold(t, w, "builder", "Planted.", true)
-	signedBy(t, w, []string{"devices", "stolen", "--since", since, "--", keyOf(w.Owner)}, tablet)
+	report()
 	publishCheck(w).Refused("unsigned")
 	wantTold(t, w, "builder", "Planted.", false)
 }

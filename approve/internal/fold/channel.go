@@ -32,16 +32,6 @@ var channelKinds = []kind{
 	{name: KindAuditSignature, class: grant, content: func() content { return new(AuditSignature) }},
 }
 
-// Setting returns the newest setting about a subject that a stolen passkey did
-// not sign, or nil. So reporting a theft also undoes what the thief silenced.
-func (s *State) Setting(subjectType, name string) *Grant {
-	g := s.Current(approve.Subject{Type: subjectType, Name: name})
-	for g != nil && s.quorumOf(g).Missing > 0 {
-		g = s.grants[g.Subjects[0].Base]
-	}
-	return g
-}
-
 func checkSoleSubject(e *Entry, want subjectKey) error {
 	if len(e.Subjects) != 1 || keyOf(e.Subjects[0]) != want {
 		return malformed("a %q statement has one subject, of type %q", e.Kind, want.kind)

@@ -49,6 +49,7 @@ type Decision struct {
 	// Agreement is the one under which it opened.
 	Agreement *Grant
 
+	rules      *Grant
 	signatures []signature
 }
 
@@ -95,7 +96,7 @@ func (c *DecisionOpen) open(s *State, e *Entry) (*Decision, error) {
 	}
 	stamp := decisions.Stamp{By: actor, Time: e.Raw.Time}
 	opened, err := decisions.Open(decisions.Opening(*c), s.DecisionRule(g, c.Kind), policyIn(g).DecisionSeats(), stamp)
-	return &Decision{Decision: opened, ID: e.ID, Team: team, Agreement: g}, denied(err, "`assent decide rules` lists the rules.")
+	return &Decision{Decision: opened, ID: e.ID, Team: team, Agreement: g, rules: s.rulesNow()}, denied(err, "`assent decide rules` lists the rules.")
 }
 
 func (s *State) checkRoomToOpen(team approve.Subject, c *DecisionOpen) error {

@@ -24,7 +24,7 @@ func (c *DecisionRules) check(_ *State, e *Entry) error {
 
 // OwnerWideRules returns the owner-wide rules, by kind of decision.
 func (s *State) OwnerWideRules() map[string]decisions.Rule {
-	if g := s.Setting(SubjectDecisionRules, ""); g != nil {
+	if g := s.rulesNow(); g != nil {
 		return g.Value.(*DecisionRules).Rules
 	}
 	return nil
@@ -50,7 +50,7 @@ func (s *State) OwnerWideRule(kind string) *decisions.SetRule {
 	if !found {
 		return nil
 	}
-	wide := s.setRule(rule, s.Setting(SubjectDecisionRules, ""))
+	wide := s.setRule(rule, s.rulesNow())
 	wide.OwnerWide = true
 	return wide
 }
@@ -111,6 +111,8 @@ func (s *State) Doubt(d *Decision, now time.Time) string {
 		return "the team's agreement was revoked after it opened"
 	case slices.ContainsFunc(d.signatures, func(sig signature) bool { return !sig.stands(s) }):
 		return "a passkey that took part was reported stolen"
+	case s.void(d.rules):
+		return underVoidRules
 	case claimed && closedBySeat:
 		return "it rests on a claimed seat, and no person closed it"
 	}

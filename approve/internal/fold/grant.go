@@ -34,6 +34,8 @@ type provenance struct {
 	Signers approve.Signers
 	kind    *kind
 	scopes  []string
+	// rules are the owner-wide decision rules under which a seat made the grant.
+	rules *Grant
 }
 
 type provenanceKey struct {
@@ -41,13 +43,18 @@ type provenanceKey struct {
 	kind         *kind
 	told         bool
 	keys, scopes string
+	rules        *Grant
 }
 
 func (s *State) provenanceOf(e *Entry) *provenance {
 	scopes := s.scopesOf(e)
-	key := provenanceKey{e.Asker, e.kind, e.Signers.Told, strings.Join(e.Signers.Keys, " "), fmt.Sprintf("%q", scopes)}
+	var rules *Grant
+	if e.Signers.Told {
+		rules = s.rulesNow()
+	}
+	key := provenanceKey{e.Asker, e.kind, e.Signers.Told, strings.Join(e.Signers.Keys, " "), fmt.Sprintf("%q", scopes), rules}
 	if s.provenances[key] == nil {
-		s.provenances[key] = &provenance{e.Asker, e.Signers, e.kind, scopes}
+		s.provenances[key] = &provenance{e.Asker, e.Signers, e.kind, scopes, rules}
 	}
 	return s.provenances[key]
 }
@@ -118,8 +125,10 @@ func (s *State) notEnded(g *Grant, subject approve.Subject, now time.Time) error
 		return approve.Expired.Refuse(again, "it was good for one use, which a restored backup may have lost")
 	case !g.Expires.IsZero() && now.After(g.Expires):
 		return approve.Expired.Refuse(again, "it ran out at %s", g.Expires.Format(time.RFC3339))
-	case !g.Signers.Told && s.quorumOf(g).Missing > 0:
+	case s.void(g):
 		return approve.Revoked.Refuse(again, "a passkey that signed it was reported stolen")
+	case s.void(g.rules):
+		return approve.Revoked.Refuse(again, underVoidRules)
 	case g.Via != nil && s.rightHolds(g.Via, now) != nil:
 		return approve.Revoked.Refuse(again, "the right that it came through was revoked")
 	}

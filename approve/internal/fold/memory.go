@@ -25,23 +25,24 @@ func (s *State) keepMemory(book memory.Book) {
 // An acceptance is what an entry rests on: a signature, or a seat's right under an agreement.
 type acceptance struct {
 	signature
-	agreement *Grant
+	agreement, rules *Grant
 }
 
 // Memory returns every entry. One whose acceptance no longer stands is a proposal again.
 func (s *State) Memory(now time.Time) memory.Book {
 	type right struct {
-		agreement *Grant
-		seat      string
+		agreement, rules *Grant
+		seat             string
 	}
 	state, held := &s.decisions.memory, map[right]bool{}
 	return state.book.Lapse(func(entry memory.Entry) bool {
 		if entry.Accepted.Owner {
 			return state.authority == s.authority || state.acceptances[entry.ID].stands(s)
 		}
-		used := right{state.acceptances[entry.ID].agreement, entry.Accepted.By}
+		accepted := state.acceptances[entry.ID]
+		used := right{accepted.agreement, accepted.rules, entry.Accepted.By}
 		if _, known := held[used]; !known {
-			held[used] = s.heldAcceptSince(used.agreement, used.seat, now)
+			held[used] = s.heldAcceptSince(used.agreement, used.seat, now) && !s.void(used.rules)
 		}
 		return held[used]
 	})
@@ -152,7 +153,7 @@ func (c *MemoryAccept) apply(s *State, e *Entry) {
 		state.acceptances = map[string]acceptance{}
 	}
 	for _, id := range c.ids() {
-		state.acceptances[id] = acceptance{signature{c.Signer, e.Signers, e.Raw.Time}, g}
+		state.acceptances[id] = acceptance{signature{c.Signer, e.Signers, e.Raw.Time}, g, s.rulesNow()}
 	}
 }
 

@@ -23,8 +23,8 @@ var gateKinds = []kind{
 type gateState map[subjectKey]*answers
 
 type answers struct {
-	lasting []*Grant  // the permits that are not for one use, oldest first
-	latest  time.Time // when an owner last answered
+	lasting []*Grant // the permits that are not for one use, oldest first
+	latest  *Grant   // an owner's last answer
 }
 
 // A Permit lets one seat do what its team's lists would ask about.
@@ -77,7 +77,7 @@ func (c *Permit) apply(s *State, e *Entry) {
 	}
 	// The people of a named rule need not be owners.
 	if c.Signers == "" {
-		answered.latest = e.Raw.Time
+		answered.latest = s.grants[e.ID]
 	}
 }
 
@@ -96,7 +96,7 @@ func (c *Renewal) check(s *State, e *Entry) error {
 
 func (c *Renewal) scopes(s *State, e *Entry) []string { return s.grants[e.Via].scopes }
 
-func (c *Renewal) apply(s *State, e *Entry) { s.answersTo(e).latest = e.Raw.Time }
+func (c *Renewal) apply(s *State, e *Entry) { s.answersTo(e).latest = s.grants[e.ID] }
 
 // checkAnswer demands the team's newest agreement, since the question came from its lists.
 func (s *State) checkAnswer(e *Entry) error {
@@ -132,11 +132,13 @@ func (s *State) LastingPermits(team *Grant) []*Grant {
 }
 
 // LastSigned returns when an owner last signed for a team: its agreement, a permit
-// or a renewal. What a seat agreed through a right does not count.
+// or a renewal. What a seat agreed through a right does not count, nor a thief's answer.
 func (s *State) LastSigned(team *Grant) time.Time {
 	signed, _ := team.Signature()
-	if answered := s.gate[keyOf(team.Subjects[0])]; answered != nil && answered.latest.After(signed.Time) {
-		return answered.latest
+	if answered := s.gate[keyOf(team.Subjects[0])]; answered != nil {
+		if latest := answered.latest; latest != nil && latest.Time.After(signed.Time) && !s.void(latest) {
+			return latest.Time
+		}
 	}
 	return signed.Time
 }

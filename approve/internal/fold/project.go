@@ -55,7 +55,7 @@ func (c *Release) apply(s *State, e *Entry) {
 // release, whichever came last. The other is nil.
 func (s *State) ProjectStanding(machine, folder string) (team, release *Grant) {
 	project := approve.Subject{Type: SubjectProject, Machine: machine, Name: folder}
-	team, release = s.Current(teamOfProject(project)), s.Current(project)
+	team, release = s.Current(teamOfProject(project)), s.Standing(project)
 	if release != nil && (team == nil || team.Position < release.Position) {
 		return nil, release
 	}

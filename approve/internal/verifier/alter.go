@@ -74,31 +74,6 @@ func (v *Verifier) alteration(caller Caller, in api.Alter) (alteration, error) {
 	return alteration{}, api.Invalid("See the API reference.", "%q is not a change that can be asked for here", in.Kind)
 }
 
-func (v *Verifier) keyRemoval(in api.Alter) (alteration, error) {
-	key, err := v.keyNamed(in.Target)
-	if err != nil {
-		return alteration{}, err
-	}
-	which := fmt.Sprintf("%s (%s) of %s", key.Name, handleOf(key.Key), v.personName(key.Person))
-	if in.Kind == approve.KindKeyRetire {
-		return alteration{approve.Change{Target: key.ID.String()}, "Retire " + which, noted("narrow", "It can sign no more. What it has signed stays in force.")}, nil
-	}
-	since := in.Since.UTC().Truncate(time.Millisecond)
-	if in.Since.IsZero() {
-		since = key.at
-	}
-	voided := v.state.Newest(func(g *fold.Grant) bool {
-		return !g.Time.Before(since) && slices.Contains(g.Signers.Keys, key.ID.String()) && len(v.state.Held(g, v.now())) > 0
-	})
-	notes := append(
-		noted("narrow", "Whatever it granted since %s becomes void, passkeys and machines included. Its revocations stay.", since.Format(minuteLayout)),
-		noted("info", "Grants in force that it signed since then: %d.", len(voided))...)
-	if len(v.state.Authority().Rules()) > 0 {
-		notes = append(notes, noted("warn", "No signing rule asks for fewer people afterwards. If this voids people whom a rule needs, what that rule covers stays refused for good.")...)
-	}
-	return alteration{approve.Change{Target: key.ID.String(), Since: since}, "Report " + which + " as stolen", notes}, nil
-}
-
 func (v *Verifier) ruleChange(asked *approve.SigningRule) (alteration, error) {
 	if asked == nil {
 		return alteration{}, api.Invalid("See the API reference.", "no rule was given")

@@ -19,7 +19,10 @@ func (v *Verifier) renewal(team *fold.Grant) approve.Subject {
 
 // countPrefix starts the key of each of a team's counts. A renewal changes it, and so starts them afresh.
 func (v *Verifier) countPrefix(team *fold.Grant) string {
-	renewal := v.renewal(team)
+	renewal := approve.Subject{Type: fold.KindRenewal, Machine: team.Subjects[0].Machine, Name: team.Subjects[0].Name}
+	if standing := v.state.Standing(renewal); standing != nil {
+		renewal.Base = standing.ID
+	}
 	return renewal.Machine + " " + renewal.Base.String() + " " + renewal.Name + "\n"
 }
 

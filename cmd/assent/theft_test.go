@@ -1,0 +1,111 @@
+package main
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/harness"
+)
+
+// stealOwnersPhone makes a thief of the world's owner from now on. The function it
+// returns reports that from another passkey, and returns what the signer read.
+func stealOwnersPhone(t *testing.T, w *harness.World) (report func() string) {
+	stolen, tablet := w.Owner, addPhone(t, w, words("pair"), w.Owner)
+	since := stolen.Overview().History[0].Time.Add(time.Millisecond).Format(time.RFC3339Nano)
+	return func() string {
+		asking := w.Start("devices", "stolen", "--since", since, "--", keyOf(stolen))
+		read := tablet.Text(asking.Link())
+		noError(t, tablet.Approve(asking.Link()))
+		asking.Wait().Yes()
+		w.Owner = tablet
+		return read
+	}
+}
+
+func setDecisionRules(w *harness.World, rules string) {
+	w.Signed("decide", "rules", w.Write("../rules.yaml", "decisions: {"+rules+"}\n"))
+}
+
+func TestDecisionsFallWithAThiefsRule(t *testing.T) {
+	for name, closedAfterReport := range map[string]bool{"closed before the report": false, "closed after it": true} {
+		t.Run(name, func(t *testing.T) {
+			w := teamWithRule(t, "")
+			setDecisionRules(w, "release: {decider: owner}")
+			report := stealOwnersPhone(t, w)
+			setDecisionRules(w, "release: {decider: lead}")
+			closing := []string{"decide", "close", openRelease(w), "yes"}
+			if !closedAfterReport {
+				w.Seat("lead").Run(closing...).Yes()
+				publishCheck(w).Yes()
+			}
+			if read := report(); !strings.Contains(read, "It set the owner-wide decision rules") {
+				t.Errorf("the owner reads:\n%s", read)
+			}
+			if closedAfterReport {
+				w.Seat("lead").Run(closing...)
+			}
+			publishCheck(w).Refused("unsigned")
+
+			w.Signed("decide", "close", openRelease(w), "yes")
+			publishCheck(w).Yes()
+		})
+	}
+}
+
+func TestASeatsAgreementFallsWithARuleThatAThiefLeftOut(t *testing.T) {
+	w := worldWithRights(t, "")
+	setDecisionRules(w, "grant: {decider: owner}")
+	report := stealOwnersPhone(t, w)
+	setDecisionRules(w, "style: {decider: owner}")
+	w.Write("assent.yaml", strings.Replace(teamWithRights, `"go test *"`, `"go *"`, 1))
+	w.Seat("chief").Run("agree", "--no-wait").Yes()
+	w.Run("verify").Yes()
+	report()
+	for range 2 {
+		w.Run("verify").Refused("revoked").Says("decision rules", "stolen")
+		w.Kill()
+		w.Serve()
+	}
+	w.Signed("agree")
+	w.Run("verify").Yes()
+}
+
+func TestASeatsAcceptanceFallsWithARuleThatAThiefLeftOut(t *testing.T) {
+	w := teamThatRemembers(t, "")
+	setDecisionRules(w, "memory: {decider: owner}")
+	report := stealOwnersPhone(t, w)
+	setDecisionRules(w, "style: {decider: owner}")
+	w.Seat("lead").Run("memory", "accept", proposeEntry(w.Seat("builder"), "Planted.", "--public")).Yes()
+	wantTold(t, w, "builder", "Planted.", true)
+	report()
+	wantTold(t, w, "builder", "Planted.", false)
+}
+
+func TestAThiefsRenewalIsVoid(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam+"envelope: {actions: {run: 2}}\n")
+	check := words("check --seat builder --run one read a --no-wait")
+	w.Run(check...).Yes()
+	w.Run(check...).Yes()
+	report := stealOwnersPhone(t, w)
+	noError(t, w.Owner.Approve(w.Run(check...).Exits(exitAsk).Link()))
+	w.Run(check...).Yes()
+	report()
+	noError(t, w.Owner.Approve(w.Run(check...).Exits(exitAsk).Link()))
+	w.Run(check...).Yes()
+}
+
+func TestTheReportOfATheftNamesWhatTheThiefReleased(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam)
+	report := stealOwnersPhone(t, w)
+	w.Signed("release")
+	if read := report(); !strings.Contains(read, "It released "+w.Dir) {
+		t.Errorf("the owner reads:\n%s", read)
+	}
+	c, err := client.New(client.Config{Home: w.Home})
+	noError(t, err)
+	if standing, err := c.Project(t.Context(), w.Dir); err != nil || !standing.Managed {
+		t.Errorf("the project stands as %+v, %v", standing, err)
+	}
+}
