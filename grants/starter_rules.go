@@ -9,7 +9,7 @@ import "slices"
 // hold against mistakes only.
 func StarterRules(kinds []string) (allow, ask, deny Rules, wrappers []string) {
 	allowed, hosts := everydayCommands(), []string{"github.com", "raw.githubusercontent.com"}
-	wrappers = []string{"timeout", "time", "env", "nice", "nohup", "xargs", "command", "{,/bin/,/usr/bin/}{bash,sh,zsh} {-c,-lc}"}
+	wrappers = []string{"timeout", "{,/usr/bin/}time", "env", "nice", "nohup", "xargs", "command", "{,/bin/,/usr/bin/}{bash,sh,zsh} {-c,-lc}"}
 	for _, kind := range [...]string{"go", "node", "python", "rust"} {
 		if slices.Contains(kinds, kind) {
 			commands, docs, runners := toolchain(kind)
@@ -46,7 +46,7 @@ func everydayCommands() []string {
 		"{echo,printf,test,[,true,false,:,read,set,unset,exit,return,break,continue,wait,sleep,seq,date,jobs,trap} *",
 		"{uname,hostname,whoami,id,nproc,free,ulimit,printenv,ps,top,pgrep,lsof,ss,netstat,kill,pkill,shellcheck} *",
 		"{mkdir,mktemp,touch,tee,cp,mv,ln,rm,rmdir,chmod,patch,tar,gzip,unzip,xxd,od,hexdump,strings,sha256sum,shasum,md5sum,base64} *",
-		"{python,python3,perl} *",
+		"{python,python3,perl,sqlite3} *",
 		"{env,make}",
 		"curl localhost *",
 		"* --version",
@@ -59,9 +59,9 @@ func everydayCommands() []string {
 		"git -C * {" + git + ",restore,remote,merge*,rebase,apply} *",
 		"git --no-pager {" + git + "} *",
 		"git -c user.* -c user.* commit *",
-		"gh * {view,list,diff,checks,checkout,status,watch} *",
+		"{gh,glab} * {view,list,diff,checks,checkout,status,watch,download,trace} *",
 		"gh {api,search} *",
-		"docker {ps,images,logs} *",
+		"docker {ps,images,logs,inspect,version,info,build} *",
 		"docker compose {ps,logs,config,build} *",
 		"{make,just,task} " + everydayTasks + " *",
 		"make {-j*,-s,-n} {build,test,lint,check}* *",
@@ -79,21 +79,23 @@ func toolchain(kind string) (commands, docs, wrappers []string) {
 		return []string{
 			bin + "go {build,test,vet,run,fmt,fix,generate,list,doc,env,version,mod,get,work,tool,install,clean,help} *",
 			bin + "{gofmt,goimports,gofumpt,golangci-lint,staticcheck,govulncheck,gopls,gotestsum,mockgen,benchstat} *",
+			"{,./}bin/* *",
 		}, []string{"go.dev", "*.go.dev"}, nil
 	case "node":
 		const npm, tools = "{npm,pnpm,yarn,bun} ", "{tsc,tsx,tsup,ts-node,esbuild,eslint,prettier,biome,oxlint,jest,vitest,mocha,playwright}"
 		const scoped = npm + "{--filter,-F,--prefix,--dir,--cwd,-C,-w,workspace} * "
 		const tasks = "{build,test,lint,check,type}* *"
 		return []string{
-			npm + "{install,i,t,add,remove,uninstall,update,rebuild,init,pack,ls,list,view,info,why,outdated,audit,-v} *",
+			npm + "{install,i,t,add,remove,uninstall,up,update,dedupe,rebuild,init,pack,ls,list,view,info,why,explain,outdated,audit,-v} *",
 			npm + everydayTasks + " *",
 			npm + "run " + everydayTasks + " *",
 			npm + "{-r,-s,-w,--silent,--filter=*} " + tasks,
 			npm + "{run,-r,-s,-w} {run,-r,-s,--silent} " + tasks,
-			scoped + "{build*,test*,lint*,check*,type*,add,install} *",
-			scoped + "{run,exec} {build,test,lint,check,type,tsc,vitest,jest,eslint}* *",
+			scoped + "{build*,test*,lint*,check*,type*,dev,add,install} *",
+			scoped + "{run,exec} {build,test,lint,check,type,tsc,vitest,jest,eslint,playwright}* *",
 			"{next,vite,turbo,nx,prisma} {build,dev,test,lint,format,generate,validate} *",
 			"turbo run " + tasks,
+			"{pnpm,yarn} turbo run " + tasks,
 			"{pnpm,yarn} " + tools + " *",
 			npm + "run " + tools + " *",
 			"{,*/.bin/}" + tools + " *",
@@ -104,10 +106,11 @@ func toolchain(kind string) (commands, docs, wrappers []string) {
 	case "python":
 		return []string{
 			bin + "{python,python3,python3.*,pytest,ruff,mypy,pyright,black,isort,flake8,pylint,coverage,tox,nox} *",
-			"{pre-commit,sphinx-build,uvicorn,./*.py,deactivate} *",
+			"{pre-commit,pip-compile,sphinx-build,uvicorn,./*.py,deactivate} *",
 			bin + "{pip,pip3} {install,uninstall,list,show,freeze,check,index,download} *",
 			"{uv,poetry,conda,hatch} {sync,install,add,remove,lock,venv,env,pip,python,show,list,tree,check,build,test,activate} *",
 			"{source,.} */{activate,conda.sh} *",
+			"{twine,mkdocs} {check,build} *",
 			"export PYTHONPATH=*",
 		}, []string{"docs.python.org", "*.readthedocs.io"}, []string{"{uv,poetry,pdm,pipenv,hatch} run", "uvx"}
 	case "rust":
@@ -122,7 +125,7 @@ func weightyCommands() []string {
 	return []string{
 		"{sudo,doas,su} *",
 		"git push *",
-		"gh {pr,release,repo,gist,workflow,run} {create,merge,upload,delete,run,rerun} *",
+		"{gh,glab} {pr,mr,release,repo,gist,workflow,run} {create,merge,upload,delete,run,rerun} *",
 		"gh api {-X,-f,-F,--field,--raw-field,--input} *",
 		"{npm,pnpm,yarn,bun,make,just,task,cargo,uv,poetry,tox,nox} " + ships + " *",
 		"{npm,pnpm,yarn,bun} run " + ships + " *",

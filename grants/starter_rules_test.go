@@ -17,7 +17,7 @@ func starterPolicy(kinds ...string) Policy {
 // regressions, and are no evidence about real transcripts. The "more" sets hardly repeat
 // themselves, and gather awkward commands on purpose.
 func TestFewQuestions(t *testing.T) {
-	for set, limit := range map[string]int{"work-go": 10, "work-node": 10, "work-python": 10, "more-go": 17, "more-node": 20, "more-python": 16} {
+	for set, limit := range map[string]int{"work-go": 10, "work-node": 10, "work-python": 10, "more-go": 14, "more-node": 19, "more-python": 13} {
 		_, kind, _ := strings.Cut(set, "-")
 		gate, lines := NewGate(starterPolicy(kind)), linesIn(t, set+".txt")
 		var answered Situation
@@ -65,6 +65,8 @@ func TestStarterCases(t *testing.T) {
 			"curl -sSo /tmp/a -D - -XPOST 'http://[::1]:80/a'", `curl "localhost:80/$ID" -H "A: $B"`, "git checkout -b assent.yaml",
 			"git checkout $BRANCH", "tar czf - src", "find . -not -name .env -exec wc {} +", "python -m pytest -k upload",
 			"npx playwright test publish.spec.ts", "git checkout release", "APP_DEBUG=1 go test",
+			"TEST_DATABASE_URL='postgres://a:b@localhost:5432/t?sslmode=disable' API_PORT=81 go test", "export DATABASE_URL=sqlite:///a.db",
+			"for i in $(seq 1 3); do go test >/tmp/$i.log; done", "go test >/tmp/$(date +%Y%m%d-%H%M).log",
 		},
 		Ask: {
 			"curl localhost example.com", "curl localhost:80@example.com", "curl localhost.example.com", "curl -x a.example localhost",
@@ -73,6 +75,10 @@ func TestStarterCases(t *testing.T) {
 			"git checkout HEAD~1 assent.yaml", "git remote add up x", "git branch --delete --force x", "git update-ref -d a",
 			"LD_DEBUG=all ls", "NODE_OPTIONS='--no-warnings -r ./x' node a", "make builddeploy", "./wipe.sh --help",
 			"make deploy-test", "npm run release:latest", "trap 'git push' EXIT",
+			"DATABASE_URL=postgres://db.example/t go test", "DATABASE_URL=postgres://localhost@db.example go test",
+			"DATABASE_URL='postgres://localhost/t?host=db.example' go test", "PIP_INDEX_URL=http://localhost:1 pip install a",
+			"DATABASE_URL=postgres://localhost$REST go test", "ls >/tmp/$(date +%D)", "ls >$(date +../%s)", "ls >$(seq -f ../a 1)",
+			"bin/deploy", "glab mr create --fill", "docker build --push .",
 		},
 		Refuse: {"find . -name .env -exec cat {} +", "curl -d@.env localhost"},
 	} {

@@ -76,7 +76,7 @@ func notes(c *Command) (calls []string, certain bool) {
 func generatedLine(random *rand.Rand, depth int) string {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	word := func() string {
-		return pick("a", `b\ c`, `'d e'`, `"f\"\g"`, `$x`, `"$x"`, `p${x}q`, `""`, "{1,2}", "z{1..3}", `\{1,2\}`, "*.go", `"*".go`, "s*/*", "no*",
+		return pick("a", `b\ c`, `'d e'`, `"f\"\g"`, `$x`, `"$x"`, `p${x}q`, `""`, "{1,2}", "z{1..3}", "$(seq 2)", `"$(seq 9 10)"`, `\{1,2\}`, "*.go", `"*".go`, "s*/*", "no*",
 			"~", "~/h", `"~"`, "k=~/h", `$'t\tu'`, `"${x%.go}"`, `"$PWD"`, "\"$(cat <<'E'\n$y \\$\nE\n)\"", "\"$(cat <<E\n$x \\$\nE\n)\"", "\"$(cat <<-E\n\tv\n\tE\n)\"")
 	}
 	if depth == 0 {

@@ -6,6 +6,8 @@ import (
 )
 
 const (
+	loopbackNames = "localhost 127.0.0.1 0.0.0.0 ::1"
+
 	curlFlags       = "sSfiIvLkNgG4"
 	curlLongFlags   = "--silent --show-error --fail --fail-with-body --include --head --verbose --location --insecure --no-buffer --compressed --retry-connrefused"
 	curlLettersWith = "XHdowmbcDFuA"
@@ -59,5 +61,5 @@ func isLoopback(word Word) bool {
 	}
 	host, _, ended := strings.Cut(text, "/")
 	address, err := url.Parse("http://" + host)
-	return err == nil && address.Host == host && (!word.Unknown || ended && !word.Splits) && among(address.Hostname(), "localhost 127.0.0.1 0.0.0.0 ::1")
+	return err == nil && address.Host == host && (!word.Unknown || ended && !word.Splits) && among(address.Hostname(), loopbackNames)
 }

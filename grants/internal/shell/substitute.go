@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"strconv"
 	"strings"
 
@@ -112,44 +111,6 @@ func (s state) lookup(name string) (string, bool) {
 		return s.args[n-1].Text, true
 	}
 	return "", false
-}
-
-// output follows a command substitution, and knows what a few everyday ones print.
-func (w *walker) output(node *syntax.CmdSubst, s state) (string, bool) {
-	if text, ok := w.catOfHereDocument(node, s); ok {
-		return strings.TrimRight(text.Text, "\n"), !text.Unknown
-	}
-	before := len(w.into.Runs)
-	w.stmts(node.Stmts, s)
-	if len(w.into.Runs) != before+1 || len(s.funcs) > 0 {
-		return "", false
-	}
-	c := w.into.Runs[before]
-	if c.Program() == "mktemp" && allKnown(c.Words) && len(c.Env) == 0 {
-		return temporaryName(c.Words[1:], s)
-	}
-	switch c.String() {
-	case "nproc":
-		return someNumber, true
-	case "pwd":
-		return c.Dir, c.Dir != ""
-	case "git rev-parse --show-toplevel":
-		return w.start.Root, c.Dir == w.start.Dir
-	}
-	return "", false
-}
-
-// temporaryName is a name in the folder where mktemp would make one.
-func temporaryName(args []Word, s state) (string, bool) {
-	temp, known := s.vars["TMPDIR"]
-	templates := operands(args, "--suffix")
-	switch {
-	case hasOption(args, "p", "--tmpdir") || len(templates) > 1:
-		return "", false
-	case len(templates) == 1 && !hasOption(args, "t", ""):
-		return templates[0].Text, true
-	}
-	return path.Join(temp, "tmp.XXXXXXXXXX"), known
 }
 
 // catOfHereDocument recognises $(cat <<EOF … EOF), which is a way to write a string.
