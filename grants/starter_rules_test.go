@@ -13,11 +13,14 @@ func starterPolicy(kinds ...string) Policy {
 	return policy
 }
 
-// The commands are model-written, and the lists were fitted to them. They guard against
-// regressions, and are no evidence about real transcripts. The "more" sets hardly repeat
-// themselves, and gather awkward commands on purpose.
+// The commands are model-written. They guard against regressions, and are no evidence about
+// real transcripts. The lists were fitted to all but the "session" sets. The "more" sets
+// hardly repeat themselves, and gather awkward commands on purpose.
 func TestFewQuestions(t *testing.T) {
-	for set, limit := range map[string]int{"work-go": 10, "work-node": 10, "work-python": 10, "more-go": 14, "more-node": 19, "more-python": 13} {
+	for set, limit := range map[string]int{
+		"work-go": 10, "work-node": 10, "work-python": 10, "more-go": 14, "more-node": 19, "more-python": 13,
+		"session-go": 15, "session-node": 13, "session-python": 8,
+	} {
 		_, kind, _ := strings.Cut(set, "-")
 		gate, lines := NewGate(starterPolicy(kind)), linesIn(t, set+".txt")
 		var answered Situation
@@ -78,7 +81,7 @@ func TestStarterCases(t *testing.T) {
 			"DATABASE_URL=postgres://db.example/t go test", "DATABASE_URL=postgres://localhost@db.example go test",
 			"DATABASE_URL='postgres://localhost/t?host=db.example' go test", "PIP_INDEX_URL=http://localhost:1 pip install a",
 			"DATABASE_URL=postgres://localhost$REST go test", "ls >/tmp/$(date +%D)", "ls >$(date +../%s)", "ls >$(seq -f ../a 1)",
-			"bin/deploy", "glab mr create --fill", "docker build --push .",
+			"docker compose exec db psql -c 'EXPLAIN SELECT * FROM t'", "bin/deploy", "glab mr create --fill", "docker build --push .",
 		},
 		Refuse: {"find . -name .env -exec cat {} +", "curl -d@.env localhost"},
 	} {

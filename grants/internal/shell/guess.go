@@ -69,6 +69,8 @@ func (w *walker) guessString(c *Command, word, previous Word, s state) {
 	case among(program, "ssh watch su runuser script flock parallel tmux screen concurrently hyperfine nodemon watchexec entr"):
 		w.guessScript(c, word, s)
 	case isInterpreter(program), among(program, apiClients):
+	case previous.Text == "-c" && slices.ContainsFunc(c.Words, func(word Word) bool { return programName(word) == "psql" }):
+		// Behind a wrapper too, this is SQL, whose * is no wildcard.
 	case among(previous.Text, "-c --call --command --cmd --exec --run eval"):
 		w.guessScript(c, word, s)
 	case !isOption(previous) || previous.Text == "--":
