@@ -37,7 +37,6 @@ func Difference(before, after Policy) []Change {
 		d.team(before, after)
 		d.envelope(before.Envelope, after.Envelope)
 	}
-	d.wrappers(before.Wrappers, after.Wrappers)
 	d.hidden(before, after)
 	d.decisions(before, after)
 	for _, name := range keysOfBoth(before.Seats, after.Seats) {
@@ -52,6 +51,7 @@ func Difference(before, after Policy) []Change {
 			d.seat(name, old, seat)
 		}
 	}
+	d.wrappers(before.Wrappers, after.Wrappers)
 	order := []Effect{EffectWiden, EffectUnclear, EffectInfo, EffectNarrow}
 	slices.SortStableFunc(d, func(a, b Change) int { return slices.Index(order, a.Effect) - slices.Index(order, b.Effect) })
 	return d

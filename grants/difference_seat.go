@@ -2,10 +2,8 @@ package grants
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"example.com/assent/grants/memory"
 )
@@ -189,68 +187,4 @@ func both(a, b []Rule) []Rule { return without(a, without(a, b)) }
 
 func reordered(before, after []Rule) bool {
 	return !slices.Equal(both(before, after), both(after, before))
-}
-
-func actionsInWords(kind Kind, rules []Rule) string {
-	verb := string(kind)
-	switch kind {
-	case KindShell:
-		verb = "run"
-	case KindTool:
-		verb = "use the tool"
-	case KindTeam:
-		verb = "give the team command"
-	}
-	told := slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return kind == KindShell && len(programsOf(r)) > 0 })
-	if len(rules)-len(told) <= maxChoiceRules {
-		told = rules
-	}
-	items := mapEach(told, func(r Rule) string { return ruleInWords(kind, r) })
-	if summed := without(rules, told); len(summed) > 0 {
-		var programs []string
-		for _, r := range summed {
-			programs = append(programs, without(programsOf(r), programs)...)
-		}
-		items = append(items, fmt.Sprintf("what %d rules in the file name for the programs %s", len(summed), inWords(programs)))
-	}
-	return verb + " " + inWords(items)
-}
-
-// maxChoiceRules is how many rules with {a,b} choices one sentence spells out.
-// More are a wall that no one reads, so it then names their programs.
-const maxChoiceRules = 4
-
-// programsOf returns the programs of a rule with choices, or nil unless the rule
-// starts with plain names and has no condition.
-func programsOf(r Rule) []string {
-	first, _, _ := strings.Cut(r.Match, " ")
-	if r != (Rule{Match: r.Match}) || !strings.Contains(r.Match, "{") {
-		return nil
-	}
-	names := []string{first}
-	if len(first) > 2 && first[0] == '{' && first[len(first)-1] == '}' {
-		names = strings.Split(first[1:len(first)-1], ",")
-	}
-	if slices.ContainsFunc(names, func(name string) bool { return name == "" || strings.ContainsAny(name, `*{}=,'"\`) }) {
-		return nil
-	}
-	return mapEach(names, quoteIfOdd)
-}
-
-func ruleInWords(kind Kind, r Rule) string {
-	text := quoteIfOdd(r.Match)
-	if command, open := strings.CutSuffix(r.Match, " *"); kind == KindShell && open {
-		text = quoteIfOdd(command)
-	} else if kind == KindShell && r.Match == "*" {
-		text = "ANY command"
-	} else if kind == KindShell && !strings.Contains(r.Match, "*") {
-		text = "exactly " + text
-	}
-	if r.Signers != "" {
-		text += " (signed under the rule " + r.Signers + ")"
-	}
-	if r.Decision != "" {
-		text += " (after a " + r.Decision + " decision on the commit)"
-	}
-	return text
 }

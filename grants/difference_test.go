@@ -90,13 +90,25 @@ func TestASharedListIsToldOnce(t *testing.T) {
 	}
 }
 
+func TestAStarterListIsNamedOnlyWhileItIsWhole(t *testing.T) {
+	policy := starterPolicy("go")
+	seat := policy.Seats["builder"]
+	seat.Allow[KindShell] = append(seat.Allow[KindShell], Rule{Match: "terraform *"})
+	seat.Ask[KindShell] = without(seat.Ask[KindShell], plainRules([]string{"git push *"}))
+	got := told(Difference(Policy{}, policy))
+	if !strings.Contains(got, "builder may now run terraform, the starter's everyday commands") || !strings.Contains(got, "Go tools") ||
+		strings.Contains(got, "weighty") || strings.Contains(got, "Node") || strings.Contains(got, "gofmt") {
+		t.Error(got)
+	}
+}
+
 func TestManyRulesWithChoicesAreToldByProgram(t *testing.T) {
 	policy, err := Parse([]byte(`{version: 1, team: shop, seats: {builder: {lab: anthropic, launch: [claude], allow: {shell: [
 		"{ls,cat} *", "git {status,diff} *", "git {add,commit} *", "go {build,test} *", "{make,just} test *", "git push *", "* {-h,-v}"]}}}}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	const want = `builder may now run git push, "* {-h,-v}" and what 5 rules in the file name for the programs ls, cat, git, go, make and just without asking`
+	const want = `builder may now run git push, "* {-h,-v}" and the uses of ls, cat, git, go, make and just that 5 rules in the file list without asking`
 	if changes := Difference(Policy{}, policy); !slices.Contains(changes, Change{EffectWiden, want}) {
 		t.Errorf("got %q", changes)
 	}

@@ -18,12 +18,7 @@ func StarterRules(kinds []string) (allow, ask, deny Rules, wrappers []string) {
 	}
 	allow = Rules{KindShell: plainRules(allowed), KindFetch: plainRules(hosts)}
 	ask = Rules{KindShell: plainRules(weightyCommands())}
-	deny = Rules{KindRead: plainRules([]string{
-		"**/.env", "**/.env.{local,production,*.local}",
-		"~/.{ssh,aws,azure,gnupg,kube}/**", "~/.config/{gh,gcloud}/**",
-		"~/.{netrc,npmrc,pypirc,git-credentials,docker/config.json,cargo/credentials.toml}",
-		"~/.{claude/.credentials.json,codex/auth.json,gemini/oauth_creds.json}",
-	})}
+	deny = Rules{KindRead: plainRules(credentialFiles())}
 	return allow, ask, deny, wrappers
 }
 
@@ -142,5 +137,14 @@ func weightyCommands() []string {
 		"git branch -D *",
 		"git stash {drop,clear} *",
 		"git worktree remove --force *",
+	}
+}
+
+func credentialFiles() []string {
+	return []string{
+		"**/.env", "**/.env.{local,production,*.local}",
+		"~/.{ssh,aws,azure,gnupg,kube}/**", "~/.config/{gh,gcloud}/**",
+		"~/.{netrc,npmrc,pypirc,git-credentials,docker/config.json,cargo/credentials.toml}",
+		"~/.{claude/.credentials.json,codex/auth.json,gemini/oauth_creds.json}",
 	}
 }

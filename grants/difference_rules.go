@@ -1,0 +1,103 @@
+package grants
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func actionsInWords(kind Kind, rules []Rule) string {
+	verb := string(kind)
+	switch kind {
+	case KindShell:
+		verb = "run"
+	case KindTool:
+		verb = "use the tool"
+	case KindTeam:
+		verb = "give the team command"
+	}
+	starters, rules := nameStarterLists(kind, rules)
+	told := slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return kind == KindShell && len(programsOf(r)) > 0 })
+	if len(rules)-len(told) <= maxChoiceRules {
+		told = rules
+	}
+	items := mapEach(told, func(r Rule) string { return ruleInWords(kind, r) })
+	if summed := without(rules, told); len(summed) > 0 {
+		var programs []string
+		for _, r := range summed {
+			programs = append(programs, without(programsOf(r), programs)...)
+		}
+		items = append(items, fmt.Sprintf("the uses of %s that %d rules in the file list", inWords(programs), len(summed)))
+	}
+	// What was added to a starter list comes first, so that it is not overlooked.
+	return verb + " " + inWords(append(items, starters...))
+}
+
+// maxChoiceRules is how many rules with {a,b} choices one sentence spells out.
+// More are a wall that no one reads, so it then names their programs.
+const maxChoiceRules = 4
+
+// programsOf returns the programs of a rule with choices, or nil unless the rule
+// starts with plain names and has no condition.
+func programsOf(r Rule) []string {
+	first, _, _ := strings.Cut(r.Match, " ")
+	if r != (Rule{Match: r.Match}) || !strings.Contains(r.Match, "{") {
+		return nil
+	}
+	names := []string{first}
+	if len(first) > 2 && first[0] == '{' && first[len(first)-1] == '}' {
+		names = strings.Split(first[1:len(first)-1], ",")
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return name == "" || strings.ContainsAny(name, `*{}=,'"\`) }) {
+		return nil
+	}
+	return mapEach(names, quoteIfOdd)
+}
+
+func ruleInWords(kind Kind, r Rule) string {
+	text := quoteIfOdd(r.Match)
+	if command, open := strings.CutSuffix(r.Match, " *"); kind == KindShell && open {
+		text = quoteIfOdd(command)
+	} else if kind == KindShell && r.Match == "*" {
+		text = "ANY command"
+	} else if kind == KindShell && !strings.Contains(r.Match, "*") {
+		text = "exactly " + text
+	}
+	if r.Signers != "" {
+		text += " (signed under the rule " + r.Signers + ")"
+	}
+	if r.Decision != "" {
+		text += " (after a " + r.Decision + " decision on the commit)"
+	}
+	return text
+}
+
+// A starterList is a part of the starter's lists, and what it comes to in plain words.
+type starterList struct {
+	kind     Kind
+	patterns []string
+	words    string
+}
+
+func starterLists() []starterList {
+	lists := []starterList{
+		{KindShell, everydayCommands(), "the starter's everyday commands (reading, editing and removing files, git short of pushing, build and test tasks, and any code through python or perl)"},
+		{KindShell, weightyCommands(), "the starter's weighty commands (pushing, publishing, deploying, removing folders, discarding work in git, sudo)"},
+		{KindRead, credentialFiles(), "the starter's list of credentials (.env, ~/.ssh, ~/.aws and the like)"},
+	}
+	for _, tools := range [...][2]string{{"go", "Go"}, {"node", "Node"}, {"python", "Python"}, {"rust", "Rust"}} {
+		commands, _, _ := toolchain(tools[0])
+		lists = append(lists, starterList{KindShell, commands, "the starter's " + tools[1] + " tools (building, testing, adding packages and running their code)"})
+	}
+	return lists
+}
+
+// nameStarterLists tells each starter list that is there whole by its name, and returns the other rules.
+func nameStarterLists(kind Kind, rules []Rule) (names []string, others []Rule) {
+	for _, list := range starterLists() {
+		if whole := plainRules(list.patterns); list.kind == kind && len(without(whole, rules)) == 0 {
+			names, rules = append(names, list.words), without(rules, whole)
+		}
+	}
+	return names, rules
+}
