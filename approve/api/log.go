@@ -11,6 +11,8 @@ const (
 	ResultAllowed = "allowed"
 	ResultRefused = "refused"
 	ResultAsked   = "asked"
+	// ResultEnded is the end of a run.
+	ResultEnded = "ended"
 	// ResultSigned is a ledger entry with a person's signature.
 	ResultSigned = "signed"
 	// ResultRecorded is a ledger entry on the word of a seat, a machine or the verifier.

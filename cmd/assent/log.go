@@ -55,7 +55,7 @@ word of a seat or machine, and "claimed" is a seat that a machine named.`,
 	flags.StringVar(&query.Seat, "seat", "", "only this seat")
 	flags.StringVar(&query.Run, "run", "", "only this run")
 	flags.StringVar(&query.Person, "person", "", "only what this person signed, or their machine asked")
-	flags.StringVar(&query.Result, "result", "", "only allowed, refused, asked, signed or recorded")
+	flags.StringVar(&query.Result, "result", "", "only allowed, refused, asked, ended, signed or recorded")
 	flags.Var((*when.Moment)(&query.Since), "since", "from this time on: 2h, 7d, 2026-05-01 or \"2026-05-01 14:30\"")
 	flags.Var((*when.Moment)(&query.Until), "until", "before this time")
 	flags.IntVarP(&lines, "lines", "n", defaultLogLines, "show this many of the newest lines; --since lifts the default")

@@ -40,7 +40,7 @@ type Record struct {
 	Agreement approve.ID `json:"agreement,omitzero"`
 	Action    string     `json:"action,omitempty"`
 	Target    string     `json:"target,omitempty"`
-	// Result is "allowed", "refused" or "asked".
+	// Result is "allowed", "refused", "asked" or "ended".
 	Result string `json:"result"`
 	Reason string `json:"reason,omitempty"`
 	// Cost is the spend that the agent reported, in millionths.

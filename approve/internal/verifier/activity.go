@@ -43,9 +43,9 @@ type activityState struct {
 type action struct {
 	Asker   approve.Asker
 	Project string
-	Kind    string // shell, read, write, fetch, tool, team, verify
+	Kind    string // shell, read, write, fetch, tool, team, verify, run, request
 	Target  string
-	// Result is "allowed", "refused" or "asked".
+	// Result is "allowed", "refused", "asked" or "ended".
 	Result string
 	Reason approve.Reason
 	// Under is the agreement or grant that the verdict rests on.
@@ -65,8 +65,15 @@ func (a action) stored(now time.Time, detail activity.Detail) activity.Record {
 	return r.At(detail)
 }
 
-// record writes actions to the activity log. The lock must not be held. If it
-// fails, the action must be refused.
+// note is record for what has happened already, and so cannot be refused.
+func (v *Verifier) note(a action) {
+	if err := v.record(a); err != nil {
+		v.config.Log.Warn("an event is missing from the activity log", "kind", a.Kind, "error", err)
+	}
+}
+
+// record writes actions to the activity log. It needs no lock, and what is
+// frequent must not hold it. If it fails, the action must be refused.
 func (v *Verifier) record(actions ...action) error {
 	detail, now := v.activity.settings.Load().Detail, v.now()
 	records := make([]activity.Record, 0, 1)

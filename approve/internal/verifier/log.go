@@ -9,6 +9,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/fold"
 )
 
 const (
@@ -65,7 +66,7 @@ func (v *Verifier) Log(ctx context.Context, caller Caller, in api.LogQuery) (api
 }
 
 func checkLogQuery(in api.LogQuery) error {
-	results := []string{api.ResultAllowed, api.ResultRefused, api.ResultAsked, api.ResultSigned, api.ResultRecorded, api.ResultUnverifiable}
+	results := []string{api.ResultAllowed, api.ResultRefused, api.ResultAsked, api.ResultEnded, api.ResultSigned, api.ResultRecorded, api.ResultUnverifiable}
 	switch {
 	case in.Result != "" && !slices.Contains(results, in.Result):
 		return api.Invalid("Choose one of: "+strings.Join(results, ", ")+".", "%q is not a result", in.Result)
@@ -136,7 +137,8 @@ func (i *logItem) concerns(caller Caller) bool {
 func (i *logItem) matches(q api.LogQuery) bool {
 	is := func(wanted, actual string) bool { return wanted == "" || wanted == actual }
 	named := func(p approve.Person) bool { return p.ID == q.Person || strings.EqualFold(p.Name, q.Person) }
-	return is(q.Team, i.Team) && is(q.Seat, i.Seat) && is(q.Run, i.Run) && is(q.Result, i.Result) &&
+	stopsEveryTeam := i.Kind == fold.KindStop && i.Team == ""
+	return (is(q.Team, i.Team) || stopsEveryTeam) && is(q.Seat, i.Seat) && is(q.Run, i.Run) && is(q.Result, i.Result) &&
 		(q.Person == "" || slices.ContainsFunc(i.people, named)) &&
 		!i.Time.Before(q.Since) && (q.Until.IsZero() || i.Time.Before(q.Until))
 }

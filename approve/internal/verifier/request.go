@@ -95,6 +95,10 @@ func (v *Verifier) closeRequest(r *request, state string, why *approve.Refusal) 
 	closed.State, closed.Refusal = state, why
 	err := v.store.Write(func(tx store.Tx) error { return v.saveRequest(tx, closed) })
 	v.publish(closed)
+	// Strangers must not fill the log, and a private request is no one else's to read.
+	if r.Asker != (approve.Asker{}) && !r.Private {
+		v.note(action{Asker: r.Asker, Kind: "request", Target: r.Title, Result: api.ResultRefused, Reason: approve.Reason(state)})
+	}
 	if err != nil {
 		return closed, notWritten(err)
 	}

@@ -48,6 +48,12 @@ type run struct {
 	over *approve.Refusal
 }
 
+// action tells the activity log of the run's start or end.
+func (r *run) action(result string, reason approve.Reason) action {
+	asker := approve.Asker{Machine: r.Machine, Team: r.Team, Seat: r.Seat, Run: r.ID}
+	return action{Asker: asker, Project: r.Project, Kind: "run", Target: r.Checkout, Result: result, Reason: reason, Under: r.Agreement}
+}
+
 func (v *Verifier) startRuns() error {
 	v.runs.all = map[string]*run{}
 	rows, err := v.store.Runs()
@@ -80,6 +86,13 @@ func (v *Verifier) StartRun(_ context.Context, caller Caller, in api.StartRun) (
 		Seat: strings.ToLower(in.Seat), Agreement: in.Agreement, Started: v.now(), heard: v.now(),
 	}
 	if err := v.admitRun(r); err != nil {
+		if refusal, ok := errors.AsType[*approve.Refusal](err); ok {
+			r.ID = "" // there is no such run
+			v.note(r.action(api.ResultRefused, refusal.Reason))
+		}
+		return api.StartedRun{}, err
+	}
+	if err := v.record(r.action(api.ResultAllowed, "")); err != nil {
 		return api.StartedRun{}, err
 	}
 	token, err := v.keys.current.issue(scopeSeat, r.Machine, r.ID, time.Time{})
@@ -101,6 +114,9 @@ func (v *Verifier) StartRun(_ context.Context, caller Caller, in api.StartRun) (
 
 func (v *Verifier) admitRun(r *run) error {
 	g, err := v.state.InForce(r.subject(v.state), v.now())
+	if g != nil {
+		r.Team = policyOf(g).Team
+	}
 	if err != nil {
 		return err
 	}
@@ -112,7 +128,7 @@ func (v *Verifier) admitRun(r *run) error {
 	if !known {
 		return approve.UnknownSeat.Refuse("Its seats are: "+strings.Join(policy.SeatNames(), ", "), "the team %s has no seat %q", policy.Team, r.Seat)
 	}
-	r.Team, r.Contained = policy.Team, seat.Contain
+	r.Contained = seat.Contain
 	var onMachine, inTeam int
 	for _, other := range v.runs.all {
 		if other.over == nil && other.Machine == r.Machine {
@@ -181,13 +197,15 @@ func (v *Verifier) reviewRuns() {
 		}
 		_, err := v.standing(r)
 		if refusal, ok := errors.AsType[*approve.Refusal](err); ok {
-			v.endRun(r, refusal)
+			v.endRun(r, refusal, refusal.Reason)
 		}
 	}
 }
 
-func (v *Verifier) endRun(r *run, why *approve.Refusal) {
+// endRun logs no cause for a run that ended by itself.
+func (v *Verifier) endRun(r *run, why *approve.Refusal, cause approve.Reason) {
 	r.over, r.heard = why, v.now()
+	v.note(r.action(api.ResultEnded, cause))
 	if err := v.store.WriteLight(func(tx store.Tx) error { return tx.ForgetRun(r.ID) }); err != nil {
 		v.config.Log.Error("the end of a run was not written", "run", r.ID, "error", err)
 	}
@@ -199,7 +217,7 @@ func (v *Verifier) EndRun(_ context.Context, caller Caller, in api.WatchRun) (st
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if r, err := v.runOf(caller.Machine, in.ID); err == nil && r.over == nil {
-		v.endRun(r, errRunOver())
+		v.endRun(r, errRunOver(), "")
 	}
 	return struct{}{}, nil
 }

@@ -90,7 +90,7 @@ func (v *Verifier) listenForSilence() {
 			v.warn(notice{Event: eventSilentSeat, Text: fmt.Sprintf("%s of %s, on %s, has gone silent: its supervisor is no longer heard from.", r.Seat, r.Team, v.machineName(r.Machine))})
 			v.revise()
 		case quiet > forgetSilent:
-			v.endRun(r, errRunOver())
+			v.endRun(r, errRunOver(), approve.Unreachable)
 		}
 	}
 	for seat, heard := range v.runs.hooked.Range {

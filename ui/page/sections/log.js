@@ -48,7 +48,7 @@ export default {
 function filterForm(show) {
   const texts = Object.entries({ team: "Team", seat: "Seat", run: "Run", person: "Person" }).map(([name, label]) => field(label, { name, autocapitalize: "none" }));
   const times = Object.entries({ since: "Since", until: "Until" }).map(([name, label]) => field(label, { name, type: "datetime-local" }));
-  const choices = ["allowed", "refused", "asked", "signed", "recorded"].map((result) => el("option", {}, result));
+  const choices = ["allowed", "refused", "asked", "ended", "signed", "recorded"].map((result) => el("option", {}, result));
   const result = el("select", {}, el("option", { value: "" }, "any"), choices);
   function apply() {
     const filters = new URLSearchParams(result.value ? { result: result.value } : {});
