@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -59,6 +58,9 @@ standard input, it checks that file and needs no verifier.`,
 }
 
 func (a *app) verifyBundle(name, trustName string) (api.AuditReport, error) {
+	if isBundle(trustName) {
+		return api.AuditReport{}, usagef("The bundle comes first: assent audit verify BUNDLE --trust TRUST", "%s is a bundle, not a trust file", trustName)
+	}
 	trust, err := a.bundleTrust(trustName)
 	if err != nil {
 		return api.AuditReport{}, err
@@ -141,74 +143,4 @@ func (a *app) printAudit(r api.AuditReport, file string) {
 	for _, warning := range r.Warnings {
 		a.print("%s %s", paint(yellow, "!"), warning)
 	}
-}
-
-func (a *app) auditExportCommand() *cobra.Command {
-	var flags askFlags
-	var countersign bool
-	command := &cobra.Command{
-		Use:   "export [FILE]",
-		Short: "Write the ledger and the activity log as a signed bundle",
-		Long: `Write the ledger and the activity log as a signed JSON Lines bundle, to FILE or to
-standard output. It holds no file contents. If the verifier serves other machines
-too, it takes --countersign, since their records are in it.`,
-		Example: `  assent audit export audit.jsonl --countersign
-  assent trust export > trust.json    # what the reader checks it with`,
-		Args: cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			ctx, name := command.Context(), strings.Join(args, "")
-			toStdout := name == "" || name == "-"
-			if toStdout && countersign && a.json {
-				return usagef("Name a file for the bundle.", "with --countersign --json, standard output holds the request")
-			}
-			c, err := a.client()
-			if err != nil {
-				return err
-			}
-			export := func(w io.Writer) (api.AuditReport, error) {
-				if countersign {
-					if _, err := a.askSigned(ctx, flags, func(ctx context.Context, c *client.Client) (api.Request, error) {
-						return c.Countersign(ctx, flags.asking())
-					}); err != nil {
-						return api.AuditReport{}, err
-					}
-				}
-				return c.Export(ctx, w)
-			}
-			if toStdout {
-				_, err = export(a.stdout)
-				return err
-			}
-			report, err := exportTo(name, export)
-			if err == nil {
-				a.printAudit(report, name)
-				a.print("  Written to %s.", name)
-			}
-			return err
-		},
-	}
-	flags.addTo(command)
-	command.Flags().BoolVar(&countersign, "countersign", false, "first have an owner sign both chains with a passkey")
-	return command
-}
-
-// exportTo leaves an earlier file of that name alone unless the export succeeds.
-func exportTo(name string, export func(io.Writer) (api.AuditReport, error)) (report api.AuditReport, err error) {
-	const next = "Name a file in a folder that you can write to."
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return report, usagef(next, "%s is not a regular file", name)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+"-*")
-	if err != nil {
-		return report, usagef(next, "%s cannot be written: %v", name, errors.Unwrap(err))
-	}
-	defer os.Remove(draft.Name())
-	defer draft.Close()
-	if report, err = export(draft); err != nil {
-		return report, err
-	}
-	if err := draft.Sync(); err != nil {
-		return report, err
-	}
-	return report, os.Rename(draft.Name(), name)
 }

@@ -65,5 +65,6 @@ func (d dialogue) choose(question string, choices ...string) (int, error) {
 				return i, nil
 			}
 		}
+		d.app.say("Type a number from 1 to %d.", len(choices))
 	}
 }

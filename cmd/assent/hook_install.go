@@ -36,6 +36,9 @@ func (f *scopeFlags) file(name string) (settings.File, error) {
 		return settings.ManagedFile(program), nil
 	case f.project:
 		dir, err := checkoutHere()
+		if err == nil && isHomeOrRoot(dir) {
+			err = usagef("Run it in the project's folder, or leave --project out.", "%s is no project, and its settings are the user's", dir)
+		}
 		return settings.ProjectFile(program, dir), err
 	}
 	return settings.UserFile(program)
@@ -200,7 +203,7 @@ func lastingPath() (string, error) {
 // programsFound lists the agent programs that are on PATH or have a folder in the user's home.
 func programsFound() []hook.Program {
 	return slices.DeleteFunc(hook.Programs(), func(program hook.Program) bool {
-		if _, err := exec.LookPath(string(program)); err == nil {
+		if isOnPath(string(program)) {
 			return false
 		}
 		dir, _ := settings.UserDir(program)

@@ -3,7 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +14,7 @@ import (
 
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/doctor"
 	"example.com/assent/cmd/assent/internal/listen"
 	"example.com/assent/cmd/assent/internal/service"
 )
@@ -53,8 +57,9 @@ func (a *app) setUp(ctx context.Context, dir string, flags initFlags) error {
 	if err := a.moveSomewhereLasting(); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return usagef("Name the project's folder.", "%s cannot be a project folder: %v", dir, err)
+	talk := a.newDialogue(!flags.noWait)
+	if err := a.makeProjectFolder(dir, talk); err != nil {
+		return err
 	}
 	background, err := thisBackground()
 	if err != nil {
@@ -66,9 +71,9 @@ func (a *app) setUp(ctx context.Context, dir string, flags initFlags) error {
 	}
 	// This takes up a `connect` that was signed since. A failure shows again below.
 	_ = c.Sync(ctx)
-	talk, newOwner := a.newDialogue(!flags.noWait), false
-	if c.Verifier() == "unix:"+client.SocketPath(background.Home) {
-		newOwner, err = a.setUpVerifier(ctx, c, background, flags, talk)
+	local := c.Verifier() == "unix:"+client.SocketPath(background.Home)
+	if local {
+		err = a.setUpVerifier(ctx, c, background, flags, talk)
 	} else if flags.route != (route{}) {
 		err = usagef("Change its address where it runs.", "this machine uses the verifier at %s", c.Verifier())
 	}
@@ -81,23 +86,54 @@ func (a *app) setUp(ctx context.Context, dir string, flags initFlags) error {
 	if err := a.offerHooks(dir, talk.confirm); err != nil {
 		return err
 	}
-	if newOwner {
-		a.say("To hear of requests, turn on Notifications on the page, or run `assent notify add`.")
-		return a.offerStartAtBoot(ctx, background, talk)
+	a.adviseOnWhatIsMissing(ctx, c, background.Program)
+	if !local {
+		return nil
+	}
+	return a.offerStartAtBoot(ctx, background, talk)
+}
+
+func (a *app) makeProjectFolder(dir string, talk dialogue) error {
+	const next = "Name the project's folder."
+	_, err := os.Stat(dir)
+	missing := errors.Is(err, fs.ErrNotExist)
+	if missing && talk.possible && !talk.confirm(dir+" does not exist. Create it?") {
+		return usagef(next, "%s does not exist", dir)
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return usagef(next, "%s cannot be a project folder: %v", dir, err)
+	}
+	if missing {
+		a.say("%s Created the folder %s.", paint(green, "✓"), dir)
 	}
 	return nil
 }
 
+// adviseOnWhatIsMissing is only advice, so what it cannot find out it leaves unsaid.
+func (a *app) adviseOnWhatIsMissing(ctx context.Context, c *client.Client, program string) {
+	if authority, err := c.Authority(ctx); err == nil {
+		if recovery := doctor.Recovery(authority); recovery.Result != doctor.OK {
+			a.say("%s %s", recovery.Message, recovery.Next)
+		}
+	}
+	if channels, err := c.Channels(ctx); err == nil && len(channels) == 0 {
+		a.say("To hear of requests, turn on Notifications on the page, or run `assent notify add`.")
+	}
+	if !isOnPath("assent") {
+		a.say("%s `assent` is not on your PATH. Add to your shell's profile: export PATH=\"%s:$PATH\"", paint(yellow, "!"), filepath.Dir(program))
+	}
+}
+
 // setUpVerifier leaves this machine's verifier running, with a passkey that works at its origin.
-func (a *app) setUpVerifier(ctx context.Context, c *client.Client, background service.Background, flags initFlags, talk dialogue) (newOwner bool, err error) {
+func (a *app) setUpVerifier(ctx context.Context, c *client.Client, background service.Background, flags initFlags, talk dialogue) error {
 	health, err := a.startOnRoute(ctx, c, background, flags.route)
 	if err != nil {
-		return false, err
+		return err
 	}
-	newOwner = health.Status == "unpaired"
+	newOwner := health.Status == "unpaired"
 	if newOwner && !flags.named() && talk.possible && isLocalhost(health.Origin) {
 		if health, err = a.askForRoute(ctx, c, background, talk); err != nil {
-			return false, err
+			return err
 		}
 	}
 	a.say("%s The verifier is running. Its page is %s", paint(green, "✓"), health.Origin)
@@ -107,21 +143,21 @@ func (a *app) setUpVerifier(ctx context.Context, c *client.Client, background se
 	if !newOwner {
 		status, err := c.Status(ctx, 0)
 		if err != nil {
-			return false, err
+			return err
 		}
 		if slices.Contains(status.KeyOrigins, health.Origin) {
 			a.say("%s Paired with %s.", paint(green, "✓"), strings.Join(status.Owners, ", "))
-			return false, nil
+			return nil
 		}
 	}
 	// A route given just now has been checked; a remembered one has not.
 	if !flags.named() {
 		if err := checkReach(ctx, background.Home, health); err != nil {
-			return false, err
+			return err
 		}
 	}
 	a.say("")
-	return newOwner, a.pair(ctx, c, api.Pair{}, flags.askFlags)
+	return a.pair(ctx, c, api.Pair{}, flags.askFlags)
 }
 
 func (a *app) offerStartAtBoot(ctx context.Context, background service.Background, talk dialogue) error {

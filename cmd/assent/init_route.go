@@ -25,13 +25,16 @@ func (r route) named() bool {
 	return r.tailscale || r.addresses.URL != "" || r.addresses.Domain != "" || r.addresses.TLSCert != ""
 }
 
-const routeGuide = `A phone needs a permanent HTTPS name for this computer. There are three ways:
+const routeGuide = `A phone needs a permanent HTTPS name for this computer. There are four ways:
   Tailscale, private and the least work: install it here and on the phone
     (https://tailscale.com/download), and sign in on both.
   Your own proxy or named tunnel, passing a name on to %s.
     A name that changes on each run will not do: passkeys are tied to it.
   A public name that leads to this computer's port 443:
     assent init --domain NAME
+  A certificate of your own, which the phone trusts:
+    assent init --url https://NAME:8443 --tls-cert FILE --tls-key FILE
+For the last two, press Ctrl-C and run that command.
 You can also start on this computer and add the phone later; nothing is lost.`
 
 // startOnRoute runs the verifier on a route. A new route that does not lead to
@@ -108,9 +111,13 @@ func checkReach(ctx context.Context, home string, own api.Health) error {
 	if settings.HTTPS != "" {
 		next = "Check that the name leads to this computer, that its port is open and that the certificate is trusted."
 	}
-	next += "\nIf only other devices can reach it, use `assent service start` with the same flags, then `assent pair`."
+	next += "\nIf only other devices can reach it, give `assent service start` that address, then run `assent pair`."
 	seen, err := outside.Health(ctx)
 	switch {
+	case err != nil && strings.Contains(err.Error(), "signed by unknown authority"):
+		return approve.Unreachable.Refuse("Add your certificate authority to this computer's store, or on Linux name its file in SSL_CERT_FILE. The phone must trust it too.", "%v", err)
+	case err != nil && strings.Contains(err.Error(), "x509:"):
+		return approve.Unreachable.Refuse("Serve a certificate that is valid now, for exactly that name.", "%v", err)
 	case err != nil:
 		return approve.Unreachable.Refuse(next, "%v", err)
 	case seen.Instance != own.Instance:

@@ -38,13 +38,13 @@ func scanNextCode(t *testing.T, term *ptytest.Terminal) string {
 func TestInitWithoutTerminal(t *testing.T) {
 	t.Parallel()
 	w := withOnlyPrograms(t, worldWithService(t), nil)
-	pairing := w.Run("init", "new", "--listen", loopbackPort(w.Port), "--no-wait", "--json").Exits(4).Says("cannot read a request or revoke")
+	pairing := w.Run("init", "new", "--listen", loopbackPort(w.Port), "--no-wait", "--json").Exits(4).Says("Created the folder new", "cannot read a request or revoke")
 	if strings.Count(pairing.Stdout, "\n") != 1 || pairing.JSON()["status"] != "pending" {
 		t.Fatal(pairing)
 	}
 	w.Owner = harness.Enrol(t, pairing.Link(), "Ada")
 
-	w.Signed("init", "new").Says("Paired with Ada", "Wrote")
+	w.Signed("init", "new").Says("Paired with Ada", "Wrote", "Make a paper key", "After a reboot")
 	w.Run("verify", "new/assent.yaml").Yes()
 	entries := len(w.Owner.Overview().History)
 	w.Run("init", "new").Yes()
@@ -52,6 +52,17 @@ func TestInitWithoutTerminal(t *testing.T) {
 	w.Run("init", "new").Yes().Says(w.Origin)
 	if w.Owner.SignOut(); len(w.Owner.Overview().History) != entries {
 		t.Error("repeating init added to the ledger")
+	}
+}
+
+func TestInitAsksBeforeItMakesAFolder(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	term := ptytest.Start(t, w.Command("init", "shpo"))
+	term.Answer(`shpo does not exist. Create it`, "n\n")
+	term.Exits(exitUsage)
+	if _, err := os.Stat(filepath.Join(w.Dir, "shpo")); err == nil {
+		t.Error("the folder was made")
 	}
 }
 
@@ -86,7 +97,7 @@ func TestInitGuidesSomeoneWithNoName(t *testing.T) {
 	term.Answer(`(?s)IP address.*Choose`, "1\n")
 	term.Answer(`The https URL`, "assent.example.org\n")
 	term.Answer(`(?s)does not answer.*passed on to http://`+loopbackPort(w.Port)+`.*Choose`, "7\n")
-	term.Answer(`Choose`, "2\n")
+	term.Answer(`(?s)Type a number from 1 to 2.*Choose`, "2\n")
 	screen := term.Expect(`(?s)cannot read a request or revoke.*` + harness.LinkPattern)
 	link := regexp.MustCompile(harness.LinkPattern).FindString(screen)
 	if !strings.HasPrefix(link, w.Origin) {

@@ -59,16 +59,16 @@ func TestLogFiltersAndFollows(t *testing.T) {
 	all := logOf(t, w)
 	refusedAt := all[3].Time.Format(time.RFC3339Nano)
 	for filter, want := range map[string]string{
-		"--all":                           "signed/seen signed/seen allowed/claimed refused/claimed allowed/told recorded/told",
-		"-n 2":                            "allowed/told recorded/told",
-		"--team shop":                     "signed/seen allowed/claimed refused/claimed allowed/told recorded/told",
+		"--all":                           "signed/seen signed/seen allowed/claimed refused/claimed allowed/told allowed/told recorded/told ended/told",
+		"-n 2":                            "recorded/told ended/told",
+		"--team shop":                     "signed/seen allowed/claimed refused/claimed allowed/told allowed/told recorded/told ended/told",
 		"--team other":                    "",
 		"--seat builder":                  "allowed/claimed refused/claimed",
 		"--seat builder --result refused": "refused/claimed",
-		"--run " + run.ID:                 "allowed/told",
+		"--run " + run.ID:                 "allowed/told allowed/told ended/told",
 		"--person ada --result signed":    "signed/seen signed/seen",
 		"--person Grace":                  "",
-		"--since " + refusedAt:            "refused/claimed allowed/told recorded/told",
+		"--since " + refusedAt:            "refused/claimed allowed/told allowed/told recorded/told ended/told",
 		"--since 1h --until " + refusedAt: "signed/seen signed/seen allowed/claimed",
 	} {
 		if got := resultsOf(logOf(t, w, strings.Fields(filter)...)); got != want {
@@ -86,7 +86,7 @@ func TestLogFiltersAndFollows(t *testing.T) {
 	w.With("ASSENT_SEAT_TOKEN=" + run.Token).Run("log").Exits(3)
 
 	follow := w.Start("log", "--follow", "-n", "1")
-	follow.Await("Stop the team")
+	follow.Await(`ended \(stopped\) +run `)
 	builderRuns(w, "go test ./one").Refused("stopped")
 	follow.Await(`go test \./one`)
 	w.Kill()
@@ -96,6 +96,24 @@ func TestLogFiltersAndFollows(t *testing.T) {
 	follow.Signal(os.Interrupt)
 	if result := follow.Wait().Yes(); strings.Count(result.Stdout, "\n") != 3 {
 		t.Errorf("want each line once\n%s", result)
+	}
+}
+
+func TestWhatWasDeclinedOrWithdrawnIsLogged(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam)
+	exec := w.Start("exec", "--", "echo", "--token=hunter2")
+	noError(t, w.Owner.Decline(exec.Link()))
+	exec.Wait().Refused("declined")
+	w.Write("plan.md", "Ship it.\n")
+	waiting := w.Run("agree", "plan.md", "--no-wait", "--json").Exits(exitAsk).JSON()["id"].(string)
+	w.Run("status").Yes().Says(waiting)
+	w.Run("revoke", waiting).Yes().Says("Withdrew the request")
+	w.Run("status").Yes().Says("Nothing is waiting")
+	w.Run("stop", "--all").Yes().Says("for each file")
+
+	w.Run("log", "--result", "refused").Yes().Says("(declined)  request Run echo --token=[redacted]", "(withdrawn)  request Agree to plan.md")
+	if got := resultsOf(logOf(t, w, "--team", "shop")); got != "signed/seen recorded/told" {
+		t.Errorf("the team's log is %q, and should end in the stop of everything", got)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -29,10 +30,18 @@ func run(args []string) (code int) {
 		// Flags after a bad one are never parsed.
 		a.json = a.json || slices.Contains(args, "--json")
 		if _, explained := errors.AsType[*usageError](err); !explained {
-			err = usagef("See `"+command.CommandPath()+" --help`.", "%v", err)
+			err = usagef("See `"+command.CommandPath()+" --help`.", "%s", usageInWords(command, err))
 		}
 	}
 	return a.exit(err)
+}
+
+// usageInWords replaces cobra's count of arguments with the form that the command takes.
+func usageInWords(command *cobra.Command, err error) string {
+	if !strings.Contains(err.Error(), " arg(s)") {
+		return err.Error()
+	}
+	return "this command is written: " + command.Parent().CommandPath() + " " + command.Use
 }
 
 // The groups in which help lists the commands.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -44,8 +45,9 @@ func (a *app) release(ctx context.Context, dir string, flags askFlags) error {
 	}
 	p, err := project.Agreed(state, dir, a.confirmProject(ctx, state))
 	if errors.Is(err, project.ErrNone) {
+		dir, err = filepath.Abs(dir)
 		a.done(object{"status": "unchanged"}, "%s is in no agreed project, so the hook stands aside there already.", dir)
-		return nil
+		return err
 	} else if err != nil {
 		return err
 	}

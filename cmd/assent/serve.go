@@ -60,6 +60,14 @@ func (a *app) serve(ctx context.Context, flags listen.Flags) error {
 	}
 	defer claim.Close()
 	log := slog.New(slog.NewTextHandler(a.stderr, nil))
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	go func() {
+		if service.AwaitRemoval(ctx, claim) {
+			log.Warn("stopping, since the state folder was removed or replaced", "folder", dir)
+			end()
+		}
+	}()
 	listeners, err := listen.Open(settings, dir, log)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/assent/approve"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/listen"
@@ -15,7 +16,8 @@ import (
 
 func (a *app) serviceCommand() *cobra.Command {
 	return parentOf("service", "Run the verifier in the background",
-		a.serviceStartCommand(), a.serviceStopCommand(), a.serviceInstallCommand(), a.serviceUninstallCommand())
+		a.serviceStartCommand(), a.serviceStopCommand(), a.serviceRestartCommand(), a.serviceStatusCommand(),
+		a.serviceInstallCommand(), a.serviceUninstallCommand())
 }
 
 func (a *app) serviceStartCommand() *cobra.Command {
@@ -96,6 +98,46 @@ func thisBackground() (service.Background, error) {
 	}
 	program, err := os.Executable()
 	return service.Background{Home: dir, Program: program}, err
+}
+
+func (a *app) serviceRestartCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "restart",
+		Short:   "Stop the verifier and start it again, as after an upgrade",
+		Example: `  assent service restart`,
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			dir, err := home.Dir()
+			if err != nil {
+				return err
+			}
+			if _, err := service.Stop(command.Context(), dir); err != nil {
+				return err
+			}
+			return a.serviceStart(command.Context(), listen.Flags{})
+		},
+	}
+}
+
+func (a *app) serviceStatusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "status",
+		Short:   "Say whether this account's verifier is running",
+		Example: `  assent service status`,
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			dir, err := home.Dir()
+			if err != nil {
+				return err
+			}
+			if _, running, err := service.Running(dir); err != nil {
+				return err
+			} else if !running {
+				return approve.Unreachable.Refuse("Run `assent service start`.", "no verifier is running for %s", dir)
+			}
+			return a.reportRunning(dir, "The verifier is running.")
+		},
+	}
 }
 
 func (a *app) serviceStopCommand() *cobra.Command {

@@ -84,6 +84,24 @@ func TestServiceKeepsItsAddressAndLedger(t *testing.T) {
 	w.Run("verify", "plan.md").Yes()
 }
 
+func TestServiceStatusAndRestart(t *testing.T) {
+	t.Parallel()
+	w := worldWithService(t)
+	w.Run("service", "status").Refused("unreachable")
+	first := w.Run("service", "start", "--listen", loopbackPort(w.Port), "--json").Yes().JSON()
+	second := w.Run("service", "restart", "--json").Yes().JSON()
+	if now := w.Run("service", "status", "--json").Yes().JSON(); second["pid"] == first["pid"] || now["pid"] != second["pid"] || now["origin"] != w.Origin {
+		t.Errorf("started %v, restarted %v, and now %v", first, second, now)
+	}
+}
+
+func TestTheVerifierEndsWithItsStateFolder(t *testing.T) {
+	t.Parallel()
+	w := harness.Paired(t)
+	noError(t, os.Rename(w.Home, w.Home+".old"))
+	w.Verifier.Wait().Yes().Says("state folder was removed")
+}
+
 func TestServiceGoesBackWhenNewAddressFails(t *testing.T) {
 	t.Parallel()
 	other, w := harness.New(t), worldWithService(t)

@@ -103,7 +103,7 @@ func (a *app) printWaiting(waiting []api.Request) {
 	}
 	a.print("\n%s", paint(bold, "Waiting"))
 	for _, request := range waiting {
-		a.print("  %s, %s left", request.Title, timeLeft(request.Deadline))
+		a.print("  %s  %s, %s left", request.ID, request.Title, timeLeft(request.Deadline))
 		if len(request.SignedBy) > 0 {
 			a.print("    signed by %s: %d of %d", strings.Join(request.SignedBy, ", "), len(request.SignedBy), request.Need)
 		}
@@ -116,7 +116,11 @@ func (a *app) printInForce(status api.Status) {
 		a.print("\nNothing is in force.")
 		return
 	}
-	a.print("\n%s", paint(bold, "In force"))
+	heading := "In force"
+	if slices.ContainsFunc(status.InForce, func(grant api.Grant) bool { return grant.Stopped }) {
+		heading += ", or stopped"
+	}
+	a.print("\n%s", paint(bold, heading))
 	for _, grant := range status.InForce {
 		state := paint(plain, "")
 		if grant.Stopped {

@@ -60,11 +60,11 @@ func (a *app) reportStop(taken api.TakenBack, all bool) {
 		return
 	}
 	a.emit(object{"status": "stopped", "statement": taken.Statement})
+	if all {
+		a.print("%s Stopped everything on this machine. Only a signature resumes: `assent agree` for each team, and `assent agree FILE` for each file.", paint(green, "✓"))
+		return
+	}
 	for _, subject := range taken.Subjects {
-		what := "the team in " + subject.Name
-		if all {
-			what = "everything on this machine"
-		}
-		a.print("%s Stopped %s. Only a signature resumes: assent agree", paint(green, "✓"), what)
+		a.print("%s Stopped the team in %s. Only a signature resumes: assent agree", paint(green, "✓"), subject.Name)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"example.com/assent/approve/client"
@@ -80,10 +79,7 @@ func (a *app) writeTeamFile(ctx context.Context, p project.Project, from string)
 func firstTeamFile(ctx context.Context, p project.Project, from string) (text []byte, left []string, err error) {
 	facts := starter.Project{
 		Name: filepath.Base(p.Folder), Files: os.DirFS(p.Checkout), NoContainment: contain.Probe(ctx).Problem,
-		Installed: func(program string) bool {
-			_, err := exec.LookPath(program)
-			return err == nil
-		},
+		Installed: isOnPath,
 	}
 	if from == "" {
 		return starter.File(facts), nil, nil

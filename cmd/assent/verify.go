@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 
@@ -37,9 +38,19 @@ FILE defaults to the nearest assent.yaml.`,
 					return usagef("Name a command after --, or leave the -- out.", "there is no command after --")
 				}
 			}
+			for i, name := range names {
+				if _, missing := os.Lstat(name); i > 0 && then == nil && missing != nil && isOnPath(name) {
+					return usagef("A command goes after --, as in: assent verify "+names[0]+" -- "+name, "there is no file %s", name)
+				}
+			}
 			return a.verify(command.Context(), names, then)
 		},
 	}
+}
+
+func isOnPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
 }
 
 func (a *app) verify(ctx context.Context, names, then []string) error {

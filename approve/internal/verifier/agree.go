@@ -28,7 +28,7 @@ func (v *Verifier) fileStanding(machine string, f api.File) fileStanding {
 	s.grant, s.err = v.state.InForce(s.subject, v.now())
 	next := "Ask the owner: assent agree " + quoteWord(f.Path)
 	if s.grant == nil {
-		s.err = approve.Unsigned.Refuse(next, "%s has never been agreed on this machine", f.Path)
+		s.err = approve.Unsigned.Refuse(next+v.teamFileHint(machine, f.Path), "%s has never been agreed on this machine", f.Path)
 		return s
 	}
 	files := s.grant.Value.(*fold.Files).Files
@@ -39,6 +39,17 @@ func (v *Verifier) fileStanding(machine string, f api.File) fileStanding {
 		s.err = approve.Changed.Refuse(next, "%s has changed since it was agreed", f.Path)
 	}
 	return s
+}
+
+// teamFileHint speaks up for a file that was signed, but only as part of a team.
+func (v *Verifier) teamFileHint(machine, file string) string {
+	for folder := path.Dir(file); path.Dir(folder) != folder; folder = path.Dir(folder) {
+		team := v.state.Current(approve.Subject{Type: fold.SubjectTeam, Machine: machine, Name: folder})
+		if team != nil && slices.ContainsFunc(team.Value.(*fold.Team).Files, func(f approve.File) bool { return f.Path == file }) {
+			return "\nIt is signed only as part of the team " + policyOf(team).Team + ", which `assent verify` checks when given no file."
+		}
+	}
+	return ""
 }
 
 func checkSomeFiles(files []api.File) error {
@@ -144,7 +155,11 @@ func (v *Verifier) fileDraft(who string, files []api.File, standings []fileStand
 		if !standing.ended {
 			continue
 		}
-		d.Shown.Notes = append(d.Shown.Notes, api.Note{Tone: "warn", Text: "The last agreement to " + path.Base(f.Path) + " was taken back. Signing puts the whole file in force again."})
+		how := "taken back"
+		if refusal, ok := errors.AsType[*approve.Refusal](standing.err); ok && refusal.Reason == approve.Stopped {
+			how = "stopped"
+		}
+		d.Shown.Notes = append(d.Shown.Notes, noted("warn", "The last agreement to %s was %s. Signing puts the whole file in force again.", path.Base(f.Path), how)...)
 		// A difference from a text that the owner took back would hide why they did.
 		if d.Shown.Blocks[len(d.Shown.Blocks)-1].Format == "diff" {
 			d.Shown.Blocks = append(d.Shown.Blocks, api.Block{Title: f.Path + ", in full", Format: "code", Text: *f.Text})

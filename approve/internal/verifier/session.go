@@ -99,7 +99,8 @@ func (v *Verifier) SignIn(_ context.Context, _ Caller, in SignIn) (SessionToken,
 	}
 	key, known := v.state.Authority().Key(in.Proof.CredentialID.String())
 	if !known {
-		return SessionToken{}, approve.Unverifiable.Refuse("Choose a passkey that is paired, or add this one with `assent pair`.", "the passkey is unknown to this ledger, or was removed from it")
+		return SessionToken{}, approve.Unverifiable.Refuse(
+			"Choose a passkey that is paired, or pair this device with `assent pair`. A pairing that was not finished leaves a useless passkey, which you can delete.", "the passkey is unknown to this ledger, or was removed from it")
 	}
 	if err := key.Verify(in.challenge(), in.Proof); err != nil {
 		return SessionToken{}, err

@@ -119,7 +119,11 @@ type RequestID struct {
 func (v *Verifier) Decline(_ context.Context, caller Caller, in RequestID) (View, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	r, err := v.refuse(caller, in.ID, api.Declined, approve.Declined.Refuse("Talk to the owner before you ask again.", "the request was declined"))
+	next := "Talk to the owner before you ask again."
+	if v.state.Head().Size == 0 {
+		next = "Run `assent init` to pair again."
+	}
+	r, err := v.refuse(caller, in.ID, api.Declined, approve.Declined.Refuse(next, "the request was declined"))
 	if err != nil {
 		return View{}, err
 	}

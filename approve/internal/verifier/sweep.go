@@ -71,7 +71,7 @@ func (v *Verifier) settle(r *request) *request {
 func (v *Verifier) lapse(r *request) (state string, why *approve.Refusal) {
 	if v.now().After(r.Deadline) {
 		return api.Expired, approve.Expired.Refuse("Ask again; --timeout gives the owner longer.",
-			"the request expired at %s without a signature", r.Deadline.Format(time.RFC3339))
+			"the request expired after %s without a signature", r.Deadline.Sub(r.Opened).Round(time.Second))
 	}
 	if len(r.Options) == 0 {
 		return "", nil

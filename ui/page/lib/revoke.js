@@ -24,7 +24,8 @@ export async function revokeButton(overview, { label, kind, subjects, title }) {
   async function signAndDeliver() {
     const proof = await sign(challenge, keysHere(overview.keys));
     await deliver(overview.ledger, { title, statement: toBase64url(statement), proof }).catch(explain);
-    toast(kind === "stop" ? "Stopped." : "Revoked.", { next: title });
+    if (kind === "stop") toast("Stopped.", { next: "Only a signature resumes." });
+    else toast("Revoked.", { next: title });
   }
   return button(label, signAndDeliver, { style: "danger", key: JSON.stringify([kind, subjects]), about: title });
 }

@@ -34,7 +34,8 @@ export async function inForceGroup(overview) {
     subjects: [{ type: "ledger" }],
     title: "Everything in force",
   });
-  const element = group("In force", rows, { empty: "Nothing is in force.", action });
+  const heading = grants.some((grant) => grant.stopped) ? "In force, or stopped" : "In force";
+  const element = group(heading, rows, { empty: "Nothing is in force.", action });
   async function showOlder() {
     grantPages++;
     element.replaceWith(await inForceGroup(overview));

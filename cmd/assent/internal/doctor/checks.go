@@ -116,6 +116,22 @@ func Passkeys(keys []approve.Key) (Check, Gap) {
 	return Check{"passkeys", Warning, gap.Why, gap.Next}, gap
 }
 
+// Recovery warns if the loss of one passkey would leave no owner.
+func Recovery(authority *approve.Authority) Check {
+	ways := 0
+	for _, key := range authority.Keys() {
+		if person, _ := authority.Person(key.Person); person.Role == approve.Owner {
+			if ways++; authority.HasPaperKey(person.ID) {
+				ways++
+			}
+		}
+	}
+	if ways < 2 {
+		return Check{"recovery", Warning, "If you lose your one passkey, nothing can be signed again.", "Make a paper key on the page, under More, or add a passkey with `assent pair`."}
+	}
+	return Check{"recovery", OK, "The ledger outlasts the loss of one passkey.", ""}
+}
+
 // FileModes checks that other accounts can neither read the secrets in the state
 // folder nor change anything that the checks rest on.
 func FileModes(home string) []Check {

@@ -102,7 +102,7 @@ func (e *examination) askVerifier(ctx context.Context) error {
 	passkeys, e.gaps.Passkey = Passkeys(authority.Keys())
 	e.checks = slices.Concat(
 		[]Check{{"verifier", OK, "It answers at " + e.Client.Verifier() + ", and its ledger continues the one last seen.", ""}, Origin(ctx, health, status.KeyOrigins)},
-		Certificate(ctx, health.Origin), []Check{clock, passkeys}, here)
+		Certificate(ctx, health.Origin), []Check{clock, passkeys, Recovery(authority)}, here)
 	return nil
 }
 
@@ -114,7 +114,7 @@ func (e *examination) checkProject(ctx context.Context) ([]Check, error) {
 	}
 	marked, err := project.Agreed(e.Home, e.Dir, nil)
 	if err == nil && marked.Folder == here.Folder {
-		return []Check{{"project", OK, "The hook is on in " + e.Dir + ".", ""}}, nil
+		return []Check{{"project", OK, "A team is agreed for " + here.Folder + ", so installed hooks gate it.", ""}}, nil
 	}
 	standing, err := e.Client.Project(ctx, here.Folder)
 	if standing.Managed {

@@ -87,7 +87,7 @@ func fileStamp(path string) string {
 func loadKeyPair(certPath, keyPath string) (*tls.Certificate, error) {
 	pair, err := tls.LoadX509KeyPair(certPath, keyPath)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the certificate %s with the key %s: %w", certPath, keyPath, err)
+		return nil, fmt.Errorf("cannot use the certificate %s with the key %s: %w; put the files back, or name others with --tls-cert and --tls-key", certPath, keyPath, err)
 	}
 	return &pair, nil
 }

@@ -33,7 +33,7 @@ func lockPath(home string) string { return filepath.Join(home, "verifier.lock") 
 // Claim makes this process the one verifier of home, until it closes the result
 // or ends. The kernel keeps the lock and names its holder, so unlike a pid file
 // it cannot outlive a crash and point at some other process.
-func Claim(home string) (io.Closer, error) {
+func Claim(home string) (*os.File, error) {
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err
 	}
@@ -50,6 +50,23 @@ func Claim(home string) (io.Closer, error) {
 		return nil, fmt.Errorf("a verifier is already running for %s; end it with `assent service stop`", home)
 	}
 	return nil, fmt.Errorf("cannot lock %s: %w", file.Name(), err)
+}
+
+// AwaitRemoval returns true once the claimed file is no longer where Claim found it,
+// and false if ctx ends first. Nothing could then find this process to stop it.
+func AwaitRemoval(ctx context.Context, claim *os.File) bool {
+	held, err := claim.Stat()
+	for err == nil {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(time.Second):
+		}
+		if now, err := os.Stat(claim.Name()); errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(held, now) {
+			return true
+		}
+	}
+	return false
 }
 
 // Running reports whether another process has claimed home, and which. The
