@@ -109,3 +109,25 @@ func TestTheReportOfATheftNamesWhatTheThiefReleased(t *testing.T) {
 		t.Errorf("the project stands as %+v, %v", standing, err)
 	}
 }
+
+func TestAVoidRuleBindsUntilItsPeopleRemoveIt(t *testing.T) {
+	t.Parallel()
+	w := harness.Paired(t)
+	bo := addPhone(t, w, words("devices invite Bo"), w.Owner)
+	report := stealOwnersPhone(t, w)
+	w.Signed(words("rules set release --need 2 --of Ada,Bo --for production")...)
+	signedBy(t, w, words("rules set release --need 1 --of Ada --for production"), w.Owner, bo)
+	if read := report(); !strings.Contains(read, "every version of one that it set must be met") {
+		t.Errorf("the owner reads:\n%s", read)
+	}
+	w.Run("rules").Yes().Says("2 of Ada, Bo", "1 of Ada")
+
+	removal := w.Start("rules", "remove", "release")
+	noError(t, w.Owner.Approve(removal.Link()))
+	w.Run("rules").Yes().Says("2 of Ada, Bo")
+	noError(t, bo.Approve(removal.Link()))
+	removal.Wait().Yes()
+	if rules := w.Run("rules").Yes(); strings.Contains(rules.Stdout, "release:") {
+		t.Error(rules)
+	}
+}

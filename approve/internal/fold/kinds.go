@@ -76,8 +76,12 @@ type spendable interface {
 	isOnce() bool
 }
 
+func kindTables() [][]kind {
+	return [][]kind{coreKinds, teamKinds, gateKinds, projectKinds, channelKinds, decisionKinds, pipelineKinds}
+}
+
 func kindNamed(name string) (*kind, bool) {
-	for _, table := range [...][]kind{coreKinds, teamKinds, gateKinds, projectKinds, channelKinds, decisionKinds, pipelineKinds} {
+	for _, table := range kindTables() {
 		for i := range table {
 			if table[i].name == name {
 				return &table[i], true
