@@ -72,32 +72,33 @@ func ruleInWords(kind Kind, r Rule) string {
 	return text
 }
 
-// A starterList is a part of the starter's lists, and what it comes to in plain words.
-type starterList struct {
-	kind     Kind
-	patterns []string
-	words    string
-}
-
-func starterLists() []starterList {
-	lists := []starterList{
-		{KindShell, everydayCommands(), "the starter's everyday commands (reading, editing and removing files, git short of pushing, build and test tasks, and any code through python or perl)"},
-		{KindShell, weightyCommands(), "the starter's weighty commands (pushing, publishing, deploying, removing folders, discarding work in git, sudo)"},
-		{KindRead, credentialFiles(), "the starter's list of credentials (.env, ~/.ssh, ~/.aws and the like)"},
-	}
-	for _, tools := range [...][2]string{{"go", "Go"}, {"node", "Node"}, {"python", "Python"}, {"rust", "Rust"}} {
-		commands, _, _ := toolchain(tools[0])
-		lists = append(lists, starterList{KindShell, commands, "the starter's " + tools[1] + " tools (building, testing, adding packages and running their code)"})
-	}
-	return lists
-}
-
 // nameStarterLists tells each starter list that is there whole by its name, and returns the other rules.
 func nameStarterLists(kind Kind, rules []Rule) (names []string, others []Rule) {
-	for _, list := range starterLists() {
-		if whole := plainRules(list.patterns); list.kind == kind && len(without(whole, rules)) == 0 {
-			names, rules = append(names, list.words), without(rules, whole)
+	take := func(listKind Kind, patterns []string) bool {
+		list := plainRules(patterns)
+		whole := kind == listKind && len(without(list, rules)) == 0
+		if whole {
+			rules = without(rules, list)
 		}
+		return whole
+	}
+	if take(KindShell, everydayCommands()) {
+		names = append(names, "the starter's everyday commands (reading, editing and removing files, local git, gh api, kill, build and test tasks, and any code through python or perl)")
+	}
+	var languages []string
+	for _, language := range [...]string{"Go", "Node", "Python", "Rust"} {
+		if commands, _, _ := toolchain(strings.ToLower(language)); take(KindShell, commands) {
+			languages = append(languages, language)
+		}
+	}
+	if len(languages) > 0 {
+		names = append(names, "the starter's "+inWords(languages)+" tools (building, testing, adding packages and running their code)")
+	}
+	if take(KindShell, weightyCommands()) {
+		names = append(names, "the starter's weighty commands (pushing, publishing, deploying, removing folders, discarding work in git, sudo)")
+	}
+	if take(KindRead, credentialFiles()) {
+		names = append(names, "the starter's list of credentials (.env, ~/.ssh, ~/.aws and the like)")
 	}
 	return names, rules
 }

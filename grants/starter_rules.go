@@ -9,7 +9,7 @@ import "slices"
 // hold against mistakes only.
 func StarterRules(kinds []string) (allow, ask, deny Rules, wrappers []string) {
 	allowed, hosts := everydayCommands(), []string{"github.com", "raw.githubusercontent.com"}
-	wrappers = []string{"timeout", "{,/usr/bin/}time", "env", "nice", "nohup", "xargs", "command", "{,/bin/,/usr/bin/}{bash,sh,zsh} {-c,-lc}"}
+	wrappers = []string{"timeout", "time", "/usr/bin/time", "env", "nice", "nohup", "xargs", "command", "{,/bin/,/usr/bin/}{bash,sh,zsh} {-c,-lc}"}
 	for _, kind := range [...]string{"go", "node", "python", "rust"} {
 		if slices.Contains(kinds, kind) {
 			commands, docs, runners := toolchain(kind)
