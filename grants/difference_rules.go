@@ -92,7 +92,7 @@ func nameStarterLists(kind Kind, rules []Rule) (names []string, others []Rule) {
 		}
 	}
 	if len(languages) > 0 {
-		names = append(names, "the starter's "+inWords(languages)+" tools (building, testing, adding packages and running their code)")
+		names = append(names, "the starter's "+inWords(languages)+" tools (building, testing, adding packages, and running their programs and the project's)")
 	}
 	if take(KindShell, weightyCommands()) {
 		names = append(names, "the starter's weighty commands (pushing, publishing, deploying, removing folders, discarding work in git, sudo)")

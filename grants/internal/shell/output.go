@@ -25,8 +25,6 @@ func (w *walker) output(node *syntax.CmdSubst, s state) (string, bool) {
 			return temporaryName(c.Words[1:], s)
 		case "seq":
 			return sequence(c.Words[1:])
-		case "date":
-			return timestamp(c.Words[1:])
 		}
 	}
 	switch c.String() {
@@ -71,17 +69,4 @@ func sequence(args []Word) (string, bool) {
 		lines = append(lines, strconv.FormatUint(n, 10))
 	}
 	return strings.Join(lines, "\n"), true
-}
-
-// timestamp stands for what date prints in a format that starts with a digit, and has only digits, - and _.
-func timestamp(args []Word) (string, bool) {
-	if len(args) != 1 || !strings.HasPrefix(args[0].Text, "+%") {
-		return "", false
-	}
-	for _, field := range strings.Split(args[0].Text, "%")[1:] {
-		if field == "" || !strings.Contains("sYymdHMSF", field[:1]) || strings.Trim(field[1:], "-_") != "" {
-			return "", false
-		}
-	}
-	return someNumber, true
 }

@@ -17,7 +17,7 @@ const harmlessVariables = "CI DEBUG VERBOSE LOG_LEVEL NO_COLOR FORCE_COLOR CLICO
 	"PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONIOENCODING PYTHONUTF8 PYTHONFAULTHANDLER " +
 	"DJANGO_SETTINGS_MODULE PYTEST_DISABLE_PLUGIN_AUTOLOAD MPLBACKEND OMP_NUM_THREADS CUDA_VISIBLE_DEVICES RUST_BACKTRACE RUST_LOG " +
 	"CARGO_TERM_COLOR DEBIAN_FRONTEND GIT_TERMINAL_PROMPT GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE " +
-	"HYPOTHESIS_PROFILE GOBIN GOPATH TMPDIR XDG_CACHE_HOME PIP_CACHE_DIR npm_config_cache " +
+	"HYPOTHESIS_PROFILE GOPATH TMPDIR XDG_CACHE_HOME PIP_CACHE_DIR npm_config_cache " +
 	"PYTHONWARNINGS QT_QPA_PLATFORM TS_NODE_TRANSPILE_ONLY TS_NODE_PROJECT BABEL_ENV DO_NOT_TRACK COVERAGE_FILE " +
 	"GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL GIT_COMMITTER_DATE"
 
@@ -51,11 +51,11 @@ func (w *walker) harmless(name string, value Word, program string, s state) bool
 		// These programs run the project's code anyway.
 		return (isPython(program) || among(program, "pytest uv poetry timeout env mypy coverage")) && w.inProject(value, s)
 	}
-	return among(name, harmlessVariables) || !steers(name) && (namedAsHarmless(name) || pointsAtLocalService(name, value))
+	return among(name, harmlessVariables) || !steers(name) && (namedAsHarmless(name) || w.pointsAtLocalService(name, value, s))
 }
 
 // pointsAtLocalService recognises a project's own address for a database or server on this machine.
-func pointsAtLocalService(name string, value Word) bool {
+func (w *walker) pointsAtLocalService(name string, value Word, s state) bool {
 	last := name[strings.LastIndexByte(name, '_')+1:]
 	for part := range strings.SplitSeq(name, "_") {
 		// These say where programs are fetched from, or who runs them.
@@ -71,10 +71,12 @@ func pointsAtLocalService(name string, value Word) bool {
 	case !among(last, "URL URI DSN"):
 		return false
 	}
+	if file, ok := strings.CutPrefix(value.Text, "sqlite:///"); ok {
+		return w.inProject(Word{Text: file}, s) || paths.Within(w.start.Temp, path.Clean(file))
+	}
 	address, err := url.Parse(value.Text)
 	// Some drivers take another host from the query.
-	return err == nil && !strings.Contains(strings.ToLower(address.RawQuery), "host") &&
-		(among(address.Hostname(), loopbackNames) || address.Scheme == "sqlite")
+	return err == nil && !strings.Contains(strings.ToLower(address.RawQuery), "host") && among(address.Hostname(), loopbackNames)
 }
 
 // namedAsHarmless recognises a project's own switches for logging and for tests.
