@@ -79,7 +79,7 @@ func (a *Authority) attempt(s step) (judge, next *Authority, err error) {
 	}
 	judge, base := a, a
 	if keys, since := a.theftIn(s); !since.IsZero() {
-		judge = a.voiding(keys, since)
+		judge = a.Voiding(keys, since)
 		if s.statement.Kind == KindKeyStolen || s.statement.Kind == KindRecoveryFinish {
 			base = judge
 		}
@@ -107,10 +107,10 @@ func (a *Authority) theftIn(s step) (keys []string, since time.Time) {
 	return nil, time.Time{}
 }
 
-// voiding replays the chain, knowing that these keys were stolen. A step that
-// no longer has its signatures stays in the chain and has no effect, unless it
-// took something away.
-func (a *Authority) voiding(keys []string, since time.Time) *Authority {
+// Voiding returns the authority as it would be if these keys were known to be
+// stolen. A step that no longer has its signatures stays in the chain and has no
+// effect, unless it took something away.
+func (a *Authority) Voiding(keys []string, since time.Time) *Authority {
 	replayed := &Authority{voidFrom: copyOf(a.voidFrom)}
 	for _, key := range keys {
 		if !replayed.isVoid(key, since) {

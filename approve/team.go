@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"reflect"
+	"time"
 
 	"example.com/assent/grants"
 )
@@ -113,16 +114,17 @@ func (a *Authority) VerifyTeam(chain []Receipt) (AgreedTeam, error) {
 	return AgreedTeam{links[0], content, links[len(links)-1]}, nil
 }
 
-// RulesTeam reports whether a signing rule covers the agreements of a team of this
-// name. No seat can then agree to it, whatever right it holds.
-func (a *Authority) RulesTeam(team string) bool {
+// RulesTeam reports whether, at t, a signing rule covers the agreements of a team of
+// this name. No seat can then agree to it, whatever right it holds.
+func (a *Authority) RulesTeam(team string, t time.Time) bool {
+	a = a.before(t)
 	scopes := []string{ScopeTeam + team}
 	return len(a.ruleDemands(a.Rules(), Asker{}, scopes)) > 0
 }
 
 func (a *Authority) checkUnruled(bySeat Recorded) error {
 	content, err := teamContent(bySeat, KindTeam)
-	if err == nil && a.before(bySeat.Time).RulesTeam(content.Policy.Team) {
+	if err == nil && a.RulesTeam(content.Policy.Team, bySeat.Time) {
 		return unverifiable("agreement %s is a seat's, and a signing rule covers its team", bySeat.ID.Short())
 	}
 	return err

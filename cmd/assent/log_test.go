@@ -101,7 +101,7 @@ func TestLogFiltersAndFollows(t *testing.T) {
 
 func TestWhatWasDeclinedOrWithdrawnIsLogged(t *testing.T) {
 	w := gatedWorld(t, oneSeatTeam)
-	exec := w.Start("exec", "--", "echo", "--token=hunter2")
+	exec := w.Start("exec", "--", "sh", "-c", "echo --password 'hunter2'")
 	noError(t, w.Owner.Decline(exec.Link()))
 	exec.Wait().Refused("declined")
 	w.Write("plan.md", "Ship it.\n")
@@ -111,7 +111,7 @@ func TestWhatWasDeclinedOrWithdrawnIsLogged(t *testing.T) {
 	w.Run("status").Yes().Says("Nothing is waiting")
 	w.Run("stop", "--all").Yes().Says("for each file")
 
-	w.Run("log", "--result", "refused").Yes().Says("(declined)  request Run echo --token=[redacted]", "(withdrawn)  request Agree to plan.md")
+	w.Run("log", "--result", "refused").Yes().Says("(declined)  request Run a command  (", "(withdrawn)  request Agree to plan.md")
 	if got := resultsOf(logOf(t, w, "--team", "shop")); got != "signed/seen recorded/told" {
 		t.Errorf("the team's log is %q, and should end in the stop of everything", got)
 	}

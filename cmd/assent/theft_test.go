@@ -59,7 +59,7 @@ func TestASeatsAgreementFallsWithARuleThatAThiefLeftOut(t *testing.T) {
 	setDecisionRules(w, "grant: {decider: owner}")
 	report := stealOwnersPhone(t, w)
 	setDecisionRules(w, "style: {decider: owner}")
-	w.Write("assent.yaml", strings.Replace(teamWithRights, `"go test *"`, `"go *"`, 1))
+	w.Write("assent.yaml", teamThatPushes)
 	w.Seat("chief").Run("agree", "--no-wait").Yes()
 	w.Run("verify").Yes()
 	report()
@@ -99,7 +99,7 @@ func TestAThiefsRenewalIsVoid(t *testing.T) {
 func TestTheReportOfATheftNamesWhatTheThiefReleased(t *testing.T) {
 	w := gatedWorld(t, oneSeatTeam)
 	report := stealOwnersPhone(t, w)
-	w.Signed("release")
+	signedBy(t, w, words("release"), addPhone(t, w, words("pair"), w.Owner))
 	if read := report(); !strings.Contains(read, "It released "+w.Dir) {
 		t.Errorf("the owner reads:\n%s", read)
 	}
@@ -130,4 +130,70 @@ func TestAVoidRuleBindsUntilItsPeopleRemoveIt(t *testing.T) {
 	if rules := w.Run("rules").Yes(); strings.Contains(rules.Stdout, "release:") {
 		t.Error(rules)
 	}
+}
+
+var teamThatPushes = strings.Replace(teamWithRights, `"go test *"`, `"git push *"`, 1)
+
+func handMayPush(w *harness.World) harness.Result {
+	return w.Run("check", "--seat", "hand", "--no-wait", "shell", "git push origin")
+}
+
+func TestASeatsAgreementFallsWithAThiefsYes(t *testing.T) {
+	const rule = "decisions: {grant: {decider: owner}}\n"
+	w := worldWithRights(t, rule)
+	report, chief := stealOwnersPhone(t, w), w.Seat("chief")
+	w.Write("assent.yaml", teamThatPushes+rule)
+	w.Signed("decide", "close", shortID.FindString(chief.Run("decide", "open", "grant", "--file", "assent.yaml").Yes().Stdout), "yes")
+	chief.Run("agree", "--no-wait").Yes()
+	handMayPush(w).Yes()
+	if read := report(); !strings.Contains(read, "end with it: 1.") {
+		t.Errorf("the owner reads:\n%s", read)
+	}
+	handMayPush(w).Refused("revoked").Says("took part in the decision")
+}
+
+func TestASeatsAcceptanceFallsWithAThiefsYes(t *testing.T) {
+	w := teamThatRemembers(t, "decisions: {memory: {decider: owner}}\n")
+	report, builder := stealOwnersPhone(t, w), w.Seat("builder")
+	entry := proposeEntry(builder, "Planted.")
+	w.Signed("decide", "close", shortID.FindString(builder.Run("decide", "open", "memory", "--digest", entry).Yes().Stdout), "yes")
+	w.Seat("lead").Run("memory", "accept", entry).Yes()
+	wantTold(t, w, "builder", "Planted.", true)
+	report()
+	wantTold(t, w, "builder", "Planted.", false)
+}
+
+func TestASeatsAgreementFallsWhenTheRuleThatAThiefRemovedReturns(t *testing.T) {
+	w := worldWithRights(t, "")
+	w.Signed(words("rules set lock --need 1 --of Ada --team shop")...)
+	report := stealOwnersPhone(t, w)
+	w.Signed(words("rules remove lock")...)
+	w.Write("assent.yaml", teamThatPushes)
+	w.Seat("chief").Run("agree", "--no-wait").Yes()
+	report()
+	handMayPush(w).Refused("revoked").Says("lifted the team's signing rule")
+	w.Run("agree", "--no-wait").Exits(exitAsk)
+}
+
+func TestARenamingNeedsAfterATheftWhatItNeededBefore(t *testing.T) {
+	w := worldWithRights(t, "")
+	bo := addPhone(t, w, words("devices invite Bo"), w.Owner)
+	w.Signed(words("rules set lock --need 1 --of Bo --team shop")...)
+	report := stealOwnersPhone(t, w)
+	w.Write("assent.yaml", strings.Replace(teamThatPushes, "team: shop", "team: free", 1))
+	signedBy(t, w, words("agree"), bo, w.Owner)
+	report()
+	handMayPush(w).Refused("revoked").Says("stolen")
+}
+
+func TestAReportOfTheftShortensNoRetention(t *testing.T) {
+	t.Parallel()
+	w := harness.Paired(t)
+	w.Signed(words("audit settings --keep 1d --detail full")...)
+	report := stealOwnersPhone(t, w)
+	w.Signed(words("audit settings --keep 365d --detail redacted")...)
+	if read := report(); !strings.Contains(read, "will be stored as they are") {
+		t.Errorf("the owner reads:\n%s", read)
+	}
+	w.Run("audit", "settings").Yes().Says("full", "365")
 }

@@ -3,7 +3,6 @@ package fold
 import (
 	"cmp"
 	"reflect"
-	"slices"
 	"time"
 
 	"example.com/assent/approve"
@@ -88,14 +87,21 @@ func (s *State) setRule(rule decisions.Rule, setter *Grant) *decisions.SetRule {
 // Decided reports whether the team's latest decision of this kind on this state
 // is a yes that can be acted on.
 func (s *State) Decided(team approve.Subject, kind, state string, now time.Time) bool {
-	var latest *Decision
+	latest := s.latestDecision(team, kind, state)
+	return latest != nil && latest.Closed.Verdict == decisions.Yes && s.Doubt(latest, now) == ""
+}
+
+func digestState(digest approve.Digest) string { return "sha256:" + digest.String() }
+
+// latestDecision returns the last one to close with a yes or a no, or nil.
+func (s *State) latestDecision(team approve.Subject, kind, state string) (latest *Decision) {
 	for _, d := range s.decisions.all {
 		decides := d.Kind == kind && d.State == state && keyOf(d.Team) == keyOf(team) && d.Closed != nil && d.Closed.Verdict != decisions.None
 		if decides && (latest == nil || d.Closed.Time.After(latest.Closed.Time)) {
 			latest = d
 		}
 	}
-	return latest != nil && latest.Closed.Verdict == decisions.Yes && s.Doubt(latest, now) == ""
+	return latest
 }
 
 // Doubt says why a closed decision cannot be acted on, or "". Any process of a
@@ -109,19 +115,15 @@ func (s *State) Doubt(d *Decision, now time.Time) string {
 	switch {
 	case s.rightHolds(d.Agreement, now) != nil:
 		return "the team's agreement was revoked after it opened"
-	case slices.ContainsFunc(d.signatures, func(sig signature) bool { return !sig.stands(s) }):
-		return "a passkey that took part was reported stolen"
-	case s.void(d.rules):
-		return underVoidRules
 	case claimed && closedBySeat:
 		return "it rests on a claimed seat, and no person closed it"
 	}
-	return ""
+	return s.theftOfDecision(d)
 }
 
 // checkDecided demands a yes on a digest, if there is a rule for the kind.
 func (s *State) checkDecided(agreement *Grant, kind string, digest approve.Digest, now time.Time) error {
-	if s.DecisionRule(agreement, kind) == nil || s.Decided(agreement.Subjects[0], kind, "sha256:"+digest.String(), now) {
+	if s.DecisionRule(agreement, kind) == nil || s.Decided(agreement.Subjects[0], kind, digestState(digest), now) {
 		return nil
 	}
 	return approve.Denied.Refuse("Open it with: assent decide open "+kind+" --digest "+digest.String(),

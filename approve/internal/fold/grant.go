@@ -34,8 +34,7 @@ type provenance struct {
 	Signers approve.Signers
 	kind    *kind
 	scopes  []string
-	// rules are the owner-wide decision rules under which a seat made the grant.
-	rules *Grant
+	basis   basis // of a grant that a seat made
 }
 
 type provenanceKey struct {
@@ -43,18 +42,18 @@ type provenanceKey struct {
 	kind         *kind
 	told         bool
 	keys, scopes string
-	rules        *Grant
+	basis        basis
 }
 
 func (s *State) provenanceOf(e *Entry) *provenance {
 	scopes := s.scopesOf(e)
-	var rules *Grant
-	if e.Signers.Told {
-		rules = s.rulesNow()
+	var basis basis
+	if team, ok := e.content.(*Team); ok && e.Signers.Told {
+		basis = team.basis(s, e)
 	}
-	key := provenanceKey{e.Asker, e.kind, e.Signers.Told, strings.Join(e.Signers.Keys, " "), fmt.Sprintf("%q", scopes), rules}
+	key := provenanceKey{e.Asker, e.kind, e.Signers.Told, strings.Join(e.Signers.Keys, " "), fmt.Sprintf("%q", scopes), basis}
 	if s.provenances[key] == nil {
-		s.provenances[key] = &provenance{e.Asker, e.Signers, e.kind, scopes, rules}
+		s.provenances[key] = &provenance{e.Asker, e.Signers, e.kind, scopes, basis}
 	}
 	return s.provenances[key]
 }
@@ -125,11 +124,11 @@ func (s *State) notEnded(g *Grant, subject approve.Subject, now time.Time) error
 		return approve.Expired.Refuse(again, "it was good for one use, which a restored backup may have lost")
 	case !g.Expires.IsZero() && now.After(g.Expires):
 		return approve.Expired.Refuse(again, "it ran out at %s", g.Expires.Format(time.RFC3339))
-	case s.void(g):
-		return approve.Revoked.Refuse(again, "a passkey that signed it was reported stolen")
-	case s.void(g.rules):
-		return approve.Revoked.Refuse(again, underVoidRules)
-	case g.Via != nil && s.rightHolds(g.Via, now) != nil:
+	}
+	if theft := s.theftOfGrant(g); theft != "" {
+		return approve.Revoked.Refuse(again, "%s", theft)
+	}
+	if g.Via != nil && s.rightHolds(g.Via, now) != nil {
 		return approve.Revoked.Refuse(again, "the right that it came through was revoked")
 	}
 	return nil
@@ -142,6 +141,9 @@ func (s *State) rightHolds(right *Grant, now time.Time) error {
 }
 
 func (s *State) quorumOf(g *Grant) approve.Quorum {
+	if g.Kind() == approve.KindTeam {
+		return s.teamQuorum(g.Asker, g.scopes, g.Signers, g.Time)
+	}
 	return s.authority.Quorum(g.Asker, g.scopes, g.Signers, g.Time)
 }
 

@@ -9,7 +9,11 @@ import (
 	"example.com/assent/grants/memory"
 )
 
-const seeMemory = "`assent memory list` shows the entries."
+const (
+	seeMemory = "`assent memory list` shows the entries."
+	// memoryDecision is the kind of decision that governs a seat's acceptance.
+	memoryDecision = "memory"
+)
 
 type memoryState struct {
 	book        memory.Book
@@ -25,14 +29,15 @@ func (s *State) keepMemory(book memory.Book) {
 // An acceptance is what an entry rests on: a signature, or a seat's right under an agreement.
 type acceptance struct {
 	signature
-	agreement, rules *Grant
+	agreement *Grant
+	basis     basis
 }
 
 // Memory returns every entry. One whose acceptance no longer stands is a proposal again.
 func (s *State) Memory(now time.Time) memory.Book {
 	type right struct {
-		agreement, rules *Grant
-		seat             string
+		agreement *Grant
+		seat      string
 	}
 	state, held := &s.decisions.memory, map[right]bool{}
 	return state.book.Lapse(func(entry memory.Entry) bool {
@@ -40,11 +45,11 @@ func (s *State) Memory(now time.Time) memory.Book {
 			return state.authority == s.authority || state.acceptances[entry.ID].stands(s)
 		}
 		accepted := state.acceptances[entry.ID]
-		used := right{accepted.agreement, accepted.rules, entry.Accepted.By}
+		used := right{accepted.agreement, entry.Accepted.By}
 		if _, known := held[used]; !known {
-			held[used] = s.heldAcceptSince(used.agreement, used.seat, now) && !s.void(used.rules)
+			held[used] = s.heldAcceptSince(used.agreement, used.seat, now)
 		}
-		return held[used]
+		return held[used] && s.theftOfBasis(accepted.basis) == ""
 	})
 }
 
@@ -139,7 +144,7 @@ func (c *MemoryAccept) check(s *State, e *Entry) error {
 	_, g, err := c.next(s, e)
 	for _, id := range c.Entries {
 		if err == nil && e.Signers.Told {
-			err = s.checkDecided(g, "memory", id, e.Raw.Time)
+			err = s.checkDecided(g, memoryDecision, id, e.Raw.Time)
 		}
 	}
 	return err
@@ -152,8 +157,8 @@ func (c *MemoryAccept) apply(s *State, e *Entry) {
 	if state.acceptances == nil {
 		state.acceptances = map[string]acceptance{}
 	}
-	for _, id := range c.ids() {
-		state.acceptances[id] = acceptance{signature{c.Signer, e.Signers, e.Raw.Time}, g, s.rulesNow()}
+	for _, id := range c.Entries {
+		state.acceptances[id.String()] = acceptance{signature{c.Signer, e.Signers, e.Raw.Time}, g, s.basisOf(g, memoryDecision, id)}
 	}
 }
 

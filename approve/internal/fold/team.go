@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/grants"
 )
 
 var teamKinds = []kind{
@@ -45,15 +46,26 @@ func (c *Team) scopes(s *State, e *Entry) []string {
 	return slices.Compact(scopes)
 }
 
-// weigh also asks of a renaming what each name needs alone, since a checker knows only the new one.
+// basis is for an agreement that a seat makes. No decision governs a project's first.
+func (c *Team) basis(s *State, e *Entry) basis {
+	if e.Subjects[0].Base.IsZero() {
+		return basis{rules: s.rulesNow()}
+	}
+	return s.basisOf(s.grants[e.Via], grants.RightGrant, c.Files[0].SHA256)
+}
+
 func (c *Team) weigh(s *State, e *Entry) approve.Quorum {
-	scopes := c.scopes(s, e)
-	together := s.authority.Quorum(e.Asker, scopes, e.Signers, e.Raw.Time)
+	return s.teamQuorum(e.Asker, c.scopes(s, e), e.Signers, e.Raw.Time)
+}
+
+// teamQuorum also asks of a renaming what each name needs alone, since a checker knows only the new one.
+func (s *State) teamQuorum(asker approve.Asker, scopes []string, signers approve.Signers, t time.Time) approve.Quorum {
+	together := s.authority.Quorum(asker, scopes, signers, t)
 	if together.Missing > 0 || len(scopes) == 1 {
 		return together
 	}
 	for _, scope := range scopes {
-		if alone := s.authority.Quorum(e.Asker, []string{scope}, e.Signers, e.Raw.Time); alone.Missing > 0 {
+		if alone := s.authority.Quorum(asker, []string{scope}, signers, t); alone.Missing > 0 {
 			alone.Signed = together.Signed
 			return alone
 		}

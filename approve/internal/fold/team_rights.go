@@ -56,7 +56,7 @@ func (s *State) SeatRight(asker approve.Asker, team approve.Subject, content app
 	if _, byAgents := right.Signature(); byAgents >= approve.MaxAgentAgreements {
 		return "", fmt.Errorf("seats have made %d agreements since a person last signed", byAgents)
 	}
-	if s.authority.RulesTeam(content.Policy.Team) {
+	if s.authority.RulesTeam(content.Policy.Team, now) {
 		return "", fmt.Errorf("a signing rule says who signs for the team %s", content.Policy.Team)
 	}
 	switch held := right.Value.(type) {

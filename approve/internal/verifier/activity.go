@@ -175,7 +175,7 @@ func (v *Verifier) flushCounts() {
 func (v *Verifier) startActivity() error {
 	a := &v.activity
 	a.counted, a.grown, a.inspect = map[activity.Record]activity.Record{}, make(chan struct{}), make(chan struct{}, 1)
-	a.settings.Store(v.activitySettings())
+	a.settings.Store(activitySettings(v.state))
 	if !v.ledgerLoaded() {
 		return nil // leave the records as they are, for when it has been mended
 	}
@@ -233,7 +233,7 @@ func (v *Verifier) followActivitySettings(e *fold.Entry) {
 		return
 	}
 	a := &v.activity
-	a.settings.Store(v.activitySettings())
+	a.settings.Store(activitySettings(v.state))
 	if !e.IsStep() {
 		if err := v.pruneAsSigned(); err != nil {
 			v.config.Log.Error("the activity log was not pruned", "error", err)

@@ -28,30 +28,29 @@ func (v *Verifier) keyRemoval(in api.Alter) (alteration, error) {
 
 // theftNotes says what a report of theft undoes, and what it cannot.
 func (v *Verifier) theftNotes(key string, since time.Time) []api.Note {
-	var inForce int
+	after, now := v.state.AfterTheft(key, since), v.now()
+	var ended int
 	var warnings []api.Note
-	for _, g := range v.state.Newest(func(g *fold.Grant) bool { return !g.Time.Before(since) && slices.Contains(g.Signers.Keys, key) }) {
-		if len(v.state.Held(g, v.now())) > 0 {
-			inForce++
+	for _, g := range v.state.Newest(func(g *fold.Grant) bool { return !g.Time.Before(since) }) {
+		if g.Revocable() && len(v.state.Held(g, now)) > len(after.Held(g, now)) {
+			ended++
 		}
-		warnings = append(warnings, v.theftWarning(g)...)
+		if project := g.Subjects[0]; g.Kind() == approve.KindRelease && isReleased(v.state, project) && !isReleased(after, project) {
+			warnings = append(warnings, noted("warn", "It released %s on %s. Hooks stay off there until you run `assent agree` in that folder.", project.Name, v.machineName(project.Machine))...)
+		}
 	}
-	if len(v.state.Authority().Rules()) > 0 {
+	if after.VoidRules() > v.state.VoidRules() {
+		warnings = append(warnings, noted("warn", "It set the owner-wide decision rules. Those settings are void, even if they were stricter, and so is what seats decided or agreed under them.")...)
+	}
+	if len(after.Authority().Rules()) > 0 {
 		warnings = append(warnings, noted("warn", "No signing rule asks for fewer people afterwards: every version of one that it set must be met. If that takes people who are gone or voided, what the rule covers stays refused for good.")...)
 	}
 	return slices.Concat(
 		noted("narrow", "Whatever it granted since %s becomes void, passkeys and machines included. Its revocations stay.", since.Format(minuteLayout)),
-		noted("info", "Grants in force that it signed since then: %d.", inForce), warnings)
+		noted("info", "Grants in force that end with it: %d.", ended), warnings, activityNotes(*activitySettings(v.state), *activitySettings(after)))
 }
 
-func (v *Verifier) theftWarning(g *fold.Grant) []api.Note {
-	switch subject := g.Subjects[0]; g.Kind() {
-	case fold.KindDecisionRules:
-		return noted("warn", "It set the owner-wide decision rules. The ones before them return, even if they were looser, and what seats decided or agreed under its rules is void.")
-	case approve.KindRelease:
-		if _, release := v.state.ProjectStanding(subject.Machine, subject.Name); release == g {
-			return noted("warn", "It released %s on %s. Hooks stay off there until you run `assent agree` in that folder.", subject.Name, v.machineName(subject.Machine))
-		}
-	}
-	return nil
+func isReleased(state *fold.State, project approve.Subject) bool {
+	_, release := state.ProjectStanding(project.Machine, project.Name)
+	return release != nil
 }

@@ -97,7 +97,7 @@ func (v *Verifier) closeRequest(r *request, state string, why *approve.Refusal) 
 	v.publish(closed)
 	// Strangers must not fill the log, and a private request is no one else's to read.
 	if r.Asker != (approve.Asker{}) && !r.Private {
-		v.note(action{Asker: r.Asker, Kind: "request", Target: r.Title, Result: api.ResultRefused, Reason: approve.Reason(state)})
+		v.note(action{Asker: r.Asker, Kind: "request", Target: publicTitle(r.Kind, r.Title), Result: api.ResultRefused, Reason: approve.Reason(state)})
 	}
 	if err != nil {
 		return closed, notWritten(err)

@@ -22,11 +22,17 @@ const (
 	pruneStep = 2000
 )
 
-func (v *Verifier) activitySettings() *fold.ActivitySet {
-	if g := v.state.Setting(fold.SubjectActivity, fold.KindActivitySet); g != nil {
-		return g.Value.(*fold.ActivitySet)
+func activitySettings(state *fold.State) *fold.ActivitySet {
+	settings := fold.ActivitySet{Detail: activity.Redacted, KeepSeconds: int64(defaultKeep / time.Second)}
+	subject := approve.Subject{Type: fold.SubjectActivity, Name: fold.KindActivitySet}
+	if g := state.Standing(subject); g != nil {
+		settings = *g.Value.(*fold.ActivitySet)
 	}
-	return &fold.ActivitySet{Detail: activity.Redacted, KeepSeconds: int64(defaultKeep / time.Second)}
+	// A report of theft must not bring on the deletion of its own evidence.
+	if g := state.Current(subject); g != nil {
+		settings.KeepSeconds = max(settings.KeepSeconds, g.Value.(*fold.ActivitySet).KeepSeconds)
+	}
+	return &settings
 }
 
 // inspectActivitySoon asks for the chain to be checked and pruned. It needs no lock.
@@ -77,6 +83,7 @@ func (v *Verifier) pruneAsSigned() error {
 		anchor.Pruned = through
 	}
 	if anchor.Pruned == a.anchor.Pruned && anchor.Lost.Equal(a.anchor.Lost) {
+		_ = v.store.Scrub() // in case the verifier died before it could; a failure is tried again
 		return nil
 	}
 	a.alarmed.Store(false)
@@ -167,7 +174,7 @@ func (v *Verifier) alarmActivity(broken error) {
 func (v *Verifier) ActivitySettings(context.Context, Caller, struct{}) (api.ActivitySettings, error) {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
-	settings := v.activitySettings()
+	settings := activitySettings(v.state)
 	return api.ActivitySettings{Detail: string(settings.Detail), KeepSeconds: settings.KeepSeconds}, nil
 }
 
@@ -175,7 +182,7 @@ func (v *Verifier) ActivitySettings(context.Context, Caller, struct{}) (api.Acti
 func (v *Verifier) SetActivity(_ context.Context, caller Caller, in api.SetActivity) (api.Request, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	old := *v.activitySettings()
+	old := *activitySettings(v.state)
 	next := fold.ActivitySet{Detail: cmp.Or(activity.Detail(in.Detail), old.Detail), KeepSeconds: cmp.Or(in.KeepSeconds, old.KeepSeconds)}
 	switch {
 	case !next.Detail.Known():
