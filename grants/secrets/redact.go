@@ -34,7 +34,7 @@ func Redact(text string) string {
 
 // isScheme tells the "Bearer" of "Authorization: Bearer $TOKEN" from a secret.
 func isScheme(value string) bool {
-	return slices.Contains([]string{"bearer", "basic", "token", "link"}, strings.ToLower(value))
+	return slices.Contains([]string{"bearer", "basic", "token", "link", "apikey"}, strings.ToLower(value))
 }
 
 func redactKnownKinds(text string) string {
@@ -59,20 +59,26 @@ func mayHoldNamedSecret(text string) bool {
 // Each rule keeps its groups and hides what follows the first.
 var rules = sync.OnceValue(func() []*regexp.Regexp {
 	const (
-		name = `(?:password|passwd|passphrase|[_-]pass|_pwd|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)`
+		name = `(?:password|passwd|passphrase|(?:\b|_)pass|_pwd|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)`
+		// Variables in capitals go by more names, such as SECRET_KEY_BASE and STRIPE_KEY.
+		variable = `(?-i:(?:_KEY|(?:PASSWORD|SECRET|TOKEN)_[A-Z0-9_]+))`
 		// A substitution is not a secret, and a reader of the log needs to see it.
-		value = `(?:'[^'\n]+'|"[^"$` + "`" + `\n]+"|[^\s'"$` + "`" + `;&|<>()-][^\s'"` + "`" + `;&|<>()]*)`
-		word  = `[^\s'"$` + "`" + `;&|<>()]+`
+		quoted = `"[^"$` + "`" + `\n](?:[^"$` + "`" + `\n]|\$\w)*"`
+		value  = `(?:'[^'\n]+'|` + quoted + `|[^\s\\'"$` + "`" + `;&|<>()-][^\s'"` + "`" + `;&|<>()]*)`
+		word   = `[^\s'"$` + "`" + `;&|<>()]+`
+		gap    = `(?:[ \t]|\\\n)+`
 	)
 	var compiled []*regexp.Regexp
 	for _, pattern := range []string{
 		`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`,
-		`((?:authorization|cookie|-` + name + `):[ \t]*(?:(?:bearer|basic|token|link)[ \t]+)?)` + word + `(?:[ \t]*; ?[\w-]+=` + word + `)*`,
+		`(authorization:[ \t]*(?:[a-z][\w-]*[ \t]+)?)` + word,
+		`((?:cookie|api-?key|-key|-` + name + `):[ \t]*(?:(?:bearer|basic|token)[ \t]+)?)` + word + `(?:[ \t]*; ?[\w-]+=` + word + `)*`,
 		`([?&#](?:key|auth|sig|[\w-]*signature)=)` + word,
-		`(` + name + `=)` + value,
-		`((?:^|\s)--?[\w-]*` + name + `[ \t]+)` + value,
-		`(` + name + `"[ \t]*:[ \t]*)"[^"$` + "`" + `\n]+"`,
-		`(\bcurl\b[^\n;&|]*?\s(?:-u|--user)[ =]?['"]?[^\s:'"]*:)` + word,
+		`((?:` + name + `|` + variable + `)=)` + value,
+		`((?:^|\s)(?:--?[\w-]*` + name + `|\w+_secret_access_key)` + gap + `)` + value,
+		`(` + name + `"[ \t]*:[ \t]*)` + quoted,
+		`(` + name + `\\"[ \t]*:[ \t]*\\")[^"$\\` + "`" + `\n]+`,
+		`(\bcurl\b(?:[^\n;&|]|\\\n)*?\s(?:-u|--user)[ =]?['"]?[^\s:'"]*:)` + word,
 	} {
 		compiled = append(compiled, regexp.MustCompile("(?i)"+pattern))
 	}

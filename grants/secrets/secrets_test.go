@@ -62,16 +62,23 @@ func TestNoFalseAlarms(t *testing.T) {
 
 func TestRedact(t *testing.T) {
 	for text, want := range map[string]string{
-		"git clone https://me:p@ss@example.org/r.git":       "git clone https://me:[redacted]@example.org/r.git",
-		"https://example.org/?a=1&access_token=abc&b=2":     "https://example.org/?a=1&access_token=[redacted]&b=2",
-		"https://example.org/?X-Amz-Signature=abc&key=d":    "https://example.org/?X-Amz-Signature=[redacted]&key=[redacted]",
-		"curl -H 'Authorization: Bearer abc' example.org":   "curl -H 'Authorization: Bearer [redacted]' example.org",
-		`curl -H "X-Api-Key: abc" -H "Cookie: a=1; b=2" x`:  `curl -H "X-Api-Key: [redacted]" -H "Cookie: [redacted]" x`,
-		"curl -s -u me:abc example.org":                     "curl -s -u me:[redacted] example.org",
-		`curl -d '{"password": "a b", "user": "me"}'`:       `curl -d '{"password": [redacted], "user": "me"}'`,
-		"tool --password 'a $b' --token=abc --api-key d ok": "tool --password [redacted] --token=[redacted] --api-key [redacted] ok",
-		"AWS_SECRET_ACCESS_KEY=a/b+c PGPASSWORD=d psql;ls":  "AWS_SECRET_ACCESS_KEY=[redacted] PGPASSWORD=[redacted] psql;ls",
-		"TOKEN=abc;rm -rf build":                            "TOKEN=[redacted];rm -rf build",
+		"git clone https://me:p@ss@example.org/r.git":                                "git clone https://me:[redacted]@example.org/r.git",
+		"https://example.org/?a=1&access_token=abc&b=2":                              "https://example.org/?a=1&access_token=[redacted]&b=2",
+		"https://example.org/?X-Amz-Signature=abc&key=d":                             "https://example.org/?X-Amz-Signature=[redacted]&key=[redacted]",
+		"curl -H 'Authorization: Bearer abc' example.org":                            "curl -H 'Authorization: Bearer [redacted]' example.org",
+		`curl -H "X-Api-Key: abc" -H "Cookie: a=1; b=2" x`:                           `curl -H "X-Api-Key: [redacted]" -H "Cookie: [redacted]" x`,
+		"curl -s -u me:abc example.org":                                              "curl -s -u me:[redacted] example.org",
+		`curl -d '{"password": "a b", "user": "me"}'`:                                `curl -d '{"password": [redacted], "user": "me"}'`,
+		"tool --password 'a $b' --token=abc --api-key d ok":                          "tool --password [redacted] --token=[redacted] --api-key [redacted] ok",
+		"AWS_SECRET_ACCESS_KEY=a/b+c PGPASSWORD=d psql;ls":                           "AWS_SECRET_ACCESS_KEY=[redacted] PGPASSWORD=[redacted] psql;ls",
+		`curl -H "api-key: a" -H 'apikey: b' -H 'X-Auth-Key: c'`:                     `curl -H "api-key: [redacted]" -H 'apikey: [redacted]' -H 'X-Auth-Key: [redacted]'`,
+		"curl -H 'Authorization: ApiKey abc' x":                                      "curl -H 'Authorization: ApiKey [redacted]' x",
+		"curl -H 'Authorization: abc' x":                                             "curl -H 'Authorization: [redacted]' x",
+		`SECRET_KEY_BASE=a GH_TOKEN_RO=b STRIPE_KEY=c PASS=d DB_PASSWORD="e$f" make`: "SECRET_KEY_BASE=[redacted] GH_TOKEN_RO=[redacted] STRIPE_KEY=[redacted] PASS=[redacted] DB_PASSWORD=[redacted] make",
+		`curl -d "{\"password\":\"abc\"}"`:                                           `curl -d "{\"password\":\"[redacted]\"}"`,
+		"aws configure set aws_secret_access_key abc":                                "aws configure set aws_secret_access_key [redacted]",
+		"curl x \\\n -u me:abc --password \\\n def":                                  "curl x \\\n -u me:[redacted] --password \\\n [redacted]",
+		"TOKEN=abc;rm -rf build":                                                     "TOKEN=[redacted];rm -rf build",
 	} {
 		if got := Redact(text); got != want {
 			t.Errorf("Redact(%q)\n got %q\nwant %q", text, got, want)
@@ -88,6 +95,7 @@ func TestRedactLeavesTheRest(t *testing.T) {
 		`curl -H "Authorization: Bearer $TOKEN" https://me:$PASS@example.org`,
 		"docker login --password-stdin registry",
 		"psql --no-password --list",
+		"sort_key=name BYPASS=1 tool",
 	} {
 		if got := Redact(text); got != text {
 			t.Errorf("Redact(%q) = %q", text, got)
