@@ -2383,12 +2383,18 @@ components:
           $ref: "#/components/schemas/memory.Note"
       type: object
     api.Redeem:
-      description: Redeem asks whether a receipt's statement is still in force, and spends it if it is good for one use. Holding the statement is the credential.
+      description: "Redeem asks whether a receipt's statement is still in force, and spends it if it is good for one use. The receipt's proofs are the credential: a request's link shows only the statement."
       properties:
         nonce:
           contentEncoding: base64url
           description: Nonce is 32 random bytes, which the record of the spending will carry.
           type: string
+        proofs:
+          items:
+            $ref: "#/components/schemas/approve.Proof"
+          type:
+          - array
+          - "null"
         statement:
           contentEncoding: base64url
           type: string

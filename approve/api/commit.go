@@ -23,9 +23,10 @@ type NewPipeline struct {
 }
 
 // Redeem asks whether a receipt's statement is still in force, and spends it if
-// it is good for one use. Holding the statement is the credential.
+// it is good for one use. The receipt's proofs are the credential: a request's link shows only the statement.
 type Redeem struct {
-	Statement approve.Bytes `json:"statement"`
+	Statement approve.Bytes   `json:"statement"`
+	Proofs    []approve.Proof `json:"proofs"`
 	// Nonce is 32 random bytes, which the record of the spending will carry.
 	Nonce approve.Bytes `json:"nonce"`
 }

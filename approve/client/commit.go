@@ -37,7 +37,7 @@ func Redeem(ctx context.Context, verifier string, trust approve.Trust, receipt a
 	if err != nil {
 		return err
 	}
-	in := api.Redeem{Statement: receipt.Statement, Nonce: make([]byte, 32)}
+	in := api.Redeem{Statement: receipt.Statement, Proofs: receipt.Proofs, Nonce: make([]byte, 32)}
 	rand.Read(in.Nonce)
 	var answer approve.Receipt
 	if _, err := conn.send(ctx, http.MethodPost, "/v1/receipt/redeem", "", in, &answer); err != nil {

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/harness"
 )
 
@@ -160,4 +162,30 @@ func TestTheCIStep(t *testing.T) {
 	}
 	noError(t, w.Owner.Revoke("pipeline"))
 	runner.Run(words("agree --commit HEAD --for production")...).Refused("revoked")
+}
+
+func TestOnlyAReceiptsHolderCanSpendIt(t *testing.T) {
+	t.Parallel()
+	w := harness.Paired(t)
+	c, err := client.New(client.Config{Home: w.Home})
+	noError(t, err)
+	request, err := c.AgreeCommit(t.Context(), api.AgreeCommit{Commit: strings.Repeat("a", 40), Audience: "production"})
+	noError(t, err)
+	reader := harness.NewPhone(t, w.Origin)
+	view, err := reader.Read(request.URL)
+	noError(t, err)
+	noError(t, w.Owner.Approve(request.URL))
+	err = reader.Send("/v1/receipt/redeem", "", api.Redeem{Statement: view.Options[0].Statement, Nonce: make([]byte, 32)}, new(approve.Receipt))
+	wantRefusal(t, err, approve.Unsigned, "no such agreement")
+
+	staging, err := c.NewPipeline(t.Context(), api.NewPipeline{Name: "ci", Audiences: []string{"staging"}, Days: 1})
+	noError(t, err)
+	noError(t, w.Owner.Approve(staging.Request.URL))
+	w.With("ASSENT_TOKEN="+staging.Token).Run("receipt", "show", request.ID).Refused("denied").Says("its own audiences")
+
+	receipt, err := c.Receipt(t.Context(), api.Target{ID: request.ID})
+	noError(t, err)
+	authority, err := c.Authority(t.Context())
+	noError(t, err)
+	noError(t, client.Redeem(t.Context(), w.Origin, authority.Trust(), receipt))
 }

@@ -120,6 +120,18 @@ func (v *Verifier) pipelineOf(machine, token string) (*fold.Pipeline, error) {
 	return g.Value.(*fold.Pipeline), nil
 }
 
+// pipelineMayRead keeps a token from a receipt that would pass another audience's gate.
+func (v *Verifier) pipelineMayRead(caller Caller, g *fold.Grant) error {
+	token, err := v.pipelineOf(caller.Machine, caller.Token)
+	if err != nil {
+		return err
+	}
+	if commit, ok := g.Value.(*fold.Commit); !ok || !slices.Contains(token.Audiences, commit.Audience) {
+		return approve.Denied.Refuse("Use a machine's token.", "a pipeline can only read the receipts of commits for its own audiences")
+	}
+	return nil
+}
+
 func (v *Verifier) pipelineCaller(c claims) (Caller, error) {
 	token, err := v.pipelineOf(c.Subject, c.ID)
 	if err != nil {
@@ -143,7 +155,8 @@ func (v *Verifier) Redeem(_ context.Context, _ Caller, in api.Redeem) (approve.R
 		return approve.Receipt{}, err
 	}
 	g := v.state.Grant(approve.StatementID(in.Statement))
-	if g == nil || !slices.Contains([]string{approve.KindCommit, approve.KindFile, approve.KindTeam}, g.Kind()) {
+	if g == nil || !slices.Contains([]string{approve.KindCommit, approve.KindFile, approve.KindTeam}, g.Kind()) ||
+		!v.state.Holds(approve.Entry{Position: g.Position, Time: g.Time, Statement: in.Statement, Proofs: in.Proofs}) {
 		return approve.Receipt{}, approve.Unsigned.Refuse("Check that this is the verifier which the receipt came from.", "the verifier holds no such agreement")
 	}
 	for _, subject := range g.Subjects {

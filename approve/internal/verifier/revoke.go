@@ -2,6 +2,7 @@ package verifier
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -150,8 +151,10 @@ func (v *Verifier) Receipt(_ context.Context, caller Caller, in api.Target) (app
 	if len(grants) == 0 {
 		return approve.Receipt{}, errNeverAgreed(in.Path)
 	}
-	if caller.Role == Pipeline && grants[0].Kind() != approve.KindCommit {
-		return approve.Receipt{}, approve.Denied.Refuse("Use a machine's token.", "a pipeline can only read the receipts of commits")
+	if caller.Role == Pipeline {
+		if err := v.pipelineMayRead(caller, grants[0]); err != nil {
+			return approve.Receipt{}, err
+		}
 	}
 	return v.wholeReceipt(grants[0].Position)
 }
@@ -204,13 +207,17 @@ func (v *Verifier) HandIn(_ context.Context, _ Caller, in Revocation) (Revoked, 
 type unwritten struct {
 	statement approve.Bytes
 	proofs    []approve.Proof
+	// effect is the same for every try at taking the same things back.
+	effect string
 }
 
 // oweIfLessening keeps a full disk from leaving in force what an owner took back.
 func (v *Verifier) oweIfLessening(e *fold.Entry) {
-	owed := slices.ContainsFunc(v.unwritten, func(u unwritten) bool { return slices.Equal(u.statement, e.Raw.Statement) })
-	if e.Lessens() && !owed && len(v.unwritten) < maxUnwritten {
-		v.unwritten = append(v.unwritten, unwritten{e.Raw.Statement, e.Raw.Proofs})
+	effect := fmt.Sprintf("%s %q", e.Kind, e.Subjects)
+	owed := slices.ContainsFunc(v.unwritten, func(u unwritten) bool { return u.effect == effect })
+	// No machine can crowd out what a person signed.
+	if e.Lessens() && !owed && (len(v.unwritten) < maxUnwritten || !e.Signers.Told) {
+		v.unwritten = append(v.unwritten, unwritten{e.Raw.Statement, e.Raw.Proofs, effect})
 	}
 }
 
