@@ -56,8 +56,8 @@ func (a *Authority) readStep(entry Entry) (step, error) {
 		return step{}, Stale.Refuse("Ask again.", "people, keys, machines or rules changed after this was asked")
 	case entry.Time.After(statement.Deadline):
 		return step{}, Expired.Refuse("Ask again.", "it was signed after its deadline")
-	case !entry.Time.After(a.step.entry.Time):
-		return step{}, unverifiable("the times in the authority chain do not rise")
+	case !entry.Time.After(a.step.entry.Time) || !entry.Time.Equal(entry.Time.Truncate(time.Millisecond)):
+		return step{}, unverifiable("the times in the authority chain do not rise in whole milliseconds")
 	}
 	s := step{entry: entry, id: StatementID(entry.Statement), statement: statement}
 	if s.change, err = readChange(statement); err != nil {

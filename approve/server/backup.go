@@ -19,6 +19,8 @@ type Restored struct {
 	BackupTime time.Time
 	// Recovered counts the later revocations and authority steps that were put back.
 	Recovered int
+	// Unread says why the replaced database could not be searched for those to its end, or is nil.
+	Unread error
 	// Aside is the folder with the replaced files, or empty if there were none.
 	Aside string
 	// Request is what an owner must sign before any grant or token holds again.

@@ -60,6 +60,9 @@ that the machine has seen. Those come from --trust, or this machine's trust file
 				return err
 			}
 			a.done(pendingLine(restored.Request), "Restored the backup of %s, and %d later revocations and key changes.", clockTime(restored.BackupTime), restored.Recovered)
+			if restored.Unread != nil {
+				a.say("%s Later revocations may be missing, since the last database could not be read: %v", paint(yellow, "!"), restored.Unread)
+			}
 			if restored.Aside != "" {
 				a.print("The replaced files are in %s.", restored.Aside)
 			}

@@ -3,18 +3,13 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
-	"example.com/assent/approve/client"
 	"example.com/assent/approve/server"
 	"example.com/assent/cmd/assent/internal/harness"
 )
@@ -124,40 +119,3 @@ func TestASecondVerifierOnOneFolderIsRefused(t *testing.T) {
 }
 
 // The binary has no way to move its clock, so this verifier runs in the test's process.
-func TestAClockSetBackIsRefused(t *testing.T) {
-	t.Parallel()
-	w := agreedAndRevoked(t)
-	w.Write("c.md", "text")
-	w.Signed("agree", "c.md")
-	w.Stop()
-	var offset atomic.Int64
-	offset.Store(int64(-time.Hour))
-	s, err := server.New(server.Config{Dir: filepath.Join(w.Home, "verifier"), Origin: w.Origin, Now: func() time.Time { return time.Now().Add(time.Duration(offset.Load())) }})
-	noError(t, err)
-	defer s.Close()
-	socket, err := server.ListenSocket(client.SocketPath(w.Home))
-	noError(t, err)
-	local := httptest.NewUnstartedServer(s.SocketHandler())
-	noError(t, local.Listener.Close())
-	local.Listener = socket
-	local.Start()
-	defer local.Close()
-
-	w.Run("verify", "a.md").Refused("unverifiable").Says("clock was set back")
-	w.Run("agree", "b.md").Refused("unverifiable")
-	w.Run("revoke", "c.md").Yes()
-	offset.Store(0)
-	w.Run("verify", "a.md").Yes()
-	w.Run("verify", "c.md").Refused("revoked")
-
-	// A request that has expired stays expired when the clock goes back.
-	c, err := client.New(client.Config{Home: w.Home})
-	noError(t, err)
-	request, err := c.Agree(t.Context(), api.Agree{Asking: api.Asking{Seconds: 60}, Files: []api.File{textFile("/plan.md", "text")}})
-	noError(t, err)
-	offset.Store(int64(2 * time.Minute))
-	w.Run("status").Yes()
-	offset.Store(0)
-	_, err = c.Wait(t.Context(), request, nil)
-	wantRefusal(t, err, approve.Expired, "expired")
-}

@@ -1,47 +1,21 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"net"
-	"net/http"
-	"path/filepath"
-	"sync/atomic"
 	"testing"
 	"time"
 
-	"example.com/assent/approve/client"
-	"example.com/assent/approve/server"
 	"example.com/assent/cmd/assent/internal/harness"
 )
 
-// gatedWorldWithClock runs the verifier in this process, so that its time can be moved on.
-// It starts at the next noon, UTC, to keep clear of the turn of the day.
+// gatedWorldWithClock starts at the next noon, UTC, to keep clear of the turn of the day.
 func gatedWorldWithClock(t *testing.T, teamFile string) (w *harness.World, pass func(time.Duration)) {
 	t.Parallel()
 	w = harness.New(t)
-	var ahead atomic.Int64
-	ahead.Store(int64(time.Until(time.Now().Truncate(24 * time.Hour).Add(36 * time.Hour))))
-	now := func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }
-	s, err := server.New(server.Config{Dir: filepath.Join(w.Home, "verifier"), Origin: w.Origin, Now: now})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = s.Close() })
-	socket, socketErr := server.ListenSocket(client.SocketPath(w.Home))
-	port, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", w.Port))
-	if err = errors.Join(socketErr, err); err != nil {
-		t.Fatal(err)
-	}
-	for listener, handler := range map[net.Listener]http.Handler{socket: s.SocketHandler(), port: s.Handler()} {
-		web := &http.Server{Handler: handler}
-		go web.Serve(listener) //nolint:errcheck // it ends with the Close below
-		t.Cleanup(func() { _ = web.Close() })
-	}
+	clock := serveWithClock(t, w, time.Until(time.Now().Truncate(24*time.Hour).Add(36*time.Hour)))
 	w.Pair()
 	w.Write("assent.yaml", teamFile)
 	w.Signed("agree")
-	return w, func(d time.Duration) { ahead.Add(int64(d)) }
+	return w, clock.pass
 }
 
 func permit(t *testing.T, w *harness.World, label, line string) {

@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -12,6 +13,9 @@ import (
 // A Check verifies both chains. It takes every entry, then EndLedger, then every
 // link, then Finish. Its errors name the first bad record.
 type Check struct {
+	// Visit, if set, is given each entry that has passed.
+	Visit func(*fold.Entry)
+
 	head   approve.SignedHead
 	anchor activity.Anchor
 
@@ -20,6 +24,7 @@ type Check struct {
 	proved int64
 	// countersigned holds the owners' countersignatures, oldest first.
 	countersigned []*fold.Entry
+	prunes        []*fold.Entry
 	// pinned holds the hashes that they signed, by the activity log's size.
 	pinned map[int64]approve.Digest
 	walk   *activity.Walk
@@ -55,8 +60,14 @@ func (c *Check) Entry(raw approve.Entry) error {
 	if had {
 		c.proved = max(c.proved, e.Seen.Size)
 	}
-	if e.Kind == fold.KindAuditSignature {
+	switch e.Kind {
+	case fold.KindAuditSignature:
 		c.countersigned = append(c.countersigned, e)
+	case fold.KindActivityPrune:
+		c.prunes = append(c.prunes, e)
+	}
+	if c.Visit != nil {
+		c.Visit(e)
 	}
 	return nil
 }
@@ -114,6 +125,10 @@ func (c *Check) pinCountersignatures(authority *approve.Authority) error {
 			continue
 		}
 		point := e.Value().(*fold.AuditSignature).Activity
+		if c.writtenOff(e, authority) {
+			c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("Activity that was countersigned at entry %d was lost, and an owner has since pruned the rest.", e.Raw.Position))
+			continue
+		}
 		if point.Size > c.anchor.End.Size {
 			return fmt.Errorf("activity record %d is missing: an owner countersigned the log up to record %d", c.anchor.End.Size, point.Size-1)
 		}
@@ -127,6 +142,15 @@ func (c *Check) pinCountersignatures(authority *approve.Authority) error {
 		c.report.Countersignature = signature
 	}
 	return nil
+}
+
+// writtenOff reports whether an owner later pruned a log that had become shorter than the countersigned one.
+func (c *Check) writtenOff(countersignature *fold.Entry, authority *approve.Authority) bool {
+	return slices.ContainsFunc(c.prunes, func(prune *fold.Entry) bool {
+		return prune.Seen.Size > countersignature.Raw.Position &&
+			prune.Value().(*fold.ActivityPrune).Through.Size < countersignature.Value().(*fold.AuditSignature).Activity.Size &&
+			authority.Quorum(prune.Asker, nil, prune.Signers, prune.Raw.Time).Missing == 0
+	})
 }
 
 // Link checks the next record of the activity log.

@@ -84,6 +84,8 @@ func (c *ActivitySet) check(_ *State, e *Entry) error {
 // ActivityPrune deletes the activity up to a point, sound or not.
 type ActivityPrune struct {
 	Through activity.Point `json:"through"`
+	// Lost is the anchor's mark of loss when this was asked. Only that mark is cleared.
+	Lost time.Time `json:"lost,omitzero"`
 }
 
 func (c *ActivityPrune) check(_ *State, e *Entry) error {

@@ -132,6 +132,6 @@ func (c *Restore) check(_ *State, e *Entry) error {
 	return nil
 }
 
-func (c *Restore) apply(s *State, _ *Entry) {
-	s.restored, s.restoredAt = c.BackupTime, s.head.Size
+func (c *Restore) apply(s *State, e *Entry) {
+	s.restored, s.restoredAt, s.restoredOn = c.BackupTime, s.head.Size, e.Raw.Time
 }

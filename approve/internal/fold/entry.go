@@ -1,6 +1,8 @@
 package fold
 
 import (
+	"slices"
+
 	"example.com/assent/approve"
 )
 
@@ -52,6 +54,30 @@ func Read(raw approve.Entry) (*Entry, error) {
 
 // Value returns a pointer to the typed content, or nil for an authority step.
 func (e *Entry) Value() any { return e.content }
+
+// Attachments lists what the entry's signers read and agreed to. A step or a
+// lessening lists none: a restore puts those back without theirs.
+func (e *Entry) Attachments() []approve.Digest {
+	if e.IsStep() || e.Lessens() {
+		return nil
+	}
+	named := []approve.Digest{e.Shown, e.Reason}
+	var files []approve.File
+	switch content := e.content.(type) {
+	case *Files:
+		files = content.Files
+	case *Team:
+		files = content.Files
+	case *Exec:
+		named = append(named, content.Command)
+	case *Permit:
+		named = append(named, content.Terms)
+	}
+	for _, file := range files {
+		named = append(named, file.Text)
+	}
+	return slices.DeleteFunc(named, approve.Digest.IsZero)
+}
 
 // Lessens reports whether the entry only takes something back.
 func (e *Entry) Lessens() bool { return e.kind != nil && e.kind.class == lessening }

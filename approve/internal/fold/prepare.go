@@ -3,6 +3,7 @@ package fold
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/assent/approve"
 )
@@ -30,6 +31,8 @@ func (s *State) Prepare(e *Entry) (*Pending, error) {
 	switch _, repeated := s.Position(e.ID); {
 	case e.Raw.Position != s.head.Size:
 		return nil, malformed("entry %d stands where entry %d should", e.Raw.Position, s.head.Size)
+	case !e.Raw.Time.Equal(e.Raw.Time.Truncate(time.Millisecond)):
+		return nil, malformed("the time of entry %d is not in whole milliseconds", e.Raw.Position)
 	case !e.Raw.Time.After(s.time):
 		return nil, malformed("the time of entry %d does not rise", e.Raw.Position)
 	case repeated:

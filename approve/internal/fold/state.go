@@ -30,6 +30,7 @@ type State struct {
 	restored  time.Time // when the last backup to be restored was made
 	// restoredAt is the ledger's size after that restore.
 	restoredAt int64
+	restoredOn time.Time // when that restore was recorded
 
 	positions   map[approve.ID]int64 // of the entries that are not in grants
 	provenances map[provenanceKey]*provenance
@@ -82,6 +83,9 @@ func (s *State) Time() time.Time { return s.time }
 func (s *State) Restored() (backup time.Time, waiting bool) {
 	return s.restored, s.head.Epoch > s.authority.Epoch()
 }
+
+// RestoredOn returns when the last restore was recorded, or the zero time.
+func (s *State) RestoredOn() time.Time { return s.restoredOn }
 
 // Position returns where a statement is in the ledger.
 func (s *State) Position(id approve.ID) (int64, bool) {

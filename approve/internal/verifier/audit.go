@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -39,12 +41,18 @@ func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (rep
 
 func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []approve.Head) (api.AuditReport, error) {
 	check := bundle.NewCheck(s.Head, s.Anchor)
+	named := map[approve.Digest]int64{}
+	check.Visit = func(e *fold.Entry) {
+		for _, digest := range e.Attachments() {
+			named[digest] = e.Raw.Position
+		}
+	}
 	err := eachEntry(s, check.Entry)
 	if err == nil {
 		err = check.EndLedger(trusted)
 	}
 	if err == nil {
-		err = s.Attachments(checkAttachment)
+		err = checkAttachments(s, named)
 	}
 	if err != nil {
 		return api.AuditReport{}, approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`.", "%v", err)
@@ -75,11 +83,19 @@ func eachEntry(s store.Snapshot, visit func(approve.Entry) error) error {
 	})
 }
 
-func checkAttachment(name approve.Digest, a approve.Attachment) error {
-	if a.Digest() != name {
-		return fmt.Errorf("attachment %s was changed", name.Short())
+// checkAttachments uses up named, which holds the entry that names each.
+func checkAttachments(s store.Snapshot, named map[approve.Digest]int64) error {
+	err := s.Attachments(func(name approve.Digest, a approve.Attachment) error {
+		if a.Digest() != name {
+			return fmt.Errorf("attachment %s was changed", name.Short())
+		}
+		delete(named, name)
+		return nil
+	})
+	if err == nil && len(named) > 0 {
+		return fmt.Errorf("a text that entry %d of the ledger names is missing", slices.Min(slices.Collect(maps.Values(named))))
 	}
-	return nil
+	return err
 }
 
 // Countersign asks an owner to sign both chains as they are now.

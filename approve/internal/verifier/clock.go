@@ -36,17 +36,22 @@ func (c *clock) read() (now time.Time, lag time.Duration) {
 	defer c.mu.Unlock()
 	wall, monotonic := c.wall().Round(0), time.Since(started)
 	now = wall
-	// While the system clock is behind, time goes on from where it was, so that grants still run out.
 	if wall.Before(c.latest) {
-		now = c.latest.Add(monotonic - c.readAt)
+		now = aheadOf(wall, c.latest, monotonic-c.readAt)
 	}
 	c.latest, c.readAt = now, monotonic
 	return now.UTC().Truncate(time.Millisecond), now.Sub(wall)
 }
 
+// aheadOf moves on a time that the system clock is behind. It runs a hundredth slow, so that
+// grants still run out and the clock catches up. Past the slack, where all is refused, it waits.
+func aheadOf(wall, latest time.Time, elapsed time.Duration) time.Time {
+	return latest.Add(max(0, min(elapsed-elapsed/100, wall.Add(clockSlack).Sub(latest))))
+}
+
 func (c *clock) check() error {
 	if now, lag := c.read(); lag > clockSlack {
-		return approve.Unverifiable.Refuse("Set the verifier's clock right.",
+		return approve.Unverifiable.Refuse("Set the verifier's clock right. If it is right, and was ahead before, wait that long; or stop the verifier, delete its "+MarkFile+" and start it.",
 			"the verifier's clock was set back by %s: it has already seen %s", lag.Round(time.Second), now.Format(time.RFC3339))
 	}
 	return nil

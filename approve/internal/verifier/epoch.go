@@ -33,6 +33,9 @@ func (v *Verifier) askForEpoch() (api.Request, error) {
 		Notes: append(noted("widen", "Signing makes every machine's token, and these %d grants, hold again.", len(grants)+more),
 			noted("warn", "What was revoked after the backup may be among them. Revoke it on the start page first.")...),
 	}
+	for _, recovery := range v.state.Authority().Recoveries() {
+		shown.Notes = append(shown.Notes, noted("warn", "A recovery of %s by paper key is pending in the backup. It takes effect 24 hours after the restore, unless you cancel it again on the start page.", v.personName(recovery.Key.Person))...)
+	}
 	if len(grants) > 0 {
 		shown.Blocks = []api.Block{{Title: "Grants that return", Format: "text", Text: list.String()}}
 	}

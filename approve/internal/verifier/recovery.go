@@ -79,10 +79,16 @@ func (v *Verifier) describeRecovery(lost []string, since time.Time) string {
 	return text + ". Until then, any other passkey can cancel."
 }
 
+// waitAfterRestore gives the owner the day again, since the backup may lack her cancelling.
+const waitAfterRestore = 24 * time.Hour
+
 // finishDueRecoveries takes the lock itself.
 func (v *Verifier) finishDueRecoveries() {
 	v.mu.RLock()
-	due := slices.DeleteFunc(v.state.Authority().Recoveries(), func(r approve.Recovery) bool { return v.now().Before(r.Due) })
+	now := v.now()
+	due := slices.DeleteFunc(v.state.Authority().Recoveries(), func(r approve.Recovery) bool {
+		return now.Before(r.Due) || now.Before(v.state.RestoredOn().Add(waitAfterRestore))
+	})
 	v.mu.RUnlock()
 	for _, recovery := range due {
 		v.mu.Lock()

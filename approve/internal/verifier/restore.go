@@ -22,6 +22,8 @@ type Restored struct {
 	BackupTime time.Time
 	// Recovered counts the later revocations and authority steps that were put back.
 	Recovered int
+	// Unread says why the replaced database could not be searched for those to its end, or is nil.
+	Unread error
 	// Aside is where the replaced files are now, or empty if there were none.
 	Aside   string
 	Request api.Request
@@ -51,10 +53,12 @@ func Restore(dir, backup string, known []approve.Entry) (Restored, error) {
 	if err != nil {
 		return Restored{}, api.Invalid("Give a file that `assent backup` wrote.", "%s cannot be restored: %v", backup, err)
 	}
-	restored, err := startEpoch(staging, label.Time, known, salvage(dir))
+	salvaged, unread := salvage(dir)
+	restored, err := startEpoch(staging, label.Time, known, salvaged)
 	if err != nil {
 		return Restored{}, err
 	}
+	restored.Unread = unread
 	restored.Aside, err = swapIn(staging, dir)
 	return restored, errors.Join(err, folder.Sync())
 }
@@ -88,13 +92,13 @@ func unpack(backup, staging, dir string) (store.Label, error) {
 
 // salvage returns the steps and revocations that can still be read in dir. They
 // are verified like any entry before they land.
-func salvage(dir string) (entries []approve.Entry) {
+func salvage(dir string) (entries []approve.Entry, err error) {
 	records, err := store.OpenReadOnly(filepath.Join(dir, DatabaseFile))
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	defer records.Close()
-	_, _ = records.Ledger(func(row store.Row) error {
+	_, err = records.Ledger(func(row store.Row) error {
 		if raw, err := row.Entry(); err == nil {
 			if e, err := fold.Read(raw); err == nil && (e.IsStep() || e.Lessens()) {
 				entries = append(entries, raw)
@@ -102,7 +106,7 @@ func salvage(dir string) (entries []approve.Entry) {
 		}
 		return nil
 	})
-	return entries
+	return entries, err
 }
 
 func startEpoch(staging string, backupTime time.Time, known, salvaged []approve.Entry) (Restored, error) {

@@ -71,16 +71,16 @@ func (v *Verifier) pruneAsSigned() error {
 	if order == nil {
 		return nil
 	}
-	through := order.Value.(*fold.ActivityPrune).Through
+	prune := order.Value.(*fold.ActivityPrune)
 	a := &v.activity
 	a.writing.Lock()
 	defer a.writing.Unlock()
 	anchor := a.anchor
-	if anchor.Lost.Before(order.Time) {
+	if anchor.Lost.Equal(prune.Lost) {
 		anchor.Lost = time.Time{}
 	}
-	if anchor.Pruned.Size < through.Size && through.Size <= anchor.End.Size {
-		anchor.Pruned = through
+	if anchor.Pruned.Size < prune.Through.Size && prune.Through.Size <= anchor.End.Size {
+		anchor.Pruned = prune.Through
 	}
 	if anchor.Pruned == a.anchor.Pruned && anchor.Lost.Equal(a.anchor.Lost) {
 		_ = v.store.Scrub() // in case the verifier died before it could; a failure is tried again
@@ -237,7 +237,7 @@ func (v *Verifier) PruneActivity(_ context.Context, caller Caller, in api.Asking
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	anchor, _ := v.activity.extent()
-	return v.askAboutActivity(caller, in, fold.KindActivityPrune, fold.ActivityPrune{Through: anchor.End}, api.Shown{
+	return v.askAboutActivity(caller, in, fold.KindActivityPrune, fold.ActivityPrune{Through: anchor.End, Lost: anchor.Lost}, api.Shown{
 		Title: "Delete the activity log so far",
 		Facts: append(facts(v.describeAsker(caller.asker()), "Every machine", "For good"),
 			api.Fact{Label: "Records", Value: fmt.Sprint(anchor.End.Size - anchor.Pruned.Size)}),

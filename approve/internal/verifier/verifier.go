@@ -120,12 +120,14 @@ func (v *Verifier) start() {
 		}
 	}
 	v.every(time.Second, v.watchRecords)
+	v.every(time.Minute, v.keepMark)
 }
 
 // Close ends the verifier's work and releases its folder.
 func (v *Verifier) Close() error {
 	v.stop()
 	v.background.Wait()
+	v.keepMark()
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return errors.Join(v.store.Close(), v.folder.Close())

@@ -43,6 +43,18 @@ func (v *Verifier) checkMark() error {
 	return nil
 }
 
+// keepMark brings the mark's time up to date. It takes the lock itself.
+func (v *Verifier) keepMark() {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	// After a fault the mark is evidence, and a folder put in place of ours has its own.
+	ours, errOurs := v.folder.Stat()
+	there, errThere := os.Stat(v.config.Dir)
+	if v.fault == nil && v.state.Head().Size > 0 && errOurs == nil && errThere == nil && os.SameFile(ours, there) {
+		v.saveMark()
+	}
+}
+
 func (v *Verifier) saveMark() {
 	data, err := json.Marshal(mark{v.state.Head(), v.now()})
 	if err == nil {

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/approve/server"
+	"example.com/assent/cmd/assent/internal/harness"
+)
+
+// A clockedVerifier runs in this process, so that its clock can be set.
+type clockedVerifier struct {
+	ahead atomic.Int64
+	stop  func()
+}
+
+func (c *clockedVerifier) set(ahead time.Duration) { c.ahead.Store(int64(ahead)) }
+
+func (c *clockedVerifier) pass(d time.Duration) { c.ahead.Add(int64(d)) }
+
+func serveWithClock(t *testing.T, w *harness.World, ahead time.Duration) *clockedVerifier {
+	c := new(clockedVerifier)
+	c.set(ahead)
+	now := func() time.Time { return time.Now().Add(time.Duration(c.ahead.Load())) }
+	s, err := server.New(server.Config{Dir: filepath.Join(w.Home, "verifier"), Origin: w.Origin, Now: now})
+	noError(t, err)
+	socket, err := server.ListenSocket(client.SocketPath(w.Home))
+	noError(t, err)
+	port, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", w.Port))
+	noError(t, err)
+	local, network := &http.Server{Handler: s.SocketHandler()}, &http.Server{Handler: s.Handler()}
+	go local.Serve(socket) //nolint:errcheck // it ends with stop
+	go network.Serve(port) //nolint:errcheck // it ends with stop
+	c.stop = sync.OnceFunc(func() { _, _, _ = local.Close(), network.Close(), s.Close() })
+	t.Cleanup(c.stop)
+	return c
+}
+
+func TestAClockSetBackIsRefused(t *testing.T) {
+	t.Parallel()
+	w := agreedAndRevoked(t)
+	w.Write("c.md", "text")
+	w.Signed("agree", "c.md")
+	w.Stop()
+	clock := serveWithClock(t, w, -time.Hour)
+
+	w.Run("verify", "a.md").Refused("unverifiable").Says("clock was set back")
+	w.Run("agree", "b.md").Refused("unverifiable")
+	w.Run("revoke", "c.md").Yes()
+	clock.set(0)
+	w.Run("verify", "a.md").Yes()
+	w.Run("verify", "c.md").Refused("revoked")
+
+	// A request that has expired stays expired when the clock goes back.
+	c, err := client.New(client.Config{Home: w.Home})
+	noError(t, err)
+	request, err := c.Agree(t.Context(), api.Agree{Asking: api.Asking{Seconds: 60}, Files: []api.File{textFile("/plan.md", "text")}})
+	noError(t, err)
+	clock.set(2 * time.Minute)
+	w.Run("status").Yes()
+	clock.set(0)
+	_, err = c.Wait(t.Context(), request, nil)
+	wantRefusal(t, err, approve.Expired, "expired")
+}
+
+func TestAClockSetBackAcrossARestartRevivesNothing(t *testing.T) {
+	w := gatedWorld(t, oneSeatTeam)
+	permit(t, w, "One hour", "make lint")
+	w.Stop()
+	clock := serveWithClock(t, w, 5*time.Hour)
+	builderRuns(w, "make lint").Exits(exitAsk)
+	clock.stop()
+
+	clock = serveWithClock(t, w, 0)
+	builderRuns(w, "make lint").Refused("unverifiable").Says("clock was set back", "mark.json")
+	clock.set(5*time.Hour - 4*time.Minute)
+	builderRuns(w, "make lint").Exits(exitAsk)
+}
+
+func TestAClockThatWasAheadIsBelievedOnceItCatchesUp(t *testing.T) {
+	t.Parallel()
+	w := agreedAndRevoked(t)
+	w.Stop()
+	clock := serveWithClock(t, w, 5*time.Minute+time.Second)
+	w.Run("verify", "a.md").Yes()
+	clock.set(0)
+	harness.Eventually(t, "the verifier answers again", func() bool { return w.Run("verify", "a.md").Code == exitYes })
+}
