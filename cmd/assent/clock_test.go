@@ -31,11 +31,19 @@ func serveWithClock(t *testing.T, w *harness.World, ahead time.Duration) *clocke
 	c := new(clockedVerifier)
 	c.set(ahead)
 	now := func() time.Time { return time.Now().Add(time.Duration(c.ahead.Load())) }
-	s, err := server.New(server.Config{Dir: filepath.Join(w.Home, "verifier"), Origin: w.Origin, Now: now})
-	noError(t, err)
+	// A child of another test holds an earlier verifier's lock and port from its fork to its exec.
+	var s *server.Server
+	var port net.Listener
+	var err error
+	harness.Eventually(t, "the verifier's folder is free", func() bool {
+		s, err = server.New(server.Config{Dir: filepath.Join(w.Home, "verifier"), Origin: w.Origin, Now: now})
+		return err == nil
+	})
+	harness.Eventually(t, "the verifier's port is free", func() bool {
+		port, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", w.Port))
+		return err == nil
+	})
 	socket, err := server.ListenSocket(client.SocketPath(w.Home))
-	noError(t, err)
-	port, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", w.Port))
 	noError(t, err)
 	local, network := &http.Server{Handler: s.SocketHandler()}, &http.Server{Handler: s.Handler()}
 	go local.Serve(socket) //nolint:errcheck // it ends with stop
