@@ -34,7 +34,7 @@ func Redact(text string) string {
 
 // isScheme tells the "Bearer" of "Authorization: Bearer $TOKEN" from a secret.
 func isScheme(value string) bool {
-	return slices.Contains([]string{"bearer", "basic", "token", "link", "apikey"}, strings.ToLower(value))
+	return slices.Contains(strings.Split(schemes, "|"), strings.ToLower(value))
 }
 
 func redactKnownKinds(text string) string {
@@ -56,27 +56,34 @@ func mayHoldNamedSecret(text string) bool {
 	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) })
 }
 
+// schemes come before the secret in an Authorization header.
+const schemes = "bearer|basic|token|link|apikey|digest|bot|key"
+
 // Each rule keeps its groups and hides what follows the first.
 var rules = sync.OnceValue(func() []*regexp.Regexp {
 	const (
-		name = `(?:password|passwd|passphrase|(?:\b|_)pass|_pwd|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)`
+		name = `(?:password|passwd|passphrase|[_-]pass|_pwd|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)`
 		// Variables in capitals go by more names, such as SECRET_KEY_BASE and STRIPE_KEY.
-		variable = `(?-i:(?:_KEY|(?:PASSWORD|SECRET|TOKEN)_[A-Z0-9_]+))`
-		// A substitution is not a secret, and a reader of the log needs to see it.
-		quoted = `"[^"$` + "`" + `\n](?:[^"$` + "`" + `\n]|\$\w)*"`
-		value  = `(?:'[^'\n]+'|` + quoted + `|[^\s\\'"$` + "`" + `;&|<>()-][^\s'"` + "`" + `;&|<>()]*)`
+		variable = `(?-i:(?:\bPASS|_KEY|_KEY_BASE|(?:PASSWORD|SECRET|TOKEN)_(?:[A-Z]{1,2}|\d+|PROD|LIVE|ADMIN)))`
+		// A substitution is not a secret, and a reader of the log needs to see it. A quote before a
+		// blank or an operator is the closing one of "NAME=", and the commands after it must show.
+		double = `"[^"$` + "`" + `\s;&|)](?:[^"$` + "`" + `\n]|\$\w)*"`
+		single = `'[^'\s;&|)][^'\n]*'`
+		bare   = `(?:\\[^"\n]|[^\s\\'"$` + "`" + `;&|<>()-])[^\s'"` + "`" + `;&|<>()]*`
+		value  = `(?:` + single + `|` + double + `|` + bare + `)`
 		word   = `[^\s'"$` + "`" + `;&|<>()]+`
 		gap    = `(?:[ \t]|\\\n)+`
+		// With no blank after the colon, NAME-key: is more often a path or host.
+		header = `(?:(?:authorization|cookie|api-?key|-` + name + `):[ \t]*|-key:[ \t]+)`
 	)
 	var compiled []*regexp.Regexp
 	for _, pattern := range []string{
 		`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`,
-		`(authorization:[ \t]*(?:[a-z][\w-]*[ \t]+)?)` + word,
-		`((?:cookie|api-?key|-key|-` + name + `):[ \t]*(?:(?:bearer|basic|token)[ \t]+)?)` + word + `(?:[ \t]*; ?[\w-]+=` + word + `)*`,
+		`(` + header + `(?:(?:` + schemes + `)[ \t]+)?)` + word + `(?:[ \t]*; ?[\w-]+=` + word + `)*`,
 		`([?&#](?:key|auth|sig|[\w-]*signature)=)` + word,
 		`((?:` + name + `|` + variable + `)=)` + value,
 		`((?:^|\s)(?:--?[\w-]*` + name + `|\w+_secret_access_key)` + gap + `)` + value,
-		`(` + name + `"[ \t]*:[ \t]*)` + quoted,
+		`(` + name + `"[ \t]*:[ \t]*)` + double,
 		`(` + name + `\\"[ \t]*:[ \t]*\\")[^"$\\` + "`" + `\n]+`,
 		`(\bcurl\b(?:[^\n;&|]|\\\n)*?\s(?:-u|--user)[ =]?['"]?[^\s:'"]*:)` + word,
 	} {

@@ -78,6 +78,8 @@ func TestRedact(t *testing.T) {
 		`curl -d "{\"password\":\"abc\"}"`:                                           `curl -d "{\"password\":\"[redacted]\"}"`,
 		"aws configure set aws_secret_access_key abc":                                "aws configure set aws_secret_access_key [redacted]",
 		"curl x \\\n -u me:abc --password \\\n def":                                  "curl x \\\n -u me:[redacted] --password \\\n [redacted]",
+		"curl -H Authorization:abc example.org":                                      "curl -H Authorization:[redacted] example.org",
+		`PASSWORD=\!abc make`:                                                        "PASSWORD=[redacted] make",
 		"TOKEN=abc;rm -rf build":                                                     "TOKEN=[redacted];rm -rf build",
 	} {
 		if got := Redact(text); got != want {
@@ -95,7 +97,11 @@ func TestRedactLeavesTheRest(t *testing.T) {
 		`curl -H "Authorization: Bearer $TOKEN" https://me:$PASS@example.org`,
 		"docker login --password-stdin registry",
 		"psql --no-password --list",
-		"sort_key=name BYPASS=1 tool",
+		"sort_key=name BYPASS=1 pass=0 MAX_TOKEN_COUNT=4096 TOKEN_FILE=/etc/x SECRET_NAME=db tool",
+		`grep "API_KEY=" a && git push -f && echo "ok"`,
+		`grep 'STRIPE_KEY='; git push origin $BRANCH; echo 'ok'`,
+		`curl -H "Authorization: Bot $TOKEN" example.org`,
+		"docker run -v ./ssh-key:/root/.ssh/id_rsa image",
 	} {
 		if got := Redact(text); got != text {
 			t.Errorf("Redact(%q) = %q", text, got)
