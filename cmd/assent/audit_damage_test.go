@@ -58,10 +58,15 @@ func TestABundleHasNoRoomBetweenMilliseconds(t *testing.T) {
 
 func TestARestoreSaysWhenItCouldNotLookForLaterRevocations(t *testing.T) {
 	t.Parallel()
-	w := agreedAndRevoked(t)
-	backup := filepath.Join(w.Root, "backup")
-	w.Run("backup", backup).Yes()
-	w.Stop()
-	editDatabase(t, w, "INSERT INTO migrations VALUES (9999)")
-	w.Run("restore", backup).Says("Later revocations may be missing", "newer version")
+	for edit, cause := range map[string]string{
+		"INSERT INTO migrations VALUES (9999)":                 "newer version",
+		"UPDATE entries SET proofs = x'00' WHERE position = 3": "entry 3 is damaged",
+	} {
+		w := agreedAndRevoked(t)
+		backup := filepath.Join(w.Root, "backup")
+		w.Run("backup", backup).Yes()
+		w.Stop()
+		editDatabase(t, w, edit)
+		w.Run("restore", backup).Says("Later revocations may be missing", cause)
+	}
 }

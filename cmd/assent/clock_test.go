@@ -103,3 +103,25 @@ func TestAClockThatWasAheadIsBelievedOnceItCatchesUp(t *testing.T) {
 	clock.set(0)
 	harness.Eventually(t, "the verifier answers again", func() bool { return w.Run("verify", "a.md").Code == exitYes })
 }
+
+func TestARestoreMendsALedgerThatAFastClockWroteTo(t *testing.T) {
+	t.Parallel()
+	w := agreedAndRevoked(t)
+	backup := filepath.Join(w.Root, "backup")
+	w.Run("backup", backup).Yes()
+	w.Stop()
+	clock := serveWithClock(t, w, 48*time.Hour)
+	w.Run("revoke", "a.md").Yes()
+	clock.stop()
+
+	var restored harness.Result
+	harness.Eventually(t, "the verifier's folder is free", func() bool {
+		restored = w.Run("restore", backup)
+		return restored.Code != exitUsage
+	})
+	link := restored.Says("1 later revocations").Link()
+	w.Serve()
+	w.Owner.HTTP.CloseIdleConnections()
+	noError(t, w.Owner.Approve(link))
+	w.Run("verify", "a.md").Refused("revoked")
+}

@@ -54,6 +54,9 @@ func TestARecoveryInABackupWaitsAnotherDay(t *testing.T) {
 	pending := func() bool {
 		var devices api.Devices
 		noError(t, w.Owner.Call("/v1/devices", nil, &devices))
+		if len(devices.Recoveries) > 0 && devices.Recoveries[0].Due.Before(time.Now()) {
+			t.Fatalf("the recovery is shown as due at %s", devices.Recoveries[0].Due)
+		}
 		return len(devices.Recoveries) > 0
 	}
 	time.Sleep(2 * time.Second) // due recoveries are looked for each second

@@ -197,3 +197,21 @@ func TestAReportOfTheftShortensNoRetention(t *testing.T) {
 	}
 	w.Run("audit", "settings").Yes().Says("full", "365")
 }
+
+func TestAnAcceptanceFallsWithTheAgreementThatItsDecisionOpenedUnder(t *testing.T) {
+	const more = "  keeper: {lab: a, launch: [sh], may: [accept]}\ndecisions: {grant: {decider: owner}, memory: {decider: keeper}}\n"
+	w := worldWithRights(t, more)
+	honest := addPhone(t, w, words("pair"), w.Owner)
+	report, chief, hand, keeper := stealOwnersPhone(t, w), w.Seat("chief"), w.Seat("hand"), w.Seat("keeper")
+	w.Write("assent.yaml", teamThatPushes+more)
+	w.Signed("decide", "close", shortID.FindString(chief.Run("decide", "open", "grant", "--file", "assent.yaml").Yes().Stdout), "yes")
+	chief.Run("agree", "--no-wait").Yes()
+	entry := proposeEntry(hand, "Planted.")
+	keeper.Run("decide", "close", shortID.FindString(hand.Run("decide", "open", "memory", "--digest", entry).Yes().Stdout), "yes").Yes()
+	w.Write("assent.yaml", teamWithRights+more)
+	signedBy(t, w, words("agree"), honest)
+	keeper.Run("memory", "accept", entry).Yes()
+	wantTold(t, w, "hand", "Planted.", true)
+	report()
+	wantTold(t, w, "hand", "Planted.", false)
+}

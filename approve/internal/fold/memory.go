@@ -38,6 +38,7 @@ func (s *State) Memory(now time.Time) memory.Book {
 	type right struct {
 		agreement *Grant
 		seat      string
+		basis     basis
 	}
 	state, held := &s.decisions.memory, map[right]bool{}
 	return state.book.Lapse(func(entry memory.Entry) bool {
@@ -45,11 +46,12 @@ func (s *State) Memory(now time.Time) memory.Book {
 			return state.authority == s.authority || state.acceptances[entry.ID].stands(s)
 		}
 		accepted := state.acceptances[entry.ID]
-		used := right{accepted.agreement, entry.Accepted.By}
+		used := right{accepted.agreement, entry.Accepted.By, accepted.basis}
 		if _, known := held[used]; !known {
-			held[used] = s.heldAcceptSince(used.agreement, used.seat, now)
+			held[used] = s.heldAcceptSince(used.agreement, used.seat, now) &&
+				s.theftOfBasis(used.basis) == "" && s.theftBehind(used.basis.decision, used.agreement) == ""
 		}
-		return held[used] && s.theftOfBasis(accepted.basis) == ""
+		return held[used]
 	})
 }
 

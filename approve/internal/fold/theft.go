@@ -50,6 +50,21 @@ func (s *State) basisOf(agreement *Grant, kind string, digest approve.Digest) ba
 
 // theftOfGrant says how a theft has ended a grant, or "". What it came through is not looked at.
 func (s *State) theftOfGrant(g *Grant) string {
+	return cmp.Or(s.directTheft(g), s.theftBehind(g.basis.decision, g.Via))
+}
+
+// theftBehind looks at the agreements under which a decision opened, up to one that the caller
+// checks itself. It goes no deeper, so that a long chain of them cannot make a check slow.
+func (s *State) theftBehind(d *Decision, checked *Grant) (theft string) {
+	if d != nil {
+		for g := d.Agreement; g != nil && g != checked && theft == ""; g = g.Via {
+			theft = s.directTheft(g)
+		}
+	}
+	return theft
+}
+
+func (s *State) directTheft(g *Grant) string {
 	switch {
 	case s.void(g):
 		return "a passkey that signed it was reported stolen"
@@ -76,8 +91,7 @@ func (s *State) theftOfDecision(d *Decision) string {
 	if d == nil {
 		return ""
 	}
-	agreed, _ := d.Agreement.Signature()
-	if s.void(agreed) || slices.ContainsFunc(d.signatures, func(sig signature) bool { return !sig.stands(s) }) {
+	if slices.ContainsFunc(d.signatures, func(sig signature) bool { return !sig.stands(s) }) {
 		return "a passkey that took part in the decision was reported stolen"
 	}
 	return s.theftOfRules(d.rules)

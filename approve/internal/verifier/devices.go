@@ -36,7 +36,7 @@ func (v *Verifier) Devices(context.Context, Caller, struct{}) (api.Devices, erro
 	authority := v.state.Authority()
 	devices := api.Devices{
 		Machines: append([]approve.Machine{}, authority.Machines()...), Rules: append([]approve.SigningRule{}, authority.Rules()...),
-		Recoveries: append([]approve.Recovery{}, authority.Recoveries()...),
+		Recoveries: append([]approve.Recovery{}, v.recoveries()...),
 	}
 	for _, person := range authority.People() {
 		devices.People = append(devices.People, api.Person{Person: person, Keys: v.keysOf(person.ID, uses), PaperKey: authority.HasPaperKey(person.ID)})

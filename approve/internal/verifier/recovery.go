@@ -82,13 +82,21 @@ func (v *Verifier) describeRecovery(lost []string, since time.Time) string {
 // waitAfterRestore gives the owner the day again, since the backup may lack her cancelling.
 const waitAfterRestore = 24 * time.Hour
 
+// recoveries returns the pending ones, each with the time when it is really due.
+func (v *Verifier) recoveries() []approve.Recovery {
+	pending, earliest := v.state.Authority().Recoveries(), v.state.RestoredOn().Add(waitAfterRestore)
+	for i := range pending {
+		if pending[i].Due.Before(earliest) {
+			pending[i].Due = earliest
+		}
+	}
+	return pending
+}
+
 // finishDueRecoveries takes the lock itself.
 func (v *Verifier) finishDueRecoveries() {
 	v.mu.RLock()
-	now := v.now()
-	due := slices.DeleteFunc(v.state.Authority().Recoveries(), func(r approve.Recovery) bool {
-		return now.Before(r.Due) || now.Before(v.state.RestoredOn().Add(waitAfterRestore))
-	})
+	due := slices.DeleteFunc(v.recoveries(), func(r approve.Recovery) bool { return v.now().Before(r.Due) })
 	v.mu.RUnlock()
 	for _, recovery := range due {
 		v.mu.Lock()

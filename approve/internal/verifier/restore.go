@@ -2,6 +2,7 @@ package verifier
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -98,15 +99,21 @@ func salvage(dir string) (entries []approve.Entry, err error) {
 		return nil, err
 	}
 	defer records.Close()
+	var damage error
 	_, err = records.Ledger(func(row store.Row) error {
-		if raw, err := row.Entry(); err == nil {
-			if e, err := fold.Read(raw); err == nil && (e.IsStep() || e.Lessens()) {
-				entries = append(entries, raw)
-			}
+		var e *fold.Entry
+		raw, err := row.Entry()
+		if err == nil {
+			e, err = fold.Read(raw)
+		}
+		if err != nil {
+			damage = fmt.Errorf("entry %d is damaged", row.Position())
+		} else if e.IsStep() || e.Lessens() {
+			entries = append(entries, raw)
 		}
 		return nil
 	})
-	return entries, err
+	return entries, errors.Join(err, damage)
 }
 
 func startEpoch(staging string, backupTime time.Time, known, salvaged []approve.Entry) (Restored, error) {
@@ -129,10 +136,16 @@ func (v *Verifier) enterEpoch(backupTime time.Time, known, salvaged []approve.En
 	for _, raw := range later {
 		// Each keeps its time, by which keys are judged. Those that the backup has, or that do not verify, fail here.
 		raw.Position = v.state.Head().Size
-		if e, err := fold.Verify(v.state.Authority(), raw); err == nil && v.land(e, nil) == nil {
+		e, err := fold.Verify(v.state.Authority(), raw)
+		// A revocation from a clock that was ahead holds at any time, and must not bring that clock back.
+		if err == nil && e.Lessens() && raw.Time.After(v.now()) {
+			e, err = v.candidate(raw.Statement, raw.Proofs)
+		}
+		if err == nil && v.land(e, nil) == nil {
 			restored.Recovered++
 		}
 	}
+	v.clock.atLeast(v.state.Time())
 	for _, step := range known {
 		if _, present := v.state.Position(approve.StatementID(step.Statement)); !present {
 			return Restored{}, approve.RolledBack.Refuse("Use a newer backup of the same ledger.",
