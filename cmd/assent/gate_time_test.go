@@ -63,3 +63,14 @@ func TestANewDayStartsTheDailyCountAfresh(t *testing.T) {
 		t.Errorf("%d checks were allowed on the second day of the run", allowed)
 	}
 }
+
+func TestARenewalExcusesNoLaterDaysSpend(t *testing.T) {
+	w, pass := gatedWorldWithClock(t, oneSeatTeam+"envelope: {spend: {day: 50}}\n")
+	spend := func(cost string) harness.Result {
+		return w.Run(words("check --no-wait --seat builder read a --cost " + cost)...)
+	}
+	noError(t, w.Owner.Approve(spend("60").Exits(exitAsk).Link()))
+	spend("60").Yes()
+	pass(72 * time.Hour)
+	spend("60").Exits(exitAsk)
+}

@@ -17,6 +17,12 @@ func (v *Verifier) renewal(team *fold.Grant) approve.Subject {
 	return v.state.Subject(fold.KindRenewal, team.Subjects[0].Machine, team.Subjects[0].Name)
 }
 
+// justRenewed reports whether an owner renewed a team's envelope within the time that a one-time yes lasts.
+func (v *Verifier) justRenewed(team *fold.Grant, now time.Time) bool {
+	renewal := v.state.Standing(v.renewal(team))
+	return renewal != nil && now.Sub(renewal.Time) < fold.UseWithin
+}
+
 // countPrefix starts the key of each of a team's counts. A renewal changes it, and so starts them afresh.
 func (v *Verifier) countPrefix(team *fold.Grant) string {
 	renewal := approve.Subject{Type: fold.KindRenewal, Machine: team.Subjects[0].Machine, Name: team.Subjects[0].Name}
@@ -58,7 +64,7 @@ func (v *Verifier) weighEnvelope(c *check, take bool) (full []grants.Gauge, warn
 	m := &v.gate.meter
 	m.mu.Lock()
 	used, weighed := v.usage(c.team, day, run, now), cost
-	if used.Day.Actions == 0 && used.Run.Actions == 0 && !v.renewal(c.team).Base.IsZero() {
+	if used.Day.Actions == 0 && used.Run.Actions == 0 && v.justRenewed(c.team, now) {
 		weighed = 0 // or one action that costs more than the limit could never be renewed for
 	}
 	full, nearlyFull := envelope.Admit(used, weighed)
