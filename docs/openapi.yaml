@@ -3713,6 +3713,13 @@ components:
           type:
           - array
           - "null"
+        worktrees:
+          description: Worktrees lists the project's folder in each of its linked git worktrees.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
       type: object
     grants.Rule:
       description: "Rule is one line of a list. In the team file it is a pattern, or a map such as {match: \"make deploy *\", signers: production, decision: review}."

@@ -17,7 +17,9 @@ type Place struct {
 	Project string `json:"project"`
 	// Root is the checkout in use: Project, or its counterpart in a git worktree.
 	Root string `json:"root"`
-	Home string `json:"home,omitempty"`
+	// Worktrees lists the project's folder in each of its linked git worktrees.
+	Worktrees []string `json:"worktrees,omitempty"`
+	Home      string   `json:"home,omitempty"`
 	// Temp lists the temporary folders, $TMPDIR first.
 	Temp []string `json:"temp,omitempty"`
 	// State is $ASSENT_HOME.

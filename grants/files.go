@@ -81,7 +81,7 @@ func (j *judgement) fileByMode(kind Kind, verb string, file shell.File, protecte
 			remember.Match = paths.Escape(dir) + "/*"
 		}
 		j.unlisted(verb+j.show(file.Real), remember, func(p Permit) bool {
-			return p.Match == paths.Escape(file.Real) || p.Match == paths.Escape(path.Dir(file.Real))+"/*"
+			return p.Match == paths.Escape(file.Real) || !file.Tree && p.Match == paths.Escape(path.Dir(file.Real))+"/*"
 		})
 	}
 }
@@ -137,10 +137,13 @@ func (j *judgement) forbidden(kind Kind, verb string, file shell.File) bool {
 	return j.caught(kind, subject(), denied, asked, j.exactFile(kind, file))
 }
 
-// matchesInProject keeps a seat in a worktree from the same files in the main checkout.
+// matchesInProject keeps a seat from the same files in the project's other checkouts.
 func (j *judgement) matchesInProject(rule fileRule, name string) bool {
 	place := j.seen.Place
-	return place.Project != place.Root && rule.pattern.Match(paths.Anchors{Root: place.Project, Home: place.Home}, name)
+	matches := func(checkout string) bool {
+		return checkout != place.Root && rule.pattern.Match(paths.Anchors{Root: checkout, Home: place.Home}, name)
+	}
+	return matches(place.Project) || slices.ContainsFunc(place.Worktrees, func(tree string) bool { return paths.WithinFold(tree, name) && matches(tree) })
 }
 
 // reaches handles a recursive use of a folder that has something forbidden inside.

@@ -13,9 +13,10 @@ import (
 
 // These bound the actions that are judged together, and so how long a verdict takes.
 const (
-	maxActions = 1000
-	maxLines   = 4
-	maxName    = 4096 // bytes in a path or folder
+	maxActions   = 1000
+	maxLines     = 4
+	maxWorktrees = 200
+	maxName      = 4096 // bytes in a path or folder
 )
 
 // Gate judges actions against one policy. It is safe for concurrent use.
@@ -109,6 +110,9 @@ func (g *Gate) Judge(seat string, seen Observation, situation Situation) Verdict
 func (o Observation) Check() error {
 	if len(o.Actions) == 0 || len(o.Actions) > maxActions {
 		return fmt.Errorf("a check takes from 1 to %d actions, not %d", maxActions, len(o.Actions))
+	}
+	if len(o.Place.Worktrees) > maxWorktrees {
+		return fmt.Errorf("a project has at most %d git worktrees; remove some with `git worktree prune` or `git worktree remove`", maxWorktrees)
 	}
 	size, lines := 0, 0
 	for _, action := range o.Actions {

@@ -198,6 +198,17 @@ func TestRememberedRules(t *testing.T) {
 		"docker push node":                exact,
 		"uv run pytest -k upload":         "uv run pytest *",
 		"shop migrate --dry-run -v":       "shop migrate --dry-run *",
+		"docker compose --profile dev up": "docker compose --profile dev up *",
+		"docker-compose -f a.yml up":      "docker-compose -f a.yml up *",
+		"make ENV=dev seed":               "make ENV=dev seed *",
+		"make -j 4 seed":                  "make -j 4 seed *",
+		"cargo +nightly fmt":              "cargo +nightly fmt *",
+		"npm --loglevel error run seed":   exact,
+		"kubectl --kubeconfig k get pods": exact,
+		"cross-env A=1 jest":              "cross-env A=1 jest *",
+		"xvfb-run -a pytest -q":           "xvfb-run -a pytest *",
+		"cloc --quiet src/a.go":           "cloc --quiet *",
+		"export CI=1; git push":           whole,
 		"git push origin $BRANCH":         whole,
 	} {
 		v := gate.Judge("builder", observed(t, shopRoot, KindShell, line), Situation{})
@@ -211,12 +222,14 @@ func TestAnExactPermitCoversNothingElse(t *testing.T) {
 	gate := NewGate(policyIn(t, "gate.yaml"))
 	asked := gate.Judge("builder", observed(t, shopRoot, KindShell, "git push origin topic"), Situation{})
 	for line, want := range map[string]Outcome{
-		"git commit -m x && git push origin topic": Allow,
-		"git push origin main":                     Ask,
-		"git push origin topic --tags":             Ask,
-		"cd src && git push origin topic":          Ask,
-		"GIT_DIR=x git push origin topic":          Ask,
-		"ssh host git push origin topic":           Ask,
+		"git commit -m x && git push origin topic":  Allow,
+		"git push origin main":                      Ask,
+		"git push origin topic --tags":              Ask,
+		"cd src && git push origin topic":           Ask,
+		"NODE_ENV=production git push origin topic": Ask,
+		"export HOST=a; git push origin topic":      Ask,
+		"GIT_DIR=x git push origin topic":           Ask,
+		"ssh host git push origin topic":            Ask,
 	} {
 		if v := gate.Judge("builder", observed(t, shopRoot, KindShell, line), Situation{Permits: asked.Remember}); v.Outcome != want {
 			t.Errorf("%q: got %s, want %s", line, v.Outcome, want)

@@ -151,7 +151,7 @@ func (j *judgement) exact() Permit {
 	if j.outerPermit == nil {
 		j.outerPermit = new(j.whole())
 		if j.outer.Literal() {
-			j.outerPermit = &Permit{Kind: KindShell, Match: j.outer.String(), Scope: ScopeExact, Dir: j.outer.Dir}
+			j.outerPermit = &Permit{Kind: KindShell, Match: j.outer.Exactly(), Scope: ScopeExact, Dir: j.outer.Dir}
 		}
 		if j.outer.Literal() && j.outer.Setting {
 			j.outerPermit.Dir = ""

@@ -67,7 +67,7 @@ func (j *judgement) protectedPath(name string) bool {
 	return slices.ContainsFunc(append(j.signedFiles(), managedSettings()...), func(file string) bool { return paths.WithinFold(file, name) })
 }
 
-// signedFiles lists the team file and the from files, in this checkout and the main one.
+// signedFiles lists the team file and the from files, in every checkout.
 func (j *judgement) signedFiles() (files []string) {
 	place := j.seen.Place
 	for _, name := range append([]string{FileName}, j.gate.from...) {
@@ -77,6 +77,9 @@ func (j *judgement) signedFiles() (files []string) {
 		}
 		if place.Project != place.Root {
 			files = append(files, path.Join(place.Project, name))
+		}
+		for _, tree := range place.Worktrees {
+			files = append(files, path.Join(tree, name))
 		}
 	}
 	return files

@@ -116,7 +116,7 @@ func toolchain(kind string) (commands, docs, wrappers []string) {
 }
 
 func weightyCommands() []string {
-	const ships = "{*deploy*,*publish*,release*,*:release*,*-release*,push*,*:push,*-push,*_push,upload*,*:upload*,ship,*-ship}"
+	const ships = "{*deploy*,*publish*,release*,*:release*,*-release*,push*,*:push,*-push,*_push,*:push:*,*-push-*,upload*,*:upload*,ship,*-ship}"
 	return []string{
 		"{sudo,doas,su} *",
 		"git push *",
@@ -125,13 +125,15 @@ func weightyCommands() []string {
 		"{npm,pnpm,yarn,bun,make,just,task,cargo,uv,poetry,tox,nox} " + ships + " *",
 		"{npm,pnpm,yarn,bun} run " + ships + " *",
 		// Any program may be a wrapper, so these catch a subcommand as well as a script.
-		"{,*-,*:,*.,*_and_,make_}{deploy,publish,release}{,.*,-*,_*} *",
-		"{,*-,*:,*_and_}{push,upload}{,.sh,-*,_*} *",
+		"{,*-,*:,*.,*_and_,make_,run_,do_,build_,prod_}{deploy,publish,release}{,.*,-*,_*} *",
+		"{,*-,*:,*_and_,run_,do_,build_,docker_,s3_}{push,upload}{,.sh,.py,.js,.mjs,.ts,.go,-*,_*} *",
+		"{deploy,publish}*.{js,mjs,ts} *",
 		"{*.sh,docker} {--push,--publish,--deploy,--release} *",
 		"make {PUSH,PUBLISH,DEPLOY}=* *",
 		"{goreleaser,ko,semantic_release,gh-pages,np,vercel,awscli} *",
 		"{kubectl,helm,terraform,tofu,pulumi,railway} {apply,delete,destroy,install,upgrade,up,set,push} *",
 		"rm -r *",
+		"git rm -r *",
 		"git clean *",
 		"git reset --hard *",
 		"git branch -D *",

@@ -40,6 +40,7 @@ func (w *walker) call(node *syntax.CallExpr, s state) outcome {
 	if decl != nil {
 		return w.function(decl, words[1:], s)
 	}
+	c.leading, c.exported = slices.Clip(c.vars), w.exported
 	w.into.Runs = append(w.into.Runs, c)
 	if isFunc {
 		c.doubt("whether " + words[0].Text + " is a function cannot be known without running it")
@@ -101,7 +102,7 @@ func (w *walker) builtin(c *Command, s state) outcome {
 		}
 	case "source", ".":
 		if len(args) == 0 || path.Base(args[0].Text) != "activate" {
-			s.vars, s.args = w.newShell(nil).vars, nil
+			s.vars, s.args, w.exported = w.newShell(nil).vars, nil, true
 		}
 	case "export", "declare", "typeset", "local", "readonly", "let":
 		c.doubt("which variables " + name + " sets cannot be known without running it")

@@ -40,9 +40,9 @@ func (r *Rule) Catches(c *Command) Match {
 }
 
 func (r *Rule) namesProgram(program string) bool {
-	python := isPython(program)
+	family := Family(program)
 	for _, pieces := range r.program {
-		if matchPieces(pieces, program) || len(pieces) == 1 && (strings.EqualFold(pieces[0], program) || python && isPython(pieces[0])) {
+		if matchPieces(pieces, program) || len(pieces) == 1 && (strings.EqualFold(pieces[0], program) || Family(pieces[0]) == family) {
 			return true
 		}
 	}
@@ -183,6 +183,9 @@ func (m *matcher) is(t token, word Word) bool {
 	if t.matches(word.Text) || word.fromHome != "" && t.matches(path.Clean(word.fromHome)) {
 		return true
 	}
+	if slices.ContainsFunc(subcommandSynonyms(m.program, word.Text), t.matches) {
+		return true
+	}
 	if colon := strings.LastIndexAny(word.Text, ":+"); m.program == "git" && t.matches(strings.TrimPrefix(word.Text[colon+1:], "refs/heads/")) {
 		return true
 	}
@@ -278,6 +281,16 @@ func (m *matcher) hasValue(option, value token) bool {
 	return false
 }
 
+// subcommandSynonyms lists the other names of a package manager's subcommand.
+func subcommandSynonyms(program, word string) []string {
+	for _, group := range [...]string{"install i add", "uninstall remove rm un"} {
+		if among(program, "npm pnpm") && among(word, group) {
+			return strings.Fields(group)
+		}
+	}
+	return nil
+}
+
 // synonyms lists the spellings of an option, with spaces between them.
 func synonyms(program, option string) string {
 	var groups string
@@ -287,7 +300,9 @@ func synonyms(program, option string) string {
 	case "chmod", "chown":
 		groups = "-R --recursive"
 	case "git":
-		groups = "-f --force +,-d --delete"
+		groups = "-f --force +,-d --delete,-A --all,--no-verify -n"
+	case "docker", "podman":
+		groups = "-v --volumes,-f --force"
 	case "curl":
 		groups = "-X --request,-d --data --data-raw --data-binary --json,-T --upload-file,-F --form"
 	case "gh":

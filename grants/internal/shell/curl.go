@@ -63,3 +63,13 @@ func isLoopback(word Word) bool {
 	address, err := url.Parse("http://" + host)
 	return err == nil && address.Host == host && (!word.Unknown || ended && !word.Splits) && among(address.Hostname(), loopbackNames)
 }
+
+// bareAddresses returns the operands that curl or wget would fetch although they have no scheme.
+func bareAddresses(args []Word) (urls []string) {
+	for _, operand := range operands(args, curlLongWith+" -X -H -d -o -w -b -c -D -F -u -A -P -T") {
+		if host, _, _ := strings.Cut(operand.Text, "/"); strings.Contains(host, ".") && !strings.Contains(operand.Text, "://") {
+			urls = append(urls, "https://"+operand.Text)
+		}
+	}
+	return urls
+}

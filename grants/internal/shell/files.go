@@ -23,11 +23,12 @@ func (w *walker) files(c *Command, s state) {
 	case "sed", "awk", "gawk", "mawk", "jq", "yq", "perl":
 		w.filter(c, s)
 	case "ls", "stat":
-		// These read a folder, but not a file.
-		w.useAll(c, Mention, operands(args, "-c --format -I"), true, s)
-		c.Files = slices.DeleteFunc(c.Files, func(f File) bool { return !f.Tree })
-		for i := range c.Files {
-			c.Files[i].Tree = false
+		w.listed(c, operands(args, "-c --format -I"), s)
+	case "du", "fd", "fdfind":
+		if !hasOption(args, "xX", "--exec --exec-batch") || program == "du" {
+			w.listed(c, operands(args, ""), s)
+		} else {
+			w.mention(c, args, s)
 		}
 	case "find":
 		w.findFiles(c, s)
@@ -47,12 +48,52 @@ func (w *walker) files(c *Command, s state) {
 		}
 		w.useAll(c, Write, files, hasOption(args, "R", "--recursive"), s)
 	default:
+		if among(program, "tar zip") {
+			args = withoutExclusions(program, args)
+		}
 		w.mention(c, args, s)
 		if among(program, "tar zip scp") {
 			w.useAll(c, Mention, operands(args, "-C"), true, s)
 		}
 		w.useAll(c, Write, outputs(program, args), false, s)
+		if among(program, "curl wget") {
+			c.URLs = append(c.URLs, bareAddresses(args)...)
+		}
 	}
+}
+
+// listed notes what a program only looks at from outside: that reads a folder, but not a file.
+func (w *walker) listed(c *Command, names []Word, s state) {
+	w.useAll(c, Mention, names, true, s)
+	c.Files = slices.DeleteFunc(c.Files, func(f File) bool { return !f.Tree })
+	for i := range c.Files {
+		c.Files[i].Tree = false
+	}
+}
+
+// withoutExclusions drops the names that an archiver is told to leave out.
+func withoutExclusions(program string, args []Word) (rest []Word) {
+	excluding := false
+	for _, arg := range args {
+		if isOption(arg) {
+			excluding = arg.Text == "--exclude" || program == "zip" && arg.Text == "-x"
+		} else if excluding {
+			excluding = program == "zip" // it takes a list
+			continue
+		}
+		rest = append(rest, arg)
+	}
+	return rest
+}
+
+// withStems adds to name patterns what they match at the least: .env for .env*.
+func withStems(patterns []Word) []Word {
+	for _, pattern := range patterns {
+		if stem := strings.Trim(pattern.Text, "*"); stem != pattern.Text {
+			patterns = append(patterns, Word{Text: stem, Unknown: pattern.Unknown})
+		}
+	}
+	return patterns
 }
 
 // outputs returns the arguments that say where a program writes.
@@ -119,7 +160,7 @@ func (w *walker) patch(c *Command, s state) {
 
 func (w *walker) search(c *Command, s state) {
 	args := c.Words[1:]
-	files := operands(args, "-e --regexp -f --file -g --glob -t --type -A -B -C -m --include --exclude --exclude-dir")
+	files := operands(args, "-e --regexp -f --file -g --glob -t --type -A -B -C -m --context --after-context --before-context --max-count --include --exclude --exclude-dir")
 	if len(optionValues(args, "-e --regexp -f --file")) == 0 && !hasOption(args, "", "--files") {
 		files = files[min(1, len(files)):]
 	}
@@ -128,12 +169,21 @@ func (w *walker) search(c *Command, s state) {
 		files = Known(".")
 	}
 	w.useAll(c, Mention, files, recursive, s)
-	w.mention(c, optionValues(args, "-f --file --include"), s)
+	w.mention(c, optionValues(args, "-f --file"), s)
+	w.mention(c, withStems(slices.DeleteFunc(optionValues(args, "--include -g --glob"), func(glob Word) bool { return strings.HasPrefix(glob.Text, "!") })), s)
 }
 
 // filter handles the programs that take a script and then files.
 func (w *walker) filter(c *Command, s state) {
 	program, args := c.Program(), c.Words[1:]
+	if program == "yq" && len(args) > 0 && among(args[0].Text, "e eval ea eval-all") {
+		args = args[1:]
+	}
+	for at := 0; program == "jq" && at+2 < len(args); at++ {
+		if among(args[at].Text, "--arg --argjson") {
+			args, at = slices.Concat(args[:at], args[at+3:]), at-1
+		}
+	}
 	scriptOptions := "-f --file --from-file"
 	if among(program, "sed perl") {
 		scriptOptions += " -e --expression -pe -ne -pie -ie"
@@ -156,18 +206,39 @@ func (w *walker) findFiles(c *Command, s state) {
 	starts := findStarts(args)
 	w.mention(c, starts, s)
 	w.useAll(c, Write, optionValues(args, "-fprint -fprint0 -fprintf -fls"), false, s)
-	// With -name after -not or before -prune, the name is one that is left alone.
-	if hasOption(args, "", "-exec -execdir") && !hasOption(args, "", "-not -prune") && !slices.Contains(args, Word{Text: "!"}) {
-		w.mention(c, optionValues(args, "-name"), s)
+	if hasOption(args, "", "-exec -execdir") {
+		w.mention(c, withStems(namesFound(args)), s)
 	}
 	if hasOption(args, "", "-delete") {
 		w.useAll(c, Write, append(slices.Clone(starts), Word{Text: "what find deletes", Unknown: true}), false, s)
+	} else if slices.ContainsFunc(optionValues(args, "-exec -execdir"), func(word Word) bool { return programName(word) == "rm" }) {
+		w.useAll(c, Write, starts, false, s)
 	}
+}
+
+// namesFound returns the names that find looks for, without those that it is told to leave alone.
+func namesFound(args []Word) (names []Word) {
+	negates := func(word Word) bool { return among(word.Text, "-not !") }
+	for i := 0; i+1 < len(args); i++ {
+		if among(args[i].Text, "-prune") || negates(args[i]) && args[i+1].Text == "(" {
+			return nil
+		}
+		if among(args[i].Text, "-name -iname") && (i == 0 || !negates(args[i-1])) {
+			names = append(names, args[i+1])
+		}
+	}
+	return names
 }
 
 // transfer handles the programs that take sources and then a destination.
 func (w *walker) transfer(c *Command, s state) {
 	program, args := c.Program(), c.Words[1:]
+	// In "cp -rt FOLDER", the last letter takes the folder.
+	if at := slices.IndexFunc(args, func(arg Word) bool {
+		return isOption(arg) && len(arg.Text) > 2 && strings.TrimLeft(arg.Text[1:], "aRrfinpsuv") == "t"
+	}); at >= 0 && program != "rsync" {
+		args = slices.Concat(args[:at], Known(strings.TrimSuffix(args[at].Text, "t"), "-t"), args[at+1:])
+	}
 	sources := operands(args, "-t --target-directory -m -o -g -S -e --exclude --include")
 	targets := optionValues(args, "-t --target-directory")
 	if len(targets) == 0 || program == "rsync" {

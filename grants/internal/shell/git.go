@@ -77,7 +77,8 @@ func harmlessGitSetting(name string) bool {
 }
 
 func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
-	if verb == "check-ignore" {
+	// These tell of a file, or forget it, without reading it.
+	if among(verb, "check-ignore ls-files status") || verb == "rm" && hasOption(args, "", "--cached") {
 		return
 	}
 	files := operands(args, "-m -am --message -S -G -e --grep --author --format --pretty")
@@ -88,9 +89,7 @@ func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
 	w.useAll(c, Write, optionValues(args, "--output"), false, s)
 	switch verb {
 	case "mv", "rm":
-		if !hasOption(args, "", "--cached") {
-			w.useAll(c, Write, files, true, s)
-		}
+		w.useAll(c, Write, files, true, s)
 	case "checkout", "restore":
 		if dashes := slices.Index(args, Word{Text: "--"}); dashes >= 0 {
 			files = args[dashes+1:]
@@ -101,7 +100,7 @@ func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
 			w.useAll(perhaps, Write, slices.DeleteFunc(operands(args, "-b -B"), func(file Word) bool { return file.Unknown }), false, s)
 			return
 		}
-		if !hasOption(args, "", "--staged") {
+		if !hasOption(args, "", "--staged") || hasOption(args, "W", "--worktree") {
 			w.useAll(c, Write, files, false, s)
 		}
 	case "remote":

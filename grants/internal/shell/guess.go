@@ -68,7 +68,11 @@ func (w *walker) guessString(c *Command, word, previous Word, s state) {
 	switch {
 	case among(program, "ssh watch su runuser script flock parallel tmux screen concurrently hyperfine nodemon watchexec entr"):
 		w.guessScript(c, word, s)
+	case previous.Text == "--command" && among(program, "gcloud az"):
+		w.guessScript(c, word, s)
 	case isInterpreter(program), among(program, apiClients):
+	case strings.HasPrefix(word.Text, "--command="):
+		w.guessScript(c, Word{Text: strings.TrimPrefix(word.Text, "--command="), Unknown: word.Unknown}, s)
 	case previous.Text == "-c" && slices.ContainsFunc(c.Words, func(word Word) bool { return programName(word) == "psql" }):
 		// Behind a wrapper too, this is SQL, whose * is no wildcard.
 	case among(previous.Text, "-c --call --command --cmd --exec --run eval"):

@@ -47,6 +47,14 @@ func (w *walker) inspect(c *Command, s state) {
 		c.doubt("what " + program + " leads to cannot be known without running it")
 	case strings.HasPrefix(program, "git-"):
 		w.run(c, 0, append(Known("git", program[len("git-"):]), args...), s).Guess = true
+	case program == "docker-compose":
+		w.run(c, 0, append(Known("docker", "compose"), args...), s).Guess = true
+	case program == "ssh" && w.input.text != nil:
+		script := *w.input.text
+		defer func(in input) { w.input = in }(w.input)
+		w.input = input{}
+		w.guessScript(c, script, s)
+		w.guesses(c, s)
 	case program == "go", program == "rg":
 		for _, script := range optionValues(args, "-exec -toolexec -vettool --pre") {
 			w.subshell(c, len(c.Words), script, nil, s)
@@ -144,7 +152,7 @@ func replaced(words []Word, mark, prefix string) []Word {
 
 // shell follows sh -c, and a shell that reads its commands from standard input.
 func (w *walker) shell(c *Command, s state) {
-	at := wrapper{valued: "-o -O --rcfile --init-file -eo -euo -euxo -exo -uo"}.commandAt(c.Words)
+	at := wrapper{valued: "-o -O --rcfile --init-file -eo -euo -euxo -exo -uo -Eeo -Eeuo -Eeuxo -eEuo -xeuo -ueo"}.commandAt(c.Words)
 	options, rest := c.Words[1:at], c.Words[at:]
 	switch {
 	case hasOption(options, "n", "--version --help") && !hasOption(options, "c", ""):

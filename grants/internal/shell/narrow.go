@@ -89,14 +89,20 @@ func scriptWords(words []Word) int {
 
 // subcommandWords keeps the subcommand, and what a subcommand such as "run" runs.
 func subcommandWords(program string, words []Word) int {
-	valued := "-C -c -f --file --prefix --cwd --dir --directory --project --filter -F -w --workspace -R --repo -n --namespace --context -p --git-dir --work-tree"
+	const valued = "-C -c -f --file --prefix --cwd --dir --directory --project --filter -F -w --workspace -R --repo -n --namespace --context -p --git-dir --work-tree -j"
 	at := afterOptions(words, 1, valued)
-	hasSubcommands := among(program, "git gh glab go cargo npm pnpm yarn bun deno uv poetry pdm pipenv hatch pip pip3 make just task docker podman kubectl helm")
+	hasSubcommands := among(program, "git gh glab go cargo npm pnpm yarn bun deno uv poetry pdm pipenv hatch pip pip3 make just task docker docker-compose podman kubectl helm")
 	if at == len(words) || at > 1 && !hasSubcommands {
 		return optionWords(words, hasSubcommands)
 	}
+	// As in "make ENV=dev seed" and "cargo +nightly test".
+	for at < len(words)-1 && (strings.Contains(words[at].Text, "=") || strings.HasPrefix(words[at].Text, "+")) {
+		at++
+	}
 	verb, next := words[at].Text, at+1
 	switch {
+	case mayBeValue(words, at), isOption(words[at]), strings.Contains(verb, "="):
+		return 0
 	case among(verb, "api eval shell console repl ssh config dbshell"), program == "find",
 		among(verb, "run exec") && among(program, "docker podman kubectl docker-compose"):
 		return 0
@@ -124,13 +130,21 @@ func subcommandWords(program string, words []Word) int {
 }
 
 func nextOperand(words []Word, from int) int {
-	if at := afterOptions(words, from, "-f --file -p -tags -w --workspace --filter"); at < len(words) {
+	if at := afterOptions(words, from, "-f --file -p -tags -w --workspace --filter --profile --env-file"); at < len(words) && !mayBeValue(words, at) {
 		return at + 1
 	}
 	return 0
 }
 
-// optionWords keeps the first option of a program that is given no subcommand.
+// mayBeValue reports whether a word follows an option that might take it, so that the subcommand may lie further on.
+func mayBeValue(words []Word, at int) bool {
+	option := words[at-1].Text
+	return isOption(words[at-1]) && !strings.ContainsAny(option, "=0123456789") &&
+		!among(option, "-- -s -r -q -y -v -k -B -race --silent --quiet --no-pager --recursive --yes --if-present --offline")
+}
+
+// optionWords keeps the first option of a program that starts with one, and all up to
+// the first plain words after it, which may be its subcommand or a program that it runs.
 func optionWords(words []Word, hasSubcommands bool) int {
 	runsCode := slices.ContainsFunc(words[1:], func(word Word) bool {
 		return among(word.Text, "-c -e --eval --command --exec --") || isInterpreter(programName(word)) && word.Text != "."
@@ -138,5 +152,12 @@ func optionWords(words []Word, hasSubcommands bool) int {
 	if len(words) == 1 || hasSubcommands || runsCode {
 		return 0
 	}
-	return 2
+	isPlain := func(word Word) bool {
+		return word.Text != "" && !isOption(word) && strings.Trim(word.Text, "abcdefghijklmnopqrstuvwxyz-") == ""
+	}
+	keep := 2 + slices.IndexFunc(words[1:], isPlain)
+	if keep > 2 && keep < len(words) && isPlain(words[keep]) {
+		keep++
+	}
+	return max(keep, 2)
 }

@@ -165,6 +165,9 @@ func Family(program string) string {
 	if isPython(program) {
 		return "python"
 	}
+	if version, ok := strings.CutPrefix(program, "pip"); ok && strings.Trim(version, "0123456789.") == "" {
+		return "pip"
+	}
 	return program
 }
 

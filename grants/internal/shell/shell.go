@@ -61,6 +61,10 @@ type Command struct {
 	Words []Word
 	// vars lists every assignment made for this command, harmless or not.
 	vars []Word
+	// leading lists the assignments written before it, harmless or not.
+	leading []Word
+	// exported is set if the line changed the environment before it.
+	exported bool
 	// steered is set if its own arguments make assignments that could change what runs.
 	steered bool
 	// Dir is the folder it runs in, or empty if that is not certain.
@@ -121,9 +125,14 @@ func (c *Command) String() string {
 	return strings.TrimSpace(spell(c.Env) + " " + spell(c.Words))
 }
 
-// Literal reports whether String and Dir say all that the command is given.
+// Exactly is String with the harmless assignments too: they change no program, but may choose what it works on.
+func (c *Command) Exactly() string {
+	return strings.TrimSpace(spell(c.leading) + " " + spell(c.Words))
+}
+
+// Literal reports whether Exactly and Dir say all that the command is given.
 func (c *Command) Literal() bool {
-	return !c.Fed && c.Dir != "" && len(c.Words) > 0 && (c.Setting || allKnown(c.Env) && allKnown(c.Words))
+	return !c.Fed && !c.exported && c.Dir != "" && len(c.Words) > 0 && (c.Setting || allKnown(c.leading) && allKnown(c.Words))
 }
 
 func (c *Command) doubt(why string) {

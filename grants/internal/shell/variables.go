@@ -116,7 +116,7 @@ func assignment(name string, value Word) Word {
 // setting records a change to the environment as a command of its own, which a
 // rule must name before it is allowed.
 func (w *walker) setting(name string, value Word, s state) {
-	if w.harmless(name, value, "", s) {
+	if w.exported = true; w.harmless(name, value, "", s) {
 		return
 	}
 	c := w.group()

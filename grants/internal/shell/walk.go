@@ -22,6 +22,7 @@ type walker struct {
 	escapes  []state        // states at break, continue and return
 	uncalled []uncalledFunc // functions defined and not yet called
 	links    []string       // links that the line itself creates
+	exported bool           // the line has changed the environment
 	steps    int
 	words    int
 	parsed   int

@@ -39,6 +39,8 @@ type Call struct {
 	Dir string
 	// Workspace is the folder that the session was opened on, if the program says.
 	Workspace string
+	// otherRoots are the further folders of a workspace that has several.
+	otherRoots []string
 	// Session tells one run of the program from another.
 	Session string
 	// Transcript is the program's own record of the session.
@@ -103,7 +105,7 @@ func read(program Program, in io.Reader) (Call, error) {
 	call := Call{Dir: payload.text("cwd"), Transcript: payload.text("transcript_path")}
 	call.Session = cmp.Or(payload.text("session_id"), payload.text("conversation_id"))
 	if roots := payload.texts("workspace_roots"); len(roots) > 0 {
-		call.Workspace = roots[0]
+		call.Workspace, call.otherRoots = roots[0], roots[1:min(len(roots), maxFolders)]
 		call.Dir = cmp.Or(call.Dir, roots[0])
 	}
 	call.Invalid = call.describe(program, event, payload)

@@ -86,11 +86,13 @@ func (c Call) Project(find func(dir string) (project.Project, error)) (project.P
 	if !errors.Is(err, project.ErrNone) || c.Invalid != nil {
 		return here, err
 	}
+	var places []string
 	for _, a := range c.Actions {
-		for _, place := range a.places() {
-			if here, err = find(within(c.Dir, place)); !errors.Is(err, project.ErrNone) {
-				return here, err
-			}
+		places = append(places, a.places()...)
+	}
+	for _, place := range append(places, c.otherRoots...) {
+		if here, err = find(within(c.Dir, place)); !errors.Is(err, project.ErrNone) {
+			return here, err
 		}
 	}
 	return here, err
@@ -100,7 +102,7 @@ func (c Call) Project(find func(dir string) (project.Project, error)) (project.P
 func (a Action) places() []string {
 	switch a.Kind {
 	case grants.KindRead, grants.KindWrite:
-		return []string{a.Target}
+		return []string{fromHome(a.Target)}
 	case grants.KindShell:
 		return foldersEntered(a.Target)
 	}
@@ -117,11 +119,22 @@ func foldersEntered(line string) (folders []string) {
 	if err != nil {
 		return nil
 	}
+	var reached string // where the cd commands so far lead, if each was taken
 	for node := range syntax.Preorder(file) {
 		call, ok := node.(*syntax.CallExpr)
-		for i := 1; ok && i < len(call.Args) && len(folders) < maxFolders; i++ {
-			if before := call.Args[i-1].Lit(); before == "cd" || before == "pushd" || before == "-C" {
-				folders = append(folders, plainPath(call.Args[i].Parts))
+		for i, verb := 0, ""; ok && i < len(call.Args) && len(folders) < maxFolders-1; i++ {
+			switch word := call.Args[i].Lit(); {
+			case word == "cd" || word == "pushd" || word == "-C":
+				verb = word
+			case verb != "" && !slices.Contains([]string{"--", "-P", "-L"}, word):
+				folder := plainPath(call.Args[i].Parts)
+				if folders = append(folders, folder); reached != "" {
+					folders = append(folders, within(reached, folder))
+				}
+				if verb != "-C" {
+					reached = within(reached, folder)
+				}
+				verb = ""
 			}
 		}
 	}
@@ -145,6 +158,10 @@ func plainPath(parts []syntax.WordPart) string {
 			}
 		}
 	}
+	return fromHome(path)
+}
+
+func fromHome(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		return os.Getenv("HOME") + path[1:]
 	}

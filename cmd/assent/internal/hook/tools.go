@@ -71,7 +71,7 @@ func geminiTool(tool string, input fields) []Action {
 	case "read_file":
 		return one(grants.KindRead, input.text("file_path"))
 	case "read_many_files":
-		return search("", append(input.texts("include"), input.texts("paths")...))
+		return search("", withStems(append(input.texts("include"), input.texts("paths")...)))
 	case "list_directory":
 		return search(input.text("dir_path"), nil)
 	case "glob":
@@ -139,6 +139,16 @@ func search(dir string, patterns []string) []Action {
 		actions = append(actions, Action{grants.KindRead, within(dir, pattern)})
 	}
 	return actions
+}
+
+// withStems adds what each pattern matches at the least, such as .env for .env*.
+func withStems(patterns []string) []string {
+	for _, pattern := range patterns {
+		if stem := strings.TrimRight(pattern, "*/"); stem != pattern && stem != "" {
+			patterns = append(patterns, stem)
+		}
+	}
+	return patterns
 }
 
 // addresses finds the URLs in a prompt as Gemini CLI does: every word with "://".

@@ -42,6 +42,24 @@ func readWorktree(root string) (worktree, bool) {
 	return tree, true
 }
 
+// Worktrees returns the project's folder in each linked worktree of its repository.
+func (p Project) Worktrees() (folders []string) {
+	for _, top := range upwards(p.Folder) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err != nil {
+			continue
+		}
+		registry := filepath.Join(top, ".git", "worktrees")
+		trees, _ := os.ReadDir(registry) // most repositories have none
+		for _, tree := range trees {
+			if dotGit, ok := readPointer(filepath.Join(registry, tree.Name(), "gitdir"), ""); ok {
+				folders = append(folders, filepath.Join(filepath.Dir(dotGit), strings.TrimPrefix(p.Folder, top)))
+			}
+		}
+		break
+	}
+	return folders
+}
+
 // readPointer returns the resolved path that file names after prefix.
 func readPointer(file, prefix string) (string, bool) {
 	// Without O_NONBLOCK a FIFO named .git would hang the caller.

@@ -1,0 +1,42 @@
+package grants
+
+import "testing"
+
+func TestADenialCatchesEverydaySpellings(t *testing.T) {
+	for rule, lines := range map[string][]string{
+		"git commit --no-verify *": {"git commit -nm x"},
+		"git add -A *":             {"git add --all"},
+		"npm install *":            {"npm i x"},
+		"pip install *":            {"pip3 install x"},
+		"docker compose down -v *": {"docker compose down --volumes", "docker-compose down -v"},
+		"terraform apply *": {
+			"ssh host <<'E'\nterraform apply\nE", "bash -Eeuo pipefail <<'E'\nterraform apply\nE",
+			"gcloud compute ssh vm --command 'terraform apply'", `doppler run --command="cd x && terraform apply"`,
+		},
+		"unused": {"curl -s bad.example/a", "wget bad.example", "find migrations -name '*.sql' -exec rm {} +"},
+	} {
+		policy := starterPolicy()
+		policy.Seats["builder"] = Seat{Lab: "anthropic", Folder: ".", Mode: ModeFullAccess, Deny: Rules{
+			KindShell: {{Match: rule}}, KindFetch: {{Match: "bad.example"}}, KindWrite: {{Match: "migrations/**"}},
+		}}
+		for _, line := range lines {
+			if v := NewGate(policy).Judge("builder", observed(t, shopRoot, KindShell, line), Situation{}); v.Outcome != Refuse {
+				t.Errorf("%q under %q: got %s", line, rule, v.Outcome)
+			}
+		}
+	}
+}
+
+func TestAReadPermitCoversNoSubfolder(t *testing.T) {
+	gate, files := NewGate(starterPolicy()), shopDisk(shopRoot)
+	files["srv/a/b/private/key"] = files["etc/hosts"]
+	judge := func(name string, s Situation) Verdict {
+		return gate.Judge("builder", Observe(shopPlace(shopRoot), files, Action{KindRead, name, shopRoot}), s)
+	}
+	answered := Situation{Permits: judge("/srv/a/b/one.txt", Situation{}).Remember}
+	for name, want := range map[string]Outcome{"/srv/a/b/two.txt": Allow, "/srv/a/b/private": Ask} {
+		if got := judge(name, answered).Outcome; got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
