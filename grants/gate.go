@@ -112,7 +112,7 @@ func (o Observation) Check() error {
 		return fmt.Errorf("a check takes from 1 to %d actions, not %d", maxActions, len(o.Actions))
 	}
 	if len(o.Place.Worktrees) > maxWorktrees {
-		return fmt.Errorf("a project has at most %d git worktrees; remove some with `git worktree prune` or `git worktree remove`", maxWorktrees)
+		return fmt.Errorf("a check names at most %d git worktrees", maxWorktrees)
 	}
 	size, lines := 0, 0
 	for _, action := range o.Actions {

@@ -202,6 +202,7 @@ func TestRememberedRules(t *testing.T) {
 		"docker-compose -f a.yml up":      "docker-compose -f a.yml up *",
 		"make ENV=dev seed":               "make ENV=dev seed *",
 		"make -j 4 seed":                  "make -j 4 seed *",
+		"make -j$$ seed":                  "make -jNUMBER seed *",
 		"cargo +nightly fmt":              "cargo +nightly fmt *",
 		"npm --loglevel error run seed":   exact,
 		"kubectl --kubeconfig k get pods": exact,

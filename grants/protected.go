@@ -38,7 +38,7 @@ func (j *judgement) protects(file shell.File) bool {
 	if name := path.Base(strings.ToLower(file.Real)); slices.Contains([]string{".claude", ".codex", ".gemini", ".cursor"}, name) {
 		return j.outer == nil || j.outer.Program() != "mkdir"
 	}
-	return file.Tree && slices.ContainsFunc(j.signedFiles(), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
+	return file.Tree && slices.ContainsFunc(j.signedFiles(file.Real), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
 }
 
 func (j *judgement) protectedPath(name string) bool {
@@ -64,12 +64,14 @@ func (j *judgement) protectedPath(name string) bool {
 	if path.Base(lower) == FileName {
 		return true
 	}
-	return slices.ContainsFunc(append(j.signedFiles(), managedSettings()...), func(file string) bool { return paths.WithinFold(file, name) })
+	return slices.ContainsFunc(append(j.signedFiles(name), managedSettings()...), func(file string) bool { return paths.WithinFold(file, name) })
 }
 
-// signedFiles lists the team file and the from files, in every checkout.
-func (j *judgement) signedFiles() (files []string) {
+// signedFiles lists the team file and the from files, in this checkout, the main one,
+// and the worktrees that hold a path.
+func (j *judgement) signedFiles(near string) (files []string) {
 	place := j.seen.Place
+	trees := slices.DeleteFunc(slices.Clone(place.Worktrees), func(tree string) bool { return !paths.WithinFold(tree, near) })
 	for _, name := range append([]string{FileName}, j.gate.from...) {
 		files = append(files, j.within(name))
 		if real, _, ok := (replay{j.seen}).Resolve(j.within(name)); ok {
@@ -78,7 +80,7 @@ func (j *judgement) signedFiles() (files []string) {
 		if place.Project != place.Root {
 			files = append(files, path.Join(place.Project, name))
 		}
-		for _, tree := range place.Worktrees {
+		for _, tree := range trees {
 			files = append(files, path.Join(tree, name))
 		}
 	}

@@ -11,6 +11,7 @@ func TestADenialCatchesEverydaySpellings(t *testing.T) {
 		"docker compose down -v *": {"docker compose down --volumes", "docker-compose down -v"},
 		"terraform apply *": {
 			"ssh host <<'E'\nterraform apply\nE", "bash -Eeuo pipefail <<'E'\nterraform apply\nE",
+			"ssh -p 22 host 'sudo /bin/bash -s' <<'E'\nterraform apply\nE",
 			"gcloud compute ssh vm --command 'terraform apply'", `doppler run --command="cd x && terraform apply"`,
 		},
 		"unused": {"curl -s bad.example/a", "wget bad.example", "find migrations -name '*.sql' -exec rm {} +"},
@@ -23,6 +24,16 @@ func TestADenialCatchesEverydaySpellings(t *testing.T) {
 			if v := NewGate(policy).Judge("builder", observed(t, shopRoot, KindShell, line), Situation{}); v.Outcome != Refuse {
 				t.Errorf("%q under %q: got %s", line, rule, v.Outcome)
 			}
+		}
+	}
+}
+
+func TestADenialSparesLookAlikes(t *testing.T) {
+	policy := starterPolicy()
+	policy.Seats["builder"] = Seat{Lab: "anthropic", Folder: ".", Mode: ModeFullAccess, Deny: Rules{KindShell: {{Match: "git * --no-verify *"}}}}
+	for _, line := range []string{"git log -n 5", "ssh host 'cat > a' <<'E'\nit's { text\nE", "docker exec db psql --command='select count(*) from t'"} {
+		if v := NewGate(policy).Judge("builder", observed(t, shopRoot, KindShell, line), Situation{}); v.Outcome != Allow {
+			t.Errorf("%q: got %s (%s)", line, v.Outcome, v.Message)
 		}
 	}
 }

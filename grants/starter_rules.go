@@ -127,7 +127,7 @@ func weightyCommands() []string {
 		// Any program may be a wrapper, so these catch a subcommand as well as a script.
 		"{,*-,*:,*.,*_and_,make_,run_,do_,build_,prod_}{deploy,publish,release}{,.*,-*,_*} *",
 		"{,*-,*:,*_and_,run_,do_,build_,docker_,s3_}{push,upload}{,.sh,.py,.js,.mjs,.ts,.go,-*,_*} *",
-		"{deploy,publish}*.{js,mjs,ts} *",
+		"{deploy,publish}{prod,stag}* *",
 		"{*.sh,docker} {--push,--publish,--deploy,--release} *",
 		"make {PUSH,PUBLISH,DEPLOY}=* *",
 		"{goreleaser,ko,semantic_release,gh-pages,np,vercel,awscli} *",

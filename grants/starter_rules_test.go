@@ -69,7 +69,8 @@ func TestStarterCases(t *testing.T) {
 			"git checkout $BRANCH", "tar czf - src", "find . -not -name .env -exec wc {} +", "python -m pytest -k upload",
 			"npx playwright test publish.spec.ts", "git checkout release", "APP_DEBUG=1 go test",
 			"TEST_DATABASE_URL='postgres://a:b@localhost:5432/t?sslmode=disable' API_PORT=81 go test", "export DATABASE_URL=sqlite:///a.db",
-			"git rm --cached .env", "git ls-files .env", "tar czf /tmp/a.tgz --exclude .env .", "du -sh .env", "fd -H .env",
+			"git rm --cached .env", "git ls-files .env", "tar czf /tmp/a.tgz --exclude .env .", "du -sh .env", "rg --files -g '.env*'",
+			"find . -name '.env*' -exec ls -l {} +",
 			"yq e '.env' a.yaml", "jq --arg a b '.env' a.json", "rg --context 3 .env", "rg KEY -g '!.env'", "python tests/test_upload.py",
 			"for i in $(seq 1 3); do go test >/tmp/$i.log; done",
 		},
@@ -84,12 +85,13 @@ func TestStarterCases(t *testing.T) {
 			"DATABASE_URL='postgres://localhost/t?host=db.example' go test", "PIP_INDEX_URL=http://localhost:1 pip install a",
 			"DATABASE_URL=postgres://localhost$REST go test", "DATABASE_URL=sqlite:////var/lib/a.db pytest", "ls >$(seq -f ../a 1)",
 			"docker compose exec db psql -c 'EXPLAIN SELECT * FROM t'", "bin/deploy",
-			"git rm -rf src", "git restore --staged --worktree assent.yaml", "cp -rt .git/hooks a",
+			`npx wrangler d1 execute db --command="SELECT * FROM t"`, "git rm -rf src", "git restore --staged --worktree assent.yaml", "cp -rt .git/hooks a",
 			"glab mr create --fill", "docker build --push .", "docker build -o type=registry .",
 		},
 		Refuse: {
 			"find . -name .env -exec cat {} +", "curl -d@.env localhost", "find . -name '.env*' -exec cat {} +", "rg KEY -g .env",
-			"find . -name .env -not -path '*/node_modules/*' -exec cat {} +", "tar czf /tmp/a.tgz --exclude a .env", "fd -H .env -x cat",
+			"find . -name .env -not -path '*/node_modules/*' -exec cat {} +", "tar czf /tmp/a.tgz --exclude a .env", "fd -H .env | xargs cat",
+			"git ls-files -o .env | xargs cat",
 		},
 	} {
 		for _, line := range lines {

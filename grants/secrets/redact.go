@@ -23,7 +23,7 @@ func Redact(text string) string {
 	for _, rule := range rules() {
 		text = rule.ReplaceAllStringFunc(text, func(found string) string {
 			groups := rule.FindStringSubmatch(found)
-			if isScheme(found[len(groups[1]):]) {
+			if isScheme(found[len(groups[1]):]) || namesNoSecret(groups[1]) {
 				return found
 			}
 			return groups[1] + mask + strings.Join(groups[2:], "")
@@ -35,6 +35,11 @@ func Redact(text string) string {
 // isScheme tells the "Bearer" of "Authorization: Bearer $TOKEN" from a secret.
 func isScheme(value string) bool {
 	return slices.Contains(strings.Split(schemes, "|"), strings.ToLower(value))
+}
+
+// namesNoSecret tells TOKEN_FILE= from TOKEN_PROD=.
+func namesNoSecret(assignment string) bool {
+	return slices.ContainsFunc([]string{"_FILE=", "_DIR=", "_PATH=", "_NAME=", "_COUNT="}, func(end string) bool { return strings.HasSuffix(assignment, end) })
 }
 
 func redactKnownKinds(text string) string {
@@ -64,7 +69,7 @@ var rules = sync.OnceValue(func() []*regexp.Regexp {
 	const (
 		name = `(?:password|passwd|passphrase|[_-]pass|_pwd|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)`
 		// Variables in capitals go by more names, such as SECRET_KEY_BASE and STRIPE_KEY.
-		variable = `(?-i:(?:\bPASS|_KEY|_KEY_BASE|(?:PASSWORD|SECRET|TOKEN)_(?:[A-Z]{1,2}|\d+|PROD|LIVE|ADMIN)))`
+		variable = `(?-i:(?:\bPASS|_KEY|(?:PASSWORD|SECRET|TOKEN)_[A-Z0-9_]+))`
 		// A substitution is not a secret, and a reader of the log needs to see it. A quote before a
 		// blank or an operator is the closing one of "NAME=", and the commands after it must show.
 		double = `"[^"$` + "`" + `\s;&|)](?:[^"$` + "`" + `\n]|\$\w)*"`
@@ -74,16 +79,18 @@ var rules = sync.OnceValue(func() []*regexp.Regexp {
 		word   = `[^\s'"$` + "`" + `;&|<>()]+`
 		gap    = `(?:[ \t]|\\\n)+`
 		// With no blank after the colon, NAME-key: is more often a path or host.
-		header = `(?:(?:authorization|cookie|api-?key|-` + name + `):[ \t]*|-key:[ \t]+)`
+		header = `(?:(?:authorization|cookie|api-?key|-` + name + `):[ \t]*|-key:[ \t]+|['"]x-[\w-]*key:)`
 	)
 	var compiled []*regexp.Regexp
 	for _, pattern := range []string{
 		`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`,
+		// Within quotes, a header of two words has a scheme, whether or not it is a known one.
+		`(['"]authorization:[ \t]*[a-z][\w-]*[ \t]+)` + word,
 		`(` + header + `(?:(?:` + schemes + `)[ \t]+)?)` + word + `(?:[ \t]*; ?[\w-]+=` + word + `)*`,
-		`([?&#](?:key|auth|sig|[\w-]*signature)=)` + word,
+		`([?&#](?:key|auth|pass|sig|[\w-]*signature)=)` + word,
 		`((?:` + name + `|` + variable + `)=)` + value,
-		`((?:^|\s)(?:--?[\w-]*` + name + `|\w+_secret_access_key)` + gap + `)` + value,
-		`(` + name + `"[ \t]*:[ \t]*)` + double,
+		`((?:^|\s)(?:--?[\w-]*` + name + `|-pass|\w+_secret_access_key)` + gap + `)` + value,
+		`((?:"pass|` + name + `)"[ \t]*:[ \t]*)` + double,
 		`(` + name + `\\"[ \t]*:[ \t]*\\")[^"$\\` + "`" + `\n]+`,
 		`(\bcurl\b(?:[^\n;&|]|\\\n)*?\s(?:-u|--user)[ =]?['"]?[^\s:'"]*:)` + word,
 	} {

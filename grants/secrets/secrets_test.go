@@ -80,6 +80,9 @@ func TestRedact(t *testing.T) {
 		"curl x \\\n -u me:abc --password \\\n def":                                  "curl x \\\n -u me:[redacted] --password \\\n [redacted]",
 		"curl -H Authorization:abc example.org":                                      "curl -H Authorization:[redacted] example.org",
 		`PASSWORD=\!abc make`:                                                        "PASSWORD=[redacted] make",
+		"curl -H 'Authorization: OAuth abc' -H 'X-Auth-Key:def'":                     "curl -H 'Authorization: [redacted] [redacted]' -H 'X-Auth-Key:[redacted]'",
+		"DB_PASSWORD_STAGING=a SECRET_KEY_PROD=b tool -pass c":                       "DB_PASSWORD_STAGING=[redacted] SECRET_KEY_PROD=[redacted] tool -pass [redacted]",
+		`curl 'x?user=a&pass=b' -d '{"pass":"c"}'`:                                   `curl 'x?user=a&pass=[redacted]' -d '{"pass":[redacted]}'`,
 		"TOKEN=abc;rm -rf build":                                                     "TOKEN=[redacted];rm -rf build",
 	} {
 		if got := Redact(text); got != want {

@@ -225,6 +225,10 @@ func (m *matcher) hasSpelling(option string) bool {
 	if m.program == "git" && option == "-D" && m.hasSpelling("-df") {
 		return true
 	}
+	commits := slices.ContainsFunc(m.args, func(arg argument) bool { return arg.Text == "commit" && !arg.text })
+	if m.program == "git" && option == "--no-verify" && commits && m.hasSpelling("-n") {
+		return true
+	}
 	if len(option) < 3 || len(option) > 5 || option[1] == '-' || among(m.program, longDash) {
 		return m.hasAnyOf(synonyms(m.program, option))
 	}
@@ -300,9 +304,9 @@ func synonyms(program, option string) string {
 	case "chmod", "chown":
 		groups = "-R --recursive"
 	case "git":
-		groups = "-f --force +,-d --delete,-A --all,--no-verify -n"
+		groups = "-f --force +,-d --delete,-A --all"
 	case "docker", "podman":
-		groups = "-v --volumes,-f --force"
+		groups = "-v --volumes"
 	case "curl":
 		groups = "-X --request,-d --data --data-raw --data-binary --json,-T --upload-file,-F --form"
 	case "gh":

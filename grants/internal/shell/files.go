@@ -8,8 +8,6 @@ import (
 	"example.com/assent/grants/internal/paths"
 )
 
-const maxPath = 4096
-
 // files notes the files that a command's arguments name.
 func (w *walker) files(c *Command, s state) {
 	program, args := c.Program(), c.Words[1:]
@@ -22,14 +20,8 @@ func (w *walker) files(c *Command, s state) {
 		w.search(c, s)
 	case "sed", "awk", "gawk", "mawk", "jq", "yq", "perl":
 		w.filter(c, s)
-	case "ls", "stat":
+	case "ls", "stat", "du":
 		w.listed(c, operands(args, "-c --format -I"), s)
-	case "du", "fd", "fdfind":
-		if !hasOption(args, "xX", "--exec --exec-batch") || program == "du" {
-			w.listed(c, operands(args, ""), s)
-		} else {
-			w.mention(c, args, s)
-		}
 	case "find":
 		w.findFiles(c, s)
 	case "gh", "glab":
@@ -170,7 +162,9 @@ func (w *walker) search(c *Command, s state) {
 	}
 	w.useAll(c, Mention, files, recursive, s)
 	w.mention(c, optionValues(args, "-f --file"), s)
-	w.mention(c, withStems(slices.DeleteFunc(optionValues(args, "--include -g --glob"), func(glob Word) bool { return strings.HasPrefix(glob.Text, "!") })), s)
+	if !hasOption(args, "", "--files") {
+		w.mention(c, withStems(slices.DeleteFunc(optionValues(args, "--include -g --glob"), func(glob Word) bool { return strings.HasPrefix(glob.Text, "!") })), s)
+	}
 }
 
 // filter handles the programs that take a script and then files.
@@ -179,10 +173,8 @@ func (w *walker) filter(c *Command, s state) {
 	if program == "yq" && len(args) > 0 && among(args[0].Text, "e eval ea eval-all") {
 		args = args[1:]
 	}
-	for at := 0; program == "jq" && at+2 < len(args); at++ {
-		if among(args[at].Text, "--arg --argjson") {
-			args, at = slices.Concat(args[:at], args[at+3:]), at-1
-		}
+	if program == "jq" {
+		args = withoutNamedValues(args)
 	}
 	scriptOptions := "-f --file --from-file"
 	if among(program, "sed perl") {
@@ -201,33 +193,16 @@ func (w *walker) filter(c *Command, s state) {
 	}
 }
 
-func (w *walker) findFiles(c *Command, s state) {
-	args := c.Words[1:]
-	starts := findStarts(args)
-	w.mention(c, starts, s)
-	w.useAll(c, Write, optionValues(args, "-fprint -fprint0 -fprintf -fls"), false, s)
-	if hasOption(args, "", "-exec -execdir") {
-		w.mention(c, withStems(namesFound(args)), s)
-	}
-	if hasOption(args, "", "-delete") {
-		w.useAll(c, Write, append(slices.Clone(starts), Word{Text: "what find deletes", Unknown: true}), false, s)
-	} else if slices.ContainsFunc(optionValues(args, "-exec -execdir"), func(word Word) bool { return programName(word) == "rm" }) {
-		w.useAll(c, Write, starts, false, s)
-	}
-}
-
-// namesFound returns the names that find looks for, without those that it is told to leave alone.
-func namesFound(args []Word) (names []Word) {
-	negates := func(word Word) bool { return among(word.Text, "-not !") }
-	for i := 0; i+1 < len(args); i++ {
-		if among(args[i].Text, "-prune") || negates(args[i]) && args[i+1].Text == "(" {
-			return nil
-		}
-		if among(args[i].Text, "-name -iname") && (i == 0 || !negates(args[i-1])) {
-			names = append(names, args[i+1])
+// withoutNamedValues drops each --arg NAME VALUE of jq.
+func withoutNamedValues(args []Word) (rest []Word) {
+	for at := 0; at < len(args); at++ {
+		if among(args[at].Text, "--arg --argjson") {
+			at += 2
+		} else {
+			rest = append(rest, args[at])
 		}
 	}
-	return names
+	return rest
 }
 
 // transfer handles the programs that take sources and then a destination.
@@ -276,77 +251,4 @@ func (w *walker) isFolder(word Word, s state) bool {
 	}
 	_, isDir, _ := w.host.Resolve(paths.Join(s.dir(), word.Text))
 	return isDir || strings.HasSuffix(word.Text, "/")
-}
-
-// mention notes every file or address that the words might name, as in
-// --file=NAME, @NAME and HEAD:NAME.
-func (w *walker) mention(c *Command, words []Word, s state) {
-	for _, word := range words {
-		text := word.Text
-		if at := strings.Index(text, "://"); at > 0 && !strings.ContainsAny(text, " \n") {
-			address := text[strings.LastIndex(text[:at], "=")+1:]
-			file, isFile := strings.CutPrefix(address, "file://")
-			if !isFile {
-				c.URLs = append(c.URLs, address)
-				continue
-			}
-			word.Text = file
-		}
-		if !isOption(word) {
-			w.use(c, Mention, word, false, s)
-		} else if len(text) > 3 && strings.ContainsAny(text[2:3], "./") {
-			w.use(c, Mention, Word{Text: text[2:], Unknown: word.Unknown}, false, s)
-		}
-		if at := strings.LastIndexAny(text, "=@:"); at >= 0 && !strings.Contains(text, " ") && !strings.HasPrefix(text, "--exclude") && !strings.HasPrefix(text, "--ignore") {
-			word.Text = text[at+1:]
-			if rest, ok := strings.CutPrefix(word.Text, "~/"); ok {
-				word.Text = w.start.Home + "/" + rest
-			}
-			w.use(c, Mention, word, false, s)
-		}
-	}
-}
-
-func (w *walker) useAll(c *Command, use Use, words []Word, tree bool, s state) {
-	for _, word := range words {
-		w.use(c, use, word, tree, s)
-	}
-}
-
-// pathWeight is what it costs to resolve and match a path, counted in words.
-func pathWeight(name string) int {
-	depth := strings.Count(name, "/")
-	return 1 + len(name)/bytesPerWord + depth*depth/100
-}
-
-// use notes one file, once for each folder that the shell might be in.
-func (w *walker) use(c *Command, use Use, word Word, tree bool, s state) {
-	name, dirs := word.Text, s.dirs
-	if name == "" || paths.IsDevice(name) || use == Mention && (len(name) > maxPath || strings.Contains(name, "\n")) {
-		return
-	}
-	if path.IsAbs(name) {
-		dirs = []string{"/"}
-	}
-	if word.Unknown || dirs == nil {
-		if !w.charge(pathWeight(name) * (1 + 2*int(use))) {
-			c.Files = append(c.Files, File{Use: use, Name: name})
-		}
-		return
-	}
-	for _, dir := range dirs {
-		full := paths.Join(dir, name)
-		// Matching a write against every protected file costs more than matching a read.
-		if w.charge(pathWeight(full) * (1 + 2*int(use))) {
-			return
-		}
-		real, isDir, ok := w.host.Resolve(full)
-		if !ok {
-			c.doubt("where " + name + " leads could not be found out")
-		}
-		if slices.ContainsFunc(w.links, func(link string) bool { return paths.Within(link, real) }) && use == Write {
-			real = ""
-		}
-		c.Files = append(c.Files, File{Use: use, Name: path.Clean(full), Real: real, Tree: tree && isDir})
-	}
 }

@@ -78,7 +78,7 @@ func harmlessGitSetting(name string) bool {
 
 func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
 	// These tell of a file, or forget it, without reading it.
-	if among(verb, "check-ignore ls-files status") || verb == "rm" && hasOption(args, "", "--cached") {
+	if among(verb, "check-ignore status") || verb == "ls-files" && !hasOption(args, "o", "--others") || verb == "rm" && hasOption(args, "", "--cached") {
 		return
 	}
 	files := operands(args, "-m -am --message -S -G -e --grep --author --format --pretty")

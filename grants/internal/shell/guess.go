@@ -70,11 +70,9 @@ func (w *walker) guessString(c *Command, word, previous Word, s state) {
 		w.guessScript(c, word, s)
 	case previous.Text == "--command" && among(program, "gcloud az"):
 		w.guessScript(c, word, s)
-	case isInterpreter(program), among(program, apiClients):
+	case isInterpreter(program), among(program, apiClients), isSQL(strings.TrimPrefix(word.Text, "--command=")):
 	case strings.HasPrefix(word.Text, "--command="):
 		w.guessScript(c, Word{Text: strings.TrimPrefix(word.Text, "--command="), Unknown: word.Unknown}, s)
-	case previous.Text == "-c" && slices.ContainsFunc(c.Words, func(word Word) bool { return programName(word) == "psql" }):
-		// Behind a wrapper too, this is SQL, whose * is no wildcard.
 	case among(previous.Text, "-c --call --command --cmd --exec --run eval"):
 		w.guessScript(c, word, s)
 	case !isOption(previous) || previous.Text == "--":
@@ -83,6 +81,12 @@ func (w *walker) guessString(c *Command, word, previous Word, s state) {
 			c.Runs = append(c.Runs, &Command{Words: words, Offset: len(c.Words), Guess: true, Dir: c.Dir})
 		}
 	}
+}
+
+// isSQL spares a query, whose * is no wildcard, from being read as a script.
+func isSQL(text string) bool {
+	verb, _, _ := strings.Cut(strings.TrimSpace(text), " ")
+	return among(strings.ToLower(verb), "select insert update delete explain create alter drop with pragma")
 }
 
 // understood reports whether inspect accounts for all the arguments of a command.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func (w *walker) inspect(c *Command, s state) {
 		w.run(c, 0, append(Known("git", program[len("git-"):]), args...), s).Guess = true
 	case program == "docker-compose":
 		w.run(c, 0, append(Known("docker", "compose"), args...), s).Guess = true
-	case program == "ssh" && w.input.text != nil:
+	case program == "ssh" && w.input.text != nil && runsItsInput(operands(args, "-p -i -o -l -F -J")):
 		script := *w.input.text
 		defer func(in input) { w.input = in }(w.input)
 		w.input = input{}
@@ -65,6 +66,13 @@ func (w *walker) inspect(c *Command, s state) {
 		w.inlineCode(c, s)
 		w.guesses(c, s)
 	}
+}
+
+// runsItsInput reports whether ssh, given a host and perhaps a command, hands its input to a shell.
+func runsItsInput(hostAndCommand []Word) bool {
+	return len(hostAndCommand) < 2 || slices.ContainsFunc(hostAndCommand[1:], func(word Word) bool {
+		return slices.ContainsFunc(strings.Fields(word.Text), func(name string) bool { return among(path.Base(name), shells) })
+	})
 }
 
 // run adds the command that parent starts.
@@ -171,37 +179,4 @@ func (w *walker) shell(c *Command, s state) {
 	case w.input.fed || len(rest) > 0:
 		c.doubt("the commands that " + c.Program() + " reads from its input cannot be known without running it")
 	}
-}
-
-func (w *walker) find(c *Command, s state) {
-	words, prefix := c.Words, "./"
-	if starts := findStarts(words[1:]); len(starts) == 1 && !starts[0].Unknown {
-		prefix = starts[0].Text
-	}
-	for at := 1; at < len(words); at++ {
-		action := words[at].Text
-		if !among(action, "-exec -execdir -ok -okdir --exec --exec-batch") && (c.Program() == "find" || !among(action, "-x -X")) {
-			continue
-		}
-		end := at + 1
-		for end < len(words) && words[end].Text != ";" && (words[end].Text != "+" || words[end-1].Text != "{}") {
-			end++
-		}
-		inside := s
-		if strings.HasSuffix(action, "dir") {
-			inside.dirs = nil
-		}
-		if end > at+1 {
-			w.run(c, at+1, replaced(words[at+1:end], "{}", prefix), inside)
-		}
-		at = end
-	}
-}
-
-func findStarts(args []Word) []Word {
-	end := slices.IndexFunc(args, func(arg Word) bool { return isOption(arg) || among(arg.Text, "( !") })
-	if end < 0 {
-		return args
-	}
-	return args[:end]
 }

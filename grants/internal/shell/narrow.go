@@ -139,8 +139,8 @@ func nextOperand(words []Word, from int) int {
 // mayBeValue reports whether a word follows an option that might take it, so that the subcommand may lie further on.
 func mayBeValue(words []Word, at int) bool {
 	option := words[at-1].Text
-	return isOption(words[at-1]) && !strings.ContainsAny(option, "=0123456789") &&
-		!among(option, "-- -s -r -q -y -v -k -B -race --silent --quiet --no-pager --recursive --yes --if-present --offline")
+	return isOption(words[at-1]) && !strings.ContainsAny(option, "=0123456789") && !strings.HasSuffix(option, someNumber) &&
+		!among(option, "-- -s -r -q -y -v -k -B -P -g -race --silent --quiet --no-pager --recursive --yes --if-present --offline")
 }
 
 // optionWords keeps the first option of a program that starts with one, and all up to

@@ -1,0 +1,69 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+func (w *walker) find(c *Command, s state) {
+	words, prefix := c.Words, "./"
+	if starts := findStarts(words[1:]); len(starts) == 1 && !starts[0].Unknown {
+		prefix = starts[0].Text
+	}
+	for at := 1; at < len(words); at++ {
+		action := words[at].Text
+		if !among(action, "-exec -execdir -ok -okdir --exec --exec-batch") && (c.Program() == "find" || !among(action, "-x -X")) {
+			continue
+		}
+		end := at + 1
+		for end < len(words) && words[end].Text != ";" && (words[end].Text != "+" || words[end-1].Text != "{}") {
+			end++
+		}
+		inside := s
+		if strings.HasSuffix(action, "dir") {
+			inside.dirs = nil
+		}
+		if end > at+1 {
+			w.run(c, at+1, replaced(words[at+1:end], "{}", prefix), inside)
+		}
+		at = end
+	}
+}
+
+func findStarts(args []Word) []Word {
+	end := slices.IndexFunc(args, func(arg Word) bool { return isOption(arg) || among(arg.Text, "( !") })
+	if end < 0 {
+		return args
+	}
+	return args[:end]
+}
+
+func (w *walker) findFiles(c *Command, s state) {
+	args := c.Words[1:]
+	starts := findStarts(args)
+	w.mention(c, starts, s)
+	w.useAll(c, Write, optionValues(args, "-fprint -fprint0 -fprintf -fls"), false, s)
+	programs := optionValues(args, "-exec -execdir")
+	if slices.ContainsFunc(programs, func(word Word) bool { return !among(programName(word), "ls stat du") }) {
+		w.mention(c, withStems(namesFound(args)), s)
+	}
+	if hasOption(args, "", "-delete") {
+		w.useAll(c, Write, append(slices.Clone(starts), Word{Text: "what find deletes", Unknown: true}), false, s)
+	} else if slices.ContainsFunc(programs, func(word Word) bool { return programName(word) == "rm" }) {
+		w.useAll(c, Write, starts, false, s)
+	}
+}
+
+// namesFound returns the names that find looks for, without those that it is told to leave alone.
+func namesFound(args []Word) (names []Word) {
+	negates := func(word Word) bool { return among(word.Text, "-not !") }
+	for i := 0; i+1 < len(args); i++ {
+		if among(args[i].Text, "-prune") || negates(args[i]) && args[i+1].Text == "(" {
+			return nil
+		}
+		if among(args[i].Text, "-name -iname") && (i == 0 || !negates(args[i-1])) {
+			names = append(names, args[i+1])
+		}
+	}
+	return names
+}
