@@ -67,30 +67,33 @@ const schemes = "bearer|basic|token|link|apikey|digest|bot|key"
 // Each rule keeps its groups and hides what follows the first.
 var rules = sync.OnceValue(func() []*regexp.Regexp {
 	const (
-		name = `(?:password|passwd|passphrase|[_-]pass|_pwd|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)`
+		name = `(?:password|passwd|passphrase|(?:\b|_)pass|_pwd|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)`
 		// Variables in capitals go by more names, such as SECRET_KEY_BASE and STRIPE_KEY.
-		variable = `(?-i:(?:\bPASS|_KEY|(?:PASSWORD|SECRET|TOKEN)_[A-Z0-9_]+))`
-		// A substitution is not a secret, and a reader of the log needs to see it. A quote before a
-		// blank or an operator is the closing one of "NAME=", and the commands after it must show.
-		double = `"[^"$` + "`" + `\s;&|)](?:[^"$` + "`" + `\n]|\$\w)*"`
-		single = `'[^'\s;&|)][^'\n]*'`
-		bare   = `(?:\\[^"\n]|[^\s\\'"$` + "`" + `;&|<>()-])[^\s'"` + "`" + `;&|<>()]*`
-		value  = `(?:` + single + `|` + double + `|` + bare + `)`
-		word   = `[^\s'"$` + "`" + `;&|<>()]+`
-		gap    = `(?:[ \t]|\\\n)+`
+		variable = `(?-i:(?:_KEY|(?:PASSWORD|SECRET|TOKEN)_[A-Z0-9_]+))`
+		// A substitution is not a secret, and a reader of the log needs to see it.
+		quoted = `"[^"$` + "`" + `\n](?:[^"$` + "`" + `\n]|\$\w)*"`
+		// A quote before a blank, or before an operator and then a blank, is the closing one of
+		// "NAME=", and the commands after it must show.
+		unbroken = `'[^'\s]+'|"[^"$` + "`" + `\s]+"`
+		double   = `"[^"$` + "`" + `\s;&|)](?:[^"$` + "`" + `\n]|\$\w)*"`
+		single   = `'[^'\s;&|)][^'\n]*'`
+		bare     = `(?:\\[^"\n]|[^\s\\'"$` + "`" + `;&|<>()-])[^\s'"` + "`" + `;&|<>()]*`
+		value    = `(?:` + unbroken + `|` + single + `|` + double + `|` + bare + `)`
+		word     = `[^\s'"$` + "`" + `;&|<>()]+`
+		gap      = `(?:[ \t]|\\\n)+`
 		// With no blank after the colon, NAME-key: is more often a path or host.
-		header = `(?:(?:authorization|cookie|api-?key|-` + name + `):[ \t]*|-key:[ \t]+|['"]x-[\w-]*key:)`
+		header = `(?:(?:authorization|cookie|api-?key|-` + name + `):[ \t]*|-key:[ \t]+|(?:['"\s]x-|(?:-H|--header)[ =]['"]?)[\w-]*key:)`
 	)
 	var compiled []*regexp.Regexp
 	for _, pattern := range []string{
 		`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`,
-		// Within quotes, a header of two words has a scheme, whether or not it is a known one.
-		`(['"]authorization:[ \t]*[a-z][\w-]*[ \t]+)` + word,
+		// Within quotes or on its own line, a header of two words has a scheme, whether or not it is a known one.
+		`((?:['"][\w-]*|\n[\w-]*)authorization:[ \t]*[a-z][\w-]*[ \t]+)` + word,
 		`(` + header + `(?:(?:` + schemes + `)[ \t]+)?)` + word + `(?:[ \t]*; ?[\w-]+=` + word + `)*`,
-		`([?&#](?:key|auth|pass|sig|[\w-]*signature)=)` + word,
+		`([?&#](?:key|auth|sig|[\w-]*signature)=)` + word,
 		`((?:` + name + `|` + variable + `)=)` + value,
-		`((?:^|\s)(?:--?[\w-]*` + name + `|-pass|\w+_secret_access_key)` + gap + `)` + value,
-		`((?:"pass|` + name + `)"[ \t]*:[ \t]*)` + double,
+		`((?:^|\s)(?:--?[\w-]*` + name + `|\w+_secret_access_key)` + gap + `)(?:'[^'\n]+'|` + quoted + `|` + bare + `)`,
+		`(` + name + `"[ \t]*:[ \t]*)` + quoted,
 		`(` + name + `\\"[ \t]*:[ \t]*\\")[^"$\\` + "`" + `\n]+`,
 		`(\bcurl\b(?:[^\n;&|]|\\\n)*?\s(?:-u|--user)[ =]?['"]?[^\s:'"]*:)` + word,
 	} {

@@ -83,6 +83,10 @@ func TestRedact(t *testing.T) {
 		"curl -H 'Authorization: OAuth abc' -H 'X-Auth-Key:def'":                     "curl -H 'Authorization: [redacted] [redacted]' -H 'X-Auth-Key:[redacted]'",
 		"DB_PASSWORD_STAGING=a SECRET_KEY_PROD=b tool -pass c":                       "DB_PASSWORD_STAGING=[redacted] SECRET_KEY_PROD=[redacted] tool -pass [redacted]",
 		`curl 'x?user=a&pass=b' -d '{"pass":"c"}'`:                                   `curl 'x?user=a&pass=[redacted]' -d '{"pass":[redacted]}'`,
+		"mount -o user=a,pass=b && helm x --set db.pass=c":                           "mount -o user=a,pass=[redacted] && helm x --set db.pass=[redacted]",
+		`curl -H "Proxy-Authorization: Negotiate a" -H Ocp-Subscription-Key:b`:       `curl -H "Proxy-Authorization: [redacted] [redacted]" -H Ocp-Subscription-Key:[redacted]`,
+		"cat <<E\nAuthorization: SSWS a\nE":                                          "cat <<E\nAuthorization: [redacted] [redacted]\nE",
+		`PASSWORD='&a' DB_PASSWORD=")b" tool --password '; c' '{"password":"|d"}'`:   `PASSWORD=[redacted] DB_PASSWORD=[redacted] tool --password [redacted] '{"password":[redacted]}'`,
 		"TOKEN=abc;rm -rf build":                                                     "TOKEN=[redacted];rm -rf build",
 	} {
 		if got := Redact(text); got != want {
@@ -100,7 +104,7 @@ func TestRedactLeavesTheRest(t *testing.T) {
 		`curl -H "Authorization: Bearer $TOKEN" https://me:$PASS@example.org`,
 		"docker login --password-stdin registry",
 		"psql --no-password --list",
-		"sort_key=name BYPASS=1 pass=0 MAX_TOKEN_COUNT=4096 TOKEN_FILE=/etc/x SECRET_NAME=db tool",
+		"sort_key=name BYPASS=1 MAX_TOKEN_COUNT=4096 TOKEN_FILE=/etc/x SECRET_NAME=db tool",
 		`grep "API_KEY=" a && git push -f && echo "ok"`,
 		`grep 'STRIPE_KEY='; git push origin $BRANCH; echo 'ok'`,
 		`curl -H "Authorization: Bot $TOKEN" example.org`,
