@@ -64,13 +64,14 @@ func TestANewDayStartsTheDailyCountAfresh(t *testing.T) {
 	}
 }
 
-func TestARenewalExcusesNoLaterDaysSpend(t *testing.T) {
-	w, pass := gatedWorldWithClock(t, oneSeatTeam+"envelope: {spend: {day: 50}}\n")
+func TestNoRenewalAdmitsACostOverTheLimit(t *testing.T) {
+	w, _ := gatedWorldWithClock(t, oneSeatTeam+"envelope: {spend: {day: 50}}\n")
 	spend := func(cost string) harness.Result {
-		return w.Run(words("check --no-wait --seat builder read a --cost " + cost)...)
+		return w.Run(words("check --json --no-wait --seat builder read a --cost " + cost)...)
 	}
-	noError(t, w.Owner.Approve(spend("60").Exits(exitAsk).Link()))
-	spend("60").Yes()
-	pass(72 * time.Hour)
-	spend("60").Exits(exitAsk)
+	spend("50.01").Refused("envelope")
+	spend("30").Exits(0)
+	noError(t, w.Owner.Approve(spend("50").Exits(exitAsk).Link()))
+	spend("5000").Refused("envelope")
+	spend("50").Exits(0)
 }

@@ -17,12 +17,6 @@ func (v *Verifier) renewal(team *fold.Grant) approve.Subject {
 	return v.state.Subject(fold.KindRenewal, team.Subjects[0].Machine, team.Subjects[0].Name)
 }
 
-// justRenewed reports whether an owner renewed a team's envelope within the time that a one-time yes lasts.
-func (v *Verifier) justRenewed(team *fold.Grant, now time.Time) bool {
-	renewal := v.state.Standing(v.renewal(team))
-	return renewal != nil && now.Sub(renewal.Time) < fold.UseWithin
-}
-
 // countPrefix starts the key of each of a team's counts. A renewal changes it, and so starts them afresh.
 func (v *Verifier) countPrefix(team *fold.Grant) string {
 	renewal := approve.Subject{Type: fold.KindRenewal, Machine: team.Subjects[0].Machine, Name: team.Subjects[0].Name}
@@ -48,14 +42,17 @@ func (v *Verifier) usage(team *fold.Grant, day, run string, now time.Time) grant
 	return grants.Usage{Day: m.counts[day].Count, Run: m.counts[run].Count, Unattended: int64(now.Sub(v.state.LastSigned(team)) / time.Second)}
 }
 
+func (c *check) cost() int64 {
+	if c.Cost == nil {
+		return 0
+	}
+	return *c.Cost
+}
+
 // weighEnvelope returns the bounds that hold the check up, or else warnings. If
 // take is set and nothing holds it up, the check is counted in the same step.
 func (v *Verifier) weighEnvelope(c *check, take bool) (full []grants.Gauge, warnings []string) {
-	envelope, now := c.policy.Envelope, c.now
-	var cost int64
-	if c.Cost != nil {
-		cost = *c.Cost
-	}
+	envelope, now, cost := c.policy.Envelope, c.now, c.cost()
 	counts := envelope.Actions != grants.Limit{} || envelope.Spend != grants.Limit{} || cost > 0
 	if !counts && envelope.Unattended == 0 {
 		return nil, nil
@@ -63,11 +60,7 @@ func (v *Verifier) weighEnvelope(c *check, take bool) (full []grants.Gauge, warn
 	day, run := v.countKeys(c, now)
 	m := &v.gate.meter
 	m.mu.Lock()
-	used, weighed := v.usage(c.team, day, run, now), cost
-	if used.Day.Actions == 0 && used.Run.Actions == 0 && v.justRenewed(c.team, now) {
-		weighed = 0 // or one action that costs more than the limit could never be renewed for
-	}
-	full, nearlyFull := envelope.Admit(used, weighed)
+	full, nearlyFull := envelope.Admit(v.usage(c.team, day, run, now), cost)
 	if take && counts && len(full) == 0 {
 		c.counted = m.add(grants.Count{Actions: 1, Spend: cost}, now, day, run)
 	}
@@ -122,6 +115,11 @@ func (v *Verifier) askRenewal(c *check, full []grants.Gauge) (api.Verdict, error
 	verdict := api.Verdict{
 		Status: api.Ask, Rule: "envelope", Reason: approve.Envelope,
 		Message: "team " + c.policy.Team + " has used up its envelope (" + joinGauges(full) + ")",
+	}
+	if never, _ := c.policy.Envelope.Admit(grants.Usage{}, c.cost()); len(never) > 0 {
+		verdict.Status, verdict.Next = api.Refused, "Split the work, or ask the owner to raise `envelope.spend` in the team file."
+		verdict.Message = "this action alone costs more than the " + never[0].Name + " of team " + c.policy.Team + ", so no renewal would make room for it"
+		return verdict, nil
 	}
 	if c.Explain {
 		return verdict, nil
