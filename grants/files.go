@@ -148,17 +148,20 @@ func (j *judgement) matchesInProject(rule fileRule, name string) bool {
 
 // reaches handles a recursive use of a folder that has something forbidden inside.
 func (j *judgement) reaches(kind Kind, subject, dir string) {
-	inside := ""
-	if paths.WithinFold(dir, j.seen.Place.State) {
+	inside, place := "", j.seen.Place
+	checkouts := append([]string{place.Root, place.Project}, place.Worktrees...)
+	if paths.WithinFold(dir, place.State) {
 		inside = "$ASSENT_HOME"
 	}
 	rules := j.seat.hidden
 	// Searching the project is everyday work, though a denied file may lie in it.
-	if kind == KindWrite || !paths.Within(j.seen.Place.Root, dir) {
+	if kind == KindWrite || !paths.Within(place.Root, dir) {
 		rules = slices.Concat(rules, j.seat.deny.files[kind])
 	}
 	for _, rule := range rules {
-		if rule.pattern.Under(j.anchors, dir) {
+		if slices.ContainsFunc(checkouts, func(checkout string) bool {
+			return rule.pattern.Under(paths.Anchors{Root: checkout, Home: place.Home}, dir)
+		}) {
 			inside = rule.Match
 		}
 	}

@@ -6,6 +6,7 @@ func TestADenialCatchesEverydaySpellings(t *testing.T) {
 	for rule, lines := range map[string][]string{
 		"git commit --no-verify *": {"git commit -nm x"},
 		"git add -A *":             {"git add --all"},
+		"pnpm add *":               {"pnpm install -D x"},
 		"npm install *":            {"npm i x"},
 		"pip install *":            {"pip3 install x"},
 		"docker compose down -v *": {"docker compose down --volumes", "docker-compose down -v"},
@@ -30,8 +31,12 @@ func TestADenialCatchesEverydaySpellings(t *testing.T) {
 
 func TestADenialSparesLookAlikes(t *testing.T) {
 	policy := starterPolicy()
-	policy.Seats["builder"] = Seat{Lab: "anthropic", Folder: ".", Mode: ModeFullAccess, Deny: Rules{KindShell: {{Match: "git * --no-verify *"}}}}
-	for _, line := range []string{"git log -n 5", "ssh host 'cat > a' <<'E'\nit's { text\nE", "docker exec db psql --command='select count(*) from t'"} {
+	policy.Seats["builder"] = Seat{Lab: "anthropic", Folder: ".", Mode: ModeFullAccess, Deny: Rules{KindShell: {{Match: "git * --no-verify *"}, {Match: "pnpm add *"}}}}
+	for _, line := range []string{
+		"git log -n 5", `git commit -m"done"`, "git commit -uno -m x", "pnpm install --frozen-lockfile",
+		"docker exec db psql -c 'BEGIN; SELECT * FROM t; COMMIT'",
+		"ssh host 'cat > a' <<'E'\nit's { text\nE", "docker exec db psql --command='select count(*) from t'",
+	} {
 		if v := NewGate(policy).Judge("builder", observed(t, shopRoot, KindShell, line), Situation{}); v.Outcome != Allow {
 			t.Errorf("%q: got %s (%s)", line, v.Outcome, v.Message)
 		}
@@ -48,6 +53,19 @@ func TestAReadPermitCoversNoSubfolder(t *testing.T) {
 	for name, want := range map[string]Outcome{"/srv/a/b/two.txt": Allow, "/srv/a/b/private": Ask} {
 		if got := judge(name, answered).Outcome; got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestARecursiveActionIsJudgedInEveryWorktree(t *testing.T) {
+	policy := starterPolicy()
+	policy.Seats["builder"] = Seat{Lab: "anthropic", Folder: ".", Mode: ModeFullAccess, Deny: Rules{KindWrite: {{Match: "db/migrations/**"}}}}
+	place := shopPlace(shopRoot)
+	place.Worktrees = []string{shopRoot + "/wt/x"}
+	for line, want := range map[string]Outcome{"rm -r wt/x/db": Refuse, "mv wt/x/db wt/x/old": Refuse, "rm -r wt/x/build": Allow} {
+		seen := Observe(place, shopDisk(shopRoot), Action{KindShell, line, shopRoot})
+		if v := NewGate(policy).Judge("builder", seen, Situation{}); v.Outcome != want {
+			t.Errorf("%q: got %s (%s)", line, v.Outcome, v.Message)
 		}
 	}
 }

@@ -183,7 +183,7 @@ func (m *matcher) is(t token, word Word) bool {
 	if t.matches(word.Text) || word.fromHome != "" && t.matches(path.Clean(word.fromHome)) {
 		return true
 	}
-	if slices.ContainsFunc(subcommandSynonyms(m.program, word.Text), t.matches) {
+	if slices.ContainsFunc(m.subcommandSynonyms(word.Text), t.matches) {
 		return true
 	}
 	if colon := strings.LastIndexAny(word.Text, ":+"); m.program == "git" && t.matches(strings.TrimPrefix(word.Text[colon+1:], "refs/heads/")) {
@@ -225,8 +225,7 @@ func (m *matcher) hasSpelling(option string) bool {
 	if m.program == "git" && option == "-D" && m.hasSpelling("-df") {
 		return true
 	}
-	commits := slices.ContainsFunc(m.args, func(arg argument) bool { return arg.Text == "commit" && !arg.text })
-	if m.program == "git" && option == "--no-verify" && commits && m.hasSpelling("-n") {
+	if m.program == "git" && option == "--no-verify" && m.commitsUnverified() {
 		return true
 	}
 	if len(option) < 3 || len(option) > 5 || option[1] == '-' || among(m.program, longDash) {
@@ -238,6 +237,15 @@ func (m *matcher) hasSpelling(option string) bool {
 		}
 	}
 	return true
+}
+
+// commitsUnverified finds the -n of git commit, which is not in the value of another letter, as in -uno.
+func (m *matcher) commitsUnverified() bool {
+	return slices.ContainsFunc(m.args, func(arg argument) bool { return arg.Text == "commit" && !arg.text }) &&
+		slices.ContainsFunc(m.args, func(arg argument) bool {
+			at := strings.IndexAny(arg.Text, "nmFCcutS")
+			return arg.option && !strings.HasPrefix(arg.Text, "--") && at > 0 && arg.Text[at] == 'n'
+		})
 }
 
 func (m *matcher) hasAnyOf(options string) bool {
@@ -286,9 +294,13 @@ func (m *matcher) hasValue(option, value token) bool {
 }
 
 // subcommandSynonyms lists the other names of a package manager's subcommand.
-func subcommandSynonyms(program, word string) []string {
-	for _, group := range [...]string{"install i add", "uninstall remove rm un"} {
-		if among(program, "npm pnpm") && among(word, group) {
+func (m *matcher) subcommandSynonyms(word string) []string {
+	installs := "install i" // with no package named, it adds none
+	if slices.ContainsFunc(m.args, func(arg argument) bool { return !arg.option && arg.Text != word }) {
+		installs += " add"
+	}
+	for _, group := range [...]string{installs, "uninstall remove rm un"} {
+		if among(m.program, "npm pnpm") && among(word, group) {
 			return strings.Fields(group)
 		}
 	}

@@ -73,6 +73,8 @@ func (w *walker) guessString(c *Command, word, previous Word, s state) {
 	case isInterpreter(program), among(program, apiClients), isSQL(strings.TrimPrefix(word.Text, "--command=")):
 	case strings.HasPrefix(word.Text, "--command="):
 		w.guessScript(c, Word{Text: strings.TrimPrefix(word.Text, "--command="), Unknown: word.Unknown}, s)
+	case previous.Text == "-c" && slices.ContainsFunc(c.Words, func(word Word) bool { return programName(word) == "psql" }):
+		// Behind a wrapper too, this is SQL, however it starts.
 	case among(previous.Text, "-c --call --command --cmd --exec --run eval"):
 		w.guessScript(c, word, s)
 	case !isOption(previous) || previous.Text == "--":
@@ -85,8 +87,8 @@ func (w *walker) guessString(c *Command, word, previous Word, s state) {
 
 // isSQL spares a query, whose * is no wildcard, from being read as a script.
 func isSQL(text string) bool {
-	verb, _, _ := strings.Cut(strings.TrimSpace(text), " ")
-	return among(strings.ToLower(verb), "select insert update delete explain create alter drop with pragma")
+	words := strings.Fields(text)
+	return len(words) > 1 && among(strings.ToLower(words[0]), "select insert update delete explain create alter drop with pragma")
 }
 
 // understood reports whether inspect accounts for all the arguments of a command.
