@@ -1,6 +1,9 @@
 package grants
 
-import "testing"
+import (
+	"testing"
+	"testing/fstest"
+)
 
 func TestADenialCatchesEverydaySpellings(t *testing.T) {
 	for rule, lines := range map[string][]string{
@@ -62,8 +65,10 @@ func TestARecursiveActionIsJudgedInEveryWorktree(t *testing.T) {
 	policy.Seats["builder"] = Seat{Lab: "anthropic", Folder: ".", Mode: ModeFullAccess, Deny: Rules{KindWrite: {{Match: "db/migrations/**"}}}}
 	place := shopPlace(shopRoot)
 	place.Worktrees = []string{shopRoot + "/wt/x"}
+	disk := shopDisk(shopRoot)
+	disk[shopRoot[1:]+"/wt/x/db/a"], disk[shopRoot[1:]+"/wt/x/build/a"] = &fstest.MapFile{}, &fstest.MapFile{}
 	for line, want := range map[string]Outcome{"rm -r wt/x/db": Refuse, "mv wt/x/db wt/x/old": Refuse, "rm -r wt/x/build": Allow} {
-		seen := Observe(place, shopDisk(shopRoot), Action{KindShell, line, shopRoot})
+		seen := Observe(place, disk, Action{KindShell, line, shopRoot})
 		if v := NewGate(policy).Judge("builder", seen, Situation{}); v.Outcome != want {
 			t.Errorf("%q: got %s (%s)", line, v.Outcome, v.Message)
 		}
