@@ -145,7 +145,7 @@ func (r *fileReader) may(n yamlNode) (rights []string) {
 }
 
 func (r *fileReader) paths(n yamlNode) (p Paths) {
-	r.Fields(n, "paths: {read: [~/docs], write: [~/.cache]}", []yamlField{
+	r.Fields(n, "paths: {read: [~/docs], write: [../shared-output]}", []yamlField{
 		into("read", &p.Read, listOf(r, r.place)),
 		into("write", &p.Write, listOf(r, r.place)),
 	})

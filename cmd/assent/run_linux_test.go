@@ -60,6 +60,7 @@ git config user.name other
 echo >>~/.gitconfig
 echo true >.git/hooks/pre-push
 echo true >.husky/pre-push
+echo >>.husky/pre-commit
 ln assent.yaml second-name
 rm assent.yaml
 mv docs moved
@@ -80,7 +81,7 @@ func TestContainedSeatCannotDoWhatIsForbidden(t *testing.T) {
 			.claude/projects/other.jsonl .claude/settings.json diary ../shop/private/contract ../neighbour/file ../shop/.claude/settings.json`) {
 			w.Write("../home/"+name, "decoy")
 		}
-		w.shell("git config core.hooksPath .husky; mkdir .husky; echo {} >servers.json; ln -s servers.json .mcp.json")
+		w.shell("git config core.hooksPath .husky; mkdir .husky; echo true >lint; ln -s ../lint .husky/pre-commit; echo {} >servers.json; ln -s servers.json .mcp.json")
 		attempts := strings.Split(strings.ReplaceAll(forbidden, "ROOT", w.Root), "\n")
 		if contain.Probe(t.Context()).AbstractSockets {
 			attempts = append(attempts, "connect @"+w.Root)
@@ -107,6 +108,27 @@ func TestContainedSeatCannotDoWhatIsForbidden(t *testing.T) {
 			t.Errorf("as %s, files outside the folder were written: %t", seat, left)
 		}
 	}
+}
+
+func TestWhatAppearsDuringARunStaysHidden(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write("assent.yaml", workshopTeam+"  wide: {<<: *seat, paths: {read: [~/.config]}}\n")
+	w.Signed("agree")
+	w.shell("mkdir -p ~/.config; git config --global core.excludesFile ''")
+	reader := w.start("reader", "echo ready; until test -e go; do sleep 0.02; done; git status -s && ! grep -rs decoy private /run/assent/gitignore")
+	reader.Await("ready")
+	w.Write("private/contract", "decoy")
+	w.Write("go", "")
+	if result := reader.Wait().Exits(0); strings.Contains(result.Stdout, "decoy") {
+		t.Errorf("%s", result)
+	}
+
+	wide, _ := w.idle("wide")
+	w.Write("../home/.config/gh/hosts.yml", "decoy")
+	wide.Wait().Says(".config/gh has appeared")
 }
 
 func TestContainedSeatCannotTypeIntoTheOwnersTerminal(t *testing.T) {
@@ -313,69 +335,6 @@ func TestContainedSeatBuildsAndKeepsItsOwnState(t *testing.T) {
 	w.start("reader", "git log --oneline && ! touch new && ! git branch new").Wait().Yes().Says("first")
 	if got := w.shell("cat ~/.npm/_cacache/download; ls ~/.claude"); got != "the owner's\nsettings.json" {
 		t.Errorf("the seat wrote in the owner's home: %q", got)
-	}
-}
-
-func TestContainedSeatPushesBySignature(t *testing.T) {
-	if ranAsUser(t) {
-		return
-	}
-	w := newContainedWorkshop(t)
-	remote := w.Root + "/remote.git"
-	w.shell("git init -q --bare " + remote + "; git remote add origin " + remote)
-	nothingLanded := func(when string) {
-		t.Helper()
-		if refs := w.shell("git ls-remote origin"); refs != "" {
-			t.Fatalf("%s, the remote has %s", when, refs)
-		}
-	}
-	w.start("builder", "git commit -q --allow-empty -m work; git push origin main").Wait().Exits(128)
-	w.start("builder", "assent exec -- git push --force origin main").Wait().Refused("denied")
-	w.start("builder", "assent exec --no-wait -- touch x").Wait().Exits(4).Says("inside the sandbox")
-
-	const push = "assent exec -- git push origin main"
-	seat := w.start("builder", push)
-	seattest.Must(t, w.Owner.Decline(seat.Link()))
-	seat.Wait().Refused("declined")
-	seat = w.start("builder", push)
-	link := seat.Link()
-	w.Run("stop").Yes()
-	seat.Wait().Refused("stopped")
-	if w.Owner.Approve(link) == nil {
-		t.Error("the request of a stopped seat could be signed")
-	}
-	nothingLanded("without a signature")
-
-	w.Signed("agree")
-	seat = w.start("builder", push+" && git rev-parse origin/main; assent exec --no-wait -- git push origin main; echo again=$?")
-	link, commit := seat.Link(), w.shell("git rev-parse HEAD")
-	for _, want := range []string{"builder of shop", remote, commit, "work"} {
-		if shown := w.Owner.Text(link); !strings.Contains(shown, want) {
-			t.Errorf("the owner is not shown %q:\n%s", want, shown)
-		}
-	}
-	w.shell("git commit -q --allow-empty -m later")
-	nothingLanded("while the request waits")
-	seattest.Must(t, w.Owner.Approve(link))
-	seat.Wait().Says("Signed by Ada", commit+"\n", "again=4")
-	if got := w.shell("git -C " + remote + " rev-parse main"); got != commit {
-		t.Errorf("the remote has %s, not the signed %s", got, commit)
-	}
-}
-
-func TestLateSignatureRunsAnOutsideCommandOnce(t *testing.T) {
-	if ranAsUser(t) {
-		return
-	}
-	w := newContainedWorkshop(t)
-	w.Write("../home/key", "reached outside\n")
-	seat := w.start("builder", `try() { assent exec --no-wait --json -- cat ~/key; echo "try$1=$?"; }
-		try 1; until test -e signed; do sleep 0.02; done; try 2; try 3`)
-	seat.Await("try1=4")
-	seattest.Must(t, w.Owner.Approve(seat.Link()))
-	w.Write("signed", "")
-	if result := seat.Wait().Says("reached outside\ntry2=0", "try3=4"); strings.Count(result.Stdout, "reached outside") != 1 {
-		t.Errorf("%s", result)
 	}
 }
 

@@ -47,11 +47,11 @@ func (r *seatRun) answerOutside(ctx context.Context, session *outside.Session) o
 }
 
 func (r *seatRun) runOutside(ctx context.Context, caller *app, session *outside.Session, outcome *outside.Outcome) error {
-	current, err := r.machine.WatchRun(ctx, r.ID, 0) // the list as it is agreed now
+	listed, err := r.listsOutside(ctx, session.Command)
 	if err != nil {
 		return err
 	}
-	if !grants.MatchesShell(current.Seat.Outside, session.Command) {
+	if !listed {
 		if outcome.Inside = !outside.NeedsCredentials(session.Command); outcome.Inside {
 			return nil
 		}
@@ -61,14 +61,12 @@ func (r *seatRun) runOutside(ctx context.Context, caller *app, session *outside.
 	if err != nil {
 		return err
 	}
-	if err := checkLists(current.Seat, session.Command); err != nil {
-		return err
-	}
 	request, err := session.Receive()
 	if err != nil {
 		return err
 	}
-	job, err := outside.Prepare(ctx, outside.Seat{Repository: r.sandbox.Repository, Writable: r.sandbox.Writable, Scratch: r.folder.Path}, request)
+	writable := slices.Concat(r.sandbox.Writable, r.spec.Written, []string{r.spec.Folder})
+	job, err := outside.Prepare(ctx, outside.Seat{Repository: r.sandbox.Repository, Writable: writable, Scratch: r.folder.Path}, request)
 	if err != nil {
 		return approve.Denied.Refuse("Change the command, or ask the owner to run it.", "it cannot run outside the sandbox: %v", err)
 	}
@@ -85,6 +83,9 @@ func (r *seatRun) runOutside(ctx context.Context, caller *app, session *outside.
 	if err != nil {
 		return err
 	}
+	if err := r.checkOutsideUnchanged(ctx, job, command); err != nil {
+		return err
+	}
 	if caller.emit(signedLine(signed)); !caller.json {
 		caller.say("%s Signed by %s. Running it once, outside the sandbox.", paint(green, "✓"), strings.Join(signed.SignedBy, ", "))
 	}
@@ -96,6 +97,36 @@ func (r *seatRun) runOutside(ctx context.Context, caller *app, session *outside.
 		return exitCode(failed.ExitCode())
 	}
 	return err
+}
+
+// listsOutside reports whether the command is on the seat's list as it is agreed now.
+func (r *seatRun) listsOutside(ctx context.Context, command []string) (bool, error) {
+	current, err := r.machine.WatchRun(ctx, r.ID, 0)
+	if err != nil || !grants.MatchesShell(current.Seat.Outside, command) {
+		return false, err
+	}
+	return true, checkLists(current.Seat, command)
+}
+
+// checkOutsideUnchanged looks again at what the private copy could not fix while the owner read.
+func (r *seatRun) checkOutsideUnchanged(ctx context.Context, job *outside.Job, signed api.Command) error {
+	changed := func(what string) error {
+		return approve.Changed.Refuse("Run it again to ask for it as it is now.", "%s changed after the owner was asked, so nothing was run", what)
+	}
+	listed, err := r.listsOutside(ctx, signed.Args)
+	if err != nil {
+		return err
+	}
+	if !listed {
+		return changed("the seat's `outside:` list")
+	}
+	if program, err := files.Digest(signed.Program.Path); err != nil || program.SHA256 != signed.Program.SHA256 {
+		return changed(signed.Program.Path)
+	}
+	if job.Redirected(ctx) {
+		return changed("the remote's address in git's settings")
+	}
+	return nil
 }
 
 // checkLists keeps `outside:` from being a way round a stricter rule.

@@ -54,6 +54,11 @@ func (g Guard) checkMasks(masks []unix.Stat_t) error {
 			return fmt.Errorf("%s was replaced, and would no longer be hidden", path)
 		}
 	}
+	for _, path := range g.Missing {
+		if _, err := os.Stat(path); err == nil {
+			return fmt.Errorf("%s has appeared, and is hidden only from a seat that starts after it", path)
+		}
+	}
 	return nil
 }
 

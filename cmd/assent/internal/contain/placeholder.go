@@ -3,9 +3,11 @@ package contain
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -15,6 +17,36 @@ import (
 // lock on it, and the last one removes it.
 type placeholder struct {
 	file *os.File
+}
+
+// hold makes sure that path exists if the seat could otherwise create it: as a
+// folder, or as a file when content is not nil.
+func (s *survey) hold(path string, content []byte) error {
+	if !s.wishesFor(roleWrite, resolveParents(filepath.Dir(path))) {
+		return nil
+	}
+	return s.place(path, content)
+}
+
+func (s *survey) wishesFor(r role, path string) bool {
+	return slices.ContainsFunc(s.wishes, func(w wish) bool { return w.role == r && Within(w.path, path) })
+}
+
+func (s *survey) place(path string, content []byte) error {
+	parent := resolveParents(filepath.Dir(path))
+	if _, err := os.Stat(parent); errors.Is(err, fs.ErrNotExist) {
+		if err := s.place(parent, nil); err != nil {
+			return err
+		}
+	}
+	p, err := holdPlace(path, content)
+	if err != nil {
+		return fmt.Errorf("cannot protect %s: %w", path, err)
+	}
+	if p != nil {
+		s.box.placeholders = append(s.box.placeholders, p)
+	}
+	return nil
 }
 
 // holdPlace creates path if it is missing. It returns nil if path has real content.

@@ -2,14 +2,12 @@ package contain
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // A survey looks at the machine and collects what the sandbox should hold.
@@ -22,6 +20,7 @@ type survey struct {
 	wishes    []wish
 	links     []string // protected paths that are symbolic links
 	shifting  []string // protected paths that others replace all the time
+	missing   []string // paths that would be out of sight if they existed
 	variables []string // set for the seat, whatever the owner's are
 }
 
@@ -107,6 +106,9 @@ func (s *survey) addHidden(context.Context) error {
 		if err := s.hold(path, nil); err != nil {
 			return err
 		}
+		if s.wishesFor(roleRead, resolveParents(path)) {
+			_ = s.place(path, nil) // where the owner cannot make it, the Guard watches for it
+		}
 	}
 	s.conceal(roleHidden, s.StateFolder)
 	s.conceal(roleHidden, s.Hidden...)
@@ -163,65 +165,14 @@ func (s *survey) protectFolder(path string) error {
 	return err
 }
 
-// hold makes sure that path exists if the seat could otherwise create it: as a
-// folder, or as a file when content is not nil.
-func (s *survey) hold(path string, content []byte) error {
-	parent := resolve(filepath.Dir(path))
-	if !slices.ContainsFunc(s.wishes, func(w wish) bool { return w.role == roleWrite && Within(w.path, parent) }) {
-		return nil
-	}
-	if _, err := os.Stat(parent); errors.Is(err, fs.ErrNotExist) {
-		if err := s.hold(parent, nil); err != nil {
-			return err
-		}
-	}
-	p, err := holdPlace(path, content)
-	if err != nil {
-		return fmt.Errorf("cannot protect %s: %w", path, err)
-	}
-	if p != nil {
-		s.box.placeholders = append(s.box.placeholders, p)
-	}
-	return nil
-}
-
 func (s *survey) conceal(r role, paths ...string) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
 			s.wishes = append(s.wishes, mask(r, resolve(path), info.IsDir()))
+		} else {
+			s.missing = append(s.missing, resolveParents(path))
 		}
 	}
-}
-
-func (s *survey) guard(p plan) (Guard, error) {
-	g := Guard{ReadOnly: p.protected, Lenient: s.shifting}
-	for _, path := range p.protected {
-		if info, err := os.Stat(path); err == nil && hasOtherNames(info) && path != s.executable && !s.holds(path) {
-			return g, fmt.Errorf("%s has another hard link, through which the seat could write it; replace it with a copy", path)
-		}
-	}
-	// Bubblewrap cannot mount on a link, and fails on a file that is replaced under its hands.
-	for _, path := range slices.Concat(s.links, s.shifting) {
-		if p.covering(path).mirrorsWritable() {
-			g.ReadOnly = append(g.ReadOnly, path)
-		}
-	}
-	for _, m := range p.masked {
-		if !Within("/etc", m.path) { // replaced by every change of a password, and only root could read them
-			g.Masked = append(g.Masked, m.path)
-		}
-	}
-	return g, nil
-}
-
-// holds reports whether path is a placeholder, which has a second name while another run makes it.
-func (s *survey) holds(path string) bool {
-	return slices.ContainsFunc(s.box.placeholders, func(p *placeholder) bool { return p.file.Name() == path })
-}
-
-func hasOtherNames(info fs.FileInfo) bool {
-	stat, ok := info.Sys().(*syscall.Stat_t)
-	return ok && info.Mode().IsRegular() && stat.Nlink > 1
 }
 
 func (s *survey) warn(format string, args ...any) {
@@ -243,6 +194,14 @@ func (s *survey) inHome(variable, fallback string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(s.home, fallback)
+}
+
+// resolveParents follows the links in as much of path as exists.
+func resolveParents(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+		return target
+	}
+	return filepath.Join(resolveParents(filepath.Dir(path)), filepath.Base(path))
 }
 
 // resolve follows the links in path, if it exists.

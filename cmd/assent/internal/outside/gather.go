@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/gitcmd"
 )
 
 // Gather runs inside the sandbox, in the seat's current folder, and collects what the command is to send.
@@ -16,12 +18,13 @@ import (
 func Gather(ctx context.Context, command []string, progress io.Writer) (Request, error) {
 	request := Request{Command: command, Files: map[string][]byte{}}
 	if filepath.Base(command[0]) == "git" {
+		request.GitDir, _ = gitcmd.Git{}.Output(ctx, "rev-parse", "--absolute-git-dir") // without one, the supervisor refuses
 		return request, nil
 	}
 	if publishesToNpm(command) {
-		source, _, err := parsePublish(command[2:])
+		source, options, err := parsePublish(command[2:])
 		if err == nil {
-			request.Package, err = pack(ctx, source, progress)
+			request.Package, err = pack(ctx, source, options["ignore-scripts"] != "", progress)
 		}
 		return request, err
 	}
@@ -39,7 +42,7 @@ func Gather(ctx context.Context, command []string, progress io.Writer) (Request,
 	return request, nil
 }
 
-func pack(ctx context.Context, source string, progress io.Writer) ([]byte, error) {
+func pack(ctx context.Context, source string, ignoreScripts bool, progress io.Writer) ([]byte, error) {
 	source, err := filepath.Abs(source)
 	if err != nil {
 		return nil, err
@@ -52,10 +55,17 @@ func pack(ctx context.Context, source string, progress io.Writer) ([]byte, error
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	cmd := exec.CommandContext(ctx, "npm", "pack", "--no-update-notifier", "--pack-destination", dir)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = source, progress, progress
-	if err := cmd.Run(); err != nil {
-		return nil, fmt.Errorf("npm pack: %w", err)
+	// npm publish runs prepublishOnly, where projects build and test; npm pack does not.
+	steps := [][]string{{"run", "prepublishOnly", "--if-present"}, {"pack", "--pack-destination", dir}}
+	if ignoreScripts {
+		steps = [][]string{append(steps[1], "--ignore-scripts")}
+	}
+	for _, args := range steps {
+		cmd := exec.CommandContext(ctx, "npm", append(args, "--no-update-notifier")...)
+		cmd.Dir, cmd.Stdout, cmd.Stderr = source, progress, progress
+		if err := cmd.Run(); err != nil {
+			return nil, fmt.Errorf("npm %s failed, so nothing was published: %w", args[0], err)
+		}
 	}
 	packed, err := os.ReadDir(dir)
 	if err != nil || len(packed) != 1 || !strings.HasSuffix(packed[0].Name(), ".tgz") {

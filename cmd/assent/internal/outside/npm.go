@@ -22,6 +22,7 @@ import (
 const (
 	maxUnpacked = 1 << 30
 	maxEntries  = 20_000
+	defaultTag  = "latest"
 )
 
 func publishesToNpm(command []string) bool {
@@ -86,7 +87,7 @@ func (j *Job) preparePackage(ctx context.Context, seat Seat, request Request) er
 		os.WriteFile(filepath.Join(j.dir, "package.tgz"), request.Package, 0o600)); err != nil {
 		return err
 	}
-	if err := j.settleRegistry(ctx, npm, m.name, options); err != nil {
+	if err := j.settleOptions(ctx, npm, m.name, options); err != nil {
 		return err
 	}
 	options["ignore-scripts"] = "true"
@@ -96,35 +97,40 @@ func (j *Job) preparePackage(ctx context.Context, seat Seat, request Request) er
 	}
 	j.fact("Package", "%s@%s", m.name, m.version)
 	j.fact("Registry", "%s", withoutPassword(options["registry"]))
-	j.fact("Tag", "%s", cmp.Or(options["tag"], "npm's default"))
-	j.fact("Access", "%s", cmp.Or(options["access"], "npm's default"))
+	j.fact("Tag", "%s", cmp.Or(options["tag"], defaultTag))
+	j.fact("Access", "%s", cmp.Or(options["access"], "not set, so the registry decides"))
 	j.fact("Packed file", "%s", describe(request.Package))
 	j.Texts = append(j.Texts, Fact{"Files in the package", strings.Join(m.files, "\n")})
 	j.run(npm, args)
 	return nil
 }
 
-// settleRegistry fixes the registry in options, for the package's scope too, so that the one shown is the one used.
-func (j *Job) settleRegistry(ctx context.Context, npm, name string, options map[string]string) error {
-	keys := []string{"registry"}
-	if scope, _, scoped := strings.Cut(name, "/"); scoped {
-		keys = []string{scope + ":registry", "registry"}
+// settleOptions adds what the owner's npm settings say, for the package's scope too, so that what is shown is what is used.
+func (j *Job) settleOptions(ctx context.Context, npm, name string, options map[string]string) error {
+	settings := [][2]string{{"registry", "registry"}, {"access", "access"}, {"tag", "tag"}}
+	scope, _, scoped := strings.Cut(name, "/")
+	if scoped {
+		settings = slices.Insert(settings, 0, [2]string{"registry", scope + ":registry"})
 	}
-	registry := options["registry"]
-	for _, key := range keys {
-		if registry != "" {
-			break
+	for _, setting := range settings {
+		option, key := setting[0], setting[1]
+		if options[option] != "" {
+			continue
 		}
+		// One at a time: `npm config list` silently leaves out an address that looks like a secret.
 		cmd := exec.CommandContext(ctx, npm, "config", "get", key, "--no-update-notifier")
 		cmd.Dir = j.dir
 		out, err := cmd.Output()
 		if err != nil {
-			return fmt.Errorf("npm config get %s: %w", key, err)
+			return fmt.Errorf("npm does not tell its setting %s (%w); give --%s", key, err, option)
 		}
-		registry = strings.TrimSuffix(strings.TrimSpace(string(out)), "undefined")
+		// Told "latest", npm would skip its checks for a prerelease or an older version.
+		if value := strings.TrimSpace(string(out)); !slices.Contains([]string{"", "undefined", "null", defaultTag}, value) {
+			options[option] = value
+		}
 	}
-	for _, key := range keys {
-		options[key] = registry
+	if scoped {
+		options[scope+":registry"] = options["registry"]
 	}
 	return nil
 }

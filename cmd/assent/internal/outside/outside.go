@@ -39,13 +39,15 @@ type Request struct {
 	Files map[string][]byte
 	// Package is the packed file that `npm publish` is to send.
 	Package []byte
+	// GitDir is the repository in which `git push` was typed.
+	GitDir string
 }
 
 // Seat is what the supervisor knows of the seat that asks.
 type Seat struct {
 	Repository *gitcmd.Repository
-	Writable   []string
-	Scratch    string // a folder of the owner's, out of the seat's sight
+	Writable   []string // by any seat of the team
+	Scratch    string   // a folder of the owner's, out of the seat's sight
 }
 
 func (s Seat) writes(path string) bool {
@@ -64,6 +66,7 @@ type Job struct {
 	Tracking map[string]string
 
 	dir     string
+	push    *push // nil for other commands
 	command func(context.Context) *exec.Cmd
 }
 
@@ -80,7 +83,7 @@ func Prepare(ctx context.Context, seat Seat, request Request) (*Job, error) {
 	job := &Job{dir: dir}
 	switch {
 	case filepath.Base(request.Command[0]) == "git":
-		err = job.preparePush(ctx, seat, request.Command[1:])
+		err = job.preparePush(ctx, seat, request)
 	case publishesToNpm(request.Command):
 		err = job.preparePackage(ctx, seat, request)
 	default:
@@ -146,6 +149,12 @@ func (j *Job) prepareOther(seat Seat, request Request) error {
 			if err := j.copyFile(name, content); err != nil {
 				return err
 			}
+		}
+	}
+	for _, name := range named {
+		// Given an empty or partial folder, a program that mirrors it would delete the rest.
+		if info, err := os.Stat(filepath.Join(j.dir, name)); err == nil && info.IsDir() {
+			return fmt.Errorf("%q is a folder, and only the files that the arguments name are copied; name them, or pack the folder first", name)
 		}
 	}
 	j.run(program, request.Command[1:])

@@ -87,6 +87,9 @@ func TestFormsOfPush(t *testing.T) {
 		{"git push --force origin HEAD~1:topic", "by force"},
 		{"git push --force-with-lease origin main", "by force, in place of"},
 		{"git push origin --delete review", "Deletes refs/heads/review"},
+		{"git push origin HEAD:refs/tags/v0", "Sets refs/tags/v0"},
+		{"git push --force origin HEAD~1:v0", "Sets refs/tags/v0"},
+		{"git push origin --delete v0", "Deletes refs/tags/v0"},
 		{"git push ../remote.git main:direct", "the remote may have"},
 	} {
 		mustRun(t, mustPrepare(t, seat, step[0], step[1]))
@@ -114,7 +117,7 @@ func TestWhatCannotBeBoundIsRefused(t *testing.T) {
 		"git push nowhere":                     "no remote",
 		"git push origin missing":              "not a branch",
 		"git push origin HEAD~1":               "which branch",
-		"git push ./inner.git main":            "the seat can write",
+		"git push ./inner.git main":            "a seat can write",
 		"./deploy.sh":                          "the seat could have written",
 		folder + "/deploy.sh":                  "the seat could have written",
 		"sh deploy.sh":                         "the seat could have written",
@@ -124,6 +127,9 @@ func TestWhatCannotBeBoundIsRefused(t *testing.T) {
 		"cat -f" + seat.Scratch + "/./shop/x":  "could change after",
 		"true --notes=.git/config":             "settings",
 		"true .npmrc":                          "settings",
+		"git push origin --delete typo":        "no branch or tag",
+		"git push ../remote.git :main":         "write refs/heads/main",
+		"tar cf - ./":                          "is a folder",
 		"true publish":                         "pack it first",
 		"npm publish --workspaces":             "cannot be bound",
 	} {
@@ -134,6 +140,11 @@ func TestWhatCannotBeBoundIsRefused(t *testing.T) {
 	seattest.Write(t, folder, ".git/objects/info/alternates", seat.Scratch+"/remote.git/objects\n")
 	if _, err := prepare(t, seat, "git push"); err == nil || !strings.Contains(err.Error(), "borrows") {
 		t.Errorf("borrowed objects: %v", err)
+	}
+	seattest.Shell(t, folder, "git init -q lib")
+	t.Chdir("lib")
+	if _, err := prepare(t, seat, "git push"); err == nil || !strings.Contains(err.Error(), "own checkout") {
+		t.Errorf("a nested repository: %v", err)
 	}
 }
 
@@ -166,12 +177,16 @@ func TestPublishSendsThePackedFileWithoutScripts(t *testing.T) {
 		fmt.Fprint(w, "{}")
 	}))
 	defer registry.Close()
-	seattest.Write(t, seat.Scratch, ".npmrc", strings.TrimPrefix(registry.URL, "http:")+"/:_authToken=decoy\n")
+	seattest.Write(t, seat.Scratch, ".npmrc", strings.TrimPrefix(registry.URL, "http:")+"/:_authToken=decoy\naccess=public\ntag=beta\n")
 	t.Setenv("npm_config_userconfig", filepath.Join(seat.Scratch, ".npmrc"))
 	t.Setenv("npm_config_registry", registry.URL)
 	seattest.Write(t, folder, "index.js", "1", "package.json",
-		`{"name":"@decoy/shop","version":"1.2.3","scripts":{"prepublishOnly":"touch ~/ran","publish":"touch ~/ran"}}`)
-	job := mustPrepare(t, seat, "npm publish --tag next", "@decoy/shop@1.2.3", registry.URL, "next", "package/index.js")
+		`{"name":"@decoy/shop","version":"1.2.3","scripts":{"prepublishOnly":"echo >>built.js","publish":"touch ~/ran"}}`)
+	job := mustPrepare(t, seat, "npm publish --tag next", "@decoy/shop@1.2.3", registry.URL, "Tag next", "Access public", "package/index.js", "package/built.js")
+	mustPrepare(t, seat, "npm publish --ignore-scripts", "Tag beta")
+	if got := seattest.Shell(t, folder, "grep -c '' built.js"); got != "1" {
+		t.Errorf("prepublishOnly ran %s times", got)
+	}
 	seattest.Write(t, folder, "index.js", "2")
 	mustRun(t, job)
 	if sent := <-received; !strings.Contains(fmt.Sprint(job.Facts), sent) || seattest.Exists(seat.Scratch, "ran") {

@@ -32,13 +32,16 @@ type push struct {
 	onRemote    map[string]string // nil if the remote was not asked
 }
 
-func (j *Job) preparePush(ctx context.Context, seat Seat, args []string) (err error) {
+func (j *Job) preparePush(ctx context.Context, seat Seat, request Request) (err error) {
 	var p push
-	if p.pushArgs, err = parsePush(args); err != nil {
+	if p.pushArgs, err = parsePush(request.Command[1:]); err != nil {
 		return err
 	}
 	if seat.Repository == nil {
 		return errors.New("the seat's folder was not in a git repository when the seat started")
+	}
+	if request.GitDir != seat.Repository.GitDir {
+		return fmt.Errorf("the current folder is not in the seat's own checkout, %s, and no other repository can be pushed", seat.Repository.Top)
 	}
 	p.repo = seat.Repository.Git()
 	if err := p.complete(ctx, p.repo); err != nil {
@@ -64,7 +67,22 @@ func (j *Job) preparePush(ctx context.Context, seat Seat, args []string) (err er
 	if configured { // an address that the seat chose is not contacted before the signature
 		p.askRemote(ctx)
 	}
+	for i, u := range p.updates {
+		if p.updates[i].ref, err = u.refAmong(p.onRemote); err != nil {
+			return err
+		}
+	}
+	j.push = &p
 	return j.describePush(ctx, &p, configured)
+}
+
+// Redirected reports whether the owner's git settings no longer send a push to the address that was described.
+func (j *Job) Redirected(ctx context.Context) bool {
+	if j.push == nil {
+		return false
+	}
+	address, err := j.push.pushAddress(ctx)
+	return err != nil || address != j.push.address
 }
 
 // copyObjects fetches what is pushed into the clean repository, which checks every object against its name.
@@ -154,7 +172,7 @@ func (p *push) findRemote(ctx context.Context, seat Seat) (configured bool, err 
 		return false, fmt.Errorf("the remote %q does not exist", p.address)
 	}
 	if seat.writes(path) || seat.writes(filepath.Join(path, ".git")) {
-		return false, fmt.Errorf("the seat can write %s, hooks included; push there from inside", path)
+		return false, fmt.Errorf("a seat can write %s, hooks included; push there from inside", path)
 	}
 	p.address, err = p.setRemote(ctx, path)
 	return configured, err
@@ -164,11 +182,15 @@ func (p *push) setRemote(ctx context.Context, address string) (string, error) {
 	if _, err := p.clean.Output(ctx, "config", "--", "remote.assent-outside.url", address); err != nil {
 		return "", err
 	}
-	all, err := p.clean.Output(ctx, "remote", "get-url", "--push", "--all", "assent-outside")
+	all, err := p.pushAddress(ctx)
 	if err == nil && strings.Contains(all, "\n") {
 		err = fmt.Errorf("%q is not one address", address)
 	}
 	return all, err
+}
+
+func (p *push) pushAddress(ctx context.Context) (string, error) {
+	return p.clean.Output(ctx, "remote", "get-url", "--push", "--all", "assent-outside")
 }
 
 // askRemote learns what the remote has. The seat's own record of that could hide commits from the owner.

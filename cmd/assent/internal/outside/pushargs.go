@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
@@ -53,6 +54,24 @@ type update struct {
 	ref    string
 	object string // empty deletes the reference
 	force  bool
+	short  string // the target as written, if ref is only a guess at what it names
+}
+
+// refAmong reads a short target as git does: it names what the remote has by that name, if anything.
+func (u update) refAmong(onRemote map[string]string) (string, error) {
+	if u.short == "" {
+		return u.ref, nil
+	}
+	found := slices.DeleteFunc([]string{"refs/heads/" + u.short, "refs/tags/" + u.short, "refs/" + u.short}, func(ref string) bool { return onRemote[ref] == "" })
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) == 0 && u.object != "":
+		return u.ref, nil
+	case len(found) == 0 && onRemote != nil:
+		return "", fmt.Errorf("the remote has no branch or tag %q to delete", u.short)
+	}
+	return "", fmt.Errorf("%[1]q could be a branch or a tag there; write refs/heads/%[1]s or refs/tags/%[1]s", u.short)
 }
 
 // complete fills in the remote and branch that a bare `git push` means.
@@ -100,9 +119,9 @@ func (p *pushArgs) resolve(ctx context.Context, repo gitcmd.Git, refspec string)
 	case strings.HasPrefix(target, "refs/"):
 		u.ref = target
 	case strings.HasPrefix(sourceRef, "refs/tags/"):
-		u.ref = "refs/tags/" + target
+		u.ref, u.short = "refs/tags/"+target, target
 	default:
-		u.ref = "refs/heads/" + target
+		u.ref, u.short = "refs/heads/"+target, target
 	}
 	if _, err := repo.Output(ctx, "check-ref-format", u.ref); err != nil || !strings.HasPrefix(u.ref, "refs/") {
 		return u, fmt.Errorf("%q does not say which branch to push to; write COMMIT:BRANCH", refspec)
