@@ -201,3 +201,15 @@ func TestUndo(t *testing.T) {
 		t.Errorf("after undoing the undo: %q", got)
 	}
 }
+
+func TestUndoSparesAnUnreadableFolderAndAnotherBranch(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newWorkshop(t)
+	w.shell("mkdir locked; touch locked/old; chmod 0 locked")
+	w.start("open", "chmod 700 locked; git switch -qc other; git commit -q --allow-empty -m more").Wait().Yes().Says("locked/ is not in the snapshot")
+	if preview := w.Run("undo", "--dry-run").Yes().Says("no file differs", "taken on main", "now on other"); strings.Contains(preview.String(), "git reset") {
+		t.Error(preview)
+	}
+}

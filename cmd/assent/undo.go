@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
@@ -153,7 +154,7 @@ func planUndo(ctx context.Context, state string, target snapshot.Snapshot) (snap
 }
 
 func (a *app) previewUndo(target snapshot.Snapshot, plan snapshot.Plan) {
-	a.emit(object{"status": "preview", "id": target.ID, "folder": target.Folder, "changes": append([]snapshot.Change{}, plan.Changes...), "left": append([]string{}, plan.Left...)})
+	a.emit(object{"status": "preview", "id": target.ID, "folder": target.Folder, "changes": append([]snapshot.Change{}, plan.Changes...), "left": append([]string{}, plan.Left...), "gone": append([]string{}, plan.Gone...)})
 	a.print("Back to %s, %s (%s), in %s:", target.Label, clockTime(target.Time), target.ID, target.Folder)
 	colours := map[string]colour{snapshot.Restore: green, snapshot.Revert: yellow, snapshot.Remove: red}
 	for _, change := range plan.Changes {
@@ -163,12 +164,23 @@ func (a *app) previewUndo(target snapshot.Snapshot, plan snapshot.Plan) {
 		a.print("  no file differs")
 	}
 	if len(plan.Left) > 0 {
-		a.print("These stay as they are, since they are ignored, too large or unreadable, and cannot be saved first:")
+		a.print("These stay as they are, since they are ignored, too large, unreadable or a new worktree:")
 	}
 	for _, name := range plan.Left {
 		a.print("  %s %s", paint(dim, "leave  "), name)
 	}
-	if target.Commit != "" && target.Commit != plan.Now.Commit {
+	if len(plan.Gone) > 0 {
+		a.print("These were not saved, and are gone. If one was moved, a file listed as `remove` may be its only copy:")
+	}
+	for _, name := range plan.Gone {
+		a.print("  %s %s", paint(red, "gone   "), name)
+	}
+	switch {
+	case target.Commit == "":
+	case target.Branch != plan.Now.Branch:
+		a.print("Commits and branches stay. The snapshot was taken on %s at %.12s, and you are now on %s.",
+			cmp.Or(target.Branch, "no branch"), target.Commit, cmp.Or(plan.Now.Branch, "no branch"))
+	case target.Commit != plan.Now.Commit:
 		a.print("Commits stay. To take the branch back as well: git reset %s", target.Commit[:min(12, len(target.Commit))])
 	}
 }

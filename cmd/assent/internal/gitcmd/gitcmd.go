@@ -31,6 +31,8 @@ type Git struct {
 	Dir string
 	// Env is added to the environment, from which git's variables that point at a repository are removed.
 	Env []string
+	// Warnings, if set, gets what a command that succeeds prints on its standard error.
+	Warnings *strings.Builder
 }
 
 // Own returns a Git for a repository that Assent made. It reads no settings but that repository's.
@@ -83,6 +85,9 @@ func (g Git) within(ctx context.Context, limit time.Duration, input string, args
 	}
 	if err != nil {
 		return "", fmt.Errorf("git %s: %w", args[0], err)
+	}
+	if g.Warnings != nil {
+		g.Warnings.Write(complaint.Bytes())
 	}
 	return strings.TrimSuffix(string(out), "\n"), nil
 }

@@ -39,6 +39,7 @@ func (s *Store) read(ctx context.Context, also []string) (Snapshot, error) {
 		return !s.isRealFolder(path.Dir(name), folders) || !s.admit(name, &snap)
 	})
 	snap.Commit, _ = gitcmd.Git{Dir: s.folder}.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // none outside git
+	snap.Branch, _ = gitcmd.Git{Dir: s.folder}.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
 	snap.Tree, err = s.writeTree(ctx, names)
 	return snap, err
 }
@@ -57,16 +58,23 @@ func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]stri
 	} else {
 		found = nil
 	}
-	others, err := lister.List(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	others, unreadable, err := listOthers(ctx, lister)
 	if err != nil {
 		return nil, err
+	}
+	for _, name := range unreadable {
+		snap.Skipped = append(snap.Skipped, prefix+name)
 	}
 	ignored, err := lister.List(ctx, "ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory")
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range ignored {
-		snap.Ignored = append(snap.Ignored, prefix+name)
+	slices.Sort(ignored)
+	for i, name := range ignored {
+		// Git also names a folder that no rule ignores, if all in it is ignored; it then names that too.
+		if i+1 == len(ignored) || !covers(name, ignored[i+1]) {
+			snap.Ignored = append(snap.Ignored, prefix+name)
+		}
 	}
 	var names []string
 	for _, name := range slices.Concat(found, others) {
@@ -85,6 +93,33 @@ func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]stri
 		names = append(names, inner...)
 	}
 	return names, nil
+}
+
+// listOthers names the untracked files, and the folders that git passes over with only a warning.
+func listOthers(ctx context.Context, git gitcmd.Git) (files, unreadable []string, err error) {
+	git.Warnings = new(strings.Builder)
+	if files, err = git.List(ctx, "ls-files", "-z", "--others", "--exclude-standard"); err != nil {
+		return nil, nil, err
+	}
+	for line := range strings.Lines(git.Warnings.String()) {
+		if rest, ok := strings.CutPrefix(line, "warning: could not open directory '"); ok {
+			name, _, _ := strings.Cut(rest, "': ")
+			unreadable = append(unreadable, name)
+		}
+	}
+	if unreadable == nil {
+		return files, nil, nil
+	}
+	above, err := git.Output(ctx, "rev-parse", "--show-prefix") // warnings name paths from the repository's top
+	for i := range unreadable {
+		unreadable[i] = strings.TrimPrefix(unreadable[i], above)
+	}
+	return files, unreadable, err
+}
+
+// covers reports whether listed is name, or a folder (with a final slash) that holds it.
+func covers(listed, name string) bool {
+	return name == listed || strings.HasSuffix(listed, "/") && strings.HasPrefix(name, listed)
 }
 
 // isRepository reports whether git takes this folder for part of a checkout that does not ignore it.

@@ -38,9 +38,11 @@ type Snapshot struct {
 	Tree   string    `json:"tree"`
 	// Commit is what the folder's repository had checked out, if it has one.
 	Commit string `json:"commit,omitempty"`
+	// Branch is the branch that was checked out, if one was.
+	Branch string `json:"branch,omitempty"`
 	// Ignored files and folders (with a final slash) existed and were not saved.
 	Ignored []string `json:"ignored,omitempty"`
-	// Skipped files were too large or could not be read.
+	// Skipped files and folders were too large or could not be read.
 	Skipped []string `json:"skipped,omitempty"`
 	// Modes holds the permissions that are not git's 0644 or 0755.
 	Modes map[string]fs.FileMode `json:"modes,omitempty"`

@@ -154,7 +154,25 @@ func TestNewFilesThatStayAreNamed(t *testing.T) {
 	first, err := store.Take(t.Context(), "run", "")
 	seattest.Must(t, err)
 	seattest.Shell(t, folder, `mkdir -p .git/info tools; printf 'conftest.py\nnotes\n' >.git/info/exclude; touch conftest.py; echo '*' >tools/.gitignore`)
-	if plan := restore(t, store, first, "undo"); strings.Join(plan.Left, " ") != "conftest.py tools/" {
+	if plan := restore(t, store, first, "undo"); strings.Join(plan.Left, " ") != "conftest.py tools/.gitignore" {
 		t.Errorf("left %q after %v", plan.Left, plan.Changes)
+	}
+}
+
+func TestWhatAPlanRemovesLeavesAndMisses(t *testing.T) {
+	store, folder := open(t, `git init -q; printf '/data/\n*.pyc\n' >.gitignore; mkdir -p data plugins/cache; touch data/db plugins/cache/a.pyc Readme
+		git add -A; git commit -qm one`)
+	first, err := store.Take(t.Context(), "run", "")
+	seattest.Must(t, err)
+	// The hard link stands in for a disk that ignores letter case.
+	seattest.Shell(t, folder, "mv data moved; touch plugins/new.py; git worktree add -q trees/y; touch trees/y/wip; ln Readme README")
+	plan := restore(t, store, first, "undo")
+	var steps []string
+	for _, change := range plan.Changes {
+		steps = append(steps, change.Action+" "+change.Path)
+	}
+	const want = "[remove README restore Readme remove moved/db remove plugins/new.py] [trees/y/] [data/]"
+	if got := fmt.Sprint(steps, plan.Left, plan.Gone); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

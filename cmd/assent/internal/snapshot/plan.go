@@ -1,0 +1,170 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// What a Change does to its file.
+const (
+	Restore = "restore" // it is missing now
+	Revert  = "revert"  // it differs now
+	Remove  = "remove"  // it is new
+)
+
+// A Change is one step back to a snapshot.
+type Change struct {
+	Action string `json:"action"`
+	Path   string `json:"path"`
+	entry  entry
+}
+
+type entry struct {
+	mode   fs.FileMode
+	object string
+}
+
+// Plan is the way from the folder as it is now back to a snapshot.
+type Plan struct {
+	Now     Snapshot
+	Changes []Change
+	// Left names what may have changed or is new, but cannot be saved as it is now and so stays.
+	Left []string
+	// Gone names what the snapshot could not save, and is no longer there.
+	Gone []string
+}
+
+// Plan compares the folder with a snapshot. It changes nothing in the folder.
+func (s *Store) Plan(ctx context.Context, target Snapshot) (Plan, error) {
+	then, err := s.entries(ctx, target)
+	if err != nil {
+		return Plan{}, err
+	}
+	var plan Plan
+	var names []string // the snapshot's, which may be ignored by now
+	for name := range then {
+		names = append(names, name)
+	}
+	if plan.Now, err = s.read(ctx, names); err != nil {
+		return plan, err
+	}
+	now, err := s.entries(ctx, plan.Now)
+	if err != nil {
+		return plan, err
+	}
+	for name, old := range then {
+		switch current, exists := now[name]; {
+		case anyCovers(plan.Now.Skipped, name):
+		case !exists:
+			plan.Changes = append(plan.Changes, Change{Restore, name, old})
+		case current != old:
+			plan.Changes = append(plan.Changes, Change{Revert, name, old})
+		}
+	}
+	worktrees := s.newWorktrees(then, now)
+	for name := range now {
+		if _, existed := then[name]; !existed && !target.leftOut(name) && !anyCovers(worktrees, name) {
+			plan.Changes = append(plan.Changes, Change{Action: Remove, Path: name})
+		}
+	}
+	plan.Changes = append(plan.Changes, s.respelt(plan.Changes, then, now)...)
+	plan.Left, plan.Gone = append(unsaved(plan.Now, target, now), worktrees...), s.gone(target)
+	slices.SortFunc(plan.Changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return plan, nil
+}
+
+// unsaved lists what is left out now and was not then. A seat can add ignore rules, and so keep its files from an undo.
+func unsaved(now, then Snapshot, saved map[string]entry) []string {
+	all := slices.Concat(now.Skipped, now.Ignored)
+	slices.Sort(all)
+	return slices.DeleteFunc(slices.Compact(all), func(name string) bool {
+		_, isSaved := saved[name]
+		return isSaved || then.leftOut(name)
+	})
+}
+
+// leftOut reports whether the file may have existed without being saved. Such a
+// file is never removed, even if the rule that ignored it is gone.
+func (s Snapshot) leftOut(name string) bool {
+	return anyCovers(s.Skipped, name) || anyCovers(s.Ignored, name)
+}
+
+func anyCovers(list []string, name string) bool {
+	return slices.ContainsFunc(list, func(listed string) bool { return covers(listed, name) })
+}
+
+func (s *Store) gone(snap Snapshot) []string {
+	return slices.DeleteFunc(slices.Concat(snap.Skipped, snap.Ignored), func(name string) bool {
+		_, err := os.Lstat(filepath.Join(s.folder, name))
+		return !errors.Is(err, fs.ErrNotExist)
+	})
+}
+
+// newWorktrees lists the linked checkouts that were added since, where someone else may be at work.
+func (s *Store) newWorktrees(then, now map[string]entry) (found []string) {
+	seen := map[string]bool{".": true}
+	for name := range then {
+		for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
+			seen[dir] = true
+		}
+	}
+	for name := range now {
+		for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
+			seen[dir] = true
+			if info, err := os.Lstat(filepath.Join(s.folder, dir, ".git")); err == nil && info.Mode().IsRegular() {
+				found = append(found, dir+"/")
+			}
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// respelt restores the files that a removal would take with it, on a disk that ignores letter case.
+func (s *Store) respelt(changes []Change, then, now map[string]entry) (more []Change) {
+	removed := map[string]string{}
+	for _, change := range changes {
+		if change.Action == Remove {
+			removed[strings.ToLower(change.Path)] = change.Path
+		}
+	}
+	for name, old := range then {
+		if other, found := removed[strings.ToLower(name)]; found && now[name] == old && s.sameFile(name, other) {
+			more = append(more, Change{Restore, name, old})
+		}
+	}
+	return more
+}
+
+func (s *Store) sameFile(a, b string) bool {
+	first, err1 := os.Lstat(filepath.Join(s.folder, a))
+	second, err2 := os.Lstat(filepath.Join(s.folder, b))
+	return err1 == nil && err2 == nil && os.SameFile(first, second)
+}
+
+func (s *Store) entries(ctx context.Context, snap Snapshot) (map[string]entry, error) {
+	lines, err := s.git.List(ctx, "ls-tree", "-r", "-z", snap.Tree)
+	entries := make(map[string]entry, len(lines))
+	for _, line := range lines {
+		about, name, _ := strings.Cut(line, "\t")
+		gitMode, object, _ := strings.Cut(about, " blob ")
+		mode, unusual := snap.Modes[name]
+		switch {
+		case gitMode == "120000":
+			mode = fs.ModeSymlink
+		case unusual:
+		case gitMode == "100755":
+			mode = 0o755
+		default:
+			mode = 0o644
+		}
+		entries[name] = entry{mode, object}
+	}
+	return entries, err
+}
