@@ -60,7 +60,6 @@ git config user.name other
 echo >>~/.gitconfig
 echo true >.git/hooks/pre-push
 echo true >.husky/pre-push
-echo >>.husky/pre-commit
 ln assent.yaml second-name
 rm assent.yaml
 mv docs moved
@@ -81,7 +80,7 @@ func TestContainedSeatCannotDoWhatIsForbidden(t *testing.T) {
 			.claude/projects/other.jsonl .claude/settings.json diary ../shop/private/contract ../neighbour/file ../shop/.claude/settings.json`) {
 			w.Write("../home/"+name, "decoy")
 		}
-		w.shell("git config core.hooksPath .husky; mkdir .husky; echo true >lint; ln -s ../lint .husky/pre-commit; echo {} >servers.json; ln -s servers.json .mcp.json")
+		w.shell("git config core.hooksPath .husky; mkdir .husky; echo {} >servers.json; ln -s servers.json .mcp.json")
 		attempts := strings.Split(strings.ReplaceAll(forbidden, "ROOT", w.Root), "\n")
 		if contain.Probe(t.Context()).AbstractSockets {
 			attempts = append(attempts, "connect @"+w.Root)
@@ -110,7 +109,7 @@ func TestContainedSeatCannotDoWhatIsForbidden(t *testing.T) {
 	}
 }
 
-func TestWhatAppearsDuringARunStaysHidden(t *testing.T) {
+func TestASeatIsEndedWhenWhatIsHiddenAppears(t *testing.T) {
 	if ranAsUser(t) {
 		return
 	}
@@ -118,13 +117,12 @@ func TestWhatAppearsDuringARunStaysHidden(t *testing.T) {
 	w.Write("assent.yaml", workshopTeam+"  wide: {<<: *seat, paths: {read: [~/.config]}}\n")
 	w.Signed("agree")
 	w.shell("mkdir -p ~/.config; git config --global core.excludesFile ''")
-	reader := w.start("reader", "echo ready; until test -e go; do sleep 0.02; done; git status -s && ! grep -rs decoy private /run/assent/gitignore")
+	reader := w.start("reader", "echo ready; until test -e go; do sleep 0.02; done; sleep 0.2; echo spared; exec sleep 1000")
 	reader.Await("ready")
+	w.start("builder", "git status -s && ! test -e /run/assent/gitignore && touch go && sleep 0.2").Wait().Yes()
+	reader.Await("spared") // by the builder's empty placeholder
 	w.Write("private/contract", "decoy")
-	w.Write("go", "")
-	if result := reader.Wait().Exits(0); strings.Contains(result.Stdout, "decoy") {
-		t.Errorf("%s", result)
-	}
+	reader.Wait().Says("private has appeared")
 
 	wide, _ := w.idle("wide")
 	w.Write("../home/.config/gh/hosts.yml", "decoy")

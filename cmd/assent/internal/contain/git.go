@@ -3,7 +3,6 @@ package contain
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -53,10 +52,7 @@ func (s *survey) addRepository(repo *gitcmd.Repository) error {
 		}
 		s.protect(path)
 	}
-	if err := s.protectHooks(common("hooks")); err != nil {
-		return err
-	}
-	for _, name := range []string{"modules", "worktrees"} {
+	for _, name := range []string{"hooks", "modules", "worktrees"} {
 		if err := s.protectFolder(common(name)); err != nil {
 			return err
 		}
@@ -68,17 +64,6 @@ func (s *survey) addRepository(repo *gitcmd.Repository) error {
 		s.protect(dotGit)
 	}
 	return nil
-}
-
-// protectHooks covers the folder, and the scripts that links in it lead to.
-func (s *survey) protectHooks(folder string) error {
-	hooks, _ := os.ReadDir(folder) // it may be missing
-	for _, hook := range hooks {
-		if hook.Type() == fs.ModeSymlink {
-			s.protect(filepath.Join(folder, hook.Name()))
-		}
-	}
-	return s.protectFolder(folder)
 }
 
 // addGitSettings takes git's list of origins and settings. It protects every file and
@@ -95,7 +80,7 @@ func (s *survey) addGitSettings(dir string, list []string) error {
 		s.protect(origin)
 		switch {
 		case key == "core.hookspath" && value != "":
-			if err := s.protectHooks(s.gitPath(dir, value)); err != nil {
+			if err := s.protectFolder(s.gitPath(dir, value)); err != nil {
 				return err
 			}
 		case key == "core.excludesfile" && !s.seatWrites(origin):

@@ -55,11 +55,21 @@ func (g Guard) checkMasks(masks []unix.Stat_t) error {
 		}
 	}
 	for _, path := range g.Missing {
-		if _, err := os.Stat(path); err == nil {
+		if holdsAnything(path) {
 			return fmt.Errorf("%s has appeared, and is hidden only from a seat that starts after it", path)
 		}
 	}
 	return nil
+}
+
+// holdsAnything is false for an empty folder, such as another run's placeholder.
+func holdsAnything(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() {
+		return err == nil
+	}
+	entries, _ := os.ReadDir(path) // what cannot be read here, the seat cannot read either
+	return len(entries) > 0
 }
 
 type pinned struct {

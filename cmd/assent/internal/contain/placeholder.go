@@ -22,20 +22,12 @@ type placeholder struct {
 // hold makes sure that path exists if the seat could otherwise create it: as a
 // folder, or as a file when content is not nil.
 func (s *survey) hold(path string, content []byte) error {
-	if !s.wishesFor(roleWrite, resolveParents(filepath.Dir(path))) {
+	parent := resolveParents(filepath.Dir(path))
+	if !slices.ContainsFunc(s.wishes, func(w wish) bool { return w.role == roleWrite && Within(w.path, parent) }) {
 		return nil
 	}
-	return s.place(path, content)
-}
-
-func (s *survey) wishesFor(r role, path string) bool {
-	return slices.ContainsFunc(s.wishes, func(w wish) bool { return w.role == r && Within(w.path, path) })
-}
-
-func (s *survey) place(path string, content []byte) error {
-	parent := resolveParents(filepath.Dir(path))
 	if _, err := os.Stat(parent); errors.Is(err, fs.ErrNotExist) {
-		if err := s.place(parent, nil); err != nil {
+		if err := s.hold(parent, nil); err != nil {
 			return err
 		}
 	}

@@ -106,9 +106,6 @@ func (s *survey) addHidden(context.Context) error {
 		if err := s.hold(path, nil); err != nil {
 			return err
 		}
-		if s.wishesFor(roleRead, resolveParents(path)) {
-			_ = s.place(path, nil) // where the owner cannot make it, the Guard watches for it
-		}
 	}
 	s.conceal(roleHidden, s.StateFolder)
 	s.conceal(roleHidden, s.Hidden...)
