@@ -190,8 +190,8 @@ func (j *judgement) decided(rule Rule, cited string) bool {
 		return true
 	}
 	if j.verdict.Outcome != Refuse {
-		j.refuse(reasonUnsigned, cited, cited+" needs a "+rule.Decision+" decision that closed with a yes on the current commit")
-		j.verdict.Decision, j.verdict.Next = rule.Decision, "Open one with `assent decide open "+rule.Decision+"`, and try again when it has closed with a yes."
+		j.refuse(reasonUnsigned, cited, cited+" needs a "+rule.Decision+" decision that closed with a yes on the current commit, with no tracked file changed since")
+		j.verdict.Decision, j.verdict.Next = rule.Decision, "Commit any changes, open one with `assent decide open "+rule.Decision+"`, and try again when it has closed with a yes."
 	}
 	return false
 }

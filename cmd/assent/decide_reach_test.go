@@ -19,6 +19,46 @@ func TestAnOldRuleDoesNotFollowItsDecisionToLaterCommits(t *testing.T) {
 	publishCheck(w).Refused("unsigned")
 }
 
+func TestASecondOwnerCannotMoveTheProducerIntoAVoicesLab(t *testing.T) {
+	const rule = "release: {voices: [reviewer, tester], who: all, decider: lead}"
+	w := teamWithRule(t, rule)
+	w.Write("assent.yaml", strings.Replace(decidingTeam, "lab: anthropic", "lab: openai", 1)+"decisions:\n  "+rule+"\n")
+	w.Seat("lead").Run("agree", "--no-wait").Exits(4).Says("which voices count")
+}
+
+func TestAClaimedLoanVoidsASeatsYes(t *testing.T) {
+	w := teamWithRule(t, "release: {voices: [reviewer, tester], who: all, decider: lead}")
+	id, reviewer := openRelease(w), w.Seat("reviewer")
+	w.Run("decide", "lend", id, "--seat", "tester", "--to", "reviewer").Yes()
+	reviewer.Run("decide", "answer", id, "yes").Yes()
+	reviewer.Run("decide", "answer", id, "yes", "--for", "tester").Yes()
+	w.Seat("lead").Run("decide", "close", id, "yes").Yes()
+	w.Run("decide", "show", id).Says("without a seat token: tester")
+	publishCheck(w).Refused("unsigned")
+}
+
+func TestOnlyAPersonOverturnsAPersonsNo(t *testing.T) {
+	w := teamWithRule(t, "")
+	w.Signed("decide", "close", openRelease(w), "no")
+	id := openRelease(w)
+	w.Seat("lead").Run("decide", "close", id, "yes").Yes()
+	w.Run("decide", "show", id).Says("a person said no")
+	publishCheck(w).Refused("unsigned")
+	w.Signed("decide", "close", openRelease(w), "yes")
+	publishCheck(w).Yes()
+}
+
+func TestAYesOnACommitDoesNotCoverLaterEdits(t *testing.T) {
+	w := teamWithRule(t, "")
+	w.Write("code.txt", "decided")
+	commitEverything(t, w)
+	w.Seat("lead").Run("decide", "close", openRelease(w), "yes").Yes()
+	w.Write("untracked.txt", "")
+	publishCheck(w).Yes()
+	w.Write("code.txt", "edited")
+	publishCheck(w).Refused("unsigned").Says("no tracked file changed")
+}
+
 func TestTrialAndWrittenRuleGroundADecision(t *testing.T) {
 	w := teamWithRule(t, "speed: {trial: [[echo, quick], [sh, -c, exit 7]], decider: lead}\n  style: {written: STYLE.md, decider: lead}")
 	builder, lead := w.Seat("builder"), w.Seat("lead")

@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/base64"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -254,4 +256,10 @@ func TestRuleForGrantsBindsAGrantingSeat(t *testing.T) {
 	lead.Run("decide", "close", id, "yes").Yes()
 	lead.Run("agree", "--no-wait").Yes()
 	w.Run("decide", "rules").Says("in the team file, by person:ada")
+
+	decided, err := os.ReadFile(filepath.Join(w.Dir, "assent.yaml"))
+	noError(t, err)
+	agreeWithRule(t, w, rule)
+	w.Write("assent.yaml", string(decided))
+	w.Seat("lead").Run("agree", "--no-wait").Exits(4).Says("under an earlier agreement")
 }

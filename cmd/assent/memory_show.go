@@ -35,6 +35,7 @@ func (a *app) memoryListCommand() *cobra.Command {
 		Example: "  assent memory list\n  assent memory list --write", Args: cobra.NoArgs,
 	}
 	all := command.Flags().Bool("all", false, "include removed and replaced entries")
+	private := addPrivateFlag(command)
 	write := command.Flags().Bool("write", false, "rewrite "+memoryfiles.Folder+" from the accepted entries, undoing edits")
 	return a.withMemory(command, func(call teamCall, known api.Memory, _ []string) error {
 		if reader := known.Reader; *write && reader.Seat && !reader.Claimed && !reader.Accepts {
@@ -50,21 +51,42 @@ func (a *app) memoryListCommand() *cobra.Command {
 		if len(entries) == 0 {
 			a.print("Nothing is remembered or proposed.")
 		}
-		return a.printEntries(call, entries, false)
+		return a.printEntries(call, a.guardPrivate(known.Reader, entries, *private), false)
 	})
 }
 
 func (a *app) memoryShowCommand() *cobra.Command {
-	return a.withMemory(&cobra.Command{
+	command := &cobra.Command{
 		Use: "show ID", Short: "Print an entry, with who proposed and accepted it",
 		Example: "  assent memory show 9c41d2e7", Args: cobra.ExactArgs(1),
-	}, func(call teamCall, known api.Memory, args []string) error {
+	}
+	private := addPrivateFlag(command)
+	return a.withMemory(command, func(call teamCall, known api.Memory, args []string) error {
 		entry, err := findEntry(known, args[0])
 		if err != nil {
 			return err
 		}
-		return a.printEntries(call, []memory.View{entry}, true)
+		return a.printEntries(call, a.guardPrivate(known.Reader, []memory.View{entry}, *private), true)
 	})
+}
+
+func addPrivateFlag(command *cobra.Command) *bool {
+	return command.Flags().Bool("private", false, "print the words of private entries, though no seat is named")
+}
+
+// guardPrivate keeps private words from a seat that is only hooked, and so calls with the machine's token.
+func (a *app) guardPrivate(reader memory.Member, entries []memory.View, wanted bool) []memory.View {
+	if reader.Seat || wanted || !slices.ContainsFunc(entries, func(entry memory.View) bool { return entry.Private }) {
+		return entries
+	}
+	a.say("The words of private entries are left out. A seat reads with --seat; the owner adds --private.")
+	guarded := slices.Clone(entries)
+	for i := range guarded {
+		if guarded[i].Private {
+			guarded[i].Words = memory.Note{}
+		}
+	}
+	return guarded
 }
 
 func (a *app) printEntries(call teamCall, entries []memory.View, inFull bool) error {
@@ -96,6 +118,7 @@ func editedAdvice(id string) string {
 }
 
 func (a *app) printProvenance(entry memory.View) {
+	a.printField("Id", entry.ID)
 	a.printField("Source", entry.Words.Source)
 	for i, stamp := range []memory.Stamp{entry.Proposed, entry.Accepted, entry.Ended} {
 		if stamp.By != "" {

@@ -81,7 +81,9 @@ func TestPrivateEntryLeavesNoTraceForAPublicSeat(t *testing.T) {
 		t.Fatalf("equal clearance, different text:\n%s\n%s", a, b)
 	}
 	seen := builder.Run("memory", "list", "--all", "--json").Yes().String() + builder.Run("memory", "show", private).Exits(2).String() +
-		builder.Run("memory", "brief", "--seat", "lead").Refused("denied").String() + w.Run("log", "--json").Yes().String()
+		builder.Run("memory", "brief", "--seat", "lead").Refused("denied").String() + w.Run("log", "--json").Yes().String() +
+		w.Run("memory", "list", "--json").Yes().String() + w.Run("memory", "show", private).Says("--private").String()
+	w.Run("memory", "list", "--private").Says("Zebra")
 	files, _ := filepath.Glob(filepath.Join(w.Dir, ".assent/memory/*"))
 	for _, file := range files {
 		text, err := os.ReadFile(file)
@@ -92,6 +94,21 @@ func TestPrivateEntryLeavesNoTraceForAPublicSeat(t *testing.T) {
 		t.Fatalf("%v\n%s", files, seen)
 	}
 	builder.Run("memory", "propose", "Use ghp_"+strings.Repeat("aB3dE5", 6), "--source", "me").Refused("denied").Says("secret")
+	w.Signed("memory", "remove", private)
+	if guess := builder.Run("memory", "propose", "The customer is Zebra.", "--source", "me").Yes(); strings.Contains(guess.String(), "repeats") {
+		t.Fatal(guess)
+	}
+}
+
+func TestAnOwnersCorrectionOutranksASeatsOverride(t *testing.T) {
+	w := teamThatRemembers(t, "")
+	lead := w.Seat("lead")
+	wide := proposeEntry(lead, "Use staging.", "--public")
+	lead.Run("memory", "accept", wide).Yes()
+	lead.Run("memory", "accept", proposeEntry(lead, "Use production.", "--public", "--level", "seat:builder", "--overrides", wide)).Yes()
+	wantTold(t, w, "builder", "staging", false)
+	w.Signed("memory", "correct", wide, "Never touch the live database.")
+	wantTold(t, w, "builder", "live database", true)
 }
 
 func TestStartUpHookHandsOverTheBrief(t *testing.T) {
@@ -156,8 +173,10 @@ func TestRuleForMemoryBindsAnAcceptingSeat(t *testing.T) {
 	entry := proposeEntry(w.Seat("builder"), "Use tabs.")
 	lead.Run("memory", "accept", entry, "--no-wait").Exits(4).Says("asks for a decision")
 	id := shortID.FindString(lead.Run("decide", "open", "memory", "--digest", entry, "--producer", "builder").Yes().Stdout)
+	w.Seat("reviewer").Run("memory", "show", entry[:12]).Yes().Says("Use tabs.", entry)
 	w.Seat("reviewer").Run("decide", "answer", id, "yes").Yes()
 	lead.Run("decide", "close", id, "yes").Yes()
+	w.Seat("reviewer").Run("memory", "show", entry).Exits(2)
 	wantTold(t, w, "builder", "tabs", false)
 	lead.Run("memory", "accept", entry).Yes()
 	wantTold(t, w, "builder", "tabs", true)

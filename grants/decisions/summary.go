@@ -149,18 +149,39 @@ func (d *Decision) groundNotes() (notes []string) {
 	return notes
 }
 
-func (d *Decision) actorNotes() (notes []string) {
-	var claimed []string
-	for _, answer := range d.Answers {
-		if answer.Round == len(d.Rounds) && answer.By.Claimed {
-			claimed = append(claimed, answer.By.Name)
+// Claimed names the seats whose word the result rests on, and that showed no token.
+func (d *Decision) Claimed() (names []string) {
+	note := func(by Actor) {
+		if by.Claimed {
+			names = append(names, by.Name)
 		}
 	}
-	if d.Closed != nil && d.Closed.By.Claimed {
-		claimed = append(claimed, d.Closed.By.Name)
+	for _, answer := range d.Answers {
+		if answer.Round != len(d.Rounds) {
+			continue
+		}
+		note(answer.By)
+		for _, loan := range d.Loans {
+			if answer.Lent && loan.Voice == answer.Voice {
+				note(loan.By)
+			}
+		}
 	}
-	if slices.Sort(claimed); len(claimed) > 0 {
-		notes = append(notes, "claimed, without a seat token: "+strings.Join(slices.Compact(claimed), ", "))
+	for _, point := range d.Points {
+		for _, ruling := range point.Rulings {
+			note(ruling.By)
+		}
+	}
+	if d.Closed != nil {
+		note(d.Closed.By)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (d *Decision) actorNotes() (notes []string) {
+	if claimed := d.Claimed(); len(claimed) > 0 {
+		notes = append(notes, "claimed, without a seat token: "+strings.Join(claimed, ", "))
 	}
 	if d.Closed != nil && d.Closed.Verdict != None && d.Closed.By.is(d.Producer) {
 		notes = append(notes, "decided by its producer")

@@ -54,7 +54,9 @@ func NewBrief(views []View, m Member, limit int, edited []string) Brief {
 
 func withoutOverridden(views []View) []View {
 	return slices.DeleteFunc(slices.Clone(views), func(wider View) bool {
-		return slices.ContainsFunc(views, func(v View) bool { return v.Overrides == wider.ID && depth(v.Level) > depth(wider.Level) })
+		return slices.ContainsFunc(views, func(v View) bool {
+			return v.Overrides == wider.ID && depth(v.Level) > depth(wider.Level) && (v.Accepted.Owner || !wider.Accepted.Owner)
+		})
 	})
 }
 

@@ -24,7 +24,7 @@ type Notes map[string]Note
 // unless it proposed it.
 func (b Book) Views(m Member, notes Notes, settings Settings, now time.Time) []View {
 	review := time.Duration(settings.Resolved().Review) * time.Second
-	barred := b.barred(m.Team, notes)
+	barred, known := b.barred(m.Team, notes), b.clearedFor(m).barred(m.Team, notes)
 	views := []View{}
 	for _, entry := range b {
 		if !m.maySee(entry) {
@@ -32,7 +32,11 @@ func (b Book) Views(m Member, notes Notes, settings Settings, now time.Time) []V
 		}
 		view := View{Entry: entry, Words: notes[entry.Note]}
 		view.Overrides = b.latest(entry.Overrides)
-		view.Withheld = view.whyWithheld(barred, now)
+		against := barred
+		if entry.State == Proposed {
+			against = known // or a proposal would test a guess at a private entry
+		}
+		view.Withheld = view.whyWithheld(against, now)
 		view.Old = entry.State == Accepted && (entry.hasExpired(now) || now.Sub(entry.Accepted.Time) >= review)
 		if !m.Seat || view.Withheld == "" || entry.Team == m.Team && entry.Proposed.By == m.Name {
 			views = append(views, view)
@@ -83,8 +87,7 @@ func (b Book) CheckNew(note Note, p Proposal, m Member, notes Notes, now time.Ti
 	if m.Seat && b.proposedSince(m.Team, now.AddDate(0, 0, -1)) >= maxPerDay {
 		return fmt.Errorf("a team's seats propose at most %d entries in 24 hours", maxPerDay)
 	}
-	cleared := slices.DeleteFunc(slices.Clone(b), func(e Entry) bool { return !m.isCleared(e) })
-	if id := cleared.barred(m.Team, notes).match(note.Text); id != "" && m.Seat {
+	if id := b.clearedFor(m).barred(m.Team, notes).match(note.Text); id != "" && m.Seat {
 		return fmt.Errorf("an owner took this out as entry %.12s, and only an owner can put it back", id)
 	}
 	for _, e := range b {
@@ -93,6 +96,10 @@ func (b Book) CheckNew(note Note, p Proposal, m Member, notes Notes, now time.Ti
 		}
 	}
 	return nil
+}
+
+func (b Book) clearedFor(m Member) Book {
+	return slices.DeleteFunc(slices.Clone(b), func(e Entry) bool { return !m.isCleared(e) })
 }
 
 func (b Book) proposedSince(team string, since time.Time) (n int) {

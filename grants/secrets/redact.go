@@ -57,7 +57,7 @@ func redactKnownKinds(text string) string {
 // mayHoldNamedSecret spares most commands the cost of compiling the rules.
 func mayHoldNamedSecret(text string) bool {
 	lower := strings.ToLower(text)
-	hints := []string{"pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "sig", "@", "curl"}
+	hints := []string{"pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "sig", "@", "curl", "assent"}
 	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) })
 }
 
@@ -81,11 +81,14 @@ var rules = sync.OnceValue(func() []*regexp.Regexp {
 		value    = `(?:` + unbroken + `|` + single + `|` + double + `|` + bare + `)`
 		word     = `[^\s'"$` + "`" + `;&|<>()]+`
 		gap      = `(?:[ \t]|\\\n)+`
+		argument = `(?:'[^']*'|"(?:[^"$\\` + "`" + `]|\\.)*"|` + word + `)+`
 		// With no blank after the colon, NAME-key: is more often a path or host.
 		header = `(?:(?:authorization|cookie|api-?key|-` + name + `):[ \t]*|-key:[ \t]+|(?:['"\s]x-|(?:-H|--header)[ =]['"]?)[\w-]*key:)`
 	)
 	var compiled []*regexp.Regexp
 	for _, pattern := range []string{
+		// A sealed answer or a private entry must not be readable in the log.
+		`(\bassent[ \t]+(?:decide[ \t]+answer|memory[ \t]+(?:propose|correct))` + gap + `)` + argument + `(?:` + gap + argument + `)*`,
 		`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`,
 		// Within quotes or on its own line, a header of two words has a scheme, whether or not it is a known one.
 		`((?:['"][\w-]*|\n[\w-]*)authorization:[ \t]*[a-z][\w-]*[ \t]+)` + word,

@@ -94,10 +94,14 @@ func (s *State) Decided(team approve.Subject, kind, state string, now time.Time)
 func digestState(digest approve.Digest) string { return "sha256:" + digest.String() }
 
 // latestDecision returns the last one to close with a yes or a no, or nil.
-func (s *State) latestDecision(team approve.Subject, kind, state string) (latest *Decision) {
+func (s *State) latestDecision(team approve.Subject, kind, state string) *Decision {
+	return s.latestDecisionWhere(team, kind, state, func(*Decision) bool { return true })
+}
+
+func (s *State) latestDecisionWhere(team approve.Subject, kind, state string, counts func(*Decision) bool) (latest *Decision) {
 	for _, d := range s.decisions.all {
 		decides := d.Kind == kind && d.State == state && keyOf(d.Team) == keyOf(team) && d.Closed != nil && d.Closed.Verdict != decisions.None
-		if decides && (latest == nil || d.Closed.Time.After(latest.Closed.Time)) {
+		if decides && counts(d) && (latest == nil || d.Closed.Time.After(latest.Closed.Time)) {
 			latest = d
 		}
 	}
@@ -107,18 +111,26 @@ func (s *State) latestDecision(team approve.Subject, kind, state string) (latest
 // Doubt says why a closed decision cannot be acted on, or "". Any process of a
 // machine can claim a seat, so claimed words need a person to have read them.
 func (s *State) Doubt(d *Decision, now time.Time) string {
-	claimed := d.Closed.By.Claimed
-	for _, answer := range d.Answers {
-		claimed = claimed || answer.By.Claimed && answer.Round == len(d.Rounds)
-	}
-	_, closedBySeat := policyIn(d.Agreement).Seats[d.Closed.By.Name]
 	switch {
 	case s.rightHolds(d.Agreement, now) != nil:
 		return "the team's agreement was revoked after it opened"
-	case claimed && closedBySeat:
+	case d.closedBySeat() && len(d.Claimed()) > 0:
 		return "it rests on a claimed seat, and no person closed it"
+	case d.closedBySeat() && d.Closed.Verdict == decisions.Yes && s.personSaidNo(d):
+		return "a person said no on this state, and only a person can overturn that"
 	}
 	return s.theftOfDecision(d)
+}
+
+func (d *Decision) closedBySeat() bool {
+	_, isSeat := policyIn(d.Agreement).Seats[d.Closed.By.Name]
+	return isSeat
+}
+
+// personSaidNo reports whether the last person to decide d's question closed it with a no.
+func (s *State) personSaidNo(d *Decision) bool {
+	latest := s.latestDecisionWhere(d.Team, d.Kind, d.State, func(other *Decision) bool { return !other.closedBySeat() })
+	return latest != nil && latest.Closed.Verdict == decisions.No
 }
 
 // checkDecided demands a yes on a digest, if there is a rule for the kind.

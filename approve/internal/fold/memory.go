@@ -11,8 +11,8 @@ import (
 
 const (
 	seeMemory = "`assent memory list` shows the entries."
-	// memoryDecision is the kind of decision that governs a seat's acceptance.
-	memoryDecision = "memory"
+	// MemoryDecision is the kind of decision that governs a seat's acceptance.
+	MemoryDecision = "memory"
 )
 
 type memoryState struct {
@@ -146,7 +146,7 @@ func (c *MemoryAccept) check(s *State, e *Entry) error {
 	_, g, err := c.next(s, e)
 	for _, id := range c.Entries {
 		if err == nil && e.Signers.Told {
-			err = s.checkDecided(g, memoryDecision, id, e.Raw.Time)
+			err = s.checkDecided(g, MemoryDecision, id, e.Raw.Time)
 		}
 	}
 	return err
@@ -160,7 +160,7 @@ func (c *MemoryAccept) apply(s *State, e *Entry) {
 		state.acceptances = map[string]acceptance{}
 	}
 	for _, id := range c.Entries {
-		state.acceptances[id.String()] = acceptance{signature{c.Signer, e.Signers, e.Raw.Time}, g, s.basisOf(g, memoryDecision, id)}
+		state.acceptances[id.String()] = acceptance{signature{c.Signer, e.Signers, e.Raw.Time}, g, s.basisOf(g, MemoryDecision, id)}
 	}
 }
 

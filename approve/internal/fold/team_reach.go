@@ -48,12 +48,24 @@ func (s *State) checkVoicesKept(before, after grants.Policy, isCopy bool) error 
 			rule, isSet := rules[kind]
 			holds := func(seat grants.Seat) bool { return seat.Holds("decide") || seat.Holds(kind) }
 			named := name == rule.Decider || slices.Contains(rule.Voices, name) || slices.Contains(rule.StandIns, name)
+			if !isCopy && movesAgainstVoices(rule, before, was.Lab, is.Lab) {
+				return fmt.Errorf("the lab of %s settles which voices count on its work in %s decisions, and only an owner can choose that", name, kind)
+			}
 			if named && !same || !isSet && !isCopy && holds(is) && (!same || !holds(was)) {
 				return fmt.Errorf("%s has a say in %s decisions, and only an owner can choose who has", name, kind)
 			}
 		}
 	}
 	return nil
+}
+
+// movesAgainstVoices reports whether a seat joins or leaves the lab of one of
+// the rule's voices, which is not counted on that lab's work.
+func movesAgainstVoices(rule decisions.Rule, team grants.Policy, from, to string) bool {
+	return !strings.EqualFold(from, to) && slices.ContainsFunc(slices.Concat(rule.Voices, rule.StandIns), func(name string) bool {
+		voice, isSeat := team.Seats[name]
+		return isSeat && (strings.EqualFold(voice.Lab, from) || strings.EqualFold(voice.Lab, to))
+	})
 }
 
 // checkNoOwnDecider keeps a creating seat, which makes up every seat of the new

@@ -93,7 +93,11 @@ func (s *State) amendmentRight(asker approve.Asker, team approve.Subject, conten
 	if amendment.FromChanged && s.DecisionRule(agreement, right) != nil {
 		return "", errors.New("a decision covers the team file alone, and a file that seats start from has changed")
 	}
-	return right, s.checkDecided(agreement, right, content.Files[0].SHA256, now)
+	file := content.Files[0].SHA256
+	if d := s.latestDecision(team, right, digestState(file)); d != nil && d.Agreement != agreement && s.DecisionRule(agreement, right) != nil {
+		return "", errors.New("the decision on this file was opened under an earlier agreement, so it needs a new one")
+	}
+	return right, s.checkDecided(agreement, right, file, now)
 }
 
 func (s *State) checkCreation(asker approve.Asker, team approve.Subject, content approve.TeamContent, right *Create, created int, now time.Time) error {

@@ -36,12 +36,32 @@ func (v *Verifier) memoryOf(m teammate) api.Memory {
 	book, notes := v.readMemory()
 	reader, settings := m.member(), m.policy().Memory.Resolved()
 	views := book.Views(reader, notes, settings, v.now())
+	if asked := v.entriesPutTo(m); len(asked) > 0 {
+		asAccepter := reader
+		asAccepter.Accepts = true
+		unseen := slices.DeleteFunc(book.Views(asAccepter, notes, settings, v.now()), func(view memory.View) bool {
+			return !slices.Contains(asked, view.ID) || slices.ContainsFunc(views, func(seen memory.View) bool { return seen.ID == view.ID })
+		})
+		views = append(unseen, views...)
+	}
 	for i := range views {
 		if views[i].Team != reader.Team {
 			views[i].Team = "" // another project's folder is none of this team's business
 		}
 	}
 	return api.Memory{Team: m.policy().Team, Reader: reader, Limit: settings.Limit, Entries: views}
+}
+
+// entriesPutTo lists the entries on which an open decision asks for the teammate's voice.
+func (v *Verifier) entriesPutTo(m teammate) (ids []string) {
+	team := m.agreement.Subjects[0]
+	for _, d := range v.state.ActiveDecisions() {
+		ours := d.Kind == fold.MemoryDecision && d.Team.Machine == team.Machine && d.Team.Name == team.Name
+		if ours && d.Closed == nil && d.Rule != nil && slices.Contains(slices.Concat(d.Rule.Voices, d.Rule.StandIns), m.actor.Name) {
+			ids = append(ids, strings.TrimPrefix(d.State, "sha256:"))
+		}
+	}
+	return ids
 }
 
 // Memory returns what the caller may see of its team's memory.

@@ -76,15 +76,23 @@ func consult(ctx context.Context, c *client.Client, in api.Check) (api.Verdict, 
 			}
 			in.Plan = &plan
 		case status == api.WantsCommit && in.Commit == nil:
-			// Outside a repository there is no commit, and so no decision about it.
-			commit, _ := gitcmd.Git{Dir: in.Seen.Place.Root}.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
-			in.Commit = &commit
+			in.Commit = new(cleanCommit(ctx, in.Seen.Place.Root))
 		case status == api.WantsPushes && in.Pushes == nil && len(in.Seen.Pushes()) > 0:
 			in.Pushes = describePushes(ctx, in.Seen.Pushes())
 		default:
 			return api.Verdict{}, approve.Unverifiable.Refuse("Use the same version of Assent on both sides.", "the verifier's answer %q is not understood", status)
 		}
 	}
+}
+
+// cleanCommit is empty outside a repository, and where a tracked file has changed: no decision was on that.
+func cleanCommit(ctx context.Context, checkout string) string {
+	git := gitcmd.Git{Dir: checkout}
+	if changed, err := git.List(ctx, "--no-optional-locks", "status", "--porcelain", "-z", "--untracked-files=no"); err != nil || len(changed) > 0 {
+		return ""
+	}
+	commit, _ := git.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	return commit
 }
 
 func describePushes(ctx context.Context, pushes []grants.Push) []string {
