@@ -81,14 +81,15 @@ var rules = sync.OnceValue(func() []*regexp.Regexp {
 		value    = `(?:` + unbroken + `|` + single + `|` + double + `|` + bare + `)`
 		word     = `[^\s'"$` + "`" + `;&|<>()]+`
 		gap      = `(?:[ \t]|\\\n)+`
-		argument = `(?:'[^']*'|"(?:[^"$\\` + "`" + `]|\\.)*"|` + word + `)+`
+		// A quote in the middle of a word may be the closing one of a longer text, so it ends the match.
+		argument = `(?:(?:--[\w-]+=)?(?:'[^']*'|"(?:[^"$\\` + "`" + `]|\\.|\$\w)*")|` + word + `)`
 		// With no blank after the colon, NAME-key: is more often a path or host.
 		header = `(?:(?:authorization|cookie|api-?key|-` + name + `):[ \t]*|-key:[ \t]+|(?:['"\s]x-|(?:-H|--header)[ =]['"]?)[\w-]*key:)`
 	)
 	var compiled []*regexp.Regexp
 	for _, pattern := range []string{
 		// A sealed answer or a private entry must not be readable in the log.
-		`(\bassent[ \t]+(?:decide[ \t]+answer|memory[ \t]+(?:propose|correct))` + gap + `)` + argument + `(?:` + gap + argument + `)*`,
+		`((?:^|[;&|(\n])[ \t]*(?:[\w./-]*/)?assent[ \t]+(?:--[\w-]+[ \t]+)*(?:decide[ \t]+answer|memory[ \t]+(?:propose|correct))` + gap + `)` + argument + `(?:` + gap + argument + `)*`,
 		`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`,
 		// Within quotes or on its own line, a header of two words has a scheme, whether or not it is a known one.
 		`((?:['"][\w-]*|\n[\w-]*)authorization:[ \t]*[a-z][\w-]*[ \t]+)` + word,
