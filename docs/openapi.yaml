@@ -1771,7 +1771,7 @@ components:
       description: Check asks whether a seat may do some actions, all or none.
       properties:
         commit:
-          description: Commit is the checkout's current commit; empty if there is none.
+          description: Commit is the checkout's current commit; empty if there is none, or a tracked file has changed.
           type: string
         cost:
           description: Cost is what the caller has spent on the actions, in millionths.
@@ -2735,6 +2735,13 @@ components:
           type: boolean
         envelope:
           description: Envelope says how much of each bound is used.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        hidden:
+          description: "Hidden comes with WantsCommit: the paths that a contained seat cannot see, and git there takes for deleted."
           items:
             type: string
           type:

@@ -27,7 +27,7 @@ type Check struct {
 
 	// Plan is the seat's plan file; its digest is zero if there is none.
 	Plan *File `json:"plan,omitempty"`
-	// Commit is the checkout's current commit; empty if there is none.
+	// Commit is the checkout's current commit; empty if there is none, or a tracked file has changed.
 	Commit *string `json:"commit,omitempty"`
 	// Pushes says what each git push among the actions would send.
 	Pushes []string `json:"pushes,omitempty"`
@@ -65,6 +65,8 @@ type Verdict struct {
 	Request *Request `json:"request,omitempty"`
 	// Plan is the path of the file that WantsPlan asks for.
 	Plan string `json:"plan,omitempty"`
+	// Hidden comes with WantsCommit: the paths that a contained seat cannot see, and git there takes for deleted.
+	Hidden []string `json:"hidden,omitempty"`
 
 	// The rest is given only to explain.
 

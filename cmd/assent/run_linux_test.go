@@ -129,6 +129,25 @@ func TestASeatIsEndedWhenWhatIsHiddenAppears(t *testing.T) {
 	wide.Wait().Says(".config/gh has appeared")
 }
 
+func TestLookingForChangesRunsNoFilterAndSparesAHiddenFolder(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write("assent.yaml", workshopTeam+`  shipper: {<<: *seat, allow: {shell: [{match: "make publish", decision: release}]}}`+"\n")
+	w.Write("private/contract", "decoy")
+	w.shell(`git init -q sub; cd sub; echo 'f filter=mark' >.gitattributes; echo 1 >f; git add -A; git commit -qm one
+		cd ..; git add -A 2>&1; git commit -qm all; git -C sub config filter.mark.clean 'touch ~/ran; cat'; touch -d 2001-01-01 sub/f`)
+	w.Signed("agree")
+	w.Signed("decide", "close", shortID.FindString(w.Run("decide", "open", "release", "--producer", "shipper").Yes().Stdout), "yes")
+	w.Run("check", "--seat", "shipper", "shell", "make publish").Yes()
+	if seattest.Exists(w.Root, "home/ran") {
+		t.Error("a nested repository's filter ran")
+	}
+	w.start("shipper", "assent check shell 'make publish'").Wait().Yes()
+	w.start("shipper", "git rm -q --cached docs/AGENTS.md; assent check shell 'make publish'").Wait().Refused("unsigned")
+}
+
 func TestContainedSeatCannotTypeIntoTheOwnersTerminal(t *testing.T) {
 	if ranAsUser(t) {
 		return

@@ -240,7 +240,11 @@ func (c *check) refusal() api.Verdict {
 	case judged.AwaitsPlan && c.Plan == nil:
 		return api.Verdict{Status: api.WantsPlan, Plan: c.planPath()}
 	case judged.Decision != "" && c.Commit == nil:
-		return api.Verdict{Status: api.WantsCommit}
+		verdict := api.Verdict{Status: api.WantsCommit}
+		if seat, _ := c.policy.Seat(c.asker.Seat); c.contained {
+			verdict.Hidden = c.policy.Hidden[seat.Lab]
+		}
+		return verdict
 	default:
 		return api.Verdict{Status: api.Refused, Rule: judged.Rule, Reason: approve.Reason(judged.Reason), Message: judged.Message, Next: judged.Next}
 	}

@@ -76,7 +76,7 @@ func consult(ctx context.Context, c *client.Client, in api.Check) (api.Verdict, 
 			}
 			in.Plan = &plan
 		case status == api.WantsCommit && in.Commit == nil:
-			in.Commit = new(cleanCommit(ctx, in.Seen.Place.Root))
+			in.Commit = new(cleanCommit(ctx, in.Seen.Place.Root, verdict.Hidden))
 		case status == api.WantsPushes && in.Pushes == nil && len(in.Seen.Pushes()) > 0:
 			in.Pushes = describePushes(ctx, in.Seen.Pushes())
 		default:
@@ -86,9 +86,16 @@ func consult(ctx context.Context, c *client.Client, in api.Check) (api.Verdict, 
 }
 
 // cleanCommit is empty outside a repository, and where a tracked file has changed: no decision was on that.
-func cleanCommit(ctx context.Context, checkout string) string {
+func cleanCommit(ctx context.Context, checkout string, hidden []string) string {
 	git := gitcmd.Git{Dir: checkout}
-	if changed, err := git.List(ctx, "--no-optional-locks", "status", "--porcelain", "-z", "--untracked-files=no"); err != nil || len(changed) > 0 {
+	// Looking into a nested repository would run the filters that a seat has configured there.
+	status := []string{"--no-optional-locks", "status", "--porcelain", "-z", "--untracked-files=no", "--ignore-submodules=dirty", "--", ":/"}
+	for _, name := range hidden {
+		if filepath.IsLocal(name) {
+			status = append(status, ":(exclude,literal)"+name)
+		}
+	}
+	if changed, err := git.List(ctx, status...); err != nil || len(changed) > 0 {
 		return ""
 	}
 	commit, _ := git.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
