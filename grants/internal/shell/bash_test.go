@@ -23,7 +23,8 @@ func TestAgreesWithBash(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir := filepath.Join(root, "a", "b", "c", "d")
+	// Deep enough that no line climbs into the shared temporary folder, which changes meanwhile.
+	dir := filepath.Join(root, strings.Repeat("d/", 64))
 	for _, name := range []string{"one.go", "two.go", ".dot.go", "sub/three.go"} {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700); err != nil {
 			t.Fatal(err)

@@ -136,6 +136,9 @@ func (w *World) Write(name, text string) string {
 	w.t.Helper()
 	path := filepath.Join(w.Dir, name)
 	must(w.t, os.MkdirAll(filepath.Dir(path), 0o755))
+	// A parallel test's fork would inherit the open file, and running it then fails with "text file busy".
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	must(w.t, os.WriteFile(path, []byte(text), 0o644))
 	return path
 }
