@@ -146,6 +146,7 @@ func TestLookingForChangesRunsNoFilterAndSparesAHiddenFolder(t *testing.T) {
 	}
 	w.start("shipper", "assent check shell 'make publish'").Wait().Yes()
 	w.start("shipper", "git rm -q --cached docs/AGENTS.md; assent check shell 'make publish'").Wait().Refused("unsigned")
+	w.With("GIT_LITERAL_PATHSPECS=1").Run("check", "--seat", "shipper", "shell", "make publish").Refused("unsigned")
 }
 
 func TestContainedSeatCannotTypeIntoTheOwnersTerminal(t *testing.T) {

@@ -29,7 +29,7 @@ const (
 // Git says where and how git runs.
 type Git struct {
 	Dir string
-	// Env is added to the environment, from which git's variables that point at a repository are removed.
+	// Env is added to the environment, from which git's variables that choose a repository or paths are removed.
 	Env []string
 	// Warnings, if set, gets what a command that succeeds prints on its standard error.
 	Warnings *strings.Builder
@@ -53,7 +53,7 @@ func (g Git) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.Dir = g.Dir
 	cmd.WaitDelay = waitDelay
 	cmd.Env = slices.Concat(
-		slices.DeleteFunc(os.Environ(), pointsAtRepository),
+		slices.DeleteFunc(os.Environ(), redirectsGit),
 		[]string{"GIT_ALLOW_PROTOCOL=none", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"},
 		g.Env)
 	return cmd
@@ -98,11 +98,13 @@ func (g Git) List(ctx context.Context, args ...string) ([]string, error) {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 
-func pointsAtRepository(variable string) bool {
+// redirectsGit is true of a variable that makes git look at another repository, or at other paths than it is given.
+func redirectsGit(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
 	switch name {
 	case "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
-		"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_PREFIX", "GIT_CONFIG", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE":
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_PREFIX", "GIT_CONFIG", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE",
+		"GIT_LITERAL_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS":
 		return true
 	}
 	return false
