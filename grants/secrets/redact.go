@@ -89,7 +89,7 @@ var rules = sync.OnceValue(func() []*regexp.Regexp {
 	var compiled []*regexp.Regexp
 	for _, pattern := range []string{
 		// A sealed answer or a private entry must not be readable in the log.
-		`((?:^|[;&|(\n])[ \t]*(?:[\w./-]*/)?assent[ \t]+(?:--[\w-]+[ \t]+)*(?:decide[ \t]+answer|memory[ \t]+(?:propose|correct))` + gap + `)` + argument + `(?:` + gap + argument + `)*`,
+		`((?:^|[;&|(\n])[ \t]*(?:\w+=(?:` + word + `)?[ \t]+)*(?:[\w./-]*/)?assent[ \t]+(?:--[\w-]+[ \t]+)*(?:decide[ \t]+answer|memory[ \t]+(?:propose|correct))` + gap + `)` + argument + `(?:` + gap + argument + `)*`,
 		`(://[^\s/:@]*:)[^\s/$][^\s/]*(@)`,
 		// Within quotes or on its own line, a header of two words has a scheme, whether or not it is a known one.
 		`((?:['"][\w-]*|\n[\w-]*)authorization:[ \t]*[a-z][\w-]*[ \t]+)` + word,

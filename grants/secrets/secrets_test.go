@@ -88,6 +88,7 @@ func TestRedact(t *testing.T) {
 		"cat <<E\nAuthorization: SSWS a\nE":                                                           "cat <<E\nAuthorization: [redacted] [redacted]\nE",
 		`PASSWORD='&a' DB_PASSWORD=")b" tool --password '; c' '{"password":"|d"}'`:                    `PASSWORD=[redacted] DB_PASSWORD=[redacted] tool --password [redacted] '{"password":[redacted]}'`,
 		`assent decide answer 3f no --reason="a; b" && assent memory propose 'c' --private "$(rm x)"`: `assent decide answer [redacted] && assent memory propose [redacted] "$(rm x)"`,
+		`A=1 B= assent decide answer 3f no`:                                                           `A=1 B= assent decide answer [redacted]`,
 		`assent --json memory propose "Worth $5M" --source me`:                                        `assent --json memory propose [redacted]`,
 		`git commit -m "Explain assent memory propose here" && git push "a"`:                          `git commit -m "Explain assent memory propose here" && git push "a"`,
 		"TOKEN=abc;rm -rf build":                                                                      "TOKEN=[redacted];rm -rf build",
