@@ -11,9 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/diff"
 	"example.com/assent/approve/internal/strict"
 )
 
@@ -41,7 +40,7 @@ func TestFormat1LedgersReplayToTheSameState(t *testing.T) {
 		fmt.Fprintf(&got, "%s\n  %s\n", filepath.Base(file), strings.Join(s.whatHolds(), "\n  "))
 	}
 	if want := string(must(os.ReadFile("testdata/format1/holds.txt"))); got.String() != want {
-		t.Error(udiff.Unified("released", "now", want, got.String()))
+		t.Error(diff.Unified(want, got.String()))
 	}
 	for _, table := range kindTables() {
 		for _, kind := range table {

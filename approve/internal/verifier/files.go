@@ -6,10 +6,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/diff"
 	"example.com/assent/grants/secrets"
 )
 
@@ -72,11 +71,7 @@ func (v *Verifier) showFile(shown *api.Shown, f api.File, before *approve.File) 
 	if err != nil {
 		return err
 	}
-	diff, err := udiff.ToUnified("agreed", "now", string(old.Data), udiff.Lines(string(old.Data), *f.Text), udiff.DefaultContextLines)
-	if err != nil {
-		return err
-	}
-	shown.Blocks = append(shown.Blocks, api.Block{Title: f.Path, Format: "diff", Text: diff})
+	shown.Blocks = append(shown.Blocks, api.Block{Title: f.Path, Format: "diff", Text: diff.Unified(string(old.Data), *f.Text)})
 	return nil
 }
 

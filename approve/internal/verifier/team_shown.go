@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/diff"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/grants"
 )
@@ -93,7 +92,7 @@ func (v *Verifier) showTeamFile(shown *api.Shown, team *offeredTeam, before appr
 			return err
 		}
 		if old, err := grants.FileText(source.Data); err == nil && old != team.text {
-			block.Format, block.Text = "diff", udiff.Unified("agreed", "now", old, team.text)
+			block.Format, block.Text = "diff", diff.Unified(old, team.text)
 		}
 	}
 	shown.Blocks = append(shown.Blocks, block)
