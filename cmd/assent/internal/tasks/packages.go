@@ -1,0 +1,165 @@
+package tasks
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const (
+	folderOptions    = "--prefix -C --dir --cwd"
+	workspaceOptions = "-w --workspace --filter -F"
+	installScripts   = "install prepare"
+)
+
+// ownScripts names the package's scripts that a manager's own command runs, each with its pre and post.
+func ownScripts(manager, verb string) (names string, own bool) {
+	switch {
+	case among(verb, "install i ci"):
+		return installScripts, true
+	case verb == "publish":
+		return "prepublishOnly pack prepare publish", true
+	case verb == "pack":
+		return "pack prepare", true
+	case verb == "version":
+		return verb, true
+	case manager == "bun" && among(verb, "test build"), manager == "pnpm" && verb == "deploy":
+		return "", true
+	case among(verb, "t tst"):
+		return "test", true
+	case verb == "restart":
+		return "restart stop start", true
+	case among(verb, "test start stop"):
+		return verb, true
+	}
+	return "", manager == "npm" || among(verb, "add remove update upgrade link init create why list audit outdated config")
+}
+
+// packageScripts follows npm and its kin. It returns false if the arguments name no script of a package.
+func (f *finder) packageScripts(at site, manager string, args []string) bool {
+	selects := workspaceOptions
+	if manager == "pnpm" {
+		selects = "--filter -F" // its -w takes no value
+	}
+	places := operands(args, folderOptions+" "+selects+" --loglevel --registry --tag")
+	word := func(i int) string {
+		if i < len(places) {
+			return args[places[i]]
+		}
+		return ""
+	}
+	at = at.in(value(args, folderOptions))
+	workspaces := values(args, selects)
+	if manager == "yarn" && word(0) == "workspace" && len(places) > 2 {
+		workspaces, places = []string{word(1)}, places[2:]
+	}
+	names, own := ownScripts(manager, word(0))
+	switch verb := word(0); {
+	case among(verb, "exec x dlx"):
+		f.wrapped(at, args[places[0]+1:])
+		return true
+	case among(verb, "run run-script rum urn"):
+		names, own = word(1), false
+	case verb == "" && manager == "yarn":
+		names, own = installScripts, true
+	case !own:
+		names = verb
+	}
+	if names == "" {
+		return true
+	}
+	manifest := at.first(true, "package.json")
+	if manifest == "" {
+		manifest = at.path("package.json")
+	}
+	everywhere := verbOrOption(args, "-r --recursive --workspaces -ws workspaces")
+	if len(workspaces) == 0 && !everywhere {
+		return f.manifest(at, manifest, manager, names, !own && manager != "bun")
+	}
+	found := false
+	for _, member := range members(filepath.Dir(manifest), workspaces) {
+		found = f.manifest(at, member, manager, names, false) || found
+	}
+	if !found && !own {
+		f.add(at, Script{File: manifest, Title: names + " in the workspaces", Task: true}, "", "", errors.New("which packages are meant cannot be known without running it"))
+	}
+	return true
+}
+
+func verbOrOption(args []string, names string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.ContainsFunc(args, func(arg string) bool { return among(arg, names) })
+}
+
+// manifest adds the named scripts of one package.json. If they are needed, it also says when they are missing.
+func (f *finder) manifest(at site, file, manager, names string, needed bool) bool {
+	var scripts map[string]string
+	err := field(file, "scripts", &scripts)
+	var text strings.Builder
+	var run, present []string
+	for name := range strings.FieldsSeq(names) {
+		steps := []string{"pre" + name, name, "post" + name}
+		if manager == "node" {
+			steps = steps[1:2]
+		}
+		for _, step := range steps {
+			if line, ok := scripts[step]; ok {
+				fmt.Fprintf(&text, "%s: %s\n", step, line)
+				run, present = append(run, line), append(present, step)
+			}
+		}
+	}
+	script := Script{File: file, Title: strings.Join(present, ", ") + " in package.json", Task: true}
+	if len(run) == 0 {
+		if script.Title = names + " in package.json"; err == nil {
+			err = errors.New("the package has no such script")
+		}
+		if needed {
+			f.add(at, script, "", "", err)
+		}
+		return needed
+	}
+	if f.add(at, script, text.String(), text.String(), nil) {
+		for _, line := range run {
+			f.lines(at.in(filepath.Dir(file)).through(file), line)
+		}
+	}
+	return true
+}
+
+// field reads one key of a package.json. A struct would also take "SCRIPTS" for "scripts".
+func field(file, key string, into any) error {
+	text, err := read(file)
+	if err != nil {
+		return err
+	}
+	var fields map[string]json.RawMessage
+	if json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &fields) != nil || fields[key] != nil && json.Unmarshal(fields[key], into) != nil {
+		return errors.New("it cannot be read as a package.json")
+	}
+	return nil
+}
+
+// members lists the manifests, up to two folders below root, that are wanted by name or folder; all, if none is.
+func members(root string, wanted []string) (manifests []string) {
+	near, _ := filepath.Glob(root + "/*/package.json")
+	far, _ := filepath.Glob(root + "/*/*/package.json")
+	for _, file := range slices.Concat(near, far) {
+		var name string
+		if strings.Contains(file[len(root):], "/node_modules/") || field(file, "name", &name) != nil {
+			continue
+		}
+		if len(wanted) == 0 || slices.ContainsFunc(wanted, func(want string) bool {
+			matches, _ := filepath.Match(want, name)
+			return matches || strings.HasPrefix(file, filepath.Join(root, want)+"/")
+		}) {
+			manifests = append(manifests, file)
+		}
+	}
+	return manifests
+}
