@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -15,6 +16,10 @@ const (
 	// maxMatches bounds how many files one wildcard may stand for.
 	maxMatches = 1000
 )
+
+// AnyDepth, as a part of a wildcard, stands for any number of folders, as ** does in zsh.
+// No command line can spell it.
+const AnyDepth = "\x00"
 
 // Disk answers questions about absolute paths from a file system rooted at "/".
 type Disk struct {
@@ -87,17 +92,40 @@ func (d *Disk) Glob(dir, pattern string) (matches []string, ok bool) {
 	for i, part := range parts {
 		var next []string
 		for _, prefix := range matches {
-			if i > 0 {
+			if i > 0 && parts[i-1] != AnyDepth {
 				prefix += "/"
 			}
-			next = append(next, d.matchesIn(dir, prefix, part)...)
+			if part == AnyDepth {
+				next = d.appendFolders(next, dir, prefix)
+			} else {
+				next = append(next, d.matchesIn(dir, prefix, part)...)
+			}
 			if len(next) > maxMatches {
 				return nil, false
 			}
 		}
 		matches = next
 	}
-	return matches, true
+	if slices.Contains(parts, AnyDepth) {
+		slices.Sort(matches)
+	}
+	return slices.DeleteFunc(matches, func(match string) bool { return match == "" }), true
+}
+
+// appendFolders adds prefix and the folders below it, but no hidden one and none behind a link.
+func (d *Disk) appendFolders(found []string, dir, prefix string) []string {
+	found = append(found, prefix)
+	folder, isDir, _ := d.Resolve(Join(dir, prefix))
+	if !isDir {
+		return found
+	}
+	entries, _ := fs.ReadDir(d.files, fsName(folder))
+	for _, entry := range entries {
+		if entry.IsDir() && entry.Name()[0] != '.' && len(found) <= maxMatches {
+			found = d.appendFolders(found, dir, prefix+entry.Name()+"/")
+		}
+	}
+	return found
 }
 
 func (d *Disk) matchesIn(dir, prefix, part string) (matches []string) {

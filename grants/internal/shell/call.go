@@ -13,6 +13,9 @@ import (
 
 func (w *walker) call(node *syntax.CallExpr, s state) outcome {
 	words := w.expand(node.Args, &s)
+	if w.zsh {
+		words = zshWords(words)
+	}
 	if len(words) == 0 {
 		for _, assign := range node.Assigns {
 			if w.charge(1) {
@@ -82,7 +85,8 @@ func (w *walker) builtin(c *Command, s state) outcome {
 		words = words[1:]
 	}
 	args := words[1:]
-	switch name := words[0].Text; name {
+	name := words[0].Text
+	switch name {
 	case "cd", "pushd", "popd":
 		return w.changeDir(name, args, s)
 	case "eval":
@@ -112,6 +116,9 @@ func (w *walker) builtin(c *Command, s state) outcome {
 		if len(args) > 1 && args[0].Text == "-v" {
 			s = w.overwrite(args[1:2], s)
 		}
+	}
+	if w.zsh {
+		return w.zshBuiltin(c, name, args, s)
 	}
 	return either(s)
 }
@@ -209,6 +216,8 @@ func (w *walker) subshell(c *Command, offset int, script Word, args []Word, s st
 	// Whether a variable was exported is not tracked, so a changed one is unknown.
 	maps.DeleteFunc(fresh.vars, func(name, value string) bool { return s.vars[name] != value || len(c.Env) > 0 })
 	fresh.args = args
+	defer func(zsh bool) { w.zsh = zsh }(w.zsh)
+	w.zsh = w.zsh && c.Program() != "bash"
 	w.within(c, offset, false, func() outcome { return w.scriptWord(script, fresh) })
 }
 

@@ -105,6 +105,9 @@ func (w *walker) value(word *syntax.Word, s *state) Word {
 
 func (w *walker) parts(f *fields, parts []syntax.WordPart, whole bool, s *state) {
 	defer func(before int) { w.charge(max(len(f.text)-before, 0) / bytesPerWord) }(len(f.text))
+	if w.zsh {
+		parts = withModifiers(parts)
+	}
 	for i, part := range parts {
 		if w.charge(min(i, 1)) {
 			f.unknown("…", !whole)
@@ -115,9 +118,12 @@ func (w *walker) parts(f *fields, parts []syntax.WordPart, whole bool, s *state)
 			text := part.Value
 			if i == 0 && strings.HasPrefix(text, "~") {
 				text = tilde(f, text, *s)
-			} else if name, value, _ := strings.Cut(text, "="); i == 0 && !whole && strings.HasPrefix(value, "~") && syntax.ValidName(name) {
+			} else if name, value, _ := strings.Cut(text, "="); i == 0 && !whole && !w.zsh && strings.HasPrefix(value, "~") && syntax.ValidName(name) {
 				f.bare(name + "=")
 				text = tilde(f, value, *s)
+			}
+			if w.zsh && !whole {
+				text = numberRange.ReplaceAllString(text, "[0-9]*")
 			}
 			if text != "" {
 				f.bare(text)
@@ -174,6 +180,9 @@ func singleQuoted(part *syntax.SglQuoted) (string, bool) {
 func (w *walker) doubleQuoted(f *fields, parts []syntax.WordPart, escapable string, s *state) {
 	if len(parts) == 0 {
 		f.quoted("")
+	}
+	if w.zsh {
+		parts = withModifiers(parts)
 	}
 	for i, part := range parts {
 		if w.charge(min(i, 1)) {
@@ -239,10 +248,16 @@ func (w *walker) glob(words []Word, f field, s state) []Word {
 		prefix := f.Text[:strings.IndexAny(f.Text, "*?[")]
 		return append(words, Word{Text: f.Text, Unknown: true, Prefix: prefix, Splits: true})
 	}
-	before := len(words)
+	before, pattern := len(words), f.pattern
+	if w.zsh {
+		pattern = w.zshPattern(pattern)
+	}
 	for _, dir := range dirs {
-		matches, ok := w.host.Glob(dir, f.pattern)
-		if !ok {
+		matches, ok := w.host.Glob(dir, pattern)
+		if top, _, deep := strings.Cut(pattern, paths.AnyDepth); !ok && deep && !paths.HasWildcard(top) {
+			// Too many to list, so it stands for all that is under its folder.
+			words = append(words, Word{Text: f.Text, under: paths.Unescape(top) + "."})
+		} else if !ok {
 			w.into.doubt("the files that " + f.Text + " stands for could not all be listed")
 		}
 		words = append(words, Known(matches...)...)

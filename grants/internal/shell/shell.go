@@ -49,6 +49,8 @@ type Word struct {
 	Splits bool
 	// wildcard is set if the word is one that matches no file yet.
 	wildcard string
+	// under is set if the word stands for any of the files below this folder.
+	under string
 	// fromHome spells a path under the home folder with a leading ~.
 	fromHome string
 }

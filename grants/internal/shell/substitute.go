@@ -21,6 +21,10 @@ func (w *walker) substitute(f *fields, part syntax.WordPart, whole bool, s *stat
 		}
 		value, known = w.parameter(part, s)
 		whole = whole && (known || !strings.Contains(w.text(part), "@"))
+		// zsh neither splits a variable nor matches it against files, unless told to.
+		if w.zsh && known && value != "" {
+			whole = part.Split != syntax.OptOn && (whole || part.GlobSubst != syntax.OptOn)
+		}
 	case *syntax.CmdSubst:
 		value, known = w.output(part, *s)
 	case *syntax.ProcSubst:
@@ -65,11 +69,12 @@ func spread(f *fields, args []Word) {
 }
 
 func plainParam(p *syntax.ParamExp) bool {
-	return p.Exp == nil && unmodified(p)
+	return p.Exp == nil && len(p.Modifiers) == 0 && unmodified(p)
 }
 
 func unmodified(p *syntax.ParamExp) bool {
-	return p.Param != nil && !p.Excl && !p.Length && p.Index == nil && p.Slice == nil && p.Repl == nil && p.Names == 0
+	return p.Param != nil && !p.Excl && !p.Length && p.Index == nil && p.Slice == nil && p.Repl == nil && p.Names == 0 &&
+		p.Flags == nil && !p.IsSet
 }
 
 func (w *walker) parameter(p *syntax.ParamExp, s *state) (string, bool) {
@@ -81,6 +86,14 @@ func (w *walker) parameter(p *syntax.ParamExp, s *state) (string, bool) {
 		return "", false
 	}
 	value, known := s.lookup(p.Param.Value)
+	if p.Exp == nil {
+		for _, modifier := range p.Modifiers {
+			changed, rest, ok := modified(value, ":"+modifier.Value)
+			value, known = changed, known && ok && rest == ""
+		}
+		return value, known
+	}
+	known = known && len(p.Modifiers) == 0
 	operand := ""
 	if p.Exp.Word != nil {
 		operand = p.Exp.Word.Lit()

@@ -54,6 +54,9 @@ func pathWeight(name string) int {
 // use notes one file, once for each folder that the shell might be in.
 func (w *walker) use(c *Command, use Use, word Word, tree bool, s state) {
 	name, dirs := word.Text, s.dirs
+	if word.under != "" {
+		name, tree = word.under, true
+	}
 	if name == "" || paths.IsDevice(name) || use == Mention && (len(name) > maxPath || strings.Contains(name, "\n")) {
 		return
 	}

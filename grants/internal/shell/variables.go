@@ -151,6 +151,9 @@ func (w *walker) assign(name string, value Word, s state) state {
 }
 
 func (w *walker) assigned(node *syntax.Assign, s *state) Word {
+	if w.zsh && zshSteers(node) {
+		w.into.doubt("setting " + node.Name.Value + " changes what later commands run")
+	}
 	if node.Array != nil || node.Index != nil {
 		w.sideEffects(node, s)
 		return Word{Text: "…", Unknown: true}

@@ -18,6 +18,7 @@ type walker struct {
 	into   *Command // receives the commands found
 	source string   // the text that the current syntax tree came from
 	input  input    // what the current command reads
+	zsh    bool     // the text is read as zsh would, and not as bash
 
 	escapes  []state        // states at break, continue and return
 	uncalled []uncalledFunc // functions defined and not yet called
@@ -42,8 +43,16 @@ type input struct {
 
 // Analyse returns a command without words that runs every command in line.
 func Analyse(line string, start Start, host Host) *Command {
+	top := follow(line, start, host, false)
+	if !readsAlike(line) {
+		addReading(top, follow(line, start, host, true))
+	}
+	return top
+}
+
+func follow(line string, start Start, host Host, zsh bool) *Command {
 	top := &Command{}
-	w := &walker{host: host, start: start, top: top, into: top}
+	w := &walker{host: host, start: start, top: top, into: top, zsh: zsh}
 	w.script(line, w.newShell([]string{start.Dir}))
 	// The shell may outlive this line, and call them later.
 	for len(w.uncalled) > 0 {
@@ -79,6 +88,20 @@ func (r shallowReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
+// parse reads as bash what the parser, which knows only part of zsh, cannot read as zsh.
+func parse(text string, zsh bool) (*syntax.File, error) {
+	pool := &parsers
+	if zsh {
+		pool = &zshParsers
+	}
+	parser := pool.Get().(*syntax.Parser)
+	file, err := parser.Parse(shallowReader{strings.NewReader(text)}, "")
+	if pool.Put(parser); err != nil && zsh {
+		return parse(text, false)
+	}
+	return file, err
+}
+
 func (w *walker) script(text string, s state) outcome {
 	// Text in a script that holds a script is parsed twice, as with bash -c.
 	w.parsed += len(text)
@@ -86,9 +109,7 @@ func (w *walker) script(text string, s state) outcome {
 		w.into.doubt("it is too long to follow")
 		return either(s)
 	}
-	parser := parsers.Get().(*syntax.Parser)
-	file, err := parser.Parse(shallowReader{strings.NewReader(text)}, "")
-	parsers.Put(parser)
+	file, err := parse(text, w.zsh)
 	if err != nil {
 		w.into.doubt("it cannot be read as a shell command (" + err.Error() + ")")
 		return either(s)
@@ -152,6 +173,13 @@ func (w *walker) command(node syntax.Command, s state) outcome {
 	switch node := node.(type) {
 	case nil:
 	case *syntax.CallExpr:
+		if args, repeated := zshCall(node.Args); w.zsh && len(args) < len(node.Args) {
+			bare := &syntax.CallExpr{Assigns: node.Assigns, Args: args}
+			if repeated {
+				return either(w.repeat([]*syntax.Stmt{{Cmd: bare}}, s))
+			}
+			return w.call(bare, s)
+		}
 		return w.call(node, s)
 	case *syntax.BinaryCmd:
 		return w.binary(node, s)
