@@ -36,6 +36,8 @@ func (j *judgement) file(file shell.File, sure bool) {
 	if paths.IsDevice(file.Real) {
 		return
 	}
+	j.usesFiles = true
+	j.otherNames(kind, verb, file)
 	if j.forbidden(kind, verb, file) || file.Use == shell.Mention {
 		return
 	}
@@ -159,7 +161,7 @@ func (j *judgement) reaches(kind Kind, subject, dir string) {
 		rules = slices.Concat(rules, j.seat.deny.files[kind])
 	}
 	for _, rule := range rules {
-		if slices.ContainsFunc(checkouts, func(checkout string) bool {
+		if j.linkedInto(rule, dir) || slices.ContainsFunc(checkouts, func(checkout string) bool {
 			return rule.pattern.Under(paths.Anchors{Root: checkout, Home: place.Home}, dir)
 		}) {
 			inside = rule.Match

@@ -34,6 +34,7 @@ type seatGate struct {
 	allow, ask, deny *list
 	outside          *list
 	hidden           []fileRule
+	places           []string // where its restrictions on files start
 }
 
 // NewGate compiles a policy. If it cannot be read, the gate refuses everything and says why.
@@ -76,6 +77,7 @@ func (g *Gate) compile() (err error) {
 			}
 			s.hidden = append(s.hidden, fileRule{Rule{Match: folder}, pattern})
 		}
+		s.places = namedPlaces(s.hidden, s.deny.files[KindRead], s.deny.files[KindWrite], s.ask.files[KindRead], s.ask.files[KindWrite])
 		g.seats[name] = s
 	}
 	return nil
@@ -86,6 +88,7 @@ func (g *Gate) Judge(seat string, seen Observation, situation Situation) Verdict
 	j := judgement{gate: g, seat: g.seats[strings.ToLower(seat)], seen: &seen, situation: situation}
 	j.verdict.Outcome = Allow
 	j.anchors = paths.Anchors{Root: seen.Place.Root, Home: seen.Place.Home}
+	j.links = seen.links()
 	switch {
 	case g.broken != nil:
 		j.refuse(reasonUnreadable, "", "the agreed policy cannot be applied: "+g.broken.Error())
@@ -113,6 +116,9 @@ func (o Observation) Check() error {
 	}
 	if len(o.Place.Worktrees) > maxWorktrees {
 		return fmt.Errorf("a check names at most %d git worktrees", maxWorktrees)
+	}
+	if len(o.links()) > maxPlaces {
+		return fmt.Errorf("a check names at most %d links in the places that rules name", maxPlaces)
 	}
 	size, lines := 0, 0
 	for _, action := range o.Actions {

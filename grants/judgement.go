@@ -18,6 +18,8 @@ type judgement struct {
 	seen      *Observation
 	situation Situation
 	anchors   paths.Anchors
+	links     []link
+	usesFiles bool
 
 	action      Action
 	outer       *shell.Command // the outermost simple command around the part in hand
@@ -31,6 +33,12 @@ type judgement struct {
 
 func (j *judgement) finish() Verdict {
 	v := j.verdict
+	if v.Outcome != Refuse && j.usesFiles && j.unfollowed() {
+		return Verdict{
+			Outcome: Refuse, Reason: reasonUnreadable, Unfollowed: j.seat.places,
+			Message: "where the places that the rules name lead was not found out", Next: "Follow their links, and check again.",
+		}
+	}
 	switch v.Outcome {
 	case Refuse:
 		return Verdict{Outcome: Refuse, Reason: v.Reason, Message: v.Message, Next: v.Next, Rule: v.Rule, AwaitsPlan: v.AwaitsPlan, Decision: v.Decision}

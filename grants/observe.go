@@ -20,6 +20,9 @@ type Observation struct {
 	Paths map[string]string `json:"paths,omitempty"`
 	// Globs maps a folder and a wildcard, joined by a line break, to the matches.
 	Globs map[string][]string `json:"globs,omitempty"`
+	// Links maps a place that rules name to where it leads, or to "" if it is no link.
+	// It is absent if the caller does not look; the rules then cover only the names they spell.
+	Links map[string]string `json:"links,omitzero"`
 }
 
 // Observe records what the actions touch. files is the machine's file system from

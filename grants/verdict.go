@@ -46,6 +46,8 @@ type Verdict struct {
 	AwaitsPlan bool
 	// Decision is the kind of decision that a refusal waits for.
 	Decision string
+	// Unfollowed lists, for a refusal, the places that [Observation.FollowLinks] must be given.
+	Unfollowed []string
 
 	// Questions say, for Ask, each thing that needs a yes.
 	Questions []string

@@ -81,6 +81,24 @@ func (d *Disk) mode(name string) (fs.FileMode, error) {
 	return d.modes[name], nil
 }
 
+// LinksIn names the links among the first so many entries of a real folder.
+func (d *Disk) LinksIn(folder string, most int) (links []string) {
+	file, err := d.files.Open(fsName(folder))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	if dir, ok := file.(fs.ReadDirFile); ok {
+		entries, _ := dir.ReadDir(most)
+		for _, entry := range entries {
+			if entry.Type()&fs.ModeSymlink != 0 {
+				links = append(links, entry.Name())
+			}
+		}
+	}
+	return links
+}
+
 // Glob expands a shell wildcard from dir. Matches are spelt as the shell would
 // spell them, and a wildcard does not match a leading dot.
 func (d *Disk) Glob(dir, pattern string) (matches []string, ok bool) {

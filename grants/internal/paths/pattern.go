@@ -17,6 +17,7 @@ type Pattern struct {
 	rest     string // what follows base; empty if the pattern has no wildcard
 	tree     string // rest, and all that is under it
 	needle   string // text that every match contains
+	place    string // see Place
 	fromHome bool
 	anywhere bool
 	generous bool
@@ -28,7 +29,7 @@ func Compile(text string, generous bool) (Pattern, error) {
 	if text == "" || !doublestar.ValidatePattern(text) {
 		return Pattern{}, errors.New("it is not a path pattern: check its brackets and braces")
 	}
-	p := Pattern{generous: generous}
+	p := Pattern{generous: generous, place: placeOf(text)}
 	if text == "~" || strings.HasPrefix(text, "~/") {
 		p.fromHome, text = true, "."+text[1:]
 	}
@@ -46,6 +47,21 @@ func Compile(text string, generous bool) (Pattern, error) {
 		p.needle = longestLiteral(p.rest)
 	}
 	return p, nil
+}
+
+// Place is the file or folder that the pattern starts from, as it was written. For one
+// that matches in any folder, it is the match at the top. It is empty for the checkout itself.
+func (p Pattern) Place() string { return p.place }
+
+func placeOf(text string) string {
+	text = strings.TrimPrefix(text, "**/")
+	if strings.ContainsAny(text, `*?[{\`) {
+		text, _ = doublestar.SplitPattern(text)
+	}
+	if text = path.Clean(text); text == "." || text == "/" {
+		return ""
+	}
+	return text
 }
 
 func longestLiteral(pattern string) (longest string) {
