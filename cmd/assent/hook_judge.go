@@ -83,12 +83,12 @@ func (j *hookJudge) findProject(ctx context.Context, call hook.Call) (err error)
 
 // agreedOrMoved keeps the renaming of a folder from standing in for a release.
 func agreedOrMoved(state, dir string, confirm project.Confirm) (project.Project, error) {
-	p, err := project.Agreed(state, dir, confirm)
-	if !errors.Is(err, project.ErrNone) {
-		return p, err
+	p, err := project.AgreedOrMoved(state, dir, confirm)
+	if moved, ok := errors.AsType[*project.MovedError](err); ok {
+		return p, approve.Unsigned.Refuse("Ask the owner to do this: "+moved.Next(), "%v", moved)
 	}
-	if was, moved := project.Moved(state, dir); moved {
-		return p, approve.Unsigned.Refuse("Ask the owner to run `assent agree` here, or `assent release` with the old path.", "this project was agreed as %s, and has been moved", was)
+	if err == nil {
+		_ = project.Remember(state, p.Folder) // the call can be judged without
 	}
 	return p, err
 }

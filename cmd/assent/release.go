@@ -43,7 +43,13 @@ func (a *app) release(ctx context.Context, dir string, flags askFlags) error {
 	if err != nil {
 		return err
 	}
-	p, err := project.Agreed(state, dir, a.confirmProject(ctx, state))
+	p, err := project.AgreedOrMoved(state, dir, a.confirmProject(ctx, state))
+	if moved, ok := errors.AsType[*project.MovedError](err); ok {
+		if moved.Replaced {
+			return approve.Unsigned.Refuse(moved.Next()+" Then release it.", "%v", moved)
+		}
+		p.Folder, err = moved.Was, nil
+	}
 	if errors.Is(err, project.ErrNone) {
 		dir, err = filepath.Abs(dir)
 		a.done(object{"status": "unchanged"}, "%s is in no agreed project, so the hook stands aside there already.", dir)

@@ -108,12 +108,15 @@ func (e *examination) askVerifier(ctx context.Context) error {
 
 // checkProject says so if the hook stands aside beside a team file.
 func (e *examination) checkProject(ctx context.Context) ([]Check, error) {
+	marked, unmarked := project.AgreedOrMoved(e.Home, e.Dir, nil)
+	if moved, ok := errors.AsType[*project.MovedError](unmarked); ok {
+		return []Check{{"project", Problem, sentence(moved) + " The hook refuses every call here.", moved.Next()}}, nil
+	}
 	here, err := project.At(e.Dir)
 	if err != nil || !exists(here.File()) {
 		return nil, err
 	}
-	marked, err := project.Agreed(e.Home, e.Dir, nil)
-	if err == nil && marked.Folder == here.Folder {
+	if unmarked == nil && marked.Folder == here.Folder {
 		return []Check{{"project", OK, "A team is agreed for " + here.Folder + ", so installed hooks gate it.", ""}}, nil
 	}
 	standing, err := e.Client.Project(ctx, here.Folder)

@@ -6,13 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -30,10 +27,11 @@ func MarkAsked(home, folder string) error {
 // MarkSigned switches the hook on for the project.
 func MarkSigned(home, folder string) error {
 	path := markerPath(home, folder)
+	_ = Remember(home, folder) // keeps the number in an earlier marker, if there is one
 	if err := writeMarker(path, folder); err != nil {
 		return err
 	}
-	return removeMarker(path + askedSuffix)
+	return errors.Join(Remember(home, folder), removeMarker(path+askedSuffix))
 }
 
 // ForgetAsked drops the note of a request that ended unsigned. A fresh note
@@ -48,8 +46,13 @@ func ForgetAsked(home, folder string) {
 // Release switches the hook off for the project. Call it only once an owner
 // has signed the release.
 func Release(home, folder string) error {
-	path := markerPath(home, folder)
-	return errors.Join(removeMarker(path+askedSuffix), removeMarker(path))
+	marks, err := readMarkers(home)
+	for _, name := range marks {
+		if strings.HasPrefix(name, markerName(folder)) {
+			err = errors.Join(err, removeMarker(filepath.Join(markerDir(home), name)))
+		}
+	}
+	return err
 }
 
 // List returns the folders of the agreed projects, sorted.
@@ -58,62 +61,21 @@ func List(home string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	inodes, err := marks.inodes(home)
-	return slices.Sorted(maps.Keys(inodes)), err
-}
-
-// Moved returns the name under which the project around dir was agreed, if its
-// folder now goes by another. Only a folder with a team file is looked at.
-func Moved(home, dir string) (was string, moved bool) {
-	marks, _ := readMarkers(home) // Agreed reports what cannot be read
-	if len(marks) == 0 {
-		return "", false
-	}
-	p, err := Nearest(dir)
-	if err != nil {
-		return "", false
-	}
-	inodes, _ := marks.inodes(home)
-	here := inodeOf(p.Folder)
-	for folder, inode := range inodes {
-		// Numbers repeat across file systems, so the old name must be gone or lead here.
-		if inode == here && here != "" && folder != p.Folder && isGoneOrSame(folder, p.Folder) {
-			return folder, true
-		}
-	}
-	return "", false
-}
-
-func isGoneOrSame(old, folder string) bool {
-	was, gone := os.Stat(old)
-	is, err := os.Stat(folder)
-	return gone != nil || err == nil && os.SameFile(was, is)
-}
-
-func inodeOf(folder string) string {
-	var stat syscall.Stat_t
-	if syscall.Stat(folder, &stat) != nil {
-		return ""
-	}
-	return strconv.FormatUint(stat.Ino, 10)
-}
-
-// inodes maps each agreed folder to the inode number that it had.
-func (m markers) inodes(home string) (map[string]string, error) {
-	inodes := map[string]string{}
-	for _, name := range m {
-		if strings.HasSuffix(name, askedSuffix) {
+	var folders []string
+	for _, name := range marks {
+		if strings.Contains(name, ".") {
 			continue
 		}
-		data, err := os.ReadFile(filepath.Join(markerDir(home), name))
+		r, err := readRecord(filepath.Join(markerDir(home), name))
 		if err != nil {
-			return inodes, err
+			return nil, err
 		}
-		if inode, folder, _ := strings.Cut(strings.TrimSuffix(string(data), "\n"), " "); markerName(folder) == name {
-			inodes[folder] = inode
+		if markerName(r.folder) == name {
+			folders = append(folders, r.folder)
 		}
 	}
-	return inodes, nil
+	slices.Sort(folders)
+	return folders, nil
 }
 
 // markers holds the names of all markers.

@@ -29,7 +29,11 @@ func readWorktree(root string) (worktree, bool) {
 	}
 	common, ok := readPointer(filepath.Join(private, "commondir"), "")
 	if !ok {
-		return worktree{}, false
+		// The repository has been moved, or has forgotten this worktree.
+		registry := filepath.Dir(private)
+		if common = filepath.Dir(registry); filepath.Base(registry) != "worktrees" {
+			return worktree{}, false
+		}
 	}
 	back, _ := readPointer(filepath.Join(private, "gitdir"), "")
 	tree := worktree{
@@ -40,6 +44,19 @@ func readWorktree(root string) (worktree, bool) {
 		tree.main = filepath.Dir(common)
 	}
 	return tree, true
+}
+
+// Repository returns the main checkout of the git repository around dir.
+func Repository(dir string) (string, bool) {
+	for _, root := range upwards(dir) {
+		if tree, ok := readWorktree(root); ok && tree.registered {
+			return tree.main, true
+		}
+		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
+			return root, true
+		}
+	}
+	return "", false
 }
 
 // Worktrees returns the project's folder in each linked worktree of its repository.
