@@ -277,7 +277,7 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/api.Check"
-        description: At most 8192 KiB.
+        description: At most 20480 KiB.
       responses:
         "200":
           content:
@@ -1701,6 +1701,60 @@ components:
         title:
           type: string
       type: object
+    api.Call:
+      description: A Call is what actions carry besides their targets. The owner reads it with its secrets hidden, and a one-time yes holds for the same call alone.
+      properties:
+        arguments:
+          description: Arguments holds, usually as JSON, those that no target or change gives. Empty means unknown, and "{}" none.
+          type: string
+        changes:
+          items:
+            $ref: "#/components/schemas/api.Change"
+          type:
+          - array
+          - "null"
+        description:
+          description: Description is the agent's own account of the call. It is shown as a claim, and not bound.
+          type: string
+        digest:
+          description: Digest stands for the whole call but its description, any part too large to send included. It is never stored.
+          pattern: ^[0-9a-f]{64}$
+          type: string
+        omitted:
+          description: Omitted is the size of arguments that are too large to send.
+          type: integer
+      type: object
+    api.Change:
+      description: A Change is what a write does to its file. With none of Text, Edits, Patch, Remove and Omitted, only the call's arguments say what it does.
+      properties:
+        before:
+          $ref: "#/components/schemas/api.File"
+          description: Before is the file as it is now, with its links resolved; nil if there is none. Its digest is zero if it cannot be read.
+        cell:
+          description: Cell names the notebook cell that is changed. The texts are then the cell's, and Before's digest the notebook's.
+          type: string
+        edits:
+          description: Edits are made one after the other.
+          items:
+            $ref: "#/components/schemas/api.Edit"
+          type:
+          - array
+          - "null"
+        omitted:
+          description: Omitted is the size of new content that is too large to send, or is not text.
+          type: integer
+        patch:
+          description: Patch is this file's part of an apply_patch text.
+          type: string
+        remove:
+          type: boolean
+        target:
+          description: Target is that of a write action.
+          type: string
+        text:
+          description: Text replaces all that was there.
+          type: string
+      type: object
     api.ChangeMemory:
       description: "ChangeMemory accepts or removes entries: on the caller's word if that is enough, and otherwise by an owner's signature."
       properties:
@@ -1770,6 +1824,12 @@ components:
     api.Check:
       description: Check asks whether a seat may do some actions, all or none.
       properties:
+        arguments:
+          description: Arguments is the start of a tool's or fetch's arguments, for the log, which hides their secrets.
+          type: string
+        call:
+          $ref: "#/components/schemas/api.Call"
+          description: Call is what the actions carry. Without it, a yes covers any arguments and any text.
         commit:
           description: Commit is the checkout's current commit; empty if there is none, or a tracked file has changed.
           type: string
@@ -1796,7 +1856,7 @@ components:
           description: Reason is the asker's claim. The owner sees it apart from the facts.
           type: string
         run:
-          description: Run groups the checks of a caller without a seat token, for the envelope's bounds per run.
+          description: Run groups the checks of a caller without a seat token, for the envelope's bounds per run. A one-time yes serves only the run that asked.
           type: string
         seat:
           description: Seat is recorded as claimed, unless the caller holds that seat's token.
@@ -1806,6 +1866,13 @@ components:
           type: integer
         seen:
           $ref: "#/components/schemas/grants.Observation"
+        supplies:
+          description: Supplies lists the statuses that the caller can answer besides wants_plan, wants_commit and wants_pushes.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
       type: object
     api.Command:
       description: A Command is everything that a grant to run it binds.
@@ -1983,6 +2050,16 @@ components:
           - array
           - "null"
       type: object
+    api.Edit:
+      description: An Edit replaces the one place where Old stands or, with All, every place.
+      properties:
+        all:
+          type: boolean
+        new:
+          type: string
+        old:
+          type: string
+      type: object
     api.Envelope:
       description: An Envelope says how much of its bounds one team has used.
       properties:
@@ -2146,6 +2223,9 @@ components:
         agreement:
           description: Agreement is the statement that the entry is, takes back or relies on, or that the action was judged under.
           pattern: ^[0-9a-f]{64}$
+          type: string
+        arguments:
+          description: Arguments are those of a tool or fetch, with secrets hidden. Long ones are cut.
           type: string
         by:
           type: string
@@ -2741,14 +2821,14 @@ components:
           - array
           - "null"
         hidden:
-          description: "Hidden comes with WantsCommit: the paths that a contained seat cannot see, and git there takes for deleted."
+          description: "Hidden comes with WantsCommit: the paths that a contained seat cannot see, and git there takes for deleted. With WantsCall it lists the writes whose file's present text is not to be sent."
           items:
             type: string
           type:
           - array
           - "null"
         just_spent:
-          description: JustSpent is set if a one-time permit let these same actions through within the last minute.
+          description: JustSpent is set if a one-time permit let this same call of this run through within the last minute.
           type: boolean
         message:
           type: string
@@ -3663,6 +3743,13 @@ components:
             - array
             - "null"
           description: Globs maps a folder and a wildcard, joined by a line break, to the matches.
+          type:
+          - object
+          - "null"
+        links:
+          additionalProperties:
+            type: string
+          description: Links maps a place that rules name to where it leads, or to "" if it is no link. It is absent if the caller does not look; the rules then cover only the names they spell.
           type:
           - object
           - "null"

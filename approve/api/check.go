@@ -15,7 +15,7 @@ type Check struct {
 	Seat string `json:"seat,omitempty"`
 	// Program stands for the team's default seat of that agent program, if Seat is empty.
 	Program string `json:"program,omitempty"`
-	// Run groups the checks of a caller without a seat token, for the envelope's bounds per run.
+	// Run groups the checks of a caller without a seat token, for the envelope's bounds per run. A one-time yes serves only the run that asked.
 	Run  string             `json:"run,omitempty"`
 	Seen grants.Observation `json:"seen"`
 	// Cost is what the caller has spent on the actions, in millionths.
@@ -23,8 +23,15 @@ type Check struct {
 	// Explain gives the verdict with its grounds, and changes and asks nothing.
 	Explain bool `json:"explain,omitempty"`
 
-	// These three are costly to find, and are sent only once a verdict has wanted them.
+	// Arguments is the start of a tool's or fetch's arguments, for the log, which hides their secrets.
+	Arguments string `json:"arguments,omitempty"`
+	// Supplies lists the statuses that the caller can answer besides wants_plan, wants_commit and wants_pushes.
+	Supplies []string `json:"supplies,omitempty"`
 
+	// The rest is costly to find, and is sent only once a verdict has wanted it.
+
+	// Call is what the actions carry. Without it, a yes covers any arguments and any text.
+	Call *Call `json:"call,omitempty"`
 	// Plan is the seat's plan file; its digest is zero if there is none.
 	Plan *File `json:"plan,omitempty"`
 	// Commit is the checkout's current commit; empty if there is none, or a tracked file has changed.
@@ -43,6 +50,7 @@ const (
 	WantsPlan   = "wants_plan"
 	WantsCommit = "wants_commit"
 	WantsPushes = "wants_pushes"
+	WantsCall   = "wants_call"
 )
 
 // A Verdict answers a check.
@@ -66,11 +74,12 @@ type Verdict struct {
 	// Plan is the path of the file that WantsPlan asks for.
 	Plan string `json:"plan,omitempty"`
 	// Hidden comes with WantsCommit: the paths that a contained seat cannot see, and git there takes for deleted.
+	// With WantsCall it lists the writes whose file's present text is not to be sent.
 	Hidden []string `json:"hidden,omitempty"`
 
 	// The rest is given only to explain.
 
-	// JustSpent is set if a one-time permit let these same actions through within the last minute.
+	// JustSpent is set if a one-time permit let this same call of this run through within the last minute.
 	JustSpent bool   `json:"just_spent,omitempty"`
 	Agreement *Grant `json:"agreement,omitempty"`
 	// Permits are those that the verdict rests on.

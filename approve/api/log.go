@@ -79,6 +79,8 @@ type LogLine struct {
 	Team    string `json:"team,omitempty"`
 	Seat    string `json:"seat,omitempty"`
 	Run     string `json:"run,omitempty"`
+	// Arguments are those of a tool or fetch, with secrets hidden. Long ones are cut.
+	Arguments string `json:"arguments,omitempty"`
 	// Count is the number of actions, at the level of detail "counts".
 	Count int64 `json:"count,omitempty"`
 	// Cost is the spend that the agent reported, in millionths.

@@ -26,6 +26,7 @@ func (a *app) gateCommands() []*cobra.Command {
 // gateFlags are shared by check and explain.
 type gateFlags struct {
 	askFlags
+	payloadFlags
 	seat, run string
 	cost      cost
 }
@@ -33,7 +34,8 @@ type gateFlags struct {
 func (f *gateFlags) addActionFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.seat, "seat", "", "the seat that acts; not needed inside a run")
-	flags.StringVar(&f.run, "run", "", "a name for this run, for the envelope's limits per run")
+	flags.StringVar(&f.run, "run", "", "a name for this run, for the envelope's limits per run; a one-time yes serves that run alone")
+	f.addPayloadFlags(command)
 	flags.Var(&f.cost, "cost", "what the action cost, such as 0.25, for the envelope's spend")
 }
 
@@ -71,7 +73,8 @@ is asked, and picks once, one hour or until revoked.
 
 After --no-wait, the same check in the same folder picks up the answer.`,
 		Example: `  assent check --seat builder shell "go test ./... && git push"
-  assent check --seat builder write src/main.go
+  assent check --seat builder write src/main.go --content new.go
+  assent check --seat builder tool mcp__db__run_sql --arguments '{"sql": "select 1"}'
   assent check --seat builder fetch https://pkg.go.dev/net/http --cost 0.02`,
 		Args: kindAndTarget,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -115,7 +118,11 @@ func (a *app) passGate(ctx context.Context, args []string, flags gateFlags, expl
 	}
 	in := api.Check{Asking: flags.asking(), Seat: flags.seat, Run: flags.run, Cost: flags.cost.millionths, Explain: explain}
 	actions := []grants.Action{{Kind: grants.Kind(strings.ToLower(args[0])), Target: args[1], Dir: dir}}
-	return gate.Pass(ctx, c, p, in, actions, func(asked api.Verdict) error {
+	carried, err := flags.payload(actions[0])
+	if err != nil {
+		return api.Verdict{}, err
+	}
+	return gate.Pass(ctx, c, p, in, actions, carried, func(asked api.Verdict) error {
 		_, err := a.await(ctx, c, *asked.Request, flags.askFlags)
 		return err
 	})

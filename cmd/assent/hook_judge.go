@@ -95,7 +95,7 @@ func agreedOrMoved(state, dir string, confirm project.Confirm) (project.Project,
 
 func (j *hookJudge) pass(ctx context.Context, call hook.Call, actions []grants.Action, await gate.Await) (api.Verdict, error) {
 	in := api.Check{Seat: j.seat, Program: string(j.program), Run: call.Session, Explain: await == nil}
-	verdict, err := gate.Pass(ctx, j.client, j.project, in, actions, await)
+	verdict, err := gate.Pass(ctx, j.client, j.project, in, actions, call.Carried, await)
 	if err != nil {
 		return verdict, err
 	}

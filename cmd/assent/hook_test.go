@@ -45,6 +45,8 @@ func startHook(t *testing.T, w *harness.World, payload, command string, flags ..
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Each payload was recorded in a session of its own.
+	data = regexp.MustCompile(`"session_id": *"[^"]*"`).ReplaceAll(data, []byte(`"session_id":"one"`))
 	program, _, _ := strings.Cut(payload, "-")
 	cmd := w.Command(append([]string{"hook", program}, flags...)...)
 	cmd.Stdin = strings.NewReader(strings.NewReplacer("/home/dev/shop", w.Dir, "touch ran", command).Replace(string(data)))

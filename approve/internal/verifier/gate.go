@@ -13,6 +13,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/fold"
+	"example.com/assent/approve/internal/payload"
 	"example.com/assent/grants"
 )
 
@@ -82,6 +83,11 @@ type check struct {
 	// exclusive is set while the write lock is held.
 	exclusive bool
 
+	// rejudge gives the verdict on other actions of the same seat.
+	rejudge func(grants.Observation) grants.Verdict
+	// view is the call as the owner reads it. It is set once there may be a question.
+	view func() *payload.View
+
 	judged  grants.Verdict
 	permits []*fold.Grant // those that the verdict rests on
 	counted int64         // the change to the counts that must be on disk before the answer
@@ -103,7 +109,9 @@ func (v *Verifier) Check(_ context.Context, caller Caller, in api.Check) (api.Ve
 	c := &check{Check: in}
 	verdict, err := v.passUnder(v.mu.RLocker(), caller, c)
 	if errors.Is(err, errNeedsWriteLock) {
-		c = &check{Check: in, exclusive: true}
+		if c = (&check{Check: in, exclusive: true, view: c.view}); c.view != nil {
+			c.view()
+		}
 		verdict, err = v.passUnder(&v.mu, caller, c)
 	}
 	if refusal, ok := errors.AsType[*approve.Refusal](err); ok {
@@ -132,7 +140,7 @@ func checkCheck(in api.Check) error {
 	case len(strings.Join(in.Pushes, "")) > maxPushText:
 		return api.Invalid("Push one branch at a time.", "what the pushes send takes more than %d KiB to describe", maxPushText>>10)
 	}
-	return nil
+	return checkCall(in)
 }
 
 func (v *Verifier) passUnder(lock sync.Locker, caller Caller, c *check) (api.Verdict, error) {
@@ -218,11 +226,13 @@ func (v *Verifier) judge(c *check) error {
 		return nil
 	}
 	rules, givenBy, err := v.permitsInForce(c)
+	permitted := situation
+	permitted.Permits = rules
+	c.rejudge = func(seen grants.Observation) grants.Verdict { return gate.Judge(c.asker.Seat, seen, permitted) }
 	if err != nil || len(rules) == 0 {
 		return err
 	}
-	situation.Permits = rules
-	c.judged = gate.Judge(c.asker.Seat, c.Seen, situation)
+	c.judged = c.rejudge(c.Seen)
 	for _, used := range c.judged.Used {
 		c.permits = append(c.permits, givenBy[used])
 	}
@@ -277,7 +287,7 @@ func (v *Verifier) recordVerdict(c *check, verdict api.Verdict) error {
 	}
 	actions := make([]action, len(c.Seen.Actions))
 	for i, a := range c.Seen.Actions {
-		actions[i] = action{Asker: c.asker, Project: c.Seen.Place.Project, Kind: string(a.Kind), Target: a.Target, Result: result, Reason: verdict.Reason}
+		actions[i] = action{Asker: c.asker, Project: c.Seen.Place.Project, Kind: string(a.Kind), Target: payload.Logged(a, c.Arguments), Result: result, Reason: verdict.Reason}
 		if len(c.permits) > 0 && result == api.ResultAllowed {
 			actions[i].Under = c.permits[len(c.permits)-1].ID
 		} else if c.team != nil {

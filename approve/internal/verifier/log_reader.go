@@ -10,6 +10,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity"
 	"example.com/assent/approve/internal/fold"
+	"example.com/assent/approve/internal/payload"
 	"example.com/assent/approve/internal/store"
 	"example.com/assent/approve/internal/strict"
 )
@@ -129,10 +130,11 @@ func (v *Verifier) damagedItem(position, span int64, what string) *logItem {
 func (v *Verifier) actionItem(position int64, r activity.Record) *logItem {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
+	target, arguments := payload.SplitLogged(r.Action, r.Target)
 	item := v.askedItem(r.Asker, api.LogLine{
 		Source: sourceActivity, Position: position, Time: r.Time, By: v.describeAsker(r.Asker), How: "told", Result: r.Result,
-		Title: strings.TrimSpace(r.Action + " " + r.Target), Agreement: r.Agreement,
-		Kind: r.Action, Target: r.Target, Reason: r.Reason, Project: r.Project, Count: r.Count, Cost: r.Cost,
+		Title: strings.TrimSpace(r.Action + " " + target + " " + arguments), Agreement: r.Agreement,
+		Kind: r.Action, Target: target, Arguments: arguments, Reason: r.Reason, Project: r.Project, Count: r.Count, Cost: r.Cost,
 	})
 	if r.Asker.Claimed {
 		item.How = "claimed"

@@ -27,7 +27,7 @@ const recently = time.Minute
 type terms struct {
 	// Root is the checkout that it holds in.
 	Root string `json:"root"`
-	// Actions are what was asked about. A one-time permit covers these alone.
+	// Actions are what was asked about, with secrets hidden. A one-time permit covers these alone.
 	Actions []grants.Action `json:"actions"`
 	Rules   []grants.Permit `json:"rules,omitempty"`
 }
@@ -69,10 +69,13 @@ func (v *Verifier) permitsInForce(c *check) (rules []grants.Permit, givenBy []*f
 	return rules, givenBy, nil
 }
 
-// try names a seat's attempt at some actions in one place. It is keyed, so that a
-// statement gives no way to guess the command.
+// try names one run's attempt at a call in one place. It is keyed, so that a
+// statement gives no way to guess the command or a secret in it.
 func (v *Verifier) try(c *check, grounds ...any) string {
 	named := fmt.Appendf(nil, "%s %q %t %q %q %q", c.team.ID, c.asker.Seat, c.asker.Claimed, c.Seen.Place.Root, c.Seen.Actions, grounds)
+	if call := fingerprint(c.Call, len(grounds) > 0); call != nil || c.asker.Run != "" || c.Run != "" {
+		named = fmt.Appendf(named, " %x %q %q", call, c.asker.Run, c.Run)
+	}
 	return hex.EncodeToString(mac(v.keys.Secret, "try", named))
 }
 
@@ -81,10 +84,13 @@ func (v *Verifier) askOrSpend(c *check) (api.Verdict, error) {
 	if c.Pushes == nil && len(c.Seen.Pushes()) > 0 {
 		return api.Verdict{Status: api.WantsPushes}, nil
 	}
-	if !c.Explain && !c.exclusive {
+	if c.Call == nil && slices.Contains(c.Supplies, api.WantsCall) {
+		return c.wantsCall(), nil
+	}
+	if c.prepareView(); !c.Explain && !c.exclusive {
 		return api.Verdict{}, errNeedsWriteLock
 	}
-	// A yes lapses if a push would now send other commits, or a path leads elsewhere.
+	// A yes lapses if a push would now send other commits, a path leads elsewhere, or a file to be written has changed.
 	once := v.state.Subject(fold.KindPermit, c.asker.Machine, v.try(c, c.Pushes, c.judged.Remember))
 	if g, err := v.state.InForce(once, v.now()); err == nil {
 		c.permits = append(c.permits, g)
@@ -119,11 +125,13 @@ func (v *Verifier) openPermit(c *check, once approve.Subject) (api.Request, erro
 	if err != nil {
 		return api.Request{}, err
 	}
-	return v.openPaced(c, ask{Asking: c.Asking, Asker: c.asker, Options: options, Question: "permit " + once.Name})
+	asking := c.Asking
+	asking.Reason = c.view().Claim
+	return v.openPaced(c, ask{Asking: asking, Asker: c.asker, Options: options, Question: "permit " + once.Name})
 }
 
 func (v *Verifier) permitOptions(c *check, once approve.Subject) ([]draft, error) {
-	asked := terms{Root: c.Seen.Place.Root, Actions: c.Seen.Actions}
+	asked := terms{Root: c.Seen.Place.Root, Actions: c.view().Actions}
 	onceTerms, onceErr := attachJSON(asked)
 	asked.Rules = c.judged.Remember
 	lastingTerms, err := attachJSON(asked)
@@ -139,8 +147,13 @@ func (v *Verifier) permitOptions(c *check, once approve.Subject) ([]draft, error
 		}
 	}
 	const hour = int64(time.Hour / time.Second)
+	onlyOnce := option("Once", once, onceTerms, fold.Permit{Once: true, Seconds: int64(fold.UseWithin / time.Second)}, c.showOnce(who))
+	if slices.ContainsFunc(c.judged.Remember, c.view().HoldsSecret) {
+		onlyOnce.Shown.Notes = append(onlyOnce.Shown.Notes, api.Note{Tone: "info", Text: "No lasting choice is offered, since its rule would have to store the secret."})
+		return []draft{onlyOnce}, nil
+	}
 	return []draft{
-		option("Once", once, onceTerms, fold.Permit{Once: true, Seconds: int64(fold.UseWithin / time.Second)}, c.showOnce(who)),
+		onlyOnce,
 		option("One hour", lasting, lastingTerms, fold.Permit{Seconds: hour}, c.showLasting(who, "One hour")),
 		option("Until revoked", lasting, lastingTerms, fold.Permit{}, c.showLasting(who, "Until revoked")),
 	}, nil

@@ -2,9 +2,11 @@ package verifier
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/payload"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
@@ -12,8 +14,11 @@ import (
 // showOnce is what the owner reads before permitting the actions once.
 func (c *check) showOnce(who string) api.Shown {
 	shown := c.showActions(who, "Once, within an hour")
-	shown.Title = "Let " + c.asker.Seat + " " + summarise(c.Seen.Actions)
-	shown.Notes = append(shown.Notes, api.Note{Tone: "info", Text: "This signs exactly what is shown, for one use. No rule is remembered."})
+	shown.Title = "Let " + c.asker.Seat + " " + summarise(c.view().Actions)
+	if c.asker.Run != "" || c.Run != "" {
+		shown.Facts = append(shown.Facts, api.Fact{Label: "Only for", Value: "The run or session that asks"})
+	}
+	shown.Notes = append(shown.Notes, c.view().Once()...)
 	return shown
 }
 
@@ -21,12 +26,17 @@ func (c *check) showOnce(who string) api.Shown {
 func (c *check) showLasting(who, howLong string) api.Shown {
 	shown, rules := c.showActions(who, howLong), c.judged.Remember
 	first := rules[0]
-	shown.Title = "Let " + c.asker.Seat + " " + summarise([]grants.Action{{Kind: first.Kind, Target: first.Match}})
+	shown.Title = "Let " + c.asker.Seat + " " + summarise([]grants.Action{{Kind: first.Kind, Target: first.Match}}) + payload.Breadth(first.Kind)
 	if len(rules) > 1 {
 		shown.Title += fmt.Sprintf(", and %d more", len(rules)-1)
 	}
-	shown.Notes = append([]api.Note{{Tone: "widen", Text: c.asker.Seat + " may then do what these rules cover without asking, any number of times."}}, shown.Notes...)
-	shown.Blocks = append([]api.Block{{Title: "Rules that you sign", Format: "code", Text: strings.Join(ruleLines(rules), "\n")}}, shown.Blocks...)
+	shown.Notes = slices.Concat([]api.Note{{Tone: "widen", Text: c.asker.Seat + " may then do what these rules cover without asking, any number of times."}},
+		payload.Lasting(rules), shown.Notes)
+	lines := ruleLines(rules)
+	for i, rule := range rules {
+		lines[i] += payload.Breadth(rule.Kind)
+	}
+	shown.Blocks = append([]api.Block{{Title: "Rules that you sign", Format: "code", Text: strings.Join(lines, "\n")}}, shown.Blocks...)
 	return shown
 }
 
@@ -43,9 +53,10 @@ func (c *check) showActions(who, howLong string) api.Shown {
 		tone = "warn"
 	}
 	for _, question := range c.judged.Questions {
-		shown.Notes = append(shown.Notes, api.Note{Tone: tone, Text: "Asked because " + question + "."})
+		shown.Notes = append(shown.Notes, api.Note{Tone: tone, Text: "Asked because " + c.view().Message(question) + "."})
 	}
-	for i, a := range c.Seen.Actions {
+	shown.Notes = append(shown.Notes, c.view().Notes()...)
+	for i, a := range c.view().Actions {
 		text := a.Target
 		if a.Dir != c.Seen.Actions[0].Dir {
 			text += "\n(in " + a.Dir + ")"
@@ -57,14 +68,15 @@ func (c *check) showActions(who, howLong string) api.Shown {
 		_, heading := kindInWords(a.Kind)
 		shown.Blocks = append(shown.Blocks, api.Block{Title: heading, Format: "code", Text: text})
 	}
+	shown.Blocks = append(shown.Blocks, c.view().Blocks...)
 	for _, push := range c.Pushes {
-		shown.Blocks = append(shown.Blocks, api.Block{Title: "Push, as the machine reports it before the command runs", Format: "code", Text: push})
+		shown.Blocks = append(shown.Blocks, api.Block{Title: "Push, as the machine reports it before the command runs", Format: "code", Text: new(secrets.Hider).Text(push)})
 	}
 	return shown
 }
 
 // summarise names actions in a title. Titles go into lists and notifications, so it is
-// short and holds no secret; the blocks have everything in full.
+// short and holds no secret; the blocks have the rest.
 func summarise(actions []grants.Action) string {
 	verb, _ := kindInWords(actions[0].Kind)
 	target := actions[0].Target

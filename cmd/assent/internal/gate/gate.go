@@ -26,13 +26,14 @@ type Await func(api.Verdict) error
 // Pass returns a verdict that is allowed or refused or, for in.Explain, ask. It fills
 // in.Seen itself, and does so again after each signature, since the files may have
 // changed during the wait. An allowed action on the list takes one round trip.
-func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check, actions []grants.Action, await Await) (api.Verdict, error) {
+func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check, actions []grants.Action, carried Payload, await Await) (api.Verdict, error) {
 	if err := (grants.Observation{Actions: actions, Place: grants.Place{Root: p.Checkout}}).Check(); err != nil {
 		return api.Verdict{}, api.Invalid("Correct the action and try again.", "%v", err)
 	}
+	in.Supplies, in.Arguments = append(in.Supplies, api.WantsCall), carried.forLog(actions)
 	for {
 		in.Seen = grants.Observe(place(c, p), os.DirFS("/"), actions...)
-		verdict, err := consult(ctx, c, in)
+		verdict, err := consult(ctx, c, in, carried)
 		if err != nil || verdict.Status != api.Ask || in.Explain {
 			return verdict, err
 		}
@@ -63,7 +64,7 @@ func place(c *client.Client, p project.Project) grants.Place {
 }
 
 // consult repeats the check with each further fact that the verifier wants.
-func consult(ctx context.Context, c *client.Client, in api.Check) (api.Verdict, error) {
+func consult(ctx context.Context, c *client.Client, in api.Check, carried Payload) (api.Verdict, error) {
 	for {
 		verdict, err := c.Check(ctx, in)
 		switch status := verdict.Status; {
@@ -79,6 +80,8 @@ func consult(ctx context.Context, c *client.Client, in api.Check) (api.Verdict, 
 			in.Commit = new(cleanCommit(ctx, in.Seen.Place.Root, verdict.Hidden))
 		case status == api.WantsPushes && in.Pushes == nil && len(in.Seen.Pushes()) > 0:
 			in.Pushes = describePushes(ctx, in.Seen.Pushes())
+		case status == api.WantsCall && in.Call == nil:
+			in.Call = carried.describe(in.Seen, verdict.Hidden)
 		default:
 			return api.Verdict{}, approve.Unverifiable.Refuse("Use the same version of Assent on both sides.", "the verifier's answer %q is not understood", status)
 		}

@@ -51,6 +51,8 @@ type Call struct {
 	Repeated bool
 	// Invalid says why the actions are unknown. Inside a project that is a denial.
 	Invalid error
+
+	input input
 }
 
 // fields is a JSON object. Unlike a struct it matches keys in their exact case,
@@ -108,6 +110,7 @@ func read(program Program, in io.Reader) (Call, error) {
 		call.Workspace, call.otherRoots = roots[0], roots[1:min(len(roots), maxFolders)]
 		call.Dir = cmp.Or(call.Dir, roots[0])
 	}
+	call.input = input{program, payload.text("tool_name"), payload["tool_input"]}
 	call.Invalid = call.describe(program, event, payload)
 	return call, nil
 }

@@ -1,0 +1,186 @@
+package hook
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/assent/approve/api"
+	"example.com/assent/grants"
+)
+
+// input is a tool's input as it came. It is read only when the gate wants it.
+type input struct {
+	program Program
+	tool    string
+	raw     json.RawMessage
+}
+
+// Carried returns what the call carries besides its actions' targets. Whatever is not
+// understood as a target, a change or a description stays among the arguments.
+func (c Call) Carried() api.Call {
+	raw := c.input.raw
+	var quoted string // Cursor sends an MCP tool's input as a string of JSON
+	if c.input.program == Cursor && json.Unmarshal(raw, &quoted) == nil {
+		raw = json.RawMessage(quoted)
+	}
+	var rest fields
+	if len(raw) > 0 && (!jsontext.Value(raw).IsValid(jsontext.AllowInvalidUTF8(true)) || json.Unmarshal(raw, &rest) != nil) {
+		return api.Call{Arguments: string(raw), Changes: c.toEachWrite(api.Change{})}
+	}
+	if rest == nil {
+		rest = fields{}
+	}
+	var call api.Call
+	if !slices.ContainsFunc(c.Actions, func(a Action) bool { return a.Kind == grants.KindTool && strings.HasPrefix(a.Target, "mcp__") }) {
+		call.Description = rest.takeDescription(c.input.tool)
+		call.Digest = sha256.Sum256([]byte(c.input.tool + " " + rest.canonical()))
+		call.Changes = c.takeChanges(rest)
+		maps.DeleteFunc(rest, func(name string, _ json.RawMessage) bool {
+			isTarget := func(a Action) bool { return a.Kind != grants.KindTool && a.Target == rest.text(name) }
+			return slices.Contains([]string{"command", "file_path", "notebook_path", "url"}, name) && slices.ContainsFunc(c.Actions, isTarget)
+		})
+	}
+	call.Arguments = rest.canonical()
+	return call
+}
+
+// canonical sorts the keys, so that a second try need not repeat their order. Numbers stay as they are.
+func (f fields) canonical() string {
+	if len(f) == 0 {
+		return "{}"
+	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(f) // it was decoded from JSON
+	sorted := jsontext.Value(out.String())
+	if !sorted.IsValid() || sorted.Format(jsontext.ReorderRawObjects(true)) != nil {
+		return strings.TrimSpace(out.String())
+	}
+	return string(sorted)
+}
+
+// take removes a field if it holds a value of into's type.
+func (f fields) take(key string, into any) bool {
+	raw, ok := f[key]
+	if ok = ok && string(raw) != "null" && json.Unmarshal(raw, into) == nil; ok {
+		delete(f, key)
+	}
+	return ok
+}
+
+// takeDescription knows the tools whose description only explains. For any other it may be what gets published.
+func (f fields) takeDescription(tool string) (description string) {
+	switch tool {
+	case "Bash", "PowerShell", "Monitor", "Agent", "Task", "run_shell_command", "Shell", "apply_patch":
+		f.take("description", &description)
+	case "replace":
+		f.take("instruction", &description)
+	}
+	return description
+}
+
+func (c Call) takeChanges(rest fields) []api.Change {
+	var change api.Change
+	switch c.input.tool {
+	case "apply_patch":
+		var patch string
+		_ = json.Unmarshal(rest["command"], &patch)
+		changes, preamble := c.patchChanges(patch)
+		if delete(rest, "command"); strings.TrimSpace(preamble) != "*** Begin Patch" {
+			rest["start of the patch"], _ = json.Marshal(preamble)
+		}
+		return changes
+	case "Write", "write_file":
+		if !rest.take("content", &change.Text) && !rest.take("contents", &change.Text) {
+			change.Text = nil
+		}
+	case "Edit", "replace":
+		if edit, ok := rest.takeEdit(); ok {
+			change.Edits = []api.Edit{edit}
+		}
+	case "MultiEdit":
+		var list []fields
+		_ = json.Unmarshal(rest["edits"], &list)
+		for _, item := range list {
+			edit, ok := item.takeEdit()
+			if !ok || len(item) > 0 {
+				return c.toEachWrite(api.Change{})
+			}
+			change.Edits = append(change.Edits, edit)
+		}
+		if len(list) > 0 {
+			delete(rest, "edits")
+		}
+	case "NotebookEdit":
+		// A new cell replaces nothing, and its arguments say all.
+		if mode, cell := cmp.Or(rest.text("edit_mode"), "replace"), rest.text("cell_id"); cell != "" && mode == "delete" {
+			change.Cell, change.Remove = cell, true
+		} else if text := new(string); cell != "" && mode == "replace" && rest.take("new_source", text) {
+			change.Cell, change.Text = cell, text
+		}
+	case "Delete":
+		change.Remove = true
+	}
+	return c.toEachWrite(change)
+}
+
+func (f fields) takeEdit() (edit api.Edit, ok bool) {
+	if json.Unmarshal(f["old_string"], &edit.Old) != nil || !f.take("new_string", &edit.New) {
+		return edit, false
+	}
+	delete(f, "old_string")
+	_ = f.take("replace_all", &edit.All) || f.take("allow_multiple", &edit.All)
+	return edit, true
+}
+
+func (c Call) toEachWrite(change api.Change) (changes []api.Change) {
+	for _, a := range c.Actions {
+		if change.Target = a.Target; a.Kind == grants.KindWrite {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+// patchChanges splits a patch by file. Adding or deleting a file becomes a plain change,
+// so that the owner also sees the text that is lost.
+func (c Call) patchChanges(patch string) (changes []api.Change, preamble string) {
+	parts, movedFrom := map[string]*strings.Builder{"": {}}, map[string]string{}
+	var file string
+	for line := range strings.Lines(patch) {
+		verb, name, _ := strings.Cut(strings.TrimSpace(line), ":")
+		switch name = strings.TrimSpace(name); verb {
+		case "*** Add File", "*** Update File", "*** Delete File":
+			file = name
+		case "*** Move to":
+			movedFrom[name] += "*** Replaced by: " + file + "\n"
+		}
+		if parts[file] == nil {
+			parts[file] = &strings.Builder{}
+		}
+		if strings.TrimSpace(line) != "*** End Patch" {
+			parts[file].WriteString(line)
+		}
+	}
+	changes = c.toEachWrite(api.Change{})
+	for i, change := range changes {
+		if changes[i].Patch = movedFrom[change.Target]; parts[change.Target] != nil {
+			changes[i].Patch += parts[change.Target].String()
+		}
+		header, body, _ := strings.Cut(changes[i].Patch, "\n")
+		switch added := strings.ReplaceAll("\n"+body, "\n+", "\n")[1:]; {
+		case strings.HasPrefix(header, "*** Delete File") && strings.TrimSpace(body) == "":
+			changes[i].Patch, changes[i].Remove = "", true
+		case strings.HasPrefix(header, "*** Add File") && len(body)-len(added) == strings.Count(body, "\n") && !strings.Contains(body, "+*** "):
+			changes[i].Patch, changes[i].Text = "", &added
+		}
+	}
+	return changes, parts[""].String()
+}

@@ -1,0 +1,180 @@
+package secrets
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Mark starts what a [Hider] puts in a secret's place.
+const Mark = "[hidden-secret-"
+
+// A Hider takes secrets out of texts that a person is to approve. Unlike [Redact] it
+// hides single values only, never an operator or the words around them. Each value
+// keeps its number from text to text, so a diff still shows that one has changed.
+type Hider struct {
+	numbers map[string]int
+}
+
+// Count is the number of different secrets hidden so far.
+func (h *Hider) Count() int { return len(h.numbers) }
+
+// Again hides the secrets found so far wherever they stand, but for those so short that they could be any word.
+func (h *Hider) Again(text string) string {
+	const shortest = 4
+	var values []value
+	for secret := range h.numbers {
+		for at := 0; len(secret) >= shortest; at += len(secret) {
+			skipped := strings.Index(text[at:], secret)
+			if skipped < 0 {
+				break
+			}
+			at += skipped
+			values = append(values, value{at, at, at + len(secret)})
+		}
+	}
+	return h.replace(text, values)
+}
+
+// Text hides the secrets in prose, code or settings.
+func (h *Hider) Text(text string) string { return h.replace(text, findValues(text)) }
+
+func (h *Hider) mark(value string) string {
+	if h.numbers == nil {
+		h.numbers = map[string]int{}
+	}
+	if h.numbers[value] == 0 {
+		h.numbers[value] = len(h.numbers) + 1
+	}
+	return fmt.Sprintf("%s%d]", Mark, h.numbers[value])
+}
+
+// A value is the secret at text[start:end]. What gives it away starts at named,
+// which equals start for a key that is known by its shape.
+type value struct{ named, start, end int }
+
+func (h *Hider) replace(text string, values []value) string {
+	slices.SortFunc(values, func(a, b value) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	var out strings.Builder
+	done := 0
+	for _, v := range values {
+		if v.end > done {
+			start := max(v.start, done)
+			out.WriteString(text[done:start] + h.mark(text[start:v.end]))
+			done = v.end
+		}
+	}
+	return out.String() + text[done:]
+}
+
+func findValues(text string) []value {
+	values, at := shapedValues(text), 0
+	for line := range strings.Lines(text) {
+		if mayHoldNamedSecret(line) {
+			for _, v := range namedValues(line) {
+				values = append(values, value{at + v.named, at + v.start, at + v.end})
+			}
+		}
+		at += len(line)
+	}
+	return values
+}
+
+func shapedValues(text string) (values []value) {
+	for at := 0; ; {
+		m, found := next(text, at)
+		if !found {
+			return values
+		}
+		if at = m.end; text[m.start] != '-' {
+			values = append(values, value{m.start, m.start, m.end})
+			continue
+		}
+		// A key's footer may be missing or far off, so only its rows of base64 are hidden.
+		const dashes, shortestRow = "-----", 16
+		_, body, _ := strings.Cut(text[m.start+len(dashes):], dashes)
+		for at = len(text) - len(body); ; {
+			row, _ := skipLineBreaks(text[at:])
+			if strings.HasPrefix(row, "-") && !strings.HasPrefix(row, dashes) {
+				row = row[1:] // a removed line of a patch
+			}
+			length := span(row, isBase64)
+			after, _ := skipLineBreaks(row[length:])
+			if length == 0 || length < shortestRow && !strings.HasPrefix(strings.TrimLeft(after, "+"), dashes) {
+				break
+			}
+			start := len(text) - len(row)
+			values, at = append(values, value{start, start, start + length}), start+length
+		}
+	}
+}
+
+func namedValues(line string) (values []value) {
+	for _, rule := range valueRules() {
+		for _, at := range rule.FindAllStringSubmatchIndex(line, -1) {
+			name, lead, found := line[at[2]:at[3]], line[at[3]:at[4]], line[at[4]:at[5]]
+			if (name == "" || IsName(name)) && isCredential(lead, found, line[at[5]:]) {
+				values = append(values, value{at[0], at[4], at[5]})
+			}
+		}
+	}
+	return values
+}
+
+// isCredential tells a secret from a path, a keyword or code that only fetches one.
+func isCredential(lead, found, rest string) bool {
+	const longestWord = 20
+	switch {
+	case isScheme(found), isKeyword(found), strings.HasPrefix(found, Mark), strings.Contains(found, ".."), strings.Contains(found, "://"),
+		strings.ContainsAny(found[:1], "-.~$"), found[0] == '/' && len(found) < 2*longestWord:
+		return false
+	case strings.HasSuffix(lead, `"`), strings.HasSuffix(lead, "'"):
+		return true
+	case strings.HasPrefix(rest, "("), strings.HasPrefix(rest, "["):
+		return false
+	case strings.ContainsAny(found, "0123456789"):
+		return true
+	}
+	isCode := IsName(found) || strings.Contains(found, ".") || strings.Contains(lead, "= ") || strings.HasPrefix(rest, ")")
+	isProse := strings.TrimSpace(lead) == ":" && strings.Trim(rest, "\"' \r\n") != "" && !strings.ContainsAny(rest[:1], `"'`)
+	return !isCode && (!isProse || len(found) > longestWord)
+}
+
+func isKeyword(word string) bool {
+	return slices.Contains(strings.Fields("true false yes no on off null nil none undefined string str bytes int bool any read write inherit required"), strings.ToLower(word))
+}
+
+// IsName reports whether a variable, flag, header or field of this name holds a secret.
+func IsName(name string) bool { return secretName().MatchString(name) }
+
+var secretName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i:password|passwd|passphrase|(?:^|[_.-])pass|_pwd|secret|token|credentials?|authorization|cookie|` +
+		`(?:api|access|secret|private|signing|encryption|license|master)[_-]?key)$|_KEY$|_auth$|(?:PASSWORD|SECRET|TOKEN|SECRET_KEY)_(?:BASE|PROD\w*|STAG\w*|DEV|TEST|LIVE|\d+)$`)
+})
+
+// Each rule has two groups: a name that must suggest a secret, unless it is empty, and the value.
+var valueRules = sync.OnceValue(func() (compiled []*regexp.Regexp) {
+	const (
+		name   = `([\w.-]*(?:pass|pwd|secret|token|credential|auth|cookie|key)[\w-]*)`
+		gives  = `\\?["']?\]?[ \t]*(?::=|=>|=|:)[ \t]*`
+		bare   = `([^\s\\'"$;&|<>(){}\[\]*?,=` + "`" + `][^\s\\'"$;&|<>(){}\[\]*?,` + "`" + `]*)`
+		quoted = `((?:[^\s\\'"$;|<>` + "`" + `]|\$[^\s\\'"({A-Z_` + "`" + `])+)`
+	)
+	for _, pattern := range []string{
+		name + gives + `\\?["']` + quoted + `\\?["']`,
+		name + gives + `\\?["']?(?:` + schemes + `)[ \t]+` + bare,
+		name + gives + bare,
+		`(?:^|\s)--?` + name + `[ \t]+["']?` + bare,
+		`()\b(?:password|identified by)[ \t]+'` + quoted + `'`,
+		`()\b(?:bearer[ \t]+|\w+_secret_access_key[ \t]+)([\w+/=.-]{16,})`,
+		`()://[^\s/:@]*:([^\s/\\'"$;&|<>()#?` + "`" + `]+)@`,
+		`()[?&](?:key|auth|sig|[\w-]*signature)=` + bare,
+		`()\bcurl\b[^;&|]*?\s(?:-u|--user)[ =]?['"]?[^\s:'"]*:` + bare,
+	} {
+		compiled = append(compiled, regexp.MustCompile("(?i)"+pattern))
+	}
+	return compiled
+})
