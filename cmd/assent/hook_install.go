@@ -114,7 +114,7 @@ func (a *app) installHook(file settings.File, seat string) error {
 	if err != nil {
 		return err
 	}
-	_, problems := settings.Inspect(file.Program, dir)
+	installed, problems := settings.Inspect(file.Program, dir)
 	result := object{"status": "installed", "program": file.Program, "path": file.Path, "changed": changed}
 	if len(problems) > 0 {
 		result["problems"] = problems
@@ -124,7 +124,14 @@ func (a *app) installHook(file settings.File, seat string) error {
 		return nil
 	}
 	for _, problem := range problems {
-		a.say("%s %s. %s", paint(yellow, "One more step:"), problem.What, problem.Next)
+		label := "One more step:"
+		if problem.Elsewhere {
+			label = "Note:"
+		}
+		a.say("%s %s. %s", paint(yellow, label), problem.What, problem.Next)
+	}
+	if len(installed) > 1 && len(problems) == 0 {
+		a.say("The hook is in %d places. It runs once, so no call is counted or asked twice.", len(installed))
 	}
 	if changed {
 		a.adviseAfterInstall(file, command)
@@ -133,6 +140,9 @@ func (a *app) installHook(file settings.File, seat string) error {
 }
 
 func (a *app) adviseAfterInstall(file settings.File, command settings.Command) {
+	if companion, ok := file.Companion(); ok && companion.HasHook() {
+		a.say("A copy in %s serves where %s skips that file.", companion.Path, file.Program.Title())
+	}
 	a.say("It gates new sessions in agreed projects, and stands aside elsewhere.")
 	if file.Scope != settings.Managed {
 		a.say("An agent can edit this file. For one that it cannot: sudo %s hook install %s --managed", command.Binary, file.Program)

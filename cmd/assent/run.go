@@ -184,6 +184,9 @@ func (r *seatRun) prepare(ctx context.Context) (start supervise.Spec, err error)
 		start.Sandbox, start.Env = r.sandbox, append(r.sandbox.Env, supervisorVariable+"="+socket)
 	}
 	start.Env = slices.Concat(start.Env, []string{"PWD=" + r.spec.Folder, seatTokenVariable + "=" + r.Token, verifierVariable + "=" + verifier})
+	for _, problem := range launch.HookProblems(r.spec, start.Env, r.contained) {
+		r.say("%s The hook may not gate %s: %s. %s", paint(yellow, "!"), r.name, problem.What, problem.Next)
+	}
 	// Again, since a snapshot takes time.
 	_, err = verifyTeam(ctx, r.machine, r.project)
 	return start, err

@@ -10,9 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/assent/cmd/assent/internal/ptytest"
 )
 
 // installVar names the folder into which npm installed the programs.
@@ -29,6 +32,8 @@ type Agent struct {
 	Prompts bool
 	// Untrusted leaves out the flag that makes Codex run hooks nobody has reviewed.
 	Untrusted bool
+	// AtTerminal starts Gemini CLI as a person does, and not headless.
+	AtTerminal bool
 	// Through, if set, returns the command that starts the program in place of its own command line.
 	Through func(launch []string) []string
 }
@@ -40,6 +45,8 @@ func New(t *testing.T, program, home string) *Agent {
 		t.Fatal("call Isolate first: agent programs get loopback only")
 	}
 	if program == "gemini" {
+		// As a user answers Gemini CLI's question. Without an answer it does not start headless.
+		writeFile(t, filepath.Join(home, ".gemini", "trustedFolders.json"), fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, os.TempDir()))
 		writeFile(t, filepath.Join(home, ".gemini", "settings.json"), `{
   "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
   "privacy": {"usageStatisticsEnabled": false},
@@ -93,6 +100,14 @@ func (a *Agent) Start(t *testing.T, dir string, calls ...Call) (wait func() stri
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir, cmd.WaitDelay = dir, time.Second
 	cmd.Env = append(append(env, "PATH="+os.Getenv("PATH"), "HOME="+a.Home, "TMPDIR="+t.TempDir()), a.Env...)
+	if a.AtTerminal {
+		cmd.Args[slices.Index(cmd.Args, "-p")] = "-i"
+		terminal := ptytest.Start(t, cmd)
+		return func() string {
+			terminal.Expect(`✦.*done`)
+			return script.conversation()
+		}
+	}
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := cmd.Start(); err != nil {
@@ -141,7 +156,7 @@ func (a *Agent) launch(url string) (args, env []string) {
 		bypass = "--dangerously-bypass-approvals-and-sandbox"
 	default:
 		args = []string{filepath.Join(modules, ".bin", "gemini"), "-m", "gemini-2.5-flash", "-p", "go"}
-		env = []string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_CLI_TRUST_WORKSPACE=true"}
+		env = []string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL=" + url}
 		bypass = "--yolo"
 	}
 	if !a.Prompts {

@@ -16,7 +16,7 @@ type program struct {
 	lab      string
 	names    []string // words that start it
 	folder   string   // in the home, and in a project
-	variable string   // moves that folder
+	variable string   // moves that folder, or for Gemini CLI the home that holds it
 	settings []string // can hold hooks, so they are read-only even when the owner has none
 	shared   string   // further files of the owner's that the seat reads
 	login    string   // the owner's sign-in, which the program renews in place
@@ -28,7 +28,7 @@ func programs() []program {
 			"CLAUDE.md agents commands hooks plugins rules skills keybindings.json", ".credentials.json"},
 		{"openai", []string{"codex", "codex.js"}, ".codex", "CODEX_HOME", []string{"config.toml", "hooks.json"},
 			"AGENTS.md hooks prompts rules", "auth.json"},
-		{"google", []string{"gemini", "gemini-cli", "gemini.js"}, ".gemini", "", []string{"settings.json", ".env"},
+		{"google", []string{"gemini", "gemini-cli", "gemini.js"}, ".gemini", "GEMINI_CLI_HOME", []string{"settings.json", ".env"},
 			"GEMINI.md commands extensions hooks policies skills trustedFolders.json", "oauth_creds.json google_accounts.json"},
 		{"cursor", []string{"cursor", "cursor-agent"}, ".cursor", "", []string{"hooks.json"}, "hooks rules", ""},
 	}
@@ -41,14 +41,42 @@ func (p program) startedBy(launch []string) bool {
 	})
 }
 
+// ProgramIn returns the short name of the first agent program that a launch command names.
+func ProgramIn(launch []string) (string, bool) {
+	for _, word := range strings.Fields(strings.Join(launch, " ")) {
+		for _, p := range programs() {
+			if p.startedBy([]string{word}) {
+				return p.names[0], true
+			}
+		}
+	}
+	return "", false
+}
+
+// ownersFolder is where the program keeps the owner's settings, and so where the hook was installed.
+func (s *survey) ownersFolder(p program) string {
+	moved := s.getenv(p.variable)
+	if p.variable == "" || moved == "" {
+		return filepath.Join(s.home, p.folder)
+	}
+	if p.folder == ".gemini" {
+		moved = filepath.Join(moved, p.folder)
+	}
+	moved, _ = filepath.Abs(moved) // it fails only without a current folder
+	return moved
+}
+
 // addPrograms gives the seat's program a state folder of its own, with the owner's
 // settings in it. The owner's folder would not do: it holds transcripts from other
 // projects, and would carry one seat's token to the next in shell snapshots.
 func (s *survey) addPrograms(context.Context) error {
 	for _, p := range programs() {
-		owners := s.inHome(p.variable, p.folder)
+		owners := s.ownersFolder(p)
 		for _, name := range p.settings {
 			s.protect(filepath.Join(owners, name))
+		}
+		if p.folder == ".gemini" {
+			s.protect(filepath.Join(owners, "extensions")) // one holds the hook
 		}
 		if p.lab != s.Lab && !p.startedBy(s.Launch) {
 			continue
@@ -66,7 +94,9 @@ func (s *survey) addProgram(p program, owners string) error {
 		return err
 	}
 	s.wishes = append(s.wishes, wish{roleStandIn, mount{bindWritable, own, inside}})
-	if p.variable != "" {
+	if p.folder == ".gemini" {
+		s.variables = append(s.variables, p.variable+"="+s.home)
+	} else if p.variable != "" {
 		s.variables = append(s.variables, p.variable+"="+inside)
 	}
 	logins := strings.Fields(p.login)
@@ -86,6 +116,12 @@ func (s *survey) addProgram(p program, owners string) error {
 				return err
 			}
 		}
+		if name == "config.toml" {
+			var err error
+			if m.source, err = s.carryTrust(m.source, owners, inside); err != nil {
+				return err
+			}
+		}
 		if err := clearMountPoint(filepath.Join(own, name), m.source); err != nil {
 			return err
 		}
@@ -95,6 +131,22 @@ func (s *survey) addProgram(p program, owners string) error {
 		return s.seedClaude(filepath.Join(own, ".claude.json"))
 	}
 	return nil
+}
+
+// carryTrust returns Codex's settings as the seat needs them. Codex remembers a trusted hook
+// by its file's path, and skips it without a word under the path that it has in the sandbox.
+func (s *survey) carryTrust(config, owners, inside string) (string, error) {
+	if s.getenv("CODEX_HOME") == "" {
+		return config, nil
+	}
+	text, err := os.ReadFile(config)
+	if err != nil {
+		return "", err
+	}
+	// Swapped, since a key may not occur twice.
+	there, here := `"`+resolve(owners)+"/hooks.json:", `"`+inside+"/hooks.json:"
+	carried := filepath.Join(s.RunFolder, "codex-config.toml")
+	return carried, os.WriteFile(carried, []byte(strings.NewReplacer(there, here, here, there).Replace(string(text))), 0o600)
 }
 
 func blankSettings(name string) []byte {

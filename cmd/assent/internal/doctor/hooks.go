@@ -29,7 +29,11 @@ func hookIn(home, dir string, program hook.Program, needed, found bool) []Check 
 	installed, problems := settings.Inspect(program, dir)
 	var checks []Check
 	for _, problem := range problems {
-		checks = append(checks, Check{name, Problem, sentence(problem.What), problem.Next})
+		check := Check{name, Problem, sentence(problem.What), problem.Next}
+		if problem.Elsewhere {
+			check.Result = Warning
+		}
+		checks = append(checks, check)
 	}
 	for _, h := range installed {
 		if h.Home != "" && h.Home != home {

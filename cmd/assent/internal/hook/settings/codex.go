@@ -30,12 +30,24 @@ func (h Installed) switchedOffInCodex(dir string) []Problem {
 		return append(problems, h.managedOnly(managedPath))
 	}
 	if !h.trustedIn(user) {
-		problems = append(problems, Problem{
-			"Codex does not trust the hook as it is now, and skips it without a word",
-			"Start codex, type /hooks, and trust Assent's hooks.",
-		})
+		problems = append(problems, untrustedByCodex())
 	}
 	return problems
+}
+
+func untrustedByCodex() Problem {
+	return Problem{What: "Codex does not trust the hook as it is now, and skips it without a word", Next: "Start codex, type /hooks, and trust Assent's hooks."}
+}
+
+// checkoutAround returns the top of the git checkout around dir, or else dir. Codex loads
+// the settings of each folder from there down.
+func checkoutAround(dir string) string {
+	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			return top
+		}
+	}
+	return dir
 }
 
 // trustedIn reports whether Codex has a record of trust for this hook, at its place in its file.

@@ -6,8 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/tailscale/hujson"
 
 	"example.com/assent/cmd/assent/internal/hook"
 )
@@ -19,12 +22,16 @@ type Installed struct {
 	handler  handler
 	weakness string
 	position string
+	// companion says that the file is another's companion.
+	companion bool
 }
 
 // Problem is something that keeps a hook from doing its job, and the step that ends it.
 type Problem struct {
 	What string `json:"message"`
 	Next string `json:"next"`
+	// Elsewhere says that the hook works here and now, but other sessions can lack it.
+	Elsewhere bool `json:"-"`
 }
 
 // Flag is the flag of `assent hook install` that selects the file, with a space before it.
@@ -40,24 +47,47 @@ func (f File) Flag() string {
 func Inspect(program hook.Program, dir string) ([]Installed, []Problem) {
 	var hooks []Installed
 	var problems []Problem
-	for _, f := range Files(program, dir) {
+	files := Files(program, dir)
+	for i, f := range slices.Concat(files, companions(program, dir)) {
 		installed, err := f.installed()
 		if err != nil {
-			problems = append(problems, Problem{fmt.Sprintf("%s gives no hook: %v", f.Path, err), "Mend that file."})
+			problems = append(problems, Problem{What: fmt.Sprintf("%s gives no hook: %v", f.Path, err), Next: "Mend that file."})
 		}
-		hooks = append(hooks, installed...)
+		for _, h := range installed {
+			h.companion = i >= len(files)
+			hooks = append(hooks, h)
+		}
 	}
+	if len(hooks) == 0 {
+		return nil, problems
+	}
+	problems = slices.Concat(problems, repeats(hooks), gaps(program, dir, hooks))
+	// A companion stands for its file only where that is not loaded.
+	var distinct []Installed
 	for _, h := range hooks {
-		problems = append(append(problems, h.problems()...), h.switchedOff(dir)...)
+		if !h.companion || !slices.ContainsFunc(distinct, func(other Installed) bool { return other.Scope == h.Scope }) {
+			distinct = append(distinct, h)
+		}
 	}
-	if len(hooks) > 1 {
-		last := hooks[len(hooks)-1]
-		problems = append(problems, Problem{
-			fmt.Sprintf("the hook is in both %s and %s, so a call can be counted and asked twice", hooks[0].Path, last.Path),
-			"Run: assent hook uninstall " + string(program) + last.Flag(),
-		})
+	for _, h := range distinct {
+		for _, p := range slices.Concat(h.problems(), h.switchedOff(dir)) {
+			// A managed hook does the job of those that its own file shuts out.
+			if served := hooks[0].Scope == Managed && p == h.managedOnly(hooks[0].Path); !served && !slices.Contains(problems, p) {
+				problems = append(problems, p)
+			}
+		}
 	}
-	return hooks, problems
+	return distinct, problems
+}
+
+// setting returns the value at a path of keys, or nil, also if the file cannot be read.
+func (f File) setting(path ...string) *hujson.Value {
+	text, _ := f.read()
+	d, err := f.parse(text)
+	if err != nil {
+		return nil
+	}
+	return member(d.root, path...)
 }
 
 func (f File) installed() ([]Installed, error) {
@@ -121,16 +151,16 @@ func (h Installed) problems() []Problem {
 	reinstall := "Run: assent hook install " + string(h.Program) + h.Flag()
 	var problems []Problem
 	if h.weakness != "" {
-		problems = append(problems, Problem{fmt.Sprintf("the hook in %s is weakened: %s", h.Path, h.weakness), reinstall})
+		problems = append(problems, Problem{What: fmt.Sprintf("the hook in %s is weakened: %s", h.Path, h.weakness), Next: reinstall})
 	}
 	if _, err := exec.LookPath(h.Binary); err != nil {
-		problems = append(problems, Problem{fmt.Sprintf("the hook in %s starts %s, which cannot be run", h.Path, h.Binary), reinstall})
+		problems = append(problems, Problem{What: fmt.Sprintf("the hook in %s starts %s, which cannot be run", h.Path, h.Binary), Next: reinstall})
 	}
 	if h.Scope == Managed {
 		for _, path := range []string{h.Path, filepath.Dir(h.Path)} {
 			if !onlyRootWrites(path) {
 				// Gemini CLI skips such a file altogether.
-				problems = append(problems, Problem{"an account other than root can change " + path, "Have root own it, with no write access for others."})
+				problems = append(problems, Problem{What: "an account other than root can change " + path, Next: "Have root own it, with no write access for others."})
 			}
 		}
 	}
@@ -153,7 +183,11 @@ func (h Installed) switchedOff(dir string) []Problem {
 	}
 	files := Files(h.Program, dir)
 	if h.Program == hook.Claude {
-		files = append(files, File{h.Program, Project, filepath.Join(dir, ".claude", "settings.local.json")})
+		files = append(append(files, companions(h.Program, dir)...), serverFile())
+		parts, _ := filepath.Glob(filepath.Join(filepath.Dir(files[0].Path), "managed-settings.d", "*.json")) // the pattern is sound
+		for _, part := range parts {
+			files = append(files, File{h.Program, Managed, part})
+		}
 	}
 	var problems []Problem
 	for _, f := range files {
@@ -182,9 +216,12 @@ func (h Installed) switchedOff(dir string) []Problem {
 }
 
 func offBy(path, setting string) Problem {
-	return Problem{fmt.Sprintf("%s switches the hook off", path), fmt.Sprintf("Remove %s from that file.", setting)}
+	return Problem{What: fmt.Sprintf("%s switches the hook off", path), Next: fmt.Sprintf("Remove %s from that file.", setting)}
 }
 
 func (h Installed) managedOnly(path string) Problem {
-	return Problem{path + " allows managed hooks only", "Run: sudo assent hook install " + string(h.Program) + " --managed"}
+	if path == serverFile().Path {
+		return Problem{What: "your organisation's settings, in " + path + ", allow managed hooks only", Next: "Ask its administrator to add Assent's hook to them."}
+	}
+	return Problem{What: path + " allows managed hooks only", Next: "Run: sudo assent hook install " + string(h.Program) + " --managed"}
 }

@@ -56,22 +56,24 @@ func UserFile(program hook.Program) (File, error) {
 
 // UserDir is the program's own folder for this account.
 func UserDir(program hook.Program) (string, error) {
-	var moved string
-	switch program {
-	case hook.Claude:
-		moved = os.Getenv("CLAUDE_CONFIG_DIR")
-	case hook.Codex:
-		moved = os.Getenv("CODEX_HOME")
-	case hook.Gemini:
-		if home := os.Getenv("GEMINI_CLI_HOME"); home != "" {
-			moved = filepath.Join(home, ".gemini")
-		}
-	}
-	if moved != "" {
-		return filepath.Abs(moved)
+	if value := os.Getenv(folderVariable(program)); value != "" {
+		return filepath.Abs(movedDir(program, value))
 	}
 	home, err := os.UserHomeDir()
 	return filepath.Join(home, "."+string(program)), err
+}
+
+// folderVariable names the variable that moves the program's own folder, if there is one.
+func folderVariable(program hook.Program) string {
+	return map[hook.Program]string{hook.Claude: "CLAUDE_CONFIG_DIR", hook.Codex: "CODEX_HOME", hook.Gemini: "GEMINI_CLI_HOME"}[program]
+}
+
+// movedDir is where that variable's value puts the folder.
+func movedDir(program hook.Program, value string) string {
+	if program == hook.Gemini {
+		return filepath.Join(value, ".gemini")
+	}
+	return value
 }
 
 // ProjectFile is the program's settings file for the project in dir.
@@ -103,10 +105,18 @@ func Files(program hook.Program, dir string) []File {
 	if err == nil {
 		files = append(files, user)
 	}
-	if local := ProjectFile(program, dir); local.Path != user.Path {
-		files = append(files, local)
+	top := dir
+	if program == hook.Codex {
+		top = checkoutAround(dir)
 	}
-	return files
+	for ; ; dir = filepath.Dir(dir) {
+		if local := ProjectFile(program, dir); local.Path != user.Path {
+			files = append(files, local)
+		}
+		if dir == top {
+			return files
+		}
+	}
 }
 
 func fileName(program hook.Program) string {
@@ -118,25 +128,42 @@ func fileName(program hook.Program) string {
 
 func (f File) isTOML() bool { return filepath.Ext(f.Path) == ".toml" }
 
-// Install adds the hook, or brings it up to date, and reports whether the file changed.
+// Install adds the hook to the file and its companion, or brings it up to date, and reports whether either changed.
 func (f File) Install(command Command) (bool, error) {
-	return f.edit(command.entries(f.Program))
+	changed, err := f.edit(command.entries(f.Program))
+	if err != nil {
+		return changed, err
+	}
+	also, err := f.installCompanion(command)
+	return changed || also, err
 }
 
-// Uninstall removes the hook and reports whether the file changed.
-func (f File) Uninstall() (bool, error) { return f.edit(nil) }
+// Uninstall removes the hook from the file and its companion, and reports whether either changed.
+func (f File) Uninstall() (bool, error) {
+	changed, err := f.edit(nil)
+	if err != nil {
+		return changed, err
+	}
+	also, err := f.uninstallCompanion()
+	return changed || also, err
+}
 
 // edit makes want the only entries of ours in the file.
 func (f File) edit(want []entry) (bool, error) {
-	before, err := f.read()
-	if err != nil {
-		return false, err
-	}
 	edit := f.editJSON
 	if f.isTOML() {
 		edit = f.editTOML
 	}
-	after, err := edit(before, want)
+	return f.change(func(text []byte) ([]byte, error) { return edit(text, want) })
+}
+
+// change writes the file if edit makes its text differ.
+func (f File) change(edit func([]byte) ([]byte, error)) (bool, error) {
+	before, err := f.read()
+	if err != nil {
+		return false, err
+	}
+	after, err := edit(before)
 	if err != nil {
 		return false, &InvalidError{f.Path, err}
 	}
