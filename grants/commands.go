@@ -95,6 +95,8 @@ func (j *judgement) allowCommand(c *shell.Command) (spelt int) {
 	for rule := range j.seat.allow.shellRules(c) {
 		if rule.pattern.Allows(c, root) {
 			rules, spelt = append(rules, rule.Rule), max(spelt, rule.pattern.Length())
+		} else if rule.Decision != "" && rule.pattern.Fits(c, root) {
+			j.decided(rule.Rule, j.seat.allow.cite(KindShell, rule.Rule))
 		}
 	}
 	if j.listed(KindShell, rules) {

@@ -31,6 +31,11 @@ type Change struct {
 // For a team's first agreement, before is the zero Policy.
 func Difference(before, after Policy) []Change {
 	var d sentences
+	d.semantics(before, after)
+	for _, name := range after.SeatNames() {
+		d.voidRules(name, before.Seats[name], after.Seats[name])
+	}
+	before, after = before.asJudged(), after.asJudged()
 	if before.Seats == nil {
 		d.firstTeam(after)
 	} else {
@@ -91,10 +96,21 @@ func (d *sentences) firstTeam(p Policy) {
 	}
 }
 
-func (d *sentences) team(before, after Policy) {
-	if before.Semantics != after.Semantics {
+// semantics tells of the rules that stay as they are written, and are read in another way.
+func (d *sentences) semantics(before, after Policy) {
+	kept := without(before.widenedAsMeant(), without(before.widenedAsMeant(), after.widenedAsMeant()))
+	switch {
+	case before.Seats == nil || before.Semantics == after.Semantics:
+	case !before.KnownSemantics() || !after.KnownSemantics():
 		d.add(EffectWiden, "rules are matched in a new way (semantics %d, was %d), which may allow more", after.Semantics, before.Semantics)
+	case after.Semantics == SemanticsAsMeant:
+		d.list(EffectWiden, kept, "these rules are now read as they were meant, not letter for letter, which may allow more: %s")
+	default:
+		d.list(EffectUnclear, kept, "these rules are now read letter for letter: %s")
 	}
+}
+
+func (d *sentences) team(before, after Policy) {
 	if before.Team != after.Team {
 		d.add(EffectUnclear, "the team is renamed from %s to %s", quoteIfOdd(before.Team), quoteIfOdd(after.Team))
 	}

@@ -2,6 +2,7 @@ package grants
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
@@ -56,10 +57,10 @@ func programsOf(r Rule) []string {
 
 func ruleInWords(kind Kind, r Rule) string {
 	text := quoteIfOdd(r.Match)
-	if command, open := strings.CutSuffix(r.Match, " *"); kind == KindShell && open {
+	if every, ok := everyInWords(kind, r.Match); ok {
+		text = every
+	} else if command, open := strings.CutSuffix(r.Match, " *"); kind == KindShell && open {
 		text = quoteIfOdd(command)
-	} else if kind == KindShell && r.Match == "*" {
-		text = "ANY command"
 	} else if kind == KindShell && !strings.Contains(r.Match, "*") {
 		text = "exactly " + text
 	}
@@ -70,6 +71,38 @@ func ruleInWords(kind Kind, r Rule) string {
 		text += " (after a " + r.Decision + " decision on the commit)"
 	}
 	return text
+}
+
+func everyInWords(kind Kind, match string) (string, bool) {
+	switch {
+	case kind == KindShell && match == "*":
+		return "ANY command", true
+	case kind == KindFetch && match == "*":
+		return "from ANY host", true
+	}
+	return "ANY file on the machine", match == "/**" && (kind == KindRead || kind == KindWrite)
+}
+
+// unnamedInWords says what an ask or deny rule on files does not see.
+func unnamedInWords(kind Kind) string {
+	switch kind {
+	case KindRead:
+		return " by name (a search through a folder, or a program that it runs, may still read there)"
+	case KindWrite:
+		return " by name (git, or another program that it runs, may still write there)"
+	default:
+		return ""
+	}
+}
+
+// sparedInWords says what allow rules on writing leave to be asked, unless each names one file.
+func sparedInWords(kind Kind, rules []Rule) string {
+	if kind == KindWrite && slices.ContainsFunc(rules, func(r Rule) bool {
+		return strings.ContainsAny(r.Match, "*?[{") || path.Ext(r.Match) == "" || r.Match == "."
+	}) {
+		return " (but not the team's, git's or agents' settings, unless a rule names them)"
+	}
+	return ""
 }
 
 // nameStarterLists tells each starter list that is there whole by its name, and returns the other rules.
@@ -95,7 +128,7 @@ func nameStarterLists(kind Kind, rules []Rule) (names []string, others []Rule) {
 		names = append(names, "the starter's "+inWords(languages)+" tools (building, testing, adding packages, and running their programs and the project's)")
 	}
 	if take(KindShell, weightyCommands()) {
-		names = append(names, "the starter's weighty commands (pushing, publishing, deploying, removing folders, discarding work in git, sudo)")
+		names = append(names, "the starter's weighty commands (pushing, publishing, deploying, removing folders, git reset --hard, git clean, dropping a branch or stash, and sudo, but not git restore or git checkout)")
 	}
 	if take(KindRead, credentialFiles()) {
 		names = append(names, "the starter's list of credentials (.env, ~/.ssh, ~/.aws and the like)")

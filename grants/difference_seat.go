@@ -96,11 +96,11 @@ func (d *sentences) mode(name string, before, after Seat) {
 func modeInWords(mode Mode) string {
 	switch mode {
 	case ModeReadOnly:
-		return "may read its folder, and is refused whatever no rule covers"
+		return "may read its folder and use temporary files, and is refused whatever no rule covers"
 	case ModeWorkspaceWrite:
-		return "may read and write its folder, and is refused whatever no rule covers"
+		return "may read and write its folder and temporary files, and is refused whatever no rule covers"
 	case ModePrompt:
-		return "may read and write its folder, and must ask for whatever no rule covers"
+		return "may read and write its folder and temporary files, and must ask for whatever no rule covers"
 	case ModeAllow:
 		return "may do whatever no rule covers without asking, while contained"
 	}
@@ -150,15 +150,29 @@ func (d *sentences) rules(name string, kind Kind, before, after Seat) {
 			d.add(effect, format, name, actionsInWords(kind, rules))
 		}
 	}
+	// sayUnless tells of rules that stricter lists may take back, wholly or in part.
+	sayUnless := func(effect Effect, rules []Rule, stricter *stricterLists, format, exception, whollyFormat string) []Rule {
+		standing, overruled, inPart := stricter.split(kind, rules)
+		if inPart {
+			format += ", except where " + exception + " says otherwise"
+		}
+		say(effect, standing, format)
+		say(effect, overruled, whollyFormat)
+		return standing
+	}
+	denials := &stricterLists{deny: after.Deny}
 	// A rule that moved to a looser list is told once, by where it is now.
 	allowed, asked := without(after.Allow[kind], before.Allow[kind]), without(after.Ask[kind], before.Ask[kind])
-	overruled := both(allowed, slices.Concat(after.Ask[kind], after.Deny[kind]))
-	allowed = without(allowed, overruled)
-	say(EffectWiden, allowed, "%s may now %s without asking")
-	say(EffectWiden, overruled, "%s has a new allow rule to %s, which an ask or deny rule overrules for now")
-	say(EffectWiden, without(without(before.Deny[kind], after.Deny[kind]), allowed), "%s is no longer forbidden to %s")
+	allowed = sayUnless(EffectWiden, allowed, &stricterLists{ask: after.Ask, deny: after.Deny}, "%s may now %s without asking"+sparedInWords(kind, allowed),
+		"an ask or deny rule", "%s has a new allow rule to %s, which an ask or deny rule overrules for now")
+	sayUnless(EffectWiden, without(without(before.Deny[kind], after.Deny[kind]), allowed), denials, "%s is no longer forbidden to %s",
+		"another deny rule", "%s loses the rule that it may not %s, which another deny rule covers for now")
 	say(EffectWiden, without(without(before.Ask[kind], after.Ask[kind]), allowed), "%s loses the rule that it must ask to %s")
-	say(EffectNarrow, without(after.Deny[kind], before.Deny[kind]), "%s may never %s")
+	forbids, unnamed := "%s may never %s", unnamedInWords(kind)
+	if unnamed != "" {
+		forbids = "%s may not %s" + unnamed
+	}
+	say(EffectNarrow, without(after.Deny[kind], before.Deny[kind]), forbids)
 
 	// Beside a rule that needs signers or a decision, any other could come to
 	// answer an action in its place.
@@ -167,11 +181,11 @@ func (d *sentences) rules(name string, kind Kind, before, after Seat) {
 		fewer = EffectUnclear
 	}
 	say(fewer, without(before.Allow[kind], after.Allow[kind]), "%s loses the rule that lets it %s")
+	effect, asks := fewer, "%s must now ask to %s"+unnamed
 	if after.Mode == ModeReadOnly || after.Mode == ModeWorkspaceWrite || kind == KindTeam {
-		say(EffectWiden, asked, "%s may now ask to %s")
-	} else {
-		say(fewer, asked, "%s must now ask to %s")
+		effect, asks = EffectWiden, "%s may now ask to %s"
 	}
+	sayUnless(effect, asked, denials, asks, "a deny rule", "%s has a new rule to ask before it may %s, which a deny rule overrules for now")
 	if fewer == EffectUnclear && (reordered(before.Ask[kind], after.Ask[kind]) || reordered(before.Allow[kind], after.Allow[kind])) {
 		d.add(EffectUnclear, "the %s rules of %s are in a new order", kind, name)
 	}

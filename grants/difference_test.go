@@ -78,7 +78,7 @@ func TestDifferenceTellsEveryKey(t *testing.T) {
 
 func TestFirstAgreementNarrowsNothing(t *testing.T) {
 	got := told(Difference(Policy{}, parsed(t, fullTeam(t))))
-	if strings.Contains(got, "narrow:") || !strings.Contains(got, "info: builder may never read **/.env") {
+	if strings.Contains(got, "narrow:") || !strings.Contains(got, "info: builder may not read **/.env by name") {
 		t.Error(got)
 	}
 }

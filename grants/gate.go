@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -33,6 +34,7 @@ type seatGate struct {
 	name             string
 	allow, ask, deny *list
 	outside          *list
+	askToLetter      *list // under Semantics, set if an ask rule means more than its letter
 	hidden           []fileRule
 	places           []string // where its restrictions on files start
 }
@@ -45,8 +47,8 @@ func NewGate(policy Policy) *Gate {
 }
 
 func (g *Gate) compile() (err error) {
-	if g.policy.Semantics != Semantics {
-		return fmt.Errorf("it was agreed under matching semantics %d, and this version has %d", g.policy.Semantics, Semantics)
+	if !g.policy.KnownSemantics() {
+		return fmt.Errorf("it was agreed under matching semantics %d, and this version has %d", g.policy.Semantics, SemanticsAsMeant)
 	}
 	for _, wrapper := range g.policy.Wrappers {
 		rule, err := shell.ParseRule(wrapper)
@@ -57,13 +59,7 @@ func (g *Gate) compile() (err error) {
 	}
 	for name, seat := range g.policy.Seats {
 		s := &seatGate{Seat: seat, name: name}
-		if s.allow, err = compileList("allow", seat.Allow); err != nil {
-			return err
-		}
-		if s.ask, err = compileList("ask", seat.Ask); err != nil {
-			return err
-		}
-		if s.deny, err = compileList("deny", seat.Deny); err != nil {
+		if err := s.compileLists(g.policy.Semantics); err != nil {
 			return err
 		}
 		if s.outside, err = compileList("outside", Rules{KindShell: plainRules(seat.Outside)}); err != nil {
@@ -83,9 +79,40 @@ func (g *Gate) compile() (err error) {
 	return nil
 }
 
+func (s *seatGate) compileLists(semantics int) error {
+	var errs [4]error
+	s.deny, errs[0] = compileAsMeant("deny", s.Deny)
+	s.ask, errs[1] = compileAsMeant("ask", s.Ask)
+	if semantics == SemanticsAsMeant {
+		s.allow, errs[2] = compileAsMeant("allow", s.Allow)
+		return cmp.Or(errs[:]...)
+	}
+	s.allow, errs[2] = compileList("allow", s.Allow.withoutIdle())
+	if len(s.Ask.readAnew(true)) > 0 {
+		s.askToLetter, errs[3] = compileList("ask", s.Ask)
+	}
+	return cmp.Or(errs[:]...)
+}
+
 // Judge gives one verdict on all the observed actions: the strictest that any part earns.
 func (g *Gate) Judge(seat string, seen Observation, situation Situation) Verdict {
-	j := judgement{gate: g, seat: g.seats[strings.ToLower(seat)], seen: &seen, situation: situation}
+	s := g.seats[strings.ToLower(seat)]
+	verdict := g.judgeAs(seat, s, seen, situation)
+	if s == nil || s.askToLetter == nil || verdict.Outcome == Refuse {
+		return verdict
+	}
+	// An ask rule that matches can take the place of a refusal, and that needs a new signature.
+	toLetter := *s
+	toLetter.ask = s.askToLetter
+	signed := g.judgeAs(seat, &toLetter, seen, situation)
+	if signed.Outcome == Refuse || signed.Outcome == Ask && verdict.Outcome == Allow && len(verdict.Used) == 0 {
+		return signed
+	}
+	return verdict
+}
+
+func (g *Gate) judgeAs(seat string, s *seatGate, seen Observation, situation Situation) Verdict {
+	j := judgement{gate: g, seat: s, seen: &seen, situation: situation}
 	j.verdict.Outcome = Allow
 	j.anchors = paths.Anchors{Root: seen.Place.Root, Home: seen.Place.Home}
 	j.links = seen.links()

@@ -19,7 +19,7 @@ import (
 
 // Semantics numbers the way a policy is matched against actions. A version that
 // would allow more under the same policy takes a new number, and so needs a new
-// signature.
+// signature. This is the first number; see also [SemanticsAsMeant].
 const Semantics = 1
 
 // Policy is a resolved team file. Its JSON form is signed. Names of seats, labs,

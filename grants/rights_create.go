@@ -78,6 +78,9 @@ func (c Creation) checkTeam() error {
 	if !reflect.DeepEqual(limit.Decisions, team.Decisions) {
 		return errors.New("the new team must have the decision rules of the creating team")
 	}
+	if team.Semantics == SemanticsAsMeant && limit.Semantics != SemanticsAsMeant {
+		return errors.New("the new team's rules would be matched in a way that may allow more than the creating team's")
+	}
 	var changes sentences
 	changes.envelope(limit.Envelope, team.Envelope)
 	changes.wrappers(limit.Wrappers, team.Wrappers)
@@ -111,7 +114,11 @@ func (c Creation) checkSeat(name string, seat, creator Seat) error {
 	}
 	// The same relative path names another place from another project.
 	places := slices.Concat(seat.Paths.Read, seat.Paths.Write)
-	for _, rule := range slices.Concat(seat.Allow[KindRead], seat.Allow[KindWrite]) {
+	allow := seat.Allow
+	if c.Policy.Semantics == SemanticsAsMeant {
+		allow = allow.asMeant(false)
+	}
+	for _, rule := range slices.Concat(allow[KindRead], allow[KindWrite]) {
 		places = append(places, rule.Match)
 	}
 	if slices.ContainsFunc(places, climbs) {

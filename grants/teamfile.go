@@ -44,6 +44,10 @@ func Parse(file []byte) (Policy, error) {
 	if r.Err != nil {
 		return Policy{}, (*FileError)(r.Err)
 	}
+	// A file that needs no new number keeps the policy that earlier versions derive.
+	if len(r.policy.widenedAsMeant()) > 0 {
+		r.policy.Semantics = SemanticsAsMeant
+	}
 	return r.policy, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assent/grants/internal/dialect"
 	"example.com/assent/grants/internal/yamltree"
 )
 
@@ -31,14 +32,21 @@ func (r *fileReader) rules(list yamlNode) Rules {
 }
 
 func (r *fileReader) rule(list string, kind Kind, n yamlNode) (rule Rule) {
+	pattern := func(n yamlNode) string {
+		// What another program's settings hold need not be a pattern of ours to the letter.
+		if match := r.Line(n); kind != KindTeam && (kind == KindFetch || dialect.IsCall(match)) && readsAnew(kind, match, list != "allow") {
+			return match
+		}
+		return r.pattern(kind, n)
+	}
 	if n.Kind != yamltree.Map {
-		return Rule{Match: r.pattern(kind, n)}
+		return Rule{Match: pattern(n)}
 	}
 	if _, ok := n.Get("match"); !ok {
 		r.Fail(n, `Put a pattern that has ": " in quotes, or write {match: "make deploy *", signers: production}.`, `this rule has no "match"`)
 	}
 	r.Fields(n, "", []yamlField{
-		{Key: "match", Read: func(n yamlNode) { rule.Match = r.pattern(kind, n) }},
+		{Key: "match", Read: func(n yamlNode) { rule.Match = pattern(n) }},
 		into("signers", &rule.Signers, r.Name),
 		into("decision", &rule.Decision, r.Name),
 	})

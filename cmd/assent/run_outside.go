@@ -133,10 +133,11 @@ func (r *seatRun) checkOutsideUnchanged(ctx context.Context, job *outside.Job, s
 func checkLists(seat grants.Seat, command []string) error {
 	line := shellLine(command)
 	covers := func(rule grants.Rule) bool { return grants.MentionsShell([]string{rule.Match}, line) }
-	if i := slices.IndexFunc(seat.Deny[grants.KindShell], covers); i >= 0 {
-		return approve.Denied.Refuse("Ask the owner to change the team file.", "the rule deny: %q covers this command", seat.Deny[grants.KindShell][i].Match)
+	denied := slices.Concat(seat.Deny[grants.KindShell], seat.Deny.AsMeant()[grants.KindShell])
+	if i := slices.IndexFunc(denied, covers); i >= 0 {
+		return approve.Denied.Refuse("Ask the owner to change the team file.", "the rule deny: %q covers this command", denied[i].Match)
 	}
-	for _, rule := range slices.Concat(seat.Ask[grants.KindShell], seat.Allow[grants.KindShell]) {
+	for _, rule := range slices.Concat(seat.Ask[grants.KindShell], seat.Allow[grants.KindShell], seat.Ask.AsMeant()[grants.KindShell], seat.Allow.AsMeant()[grants.KindShell]) {
 		if (rule.Signers != "" || rule.Decision != "") && covers(rule) {
 			return approve.Denied.Refuse("Ask the owner to run it.", "the rule %q needs more than the one signature that an outside command gets", rule.Match)
 		}

@@ -160,6 +160,12 @@ func (a *app) agreeTeam(ctx context.Context, c *client.Client, p project.Project
 	if err != nil {
 		return err
 	}
+	// A request that was shown has these among its notes.
+	if request.ID == "" || a.json {
+		for _, warning := range team.Policy.Warnings() {
+			a.say("%s %s", paint(yellow, "!"), warning)
+		}
+	}
 	switch line := signedLine(request); {
 	case asked.Right != "":
 		a.reportSeatAgreement(asked)

@@ -18,7 +18,7 @@ import (
 // was, or nil.
 func (v *Verifier) teamInForce(machine, project string) (*fold.Grant, *grants.Policy, error) {
 	g, err := v.state.InForce(approve.Subject{Type: fold.SubjectTeam, Machine: machine, Name: project}, v.now())
-	if err == nil && policyOf(g).Semantics == grants.Semantics {
+	if err == nil && policyOf(g).KnownSemantics() {
 		return g, policyOf(g), nil
 	}
 	next := "Ask the owner: assent agree " + quoteWord(path.Join(project, grants.FileName))

@@ -50,6 +50,14 @@ func readTeam(in api.AgreeTeam) (*offeredTeam, error) {
 	return t, nil
 }
 
+// readAs returns the content with its rules matched as those of another policy are.
+// Only a person's signature on a changed file moves a team to new semantics.
+func (t *offeredTeam) readAs(other *grants.Policy) approve.TeamContent {
+	content := t.content
+	content.Policy.Semantics = other.Semantics
+	return content
+}
+
 func (t *offeredTeam) draft(kind string, via approve.ID, shown api.Shown) draft {
 	return draft{Kind: kind, Subjects: []approve.Subject{t.subject}, Via: via, Content: t.content, Shown: shown, Attachments: t.attachments}
 }
@@ -79,7 +87,7 @@ func (v *Verifier) AgreeTeam(_ context.Context, caller Caller, in api.AgreeTeam)
 	if err != nil {
 		return api.TeamAsked{}, err
 	}
-	if route.ended == nil && route.current.Value.(*fold.Team).Content().Same(team.content) {
+	if route.ended == nil && route.current.Value.(*fold.Team).Content().Same(team.readAs(policyOf(route.current))) {
 		return api.TeamAsked{Request: api.Request{State: api.Signed, Kind: approve.KindTeam, Title: "Already in force", Statement: route.current.ID}}, nil
 	}
 	// A long diff is computed outside the lock. The base catches an agreement that lands meanwhile.
@@ -121,9 +129,16 @@ func (v *Verifier) routeTeam(caller Caller, team *offeredTeam) teamRoute {
 		route.beyond = fmt.Errorf("%s has no right to create teams, and none in another project", caller.Seat)
 		return route
 	}
-	route.right, route.beyond = v.state.SeatRight(caller.asker(), team.subject, team.content, right, v.now())
+	content := team.content
+	switch held := right.Value.(type) {
+	case *fold.Team:
+		content = team.readAs(&held.Policy)
+	case *fold.Create:
+		content = team.readAs(&held.Team)
+	}
+	route.right, route.beyond = v.state.SeatRight(caller.asker(), team.subject, content, right, v.now())
 	if route.beyond == nil || errors.Is(route.beyond, grants.ErrUnconfirmed) {
-		route.via = right
+		route.via, team.content = right, content
 	}
 	return route
 }

@@ -30,6 +30,9 @@ func (v *Verifier) showTeam(team *offeredTeam, route teamRoute) (api.Shown, erro
 	if len(changes) == 0 {
 		shown.Notes = append(shown.Notes, api.Note{Tone: "info", Text: "No seat holds more or less than before."})
 	}
+	for _, warning := range policy.Warnings() {
+		shown.Notes = append(shown.Notes, api.Note{Tone: "warn", Text: warning})
+	}
 	err := v.showTeamFile(&shown, team, before)
 	for _, f := range team.from {
 		err = errors.Join(err, v.showFromFile(&shown, f, before))

@@ -25,7 +25,7 @@ func (r *Rule) Catches(c *Command) Match {
 		supposed := Command{Words: append(Known(r.tokens[0][0][0]), c.Words[1:]...), vars: c.vars}
 		return min(r.Catches(&supposed), Maybe)
 	}
-	if program == "" || !r.namesProgram(program) || !r.varsAreSet(c) {
+	if program == "" || !r.namesProgram(program) || !r.varsAreSet(c) || r.needsDashes && !c.hasDashes() {
 		return No
 	}
 	m := matcher{program: program, anyOrder: among(program, anyOrder), open: r.open}

@@ -19,6 +19,8 @@ type Rule struct {
 	tokens  []token // the program and its arguments
 	program token   // the first of tokens, without folders
 	open    bool    // it ends in " *"
+	// needsDashes is set if it catches only a command with "--" among its words.
+	needsDashes bool
 }
 
 // token is one word of a rule: the spellings that its braces stand for, each cut
@@ -164,6 +166,11 @@ func (r *Rule) Length() int {
 // Allows matches strictly: word for word, with no assignment that the rule does
 // not name. root is the checkout, whose programs may be spelt with its path.
 func (r *Rule) Allows(c *Command, root string) bool {
+	return r.Fits(c, root) && !r.overreaches(c)
+}
+
+// Fits is Allows with no regard to what a wildcard stands for.
+func (r *Rule) Fits(c *Command, root string) bool {
 	if r.isLocalCurl() {
 		if len(c.Words) == 0 || c.Words[0].Text != "curl" || !curlStaysLocal(c.Words[1:]) {
 			return false
