@@ -10,15 +10,19 @@ import (
 )
 
 // agentSettings lists the files and folders, relative to a project or the home
-// folder, in which agent programs keep hooks, permissions and servers to start.
+// folder, in which agent programs keep hooks, permissions and servers to start,
+// and the skills and commands that can bring their own or run shell lines past the hook.
 func agentSettings() []string {
 	return []string{
 		".claude/settings.json", ".claude/settings.local.json", ".claude/hooks", ".claude/agents", ".claude/plugins",
-		".claude.json", ".mcp.json",
+		".claude/skills", ".claude/commands", ".claude/workflows", ".claude.json", ".mcp.json",
+		".agents/skills", ".agents/plugins",
 		".codex/config.toml", ".codex/hooks.json", ".codex/hooks", ".codex/rules",
+		".codex/skills", ".codex/prompts", ".codex/agents", ".codex/plugins",
 		".gemini/settings.json", ".gemini/trustedFolders.json", ".gemini/trusted_hooks.json", ".gemini/.env",
-		".gemini/hooks", ".gemini/policies", ".gemini/extensions",
+		".gemini/hooks", ".gemini/policies", ".gemini/extensions", ".gemini/skills", ".gemini/commands", ".gemini/agents",
 		".cursor/hooks.json", ".cursor/hooks", ".cursor/mcp.json", ".cursor/cli.json", ".cursor/cli-config.json",
+		".cursor/skills", ".cursor/commands", ".cursor/agents",
 	}
 }
 
@@ -35,7 +39,7 @@ func (j *judgement) protects(file shell.File) bool {
 		return true
 	}
 	// Moving a folder in or out changes all that is under it.
-	if name := path.Base(strings.ToLower(file.Real)); slices.Contains([]string{".claude", ".codex", ".gemini", ".cursor"}, name) {
+	if name := path.Base(strings.ToLower(file.Real)); slices.Contains([]string{".claude", ".codex", ".gemini", ".cursor", ".agents"}, name) {
 		return j.outer == nil || j.outer.Program() != "mkdir"
 	}
 	return file.Tree && slices.ContainsFunc(j.signedFiles(file.Real), func(signed string) bool { return paths.WithinFold(file.Real, signed) })

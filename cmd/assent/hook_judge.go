@@ -13,6 +13,7 @@ import (
 	"example.com/assent/cmd/assent/internal/gate"
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/hook"
+	"example.com/assent/cmd/assent/internal/hook/settings"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/grants"
 )
@@ -32,6 +33,12 @@ type hookJudge struct {
 var abstain = hook.Outcome{Decision: hook.Abstain}
 
 func (j *hookJudge) judge(ctx context.Context, call hook.Call) hook.Outcome {
+	if call.Borrowed {
+		if state, err := home.Dir(); err == nil && settings.GatesCursor(call.Workspace, state) {
+			return abstain
+		}
+		j.program = hook.Cursor
+	}
 	err := j.findProject(ctx, call)
 	switch {
 	case errors.Is(err, project.ErrNone):
@@ -40,6 +47,8 @@ func (j *hookJudge) judge(ctx context.Context, call hook.Call) hook.Outcome {
 		return denial(err)
 	case call.Invalid != nil:
 		return hook.Failure(call.Invalid)
+	case call.Unclear != "":
+		return hook.Outcome{Decision: hook.Deny, Text: format(false, "Assent refused this call because it cannot tell which file is meant: %s", call.Unclear)}
 	case j.paired && call.Repeated, len(call.Actions) == 0 && call.Event != hook.SessionStart:
 		return abstain
 	}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strings"
 )
@@ -21,10 +22,15 @@ func PatchFiles(patch string) ([]string, error) {
 		verb, file, _ := strings.Cut(header, ":")
 		switch verb {
 		case "Add File", "Update File", "Delete File", "Move to":
-			if file = strings.TrimSpace(file); file == "" {
+			if strings.TrimSpace(file) == "" {
 				return nil, errors.New("the patch has a header that names no file")
 			}
-			files = append(files, file)
+			// Codex keeps further spaces before a name, and lets ".." cancel a link without following it.
+			for _, name := range []string{strings.TrimSpace(file), strings.TrimPrefix(file, " ")} {
+				if files = append(files, name); strings.Contains(name, "/..") {
+					files = append(files, path.Clean(name))
+				}
+			}
 		}
 	}
 	if len(files) == 0 {

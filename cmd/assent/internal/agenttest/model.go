@@ -19,6 +19,8 @@ type Call struct {
 	Input map[string]any
 }
 
+const scriptTool = "exec"
+
 type object = map[string]any
 
 // model makes its calls one a turn, and then says "done".
@@ -38,7 +40,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case path == "/v1/messages":
 		answer, result = anthropicEvents, `"type":"tool_result"`
 	case path == "/v1/responses":
-		answer, result = openAIEvents, `"type":"function_call_output"`
+		answer, result = openAIEvents, `_call_output"`
 	case strings.HasSuffix(path, ":streamGenerateContent"):
 		answer, result = geminiEvents, `"functionResponse":`
 	default:
@@ -94,6 +96,11 @@ func openAIEvents(turn int, call *Call) []object {
 	item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": "done"}}}
 	if call != nil {
 		item = object{"type": "function_call", "call_id": fmt.Sprint("call_", turn), "name": call.Tool, "arguments": encode(call.Input)}
+		if namespace, name, nested := strings.Cut(call.Tool, "."); nested {
+			item["namespace"], item["name"] = namespace, name
+		} else if call.Tool == scriptTool {
+			item = object{"type": "custom_tool_call", "call_id": item["call_id"], "name": call.Tool, "input": call.Input["code"]}
+		}
 	}
 	return []object{
 		{"type": "response.output_item.done", "item": item},

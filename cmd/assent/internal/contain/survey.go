@@ -86,12 +86,13 @@ func (s *survey) workRole() role {
 
 func (s *survey) addProtected(context.Context) error {
 	for _, folder := range []string{s.Checkout, s.Folder} {
-		for _, p := range programs() {
+		// Several programs read skills from .agents.
+		for _, p := range append(programs(), program{folder: ".agents"}) {
 			// The whole folder, so that no settings file can be added to it either.
 			if err := s.protectFolder(filepath.Join(folder, p.folder)); err != nil {
 				return err
 			}
-			for _, name := range p.settings { // which may be links out of it
+			for _, name := range append(p.settings, "skills", "commands", "agents") { // which may be links out of it
 				s.protect(filepath.Join(folder, p.folder, name))
 			}
 		}

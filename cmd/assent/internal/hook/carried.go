@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -153,14 +154,16 @@ func (c Call) toEachWrite(change api.Change) (changes []api.Change) {
 // so that the owner also sees the text that is lost.
 func (c Call) patchChanges(patch string) (changes []api.Change, preamble string) {
 	parts, movedFrom := map[string]*strings.Builder{"": {}}, map[string]string{}
-	var file string
+	// A target may be spelt otherwise than its header.
+	key := func(name string) string { return filepath.Clean(within(c.Dir, name)) }
+	var file, fileName string
 	for line := range strings.Lines(patch) {
 		verb, name, _ := strings.Cut(strings.TrimSpace(line), ":")
 		switch name = strings.TrimSpace(name); verb {
 		case "*** Add File", "*** Update File", "*** Delete File":
-			file = name
+			file, fileName = key(name), name
 		case "*** Move to":
-			movedFrom[name] += "*** Replaced by: " + file + "\n"
+			movedFrom[key(name)] += "*** Replaced by: " + fileName + "\n"
 		}
 		if parts[file] == nil {
 			parts[file] = &strings.Builder{}
@@ -171,8 +174,9 @@ func (c Call) patchChanges(patch string) (changes []api.Change, preamble string)
 	}
 	changes = c.toEachWrite(api.Change{})
 	for i, change := range changes {
-		if changes[i].Patch = movedFrom[change.Target]; parts[change.Target] != nil {
-			changes[i].Patch += parts[change.Target].String()
+		target := key(change.Target)
+		if changes[i].Patch = movedFrom[target]; parts[target] != nil {
+			changes[i].Patch += parts[target].String()
 		}
 		header, body, _ := strings.Cut(changes[i].Patch, "\n")
 		switch added := strings.ReplaceAll("\n"+body, "\n+", "\n")[1:]; {

@@ -102,7 +102,9 @@ func answer(ctx context.Context, program Program, in io.Reader, wait, grace time
 			}
 		}()
 		call, err := read(program, in)
-		if err == nil {
+		if err == nil && call.Borrowed {
+			err = call.settle(Cursor)
+		} else if err == nil {
 			err = call.settle(program)
 		}
 		if err != nil {

@@ -51,6 +51,11 @@ type Call struct {
 	Repeated bool
 	// Invalid says why the actions are unknown. Inside a project that is a denial.
 	Invalid error
+	// Unclear says why the tool's file cannot be known, and what to send instead. Actions
+	// then holds what it might touch, and if that is in a project the call is denied.
+	Unclear string
+	// Borrowed marks a call of Cursor's, which also runs the hooks in Claude Code's settings.
+	Borrowed bool
 
 	input input
 }
@@ -110,6 +115,10 @@ func read(program Program, in io.Reader) (Call, error) {
 		call.Workspace, call.otherRoots = roots[0], roots[1:min(len(roots), maxFolders)]
 		call.Dir = cmp.Or(call.Dir, roots[0])
 	}
+	if program == Claude && (payload.text("cursor_version") != "" || event == "preToolUse" || event == "sessionStart") {
+		program, call.Borrowed = Cursor, true
+		event = strings.ToLower(event[:1]) + event[1:]
+	}
 	call.input = input{program, payload.text("tool_name"), payload["tool_input"]}
 	call.Invalid = call.describe(program, event, payload)
 	return call, nil
@@ -143,24 +152,20 @@ func (c *Call) describeTool(program Program, payload fields) error {
 	if tool == "" {
 		return errors.New("the hook's input has no tool_name")
 	}
+	c.Actions, c.Unclear = program.toolActions(tool, input, c.Dir)
 	switch program {
-	case Claude:
-		c.Actions = claudeTool(tool, input)
 	case Codex:
-		c.Actions = codexTool(tool, input)
 		if string(payload["tool_target_is_remote"]) == "true" {
 			// Its paths are not this machine's, so the path rules alone must not allow it.
 			c.Actions = append(c.Actions, Action{grants.KindTool, "remote_" + tool})
 		}
 	case Gemini:
-		c.Actions = geminiTool(tool, input)
 		if mcp := payload.object("mcp_context"); mcp != nil {
 			c.Actions = mcpTool(mcp.text("server_name"), mcp.text("tool_name"))
 		} else if tool == "run_shell_command" {
-			c.Dir = within(c.Dir, input.text("dir_path"))
+			c.Dir = filepath.Clean(within(c.Dir, input.text("dir_path")))
 		}
 	case Cursor:
-		c.Actions = cursorTool(tool, input)
 		c.Repeated = tool == "Shell" || strings.HasPrefix(tool, "MCP:")
 		if tool == "Shell" {
 			c.Dir = within(c.Dir, input.text("working_directory"))

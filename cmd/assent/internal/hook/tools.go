@@ -2,115 +2,169 @@ package hook
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/assent/grants"
 )
 
-// Each function here maps one program's tools onto actions. Bookkeeping tools,
-// which touch only the session's own state, map onto none. So does starting a
-// local subagent, whose calls come to the hook one by one. Every other name is a
-// tool action.
+// A use is one call of a tool. Its methods turn paths into the files that the program would touch.
+type use struct {
+	name  string
+	input fields
+	dir   string
+	// unclear says why the file cannot be known, and what to send instead.
+	unclear string
+}
 
-func claudeTool(tool string, input fields) []Action {
-	switch tool {
-	case "Bash":
-		return one(grants.KindShell, input.text("command"))
-	case "PowerShell":
+// A table classifies a program's tools. Each row has names, as the hook is given them, and what a call would do.
+type table []struct {
+	names   string
+	actions func(*use) []Action
+}
+
+// bookkeeping touches only the session's own state. Starting or steering a local
+// subagent counts as that, since its calls come to the hook one by one.
+func bookkeeping(*use) []Action { return nil }
+
+// byName leaves the call to the rules for tools. A name that no table has is treated alike.
+func byName(u *use) []Action { return one(grants.KindTool, u.name) }
+
+func shellCommand(u *use) []Action { return one(grants.KindShell, u.input.text("command")) }
+
+func fetchURL(u *use) []Action { return one(grants.KindFetch, u.input.text("url")) }
+
+func claudeTools() table {
+	return table{
+		{"Bash", shellCommand},
 		// The gate reads POSIX shell, so a shell rule alone must not allow it.
-		return append(one(grants.KindTool, tool), Action{grants.KindShell, input.text("command")})
-	case "Monitor":
-		if _, socket := input["ws"]; !socket {
-			return one(grants.KindShell, input.text("command"))
-		}
-		return append(one(grants.KindTool, tool), each(grants.KindShell, input.texts("command"))...)
-	case "Read":
-		return one(grants.KindRead, input.text("file_path"))
-	case "Glob":
-		return search(input.text("path"), input.texts("pattern"))
-	case "Grep", "LS":
-		return search(input.text("path"), input.texts("glob"))
-	case "Write", "Edit", "MultiEdit":
-		return one(grants.KindWrite, input.text("file_path"))
-	case "NotebookEdit":
-		return one(grants.KindWrite, input.text("notebook_path"))
-	case "WebFetch":
-		return one(grants.KindFetch, input.text("url"))
-	case "Agent", "Task":
-		if input.text("isolation") != "remote" {
+		{"PowerShell", func(u *use) []Action { return append(byName(u), shellCommand(u)...) }},
+		{"Monitor", func(u *use) []Action {
+			if _, socket := u.input["ws"]; !socket {
+				return shellCommand(u)
+			}
+			return append(byName(u), each(grants.KindShell, u.input.texts("command"))...)
+		}},
+		{"Read", func(u *use) []Action { return one(grants.KindRead, u.screenshot(u.claudePath("file_path"))) }},
+		{"Glob", func(u *use) []Action { return search(u.claudePath("path"), u.input.texts("pattern")) }},
+		{"Grep LS", func(u *use) []Action { return search(u.claudePath("path"), splitGlobs(u.input.text("glob"))) }},
+		{"Write Edit MultiEdit", func(u *use) []Action { return one(grants.KindWrite, u.claudePath("file_path")) }},
+		{"NotebookEdit", func(u *use) []Action { return one(grants.KindWrite, u.claudePath("notebook_path")) }},
+		{"WebFetch", fetchURL},
+		{"Agent Task", func(u *use) []Action {
+			if u.input.text("isolation") == "remote" {
+				return byName(u)
+			}
 			return nil
+		}},
+		{`TodoWrite TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop BashOutput KillShell AskUserQuestion EnterPlanMode
+			ExitPlanMode ToolSearch ListAgents ReportFindings StructuredOutput ListMcpResourcesTool CronList ReadNotifications`, bookkeeping},
+		// These reach beyond the session, start work later, or change files and branches that their input does not name.
+		{"WebSearch Skill Workflow SendMessage CronCreate CronDelete ScheduleWakeup EnterWorktree ExitWorktree ReadMcpResourceTool", byName},
+	}
+}
+
+// Codex joins most namespaces to their tools' names with nothing between.
+func codexTools() table {
+	return table{
+		{"Bash", shellCommand},
+		{"apply_patch", patchWrites},
+		{"view_image", func(u *use) []Action { return one(grants.KindRead, u.literalPath(u.input.text("path"))) }},
+		{`update_plan tool_search list_mcp_resources list_mcp_resource_templates create_goal get_goal update_goal clocksleep clockcurr_time
+			request_user_input request_user_input_async message_user send_message_to_user_async
+			list_agent_models spawn_agent send_input wait_agent resume_agent close_agent
+			multi_agent_v1send_input multi_agent_v1wait_agent multi_agent_v1resume_agent multi_agent_v1close_agent
+			collaborationspawn_agent collaborationfollowup_task collaborationsend_message collaborationwait_agent
+			collaborationinterrupt_agent collaborationlist_agents`, bookkeeping},
+		{"read_mcp_resource", byName},
+	}
+}
+
+func geminiTools() table {
+	return table{
+		{"run_shell_command", shellCommand},
+		{"read_file", func(u *use) []Action { return each(grants.KindRead, u.geminiFile()) }},
+		{"write_file", func(u *use) []Action { return each(grants.KindWrite, u.geminiFile()) }},
+		{"replace", func(u *use) []Action { return each(grants.KindWrite, u.geminiEdited()) }},
+		{"read_many_files", func(u *use) []Action {
+			patterns := append(u.input.texts("include"), u.input.texts("paths")...)
+			for i, pattern := range patterns {
+				patterns[i] = strings.ReplaceAll(pattern, `\`, "/")
+				if !strings.Contains(pattern, "*") {
+					patterns[i] = u.literalPath(patterns[i])
+				}
+			}
+			return search("", withStems(patterns))
+		}},
+		{"list_directory", func(u *use) []Action { return search(u.literalPath(u.input.text("dir_path")), nil) }},
+		{"glob", func(u *use) []Action { return u.geminiSearch("pattern") }},
+		{"grep_search search_file_content", func(u *use) []Action { return u.geminiSearch("include_pattern") }},
+		{"web_fetch", func(u *use) []Action {
+			if urls := append(u.input.texts("url"), addresses(u.input.text("prompt"))...); len(urls) > 0 {
+				return each(grants.KindFetch, urls)
+			}
+			return byName(u)
+		}},
+		{`write_todos update_topic ask_user enter_plan_mode exit_plan_mode complete_task get_internal_docs list_background_processes
+			read_background_output list_mcp_resources tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks
+			tracker_add_dependency tracker_visualize`, bookkeeping},
+		// An agent that it invokes may be a remote one.
+		{"google_web_search activate_skill invoke_agent read_mcp_resource", byName},
+	}
+}
+
+// Cursor does not publish the names of its path fields. Where the guess fails,
+// a read or write of one file has no target and is denied.
+func cursorTools() table {
+	path := func(u *use) string {
+		in := u.input
+		return cmp.Or(in.text("file_path"), in.text("path"), in.text("target_file"), in.text("target_directory"), in.text("directory"))
+	}
+	return table{
+		{"Shell", shellCommand},
+		{"Read", func(u *use) []Action { return each(grants.KindRead, u.eitherWay(path(u))) }},
+		{"Write Delete", func(u *use) []Action { return each(grants.KindWrite, u.eitherWay(path(u))) }},
+		{"Grep List ReadLints", func(u *use) (actions []Action) {
+			places := u.input.texts("paths")
+			if len(places) == 0 || path(u) != "" {
+				places = append(places, path(u))
+			}
+			for _, place := range places {
+				for _, reading := range u.eitherWay(place) {
+					actions = append(actions, search(reading, u.input.texts("glob"))...)
+				}
+			}
+			return actions
+		}},
+		{"WebFetch", fetchURL},
+		{"Task", bookkeeping},
+	}
+}
+
+// classify returns what calls of the named tool do, and whether the program's table has it.
+func (p Program) classify(name string) (actions func(*use) []Action, known bool) {
+	tools := map[Program]func() table{Claude: claudeTools, Codex: codexTools, Gemini: geminiTools, Cursor: cursorTools}
+	for _, row := range tools[p]() {
+		if slices.Contains(strings.Fields(row.names), name) {
+			return row.actions, true
 		}
-	case "TodoWrite", "TaskCreate", "TaskGet", "TaskUpdate", "TaskList", "TaskOutput", "TaskStop", "BashOutput", "KillShell",
-		"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "ToolSearch", "ListAgents", "ReportFindings", "StructuredOutput",
-		"ListMcpResourcesTool", "CronList", "ReadNotifications":
-		return nil
 	}
-	return one(grants.KindTool, tool)
+	return byName, false
 }
 
-func codexTool(tool string, input fields) []Action {
-	switch tool {
-	case "Bash":
-		return one(grants.KindShell, input.text("command"))
-	case "apply_patch":
-		return patchWrites(input.text("command"))
-	case "view_image":
-		return one(grants.KindRead, input.text("path"))
-	case "update_plan", "request_user_input", "message_user", "tool_search", "list_mcp_resources", "list_mcp_resource_templates",
-		"spawn_agent", "send_input", "wait_agent", "resume_agent", "close_agent", "list_agent_models",
-		"create_goal", "get_goal", "update_goal":
-		return nil
-	}
-	return one(grants.KindTool, tool)
+// Knows reports whether a tool of the program has been classified.
+func (p Program) Knows(tool string) bool {
+	_, known := p.classify(tool)
+	return known
 }
 
-func geminiTool(tool string, input fields) []Action {
-	switch tool {
-	case "run_shell_command":
-		return one(grants.KindShell, input.text("command"))
-	case "read_file":
-		return one(grants.KindRead, input.text("file_path"))
-	case "read_many_files":
-		return search("", withStems(append(input.texts("include"), input.texts("paths")...)))
-	case "list_directory":
-		return search(input.text("dir_path"), nil)
-	case "glob":
-		return search(input.text("dir_path"), input.texts("pattern"))
-	case "grep_search", "search_file_content":
-		return search(input.text("dir_path"), input.texts("include_pattern"))
-	case "write_file", "replace":
-		return one(grants.KindWrite, input.text("file_path"))
-	case "web_fetch":
-		if urls := append(input.texts("url"), addresses(input.text("prompt"))...); len(urls) > 0 {
-			return each(grants.KindFetch, urls)
-		}
-	case "write_todos", "update_topic", "ask_user", "enter_plan_mode", "exit_plan_mode", "complete_task", "get_internal_docs",
-		"list_background_processes", "read_background_output", "list_mcp_resources", "tracker_create_task", "tracker_update_task",
-		"tracker_get_task", "tracker_list_tasks", "tracker_add_dependency", "tracker_visualize":
-		return nil
-	}
-	return one(grants.KindTool, tool)
-}
-
-// cursorTool guesses the names of path fields, which Cursor does not publish.
-// Where the guess fails, the call has no target and is denied.
-func cursorTool(tool string, input fields) []Action {
-	path := cmp.Or(input.text("file_path"), input.text("path"), input.text("target_file"))
-	switch tool {
-	case "Shell":
-		return one(grants.KindShell, input.text("command"))
-	case "Read":
-		return one(grants.KindRead, path)
-	case "Grep":
-		return search(path, input.texts("glob"))
-	case "Write", "Delete":
-		return one(grants.KindWrite, path)
-	case "WebFetch":
-		return one(grants.KindFetch, input.text("url"))
-	case "Task":
-		return nil
-	}
-	return one(grants.KindTool, tool)
+// toolActions says what a call in dir would do. If unclear is set, the actions are only what it might do.
+func (p Program) toolActions(name string, input fields, dir string) (actions []Action, unclear string) {
+	u := &use{name: name, input: input, dir: dir}
+	describe, _ := p.classify(name)
+	actions = describe(u)
+	return actions, u.unclear
 }
 
 func one(kind grants.Kind, target string) []Action { return []Action{{kind, target}} }
@@ -154,7 +208,7 @@ func withStems(patterns []string) []string {
 // addresses finds the URLs in a prompt as Gemini CLI does: every word with "://".
 func addresses(prompt string) []string {
 	var urls []string
-	for word := range strings.FieldsSeq(prompt) {
+	for word := range strings.FieldsFuncSeq(prompt, isScriptSpace) {
 		if strings.Contains(word, "://") {
 			urls = append(urls, word)
 		}
@@ -162,15 +216,32 @@ func addresses(prompt string) []string {
 	return urls
 }
 
+// splitGlobs divides a list of patterns as Claude Code does: at spaces, and at commas in a word without braces.
+func splitGlobs(list string) (patterns []string) {
+	for _, word := range strings.FieldsFunc(list, isScriptSpace) {
+		if strings.Contains(word, "{") && strings.Contains(word, "}") {
+			patterns = append(patterns, word)
+		} else {
+			patterns = append(patterns, strings.FieldsFunc(word, func(r rune) bool { return r == ',' })...)
+		}
+	}
+	return patterns
+}
+
 // patchWrites gives a patch that cannot be read a write with no target, which is denied.
-func patchWrites(patch string) []Action {
-	writes, err := grants.PatchWrites(patch, "")
+func patchWrites(u *use) []Action {
+	writes, err := grants.PatchWrites(u.input.text("command"), "")
 	if err != nil || len(writes) == 0 {
 		return one(grants.KindWrite, "")
 	}
-	var actions []Action
+	var files []string
 	for _, write := range writes {
-		actions = append(actions, Action{write.Kind, write.Target})
+		if write.Target != strings.TrimSpace(write.Target) {
+			u.unclear = fmt.Sprintf("the space before %q would become part of the file's name. Put one space after the colon.", strings.TrimSpace(write.Target))
+		}
+		if file := u.literalPath(write.Target); !slices.ContainsFunc(files, func(have string) bool { return within(u.dir, have) == within(u.dir, file) }) {
+			files = append(files, file)
+		}
 	}
-	return actions
+	return each(grants.KindWrite, files)
 }

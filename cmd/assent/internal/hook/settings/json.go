@@ -53,6 +53,7 @@ func (f File) editJSON(text []byte, want []entry) ([]byte, error) {
 		}
 		f.addSwitches(d)
 	}
+	want = f.switchSkillShell(d, want)
 	for _, e := range want {
 		if err := f.put(d, e); err != nil {
 			return nil, err
