@@ -144,6 +144,9 @@ func (a *app) adviseAfterInstall(file settings.File, command settings.Command) {
 		a.say("A copy in %s serves where %s skips that file.", companion.Path, file.Program.Title())
 	}
 	a.say("It gates new sessions in agreed projects, and stands aside elsewhere.")
+	if file.Program == hook.Claude {
+		a.say("Shell lines inside skills and commands would skip the hook, so they are off wherever this file applies.")
+	}
 	if file.Scope != settings.Managed {
 		a.say("An agent can edit this file. For one that it cannot: sudo %s hook install %s --managed", command.Binary, file.Program)
 	}

@@ -41,3 +41,15 @@ func TestSkillsAndCommandsAreNotWrittenUnasked(t *testing.T) {
 		w.Run("explain", "--seat", "builder", "write", path).Says("changes what agents or git are told to do")
 	}
 }
+
+func TestDoctorSaysWhenSkillsCanRunShell(t *testing.T) {
+	t.Parallel()
+	w := hookedWorld(t)
+	w.Write("../home/.claude/settings.json", `{"hooks":{"PreToolUse":[{"hooks":[{"command":"assent hook claude","onFailure":"block"}]}]}}`)
+	const open = "Skills and commands can run shell lines"
+	w.Run("doctor").Says(open)
+	w.Run("hook", "install", "claude").Yes()
+	if result := w.Run("doctor"); strings.Contains(result.Stdout+result.Stderr, open) {
+		t.Error(result)
+	}
+}

@@ -77,7 +77,7 @@ func Inspect(program hook.Program, dir string) ([]Installed, []Problem) {
 			}
 		}
 	}
-	return distinct, problems
+	return distinct, append(problems, distinct[0].openSkillShell(dir)...)
 }
 
 // setting returns the value at a path of keys, or nil, also if the file cannot be read.

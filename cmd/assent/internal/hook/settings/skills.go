@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,15 +65,14 @@ func (h Installed) openSkillShell(dir string) []Problem {
 	if h.Program != hook.Claude {
 		return nil
 	}
-	local := File{h.Program, Project, filepath.Join(dir, ".claude", "settings.local.json")}
-	for _, f := range append(Files(h.Program, dir), local) {
+	for _, f := range append(Files(h.Program, dir), companions(h.Program, dir)...) {
 		text, _ := f.read()
 		if d, err := f.parse(text); err == nil && f.checkDialect(d) == nil && literalOf(member(d.root, skillShellOff)) == "true" {
 			return nil
 		}
 	}
 	return []Problem{{
-		"skills and commands can run shell lines that the hook never sees, since " + h.Path + ` does not set "` + skillShellOff + `"`,
-		"Run: assent hook install " + string(h.Program) + h.Flag(),
+		What: "skills and commands can run shell lines that the hook never sees, since " + h.Path + ` does not set "` + skillShellOff + `"`,
+		Next: "Run: assent hook install " + string(h.Program) + h.Flag(),
 	}}
 }
