@@ -51,6 +51,8 @@ const (
 	WantsCommit = "wants_commit"
 	WantsPushes = "wants_pushes"
 	WantsCall   = "wants_call"
+	// WantsLinks is only said to a caller whose observation has links, if an empty set.
+	WantsLinks = "wants_links"
 )
 
 // A Verdict answers a check.
@@ -73,6 +75,8 @@ type Verdict struct {
 	Request *Request `json:"request,omitempty"`
 	// Plan is the path of the file that WantsPlan asks for.
 	Plan string `json:"plan,omitempty"`
+	// Places are those whose links WantsLinks asks for. A caller may keep them for later checks.
+	Places []string `json:"places,omitempty"`
 	// Hidden comes with WantsCommit: the paths that a contained seat cannot see, and git there takes for deleted.
 	// With WantsCall it lists the writes whose file's present text is not to be sent.
 	Hidden []string `json:"hidden,omitempty"`

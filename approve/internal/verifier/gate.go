@@ -247,6 +247,8 @@ func (c *check) planPath() string {
 // refusal first asks for any fact that could turn the refusal into something else.
 func (c *check) refusal() api.Verdict {
 	switch judged := c.judged; {
+	case judged.Unfollowed != nil:
+		return api.Verdict{Status: api.WantsLinks, Places: judged.Unfollowed}
 	case judged.AwaitsPlan && c.Plan == nil:
 		return api.Verdict{Status: api.WantsPlan, Plan: c.planPath()}
 	case judged.Decision != "" && c.Commit == nil:

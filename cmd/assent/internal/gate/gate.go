@@ -33,6 +33,7 @@ func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check
 	in.Supplies, in.Arguments = append(in.Supplies, api.WantsCall), carried.forLog(actions)
 	for {
 		in.Seen = grants.Observe(place(c, p), os.DirFS("/"), actions...)
+		in.Seen.FollowLinks(os.DirFS("/"), recallPlaces(in))
 		verdict, err := consult(ctx, c, in, carried)
 		if err != nil || verdict.Status != api.Ask || in.Explain {
 			return verdict, err
@@ -65,11 +66,15 @@ func place(c *client.Client, p project.Project) grants.Place {
 
 // consult repeats the check with each further fact that the verifier wants.
 func consult(ctx context.Context, c *client.Client, in api.Check, carried Payload) (api.Verdict, error) {
-	for {
+	for followed := false; ; {
 		verdict, err := c.Check(ctx, in)
 		switch status := verdict.Status; {
 		case err != nil, status == api.Allowed, status == api.Refused, status == api.Ask && (in.Explain || verdict.Request != nil):
 			return verdict, err
+		case status == api.WantsLinks && !followed:
+			in.Seen.FollowLinks(os.DirFS("/"), verdict.Places)
+			followed = true
+			keepPlaces(in, verdict.Places)
 		case status == api.WantsPlan && in.Plan == nil:
 			plan, err := files.Digest(verdict.Plan)
 			if _, statErr := os.Lstat(verdict.Plan); err != nil && !errors.Is(statErr, fs.ErrNotExist) {
