@@ -39,7 +39,7 @@ func (b *buffer) String() string {
 
 // Command prepares assent to run in this world, for a test that sets more of it.
 func (w *World) Command(args ...string) *exec.Cmd {
-	command := exec.Command(binary, args...)
+	command := exec.Command(w.Program, args...)
 	command.Dir, command.Env = w.Dir, w.Env
 	return command
 }

@@ -41,6 +41,8 @@ type World struct {
 	Owner *Phone
 	// Verifier is set by Serve.
 	Verifier *Process
+	// Program is the assent that commands run.
+	Program string
 }
 
 // New returns a world in which nothing has happened yet.
@@ -52,7 +54,7 @@ func New(t T) *World {
 	}
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(root) })
-	w := &World{t: t, Root: root, Home: filepath.Join(root, "state"), Dir: filepath.Join(root, "shop"), Port: FreePort(t)}
+	w := &World{t: t, Root: root, Home: filepath.Join(root, "state"), Dir: filepath.Join(root, "shop"), Port: FreePort(t), Program: binary}
 	w.Origin = fmt.Sprintf("http://localhost:%d", w.Port)
 	for _, dir := range []string{"shop", "home", "tmp"} {
 		must(t, os.Mkdir(filepath.Join(root, dir), 0o755))
