@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/cmd/assent/internal/nonces"
+	"example.com/assent/cmd/assent/internal/oneoff"
 )
 
 func (a *app) execCommand() *cobra.Command {
@@ -22,8 +24,10 @@ func (a *app) execCommand() *cobra.Command {
 		Use:   "exec [flags] -- CMD...",
 		Short: "Ask for this one command in this folder, then run it once",
 		Long: `Ask the owner for one command, then run it once. The signature binds the
-arguments, the folder, the program, and the contents of the files that the
-arguments name. It does not bind variables, standard input or folders.
+arguments, the folder, the variables, the program, the files that the arguments
+name, and the scripts and tasks that it is seen to run. It does not bind standard
+input, folders, or what those go on to read. A variable that looks like a secret
+is named without its value.
 
 After --no-wait, the same command in the same folder picks up the answer.`,
 		Example: `  assent exec -- npm publish
@@ -52,40 +56,41 @@ func (a *app) exec(ctx context.Context, args []string, flags askFlags) error {
 	if err != nil {
 		return err
 	}
-	command, err := files.Command(args)
+	plan, err := oneoff.Make(args, os.Environ())
 	if err != nil {
 		return err
 	}
-	request, err := a.grantOnce(ctx, c, command, flags)
+	request, err := a.grantOnce(ctx, c, plan.Command, flags, plan.Hidden...)
 	if err != nil {
 		return err
 	}
 	// Last of all, so that as little time as possible lies between this and the start.
-	if err := checkUnchanged(command); err != nil {
+	if err := checkUnchanged(args, plan.Command); err != nil {
 		return err
 	}
 	if a.emit(signedLine(request)); !a.json {
 		a.say("%s Signed by %s. Running it once.", paint(green, "✓"), strings.Join(request.SignedBy, ", "))
 	}
-	return become(command.Program.Path, args)
+	return plan.Start()
 }
 
 // grantOnce asks for a command and spends the signature. If it returns no error,
-// the caller may run the command, once.
-func (a *app) grantOnce(ctx context.Context, c *client.Client, command api.Command, flags askFlags) (api.Request, error) {
+// the caller may run the command, once. The yes serves only a try with the same hidden values.
+func (a *app) grantOnce(ctx context.Context, c *client.Client, command api.Command, flags askFlags, hidden ...string) (api.Request, error) {
 	kept := nonces.For(command.Bound())
-	nonce, resumed := kept.Take()
+	seed, resumed := kept.Take()
+	nonce := nonces.Tie(seed, hidden)
 	request, err := c.Exec(ctx, api.Exec{Asking: flags.asking(), Command: command, Nonce: nonce})
 	if refusal, ok := errors.AsType[*approve.Refusal](err); ok && resumed && slices.Contains([]approve.Reason{approve.Expired, approve.Stopped, approve.Stale}, refusal.Reason) {
 		// The earlier yes has lapsed or is another seat's, so this is a new question.
-		return a.grantOnce(ctx, c, command, flags)
+		return a.grantOnce(ctx, c, command, flags, hidden...)
 	} else if ok && resumed && refusal.Reason == approve.Unreachable {
-		return request, errors.Join(err, kept.Keep(nonce))
+		return request, errors.Join(err, kept.Keep(seed))
 	} else if err != nil {
 		return request, err
 	}
 	if flags.noWait && request.State != api.Signed {
-		if err := kept.Keep(nonce); err != nil {
+		if err := kept.Keep(seed); err != nil {
 			return request, err
 		}
 	}
@@ -99,12 +104,12 @@ func (a *app) grantOnce(ctx context.Context, c *client.Client, command api.Comma
 	return request, err
 }
 
-func checkUnchanged(signed api.Command) error {
-	now, err := files.Command(signed.Args)
-	if err == nil && reflect.DeepEqual(now.Bound(), signed.Bound()) {
+func checkUnchanged(args []string, signed api.Command) error {
+	now, err := oneoff.Make(args, os.Environ())
+	if err == nil && reflect.DeepEqual(now.Command.Bound(), signed.Bound()) {
 		return nil
 	}
-	what := "the program, the folder or a file that the arguments name"
+	what := "the program, the folder, a script or a file that the arguments name"
 	for _, file := range append([]api.File{signed.Program}, signed.Files...) {
 		if again, err := files.Digest(file.Path); err != nil || again.SHA256 != file.SHA256 {
 			what = file.Path

@@ -3,6 +3,7 @@
 package nonces
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -49,6 +50,17 @@ func (s Slot) Take() (nonce approve.Bytes, kept bool) {
 	nonce = make([]byte, size)
 	rand.Read(nonce)
 	return nonce, false
+}
+
+// Tie derives the nonce to send from one that stays here. Other secrets give another
+// nonce, and so another question, yet the verifier gets nothing to guess them from.
+func Tie(nonce approve.Bytes, secrets []string) approve.Bytes {
+	if len(secrets) == 0 {
+		return nonce
+	}
+	mac := hmac.New(sha256.New, nonce)
+	fmt.Fprintf(mac, "%q", secrets)
+	return mac.Sum(nil)
 }
 
 // Keep fills the slot, and clears away those that no one came back for.
