@@ -135,6 +135,18 @@ func (a *Authority) HasPaperKey(person string) bool {
 	return slices.ContainsFunc(a.papers, func(p paper) bool { return p.person == person })
 }
 
+// PaperKeys returns the public halves of a person's paper keys, oldest first. All
+// but the last have been replaced, and may have lapsed.
+func (a *Authority) PaperKeys(person string) []Bytes {
+	var keys []Bytes
+	for _, p := range a.papers {
+		if p.person == person {
+			keys = append(keys, slices.Clone(p.key))
+		}
+	}
+	return keys
+}
+
 // PaperHolder returns the person whose paper key signed a challenge.
 func (a *Authority) PaperHolder(challenge Digest, proof Proof, t time.Time) (Person, bool) {
 	for _, p := range a.papers {

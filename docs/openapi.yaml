@@ -1002,7 +1002,7 @@ paths:
       - session: []
   /v1/requests/{id}/decline:
     post:
-      description: Decline closes a request on the owner's behalf. Saying no needs no passkey.
+      description: Decline closes a request with a no, which needs no passkey. It is for whoever holds the link, an owner, the asker, or someone whose signature would count.
       operationId: Decline
       parameters:
       - in: path
@@ -1658,6 +1658,9 @@ components:
     api.Alter:
       description: Alter asks for a step of the authority chain that makes no new passkey.
       properties:
+        insist:
+          description: Insist asks to remove a person or retire a passkey although that locks a signing rule. Without it, such a change is refused with HTTP status 428.
+          type: boolean
         kind:
           description: Kind is the step's kind, such as approve.KindKeyRetire.
           type: string

@@ -46,4 +46,7 @@ type Alter struct {
 	// Rule may name its people by name.
 	Rule     *approve.SigningRule `json:"rule,omitempty"`
 	PaperKey approve.Bytes        `json:"paper_key,omitempty"`
+	// Insist asks to remove a person or retire a passkey although that locks a
+	// signing rule. Without it, such a change is refused with HTTP status 428.
+	Insist bool `json:"insist,omitempty"`
 }

@@ -241,7 +241,7 @@ func TestSigningRules(t *testing.T) {
 	// Losing people never lowers the number.
 	signedBy(t, w, words("devices remove-person Cy"), ada, bo)
 	lower.Wait().Refused("stale")
-	signedBy(t, w, words("devices remove-person Bo"), ada, bo)
+	signedBy(t, w, words("devices remove-person Bo --insist"), ada, bo)
 	w.Run(words("rules remove admin")...).Refused("denied").Says("too few people")
 
 	// Doing less takes one owner, whatever the rule.

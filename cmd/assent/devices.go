@@ -46,9 +46,13 @@ func (a *app) devicesCommand() *cobra.Command {
 // alterCommand makes a command that asks for one step about one target.
 func (a *app) alterCommand(kind, use, short, sample string) *cobra.Command {
 	var flags askFlags
+	var insist bool
 	command := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: func(command *cobra.Command, args []string) error {
-		return a.alter(command.Context(), api.Alter{Kind: kind, Target: args[0]}, flags)
+		return a.alter(command.Context(), api.Alter{Kind: kind, Target: args[0], Insist: insist}, flags)
 	}}
+	if kind == approve.KindKeyRetire || kind == approve.KindPersonRemove {
+		command.Flags().BoolVar(&insist, "insist", false, "ask even if it locks a signing rule, which may be for good")
+	}
 	parent := "devices"
 	if kind == approve.KindRuleRemove {
 		parent = "rules"
@@ -90,10 +94,10 @@ func (a *app) stolenCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "stolen KEY --since WHEN",
 		Short: "Remove a passkey, and void what it granted since a point",
-		Long: `Remove a passkey and void every grant that it signed since WHEN, with the
-passkeys and machines that it admitted. Its revocations stay. Another passkey
-must sign. WHEN is a time ago (6h), a local date or time (2026-03-01 14:30),
-or "always".`,
+		Long: `Remove a passkey and void every grant that it signed since WHEN, with the people,
+passkeys and machines that it admitted; the request names them. Its revocations
+stay. Another passkey must sign. WHEN is a time ago (6h), a local date or time
+(2026-03-01 14:30), or "always".`,
 		Example: "  assent devices stolen Phone --since 6h",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {

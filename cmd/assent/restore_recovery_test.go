@@ -1,37 +1,22 @@
 package main
 
 import (
-	"crypto/ed25519"
-	"crypto/sha256"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/cmd/assent/internal/harness"
 )
 
 // recoverByAPI makes a paper key, and starts a recovery with it on a new phone.
 func recoverByAPI(t *testing.T, w *harness.World) {
-	public, paper, err := ed25519.GenerateKey(nil)
+	paper, phone := newPaper(t, w.Owner), harness.NewPhone(t, w.Origin)
+	link, err := openRecovery(phone, paper)
 	noError(t, err)
-	var setting api.Request
-	noError(t, w.Owner.Call("/v1/authority", api.Alter{Kind: approve.KindPaperSet, PaperKey: approve.Bytes(public)}, &setting))
-	noError(t, w.Owner.Approve(setting.URL))
-
-	phone := harness.NewPhone(t, w.Origin)
-	var challenge struct{ Nonce approve.Bytes }
-	noError(t, phone.Send("/v1/sessions/challenge", "", struct{}{}, &challenge))
-	proof := approve.SignProof(approve.ProofPaper, paper, sha256.Sum256(append([]byte("assent-sign-in-v1\n"), challenge.Nonce...)))
-	var started struct{ Request api.Request }
-	noError(t, phone.Send("/v1/recoveries", "", object{"nonce": challenge.Nonce, "proof": proof, "start": true}, &started))
-	link := started.Request.URL
 	noError(t, phone.Enrol(link, "Ada"))
-	view, err := phone.Read(link)
-	noError(t, err)
-	noError(t, phone.Submit(link, 0, approve.SignProof(approve.ProofPaper, paper, approve.StatementID(view.Options[0].Statement))))
+	signWithPaper(t, phone, paper, link)
 }
 
 func TestARecoveryInABackupWaitsAnotherDay(t *testing.T) {

@@ -99,9 +99,9 @@ func (s *State) theftOfDecision(d *Decision) string {
 
 // AfterTheft returns the state as it would be after a report of theft. It is only
 // for reading, and only until the next entry.
-func (s *State) AfterTheft(key string, since time.Time) *State {
+func (s *State) AfterTheft(keys []string, since time.Time) *State {
 	after := *s
-	after.authority = s.authority.Voiding([]string{key}, since)
+	after.authority = s.authority.Voiding(keys, since)
 	return &after
 }
 

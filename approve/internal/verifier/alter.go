@@ -10,6 +10,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/fold"
+	"example.com/assent/approve/internal/safeguard"
 )
 
 const (
@@ -42,7 +43,13 @@ func (v *Verifier) Alter(_ context.Context, caller Caller, in api.Alter) (api.Re
 		return api.Request{}, err
 	}
 	shown := api.Shown{Title: a.title, Facts: facts(v.describeAsker(caller.asker()), "This whole ledger", "From now on"), Notes: a.notes}
-	return v.open(ask{Asking: in.Asking, Asker: caller.asker(), Options: []draft{v.stepDraft(in.Kind, a.change, shown)}})
+	history := safeguard.Read(v.state.Authority())
+	showLosses(&shown, history.Now(), history.After(safeguard.Act{Kind: in.Kind, Change: a.change}))
+	theft := in.Kind == approve.KindKeyStolen
+	if theft {
+		v.showTheft(&shown, []string{a.change.Target}, a.change.Since)
+	}
+	return v.open(ask{Asking: in.Asking, Asker: caller.asker(), Warned: in.Insist || theft, Options: []draft{v.stepDraft(in.Kind, a.change, shown)}})
 }
 
 func (v *Verifier) alteration(caller Caller, in api.Alter) (alteration, error) {
@@ -61,7 +68,7 @@ func (v *Verifier) alteration(caller Caller, in api.Alter) (alteration, error) {
 		return v.ruleChange(in.Rule)
 	case approve.KindRuleRemove:
 		return alteration{approve.Change{Target: in.Target}, "Remove the signing rule " + in.Target,
-			noted("widen", "Where no other rule applies, one owner will be enough for what it covered.")}, nil
+			noted("widen", "Where no other rule applies, one owner will be enough for what it covered. What a team file asks under this name is refused until a rule has the name again.")}, nil
 	case approve.KindPaperSet:
 		return v.paperChange(caller, in.PaperKey)
 	case approve.KindRecoveryCancel:
@@ -93,6 +100,9 @@ func (v *Verifier) ruleChange(asked *approve.SigningRule) (alteration, error) {
 			notes = append(notes, noted("info", "Until now: %s", v.describeRule(before))...)
 		}
 	}
+	if needed := safeguard.Read(v.state.Authority()).Now().Indispensable(rule); len(needed) > 0 {
+		notes = append(notes, noted("warn", "The rule has no one to spare. If %s loses every passkey and has no paper key, it locks: what it covers is refused, and so is changing it.", strings.Join(needed, " or "))...)
+	}
 	return alteration{approve.Change{Rule: &rule}, "Set the signing rule " + rule.Name, notes}, nil
 }
 
@@ -101,23 +111,11 @@ func (v *Verifier) describeRule(rule approve.SigningRule) string {
 	for i, id := range rule.People {
 		people[i] = v.personName(id)
 	}
-	covered := []string{"what a team file asks under this name"}
-	for _, scope := range rule.Covers {
-		switch kind, name, _ := strings.Cut(scope, ":"); kind {
-		case "audience":
-			covered = append(covered, "commits for "+name)
-		case "team":
-			covered = append(covered, "the agreements of team "+name)
-		default:
-			covered = append(covered, "changes to people, passkeys and machines")
-		}
-	}
-	slices.Reverse(covered)
 	asker := "Whoever asks does not count."
 	if rule.AskerCounts {
 		asker = "Whoever asks counts."
 	}
-	return fmt.Sprintf("%d of %s must sign %s. %s", rule.Need, strings.Join(people, ", "), strings.Join(covered, "; "), asker)
+	return fmt.Sprintf("%d of %s must sign %s. %s", rule.Need, strings.Join(people, ", "), safeguard.Covered(rule), asker)
 }
 
 // paperChange is for the page alone: a paper key made on the agents' machine would be theirs.

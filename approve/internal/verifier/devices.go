@@ -2,14 +2,13 @@ package verifier
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/safeguard"
 	"example.com/assent/approve/internal/store"
 	"example.com/assent/webauthn"
 )
@@ -33,13 +32,13 @@ func (v *Verifier) Devices(context.Context, Caller, struct{}) (api.Devices, erro
 	}
 	v.mu.RLock()
 	defer v.mu.RUnlock()
-	authority := v.state.Authority()
+	authority, guard := v.state.Authority(), safeguard.New(v.state.Authority(), nil)
 	devices := api.Devices{
 		Machines: append([]approve.Machine{}, authority.Machines()...), Rules: append([]approve.SigningRule{}, authority.Rules()...),
 		Recoveries: append([]approve.Recovery{}, v.recoveries()...),
 	}
 	for _, person := range authority.People() {
-		devices.People = append(devices.People, api.Person{Person: person, Keys: v.keysOf(person.ID, uses), PaperKey: authority.HasPaperKey(person.ID)})
+		devices.People = append(devices.People, api.Person{Person: person, Keys: v.keysOf(person.ID, uses), PaperKey: guard.HasPaperKey(person.ID)})
 	}
 	return devices, nil
 }
@@ -51,7 +50,7 @@ func (v *Verifier) keysOf(person string, uses map[string]store.KeyUse) []api.Key
 		if _, live := v.state.Authority().Key(id); !live || added.Person != person {
 			continue
 		}
-		key := api.Key{ID: id, Handle: handleOf(added.Key), Name: added.Name, Origin: added.Origin, Added: added.at, Synced: added.Synced}
+		key := api.Key{ID: id, Handle: safeguard.Handle(added.Key), Name: added.Name, Origin: added.Origin, Added: added.at, Synced: added.Synced}
 		if use, used := uses[id]; used {
 			key.LastUsed, key.Synced = use.Time, use.Synced
 		}
@@ -77,18 +76,12 @@ func (v *Verifier) addedKeys() []addedKey {
 	return keys
 }
 
-// handleOf is short, and unlike an id never starts with a dash.
-func handleOf(key approve.Key) string {
-	digest := sha256.Sum256(key.ID)
-	return hex.EncodeToString(digest[:4])
-}
-
 // keyNamed finds a passkey by id, handle or name. A removed one is found only by
 // id or handle, since its theft may come to light later.
 func (v *Verifier) keyNamed(name string) (addedKey, error) {
 	return one("passkey", name, v.addedKeys(), func(k addedKey) bool {
 		_, live := v.state.Authority().Key(k.ID.String())
-		return k.ID.String() == name || handleOf(k.Key) == strings.ToLower(name) || live && strings.EqualFold(k.Name, name)
+		return k.ID.String() == name || safeguard.Handle(k.Key) == strings.ToLower(name) || live && strings.EqualFold(k.Name, name)
 	})
 }
 

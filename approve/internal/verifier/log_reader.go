@@ -130,12 +130,20 @@ func (v *Verifier) damagedItem(position, span int64, what string) *logItem {
 func (v *Verifier) actionItem(position int64, r activity.Record) *logItem {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
+	decliner, declined := strings.CutPrefix(r.Action, declinedBy)
+	if declined {
+		r.Action = "request"
+	}
 	target, arguments := payload.SplitLogged(r.Action, r.Target)
 	item := v.askedItem(r.Asker, api.LogLine{
 		Source: sourceActivity, Position: position, Time: r.Time, By: v.describeAsker(r.Asker), How: "told", Result: r.Result,
 		Title: strings.TrimSpace(r.Action + " " + target + " " + arguments), Agreement: r.Agreement,
 		Kind: r.Action, Target: target, Arguments: arguments, Reason: r.Reason, Project: r.Project, Count: r.Count, Cost: r.Cost,
 	})
+	if declined {
+		person, _ := v.personNamed(decliner, "")
+		item.By, item.people = item.By+", declined by "+decliner, append(item.people, approve.Person{ID: person.ID, Name: decliner})
+	}
 	if r.Asker.Claimed {
 		item.How = "claimed"
 	}

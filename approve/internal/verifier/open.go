@@ -8,6 +8,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/safeguard"
 	"example.com/assent/approve/internal/store"
 )
 
@@ -35,6 +36,8 @@ type ask struct {
 	Question string
 	// Private keeps it from everyone on the page but the person who asked.
 	Private bool
+	// Warned is as in a request.
+	Warned bool
 }
 
 // open puts a question to the owner. It refuses one that could never land.
@@ -49,7 +52,7 @@ func (v *Verifier) open(a ask) (api.Request, error) {
 	if err != nil {
 		return api.Request{}, err
 	}
-	r.Default, r.Question, r.Private = a.Default, a.Question, a.Private
+	r.Default, r.Question, r.Private, r.Warned = a.Default, a.Question, a.Private, a.Warned
 	attachments, err := v.offer(r, a.Options, a.Reason)
 	if err != nil {
 		return api.Request{}, err
@@ -128,7 +131,7 @@ func (v *Verifier) checkMeetable(r *request, o option) error {
 		return err
 	}
 	if quorum.Missing > 0 && len(quorum.Open) == 0 {
-		return approve.Denied.Refuse("An owner must mend the signing rule, or add the people it names.", "too few people can sign this: %v", quorum.Err())
+		return approve.Denied.Refuse(safeguard.Read(v.state.Authority()).WayOut(r.Kind, quorum.Err()), "too few people can sign this: %v", quorum.Err())
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/safeguard"
 	"example.com/assent/webauthn"
 )
 
@@ -30,9 +31,14 @@ type pairing struct {
 	Machine   *approve.Machine `json:"machine,omitempty"`
 	Reason    string           `json:"reason,omitempty"`
 	Key       *approve.Key     `json:"key,omitempty"`
-	// Lost and Since are set in a recovery.
-	Lost  []string  `json:"lost,omitempty"`
-	Since time.Time `json:"since,omitzero"`
+	// Paper, Lost and Since are set in a recovery.
+	Paper approve.Bytes `json:"paper,omitempty"`
+	Lost  []string      `json:"lost,omitempty"`
+	Since time.Time     `json:"since,omitzero"`
+}
+
+func (p *pairing) claim() safeguard.Claim {
+	return safeguard.Claim{Person: p.Person.ID, Paper: p.Paper, Lost: p.Lost, Since: p.Since}
 }
 
 // made reports whether this pairing made the passkey. It may be called on nil.
@@ -153,6 +159,9 @@ func (v *Verifier) OfferKey(_ context.Context, caller Caller, in NewKey) (View, 
 	if r.pairingStep() != stepCreate {
 		return View{}, approve.Stale.Refuse("If that was not you, decline it. Run `assent pair` for a new link.", "this link has already been used to create a passkey")
 	}
+	if err := checkAnswerer(guardOf(v.state, v.requests), caller, r, approve.Quorum{}); err != nil {
+		return View{}, err
+	}
 	p := *r.Pairing
 	made, err := webauthn.Enrol(p.Challenge, p.RPID, p.Origin, in.ClientDataJSON, in.AttestationObject)
 	if err != nil {
@@ -184,7 +193,7 @@ func (v *Verifier) pairingDraft(r *request) draft {
 		change.Person, change.Machine, change.VerifierKey = &p.Person, p.Machine, v.keys.current.public()
 		power = "From now on, nothing is granted here without this passkey."
 	case approve.KindRecoveryStart:
-		change.Lost, change.Since, power = p.Lost, p.Since, v.describeRecovery(p.Lost, p.Since)
+		change.Lost, change.Since, power = p.Lost, p.Since, "In 24 hours this passkey is added, and will sign as "+p.Person.Name+"."
 	case approve.KindPersonAdd:
 		change.Person = &p.Person
 		power = p.Person.Name + " will be able to sign where a signing rule names them."
@@ -192,11 +201,15 @@ func (v *Verifier) pairingDraft(r *request) draft {
 			power = p.Person.Name + " will be an owner, able to grant and revoke as you can."
 		}
 	}
-	return v.stepDraft(r.Kind, change, api.Shown{
+	shown := api.Shown{
 		Title: r.Title,
 		Facts: []api.Fact{{Label: "Who", Value: p.Person.Name}, {Label: "Passkey", Value: p.Key.Name}, {Label: "Where", Value: p.Origin}, {Label: "For how long", Value: "Until it is removed"}},
 		Notes: []api.Note{{Tone: "widen", Text: power}},
-	})
+	}
+	if r.Kind == approve.KindRecoveryStart {
+		v.showRecovery(&shown, p)
+	}
+	return v.stepDraft(r.Kind, change, shown)
 }
 
 // stepDraft is the draft of the next step of the authority chain.

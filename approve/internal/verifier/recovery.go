@@ -2,13 +2,12 @@ package verifier
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/safeguard"
 )
 
 // Recover is a sign-in by paper key. With Start it opens the recovery.
@@ -57,26 +56,42 @@ func (v *Verifier) Recover(_ context.Context, _ Caller, in Recover) (Recovering,
 	if !in.Since.IsZero() && (len(in.Lost) == 0 || in.Since.After(v.now())) {
 		return Recovering{}, api.Invalid("Name the stolen passkey, and a time in the past.", "the point of the theft makes no sense")
 	}
-	admission, err := v.openPairing(api.Asking{}, approve.Asker{Person: person.ID}, approve.KindRecoveryStart, "Recover "+person.Name+" with the paper key",
-		pairing{Person: person, Lost: in.Lost, Since: in.Since.UTC().Truncate(time.Millisecond)})
+	guard := guardOf(v.state, v.requests)
+	p := pairing{Person: person, Paper: guard.PaperBehind(in.challenge(), in.Proof), Lost: in.Lost, Since: in.Since.UTC().Truncate(time.Millisecond)}
+	if err := guard.CheckClaim(p.claim()); err != nil {
+		return Recovering{}, err
+	}
+	for _, earlier := range v.requests {
+		if earlier.Kind != approve.KindRecoveryStart || !slices.Equal(earlier.Pairing.Paper, p.Paper) {
+			continue
+		}
+		if _, err := v.closeRequest(earlier, api.Withdrawn, approve.Declined.Refuse("Go on with the newer one.", "the same paper key began another recovery")); err != nil {
+			return Recovering{}, err
+		}
+	}
+	admission, err := v.openPairing(api.Asking{}, approve.Asker{Person: person.ID}, approve.KindRecoveryStart, "Recover "+person.Name+" with the paper key", p)
 	out.Request = &admission.Request
 	return out, err
 }
 
-func (v *Verifier) describeRecovery(lost []string, since time.Time) string {
-	text := "In 24 hours this passkey is added"
-	var named []string
-	for _, id := range lost {
-		key, _ := v.state.Authority().Key(id)
-		named = append(named, key.Name)
+// showRecovery adds what a recovery ends, and who can stop it.
+func (v *Verifier) showRecovery(shown *api.Shown, p *pairing) {
+	history := safeguard.Read(v.state.Authority())
+	now, after := history.Now(), history.AfterRecovery(p.claim(), *p.Key)
+	if len(p.Lost) > 0 {
+		shown.Notes = append(shown.Notes, noted("narrow", "The lost passkeys end then. Until then they can still revoke and stop, but grant nothing and admit no one.")...)
 	}
-	if len(named) > 0 {
-		text += " in place of " + strings.Join(named, ", ")
+	if history.Overrules(p.claim()) {
+		shown.Notes = append(shown.Notes, noted("warn", "A lost passkey made a newer paper key, which stops working. This one lapses 7 days after that was made, so make a new one when you are back in.")...)
 	}
-	if !since.IsZero() {
-		text += fmt.Sprintf(", whose grants since %s become void", since.Format(minuteLayout))
+	showLosses(shown, now, after)
+	if others := now.Outliving(after); len(others) > 0 {
+		shown.Notes = append(shown.Notes, noted("warn", "Any passkey that stays can cancel. If you do not know one of them, start again and give a point of theft before it was added.")...)
+		addList(shown, "Passkeys that stay", others)
 	}
-	return text + ". Until then, any other passkey can cancel."
+	if !p.Since.IsZero() {
+		v.showTheft(shown, p.Lost, p.Since)
+	}
 }
 
 // waitAfterRestore gives the owner the day again, since the backup may lack her cancelling.
@@ -101,7 +116,9 @@ func (v *Verifier) finishDueRecoveries() {
 	for _, recovery := range due {
 		v.mu.Lock()
 		title := "Finish the recovery of " + v.personName(recovery.Key.Person)
-		if _, err := v.tell(approve.Asker{}, v.stepDraft(approve.KindRecoveryFinish, approve.Change{Target: recovery.ID}, api.Shown{Title: title})); err != nil {
+		if !safeguard.New(v.state.Authority(), nil).MayFinish(recovery.ID) {
+			v.config.Log.Debug("a due recovery must not finish", "recovery", recovery.ID)
+		} else if _, err := v.tell(approve.Asker{}, v.stepDraft(approve.KindRecoveryFinish, approve.Change{Target: recovery.ID}, api.Shown{Title: title})); err != nil {
 			v.config.Log.Debug("a due recovery was not finished", "error", err)
 		}
 		v.mu.Unlock()

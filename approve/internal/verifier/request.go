@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/subtle"
 	"encoding/json"
@@ -16,6 +17,10 @@ import (
 
 // keepClosed is how long a closed request can still say what became of it.
 const keepClosed = 7 * 24 * time.Hour
+
+// declinedBy starts an activity record's action, and a name ends it. There every
+// level of detail but counts keeps the name, and earlier versions can read the record.
+const declinedBy = "request declined by "
 
 // A request is a question to the owner. It is stored as JSON, and replaced
 // rather than altered, so that a failed write leaves it as it was.
@@ -39,6 +44,11 @@ type request struct {
 	Question string `json:"question,omitempty"`
 	// Private keeps it from everyone on the page but the person who asked.
 	Private bool `json:"private,omitempty"`
+	// Warned is set for a report of theft that names what it ends, and for a
+	// removal whose asker insists on it although it locks a signing rule.
+	Warned bool `json:"warned,omitempty"`
+	// DeclinedBy names the person who declined it while signed in.
+	DeclinedBy string `json:"declined_by,omitempty"`
 	// Bytes is the size of its attachments.
 	Bytes int `json:"bytes"`
 
@@ -96,8 +106,12 @@ func (v *Verifier) closeRequest(r *request, state string, why *approve.Refusal) 
 	err := v.store.Write(func(tx store.Tx) error { return v.saveRequest(tx, closed) })
 	v.publish(closed)
 	// Strangers must not fill the log, and a private request is no one else's to read.
-	if r.Asker != (approve.Asker{}) && !r.Private {
-		v.note(action{Asker: r.Asker, Kind: "request", Target: publicTitle(r.Kind, r.Title), Result: api.ResultRefused, Reason: approve.Reason(state)})
+	if (r.Asker != (approve.Asker{}) || r.DeclinedBy != "") && !r.Private {
+		kind := "request"
+		if state == api.Declined {
+			kind = declinedBy + cmp.Or(r.DeclinedBy, "someone who had its link")
+		}
+		v.note(action{Asker: r.Asker, Kind: kind, Target: publicTitle(r.Kind, r.Title), Result: api.ResultRefused, Reason: approve.Reason(state)})
 	}
 	if err != nil {
 		return closed, notWritten(err)
@@ -153,7 +167,8 @@ func (c Caller) mayRead(r *request) bool {
 	case Link:
 		return subtle.ConstantTimeCompare([]byte(c.secret), []byte(r.Secret)) == 1
 	case Session:
-		return !r.Private || r.Asker.Person == c.Person
+		// A lost phone may be signed in, and must not get at the recovery that replaces it.
+		return r.Kind != approve.KindRecoveryStart && (!r.Private || r.Asker.Person == c.Person)
 	case Machine:
 		return r.Asker.Machine == c.Machine
 	case Seat:

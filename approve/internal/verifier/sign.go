@@ -8,6 +8,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/fold"
+	"example.com/assent/approve/internal/safeguard"
 	"example.com/assent/approve/internal/store"
 )
 
@@ -24,7 +25,18 @@ func (v *Verifier) weigh(r *request, o option) (*fold.Entry, approve.Quorum, err
 		_, live := v.state.Authority().Key(p.CredentialID.String())
 		return p.Type == approve.ProofPasskey && !live && !r.Pairing.made(p.CredentialID)
 	})
-	return v.weighProofs(o.Statement, proofs)
+	if len(proofs) > 0 {
+		act, err := safeguard.ActOf(o.Statement)
+		if err != nil {
+			return nil, approve.Quorum{}, err
+		}
+		proofs = guardOf(v.state, v.requests).Counting(act, proofs)
+	}
+	e, quorum, err := v.weighProofs(o.Statement, proofs)
+	if err == nil && e.IsStep() {
+		err = checkStep(v.state, r, e)
+	}
+	return e, quorum, err
 }
 
 func (v *Verifier) weighProofs(statement approve.Bytes, proofs []approve.Proof) (*fold.Entry, approve.Quorum, error) {
@@ -78,6 +90,9 @@ func (v *Verifier) addProof(r *request, in Signature) (*request, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkProof(guardOf(v.state, v.requests), o.Statement, others, in.Proof); err != nil {
+		return nil, err
+	}
 	helps := proves || slices.ContainsFunc(lacking.Open, func(k approve.Key) bool { return bytes.Equal(k.ID, in.Proof.CredentialID) })
 	if quorum.Missing > 0 && !helps {
 		return nil, approve.Denied.Refuse("Pass the request to someone who is needed.",
@@ -115,16 +130,31 @@ type RequestID struct {
 	ID string `param:"id" json:"-"`
 }
 
-// Decline closes a request on the owner's behalf. Saying no needs no passkey.
+// Decline closes a request with a no, which needs no passkey. It is for whoever holds
+// the link, an owner, the asker, or someone whose signature would count.
 func (v *Verifier) Decline(_ context.Context, caller Caller, in RequestID) (View, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	r, err := v.requestFor(caller, in.ID)
+	if err != nil {
+		return View{}, err
+	}
+	if r.State != api.Pending {
+		return v.view(r, caller, false)
+	}
+	if err := checkAnswerer(guardOf(v.state, v.requests), caller, r, v.quorumOf(r)); err != nil {
+		return View{}, err
+	}
+	declined, why := *r, "the request was declined"
+	if caller.Role == Session {
+		declined.DeclinedBy = v.personName(caller.Person)
+		why += " by " + declined.DeclinedBy
+	}
 	next := "Talk to the owner before you ask again."
 	if v.state.Head().Size == 0 {
 		next = "Run `assent init` to pair again."
 	}
-	r, err := v.refuse(caller, in.ID, api.Declined, approve.Declined.Refuse(next, "the request was declined"))
-	if err != nil {
+	if r, err = v.closeRequest(&declined, api.Declined, approve.Declined.Refuse(next, "%s", why)); err != nil {
 		return View{}, err
 	}
 	return v.view(r, caller, false)
@@ -134,19 +164,14 @@ func (v *Verifier) Decline(_ context.Context, caller Caller, in RequestID) (View
 func (v *Verifier) Withdraw(_ context.Context, caller Caller, in RequestID) (api.Request, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	r, err := v.refuse(caller, in.ID, api.Withdrawn, approve.Declined.Refuse("Ask again if it is still wanted.", "the request was withdrawn"))
+	r, err := v.requestFor(caller, in.ID)
+	if err == nil && r.State == api.Pending {
+		r, err = v.closeRequest(r, api.Withdrawn, approve.Declined.Refuse("Ask again if it is still wanted.", "the request was withdrawn"))
+	}
 	if err != nil {
 		return api.Request{}, err
 	}
 	return v.forAsker(r), nil
-}
-
-func (v *Verifier) refuse(caller Caller, id, state string, why *approve.Refusal) (*request, error) {
-	r, err := v.requestFor(caller, id)
-	if err != nil || r.State != api.Pending {
-		return r, err
-	}
-	return v.closeRequest(r, state, why)
 }
 
 // Waiting names a request, and how much of its progress the caller has seen.

@@ -3,6 +3,7 @@ package verifier
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/assent/approve"
@@ -71,6 +72,10 @@ func (v *Verifier) view(r *request, caller Caller, brief bool) (View, error) {
 		ID: r.ID, Kind: r.Kind, Title: r.Title, State: r.State, Deadline: r.Deadline, Now: v.now(), Refusal: r.Refusal,
 		Default: r.Default, Keys: viewKeys(quorum.Open), SignedBy: append([]string{}, r.SignedBy...), Need: len(r.SignedBy) + quorum.Missing,
 		Ledger: v.state.Authority().Ledger(), Head: v.state.Head(), Pairing: v.viewPairing(r),
+	}
+	if view.Pairing != nil && caller.Role == Session {
+		// With the link's secret, someone who may not decline could do so namelessly.
+		view.Pairing.ApproveURL, _, _ = strings.Cut(view.Pairing.ApproveURL, "#")
 	}
 	if r.State == api.Pending {
 		if state, why := v.lapse(r); why != nil {

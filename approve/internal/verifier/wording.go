@@ -43,8 +43,9 @@ func (v *Verifier) wording(n notice) (m outbox.Message, worth bool) {
 }
 
 func (v *Verifier) requestWording(r *request) (outbox.Message, bool) {
-	// Someone who is alone and on the page is looking at their own request.
-	if r.Asker.Machine == "" && r.Asker.Person != "" && len(v.state.Authority().People()) == 1 {
+	// Someone who is alone and on the page is looking at their own request. A
+	// recovery is for the paper key alone to sign, and is told of when it starts.
+	if r.Kind == approve.KindRecoveryStart || r.Asker.Machine == "" && r.Asker.Person != "" && len(v.state.Authority().People()) == 1 {
 		return outbox.Message{}, false
 	}
 	return outbox.Message{

@@ -1,6 +1,6 @@
 // What the sections about passkeys, people, machines and recovery share.
 
-import { api, button, openRequest } from "../kit.js";
+import { actions, api, button, el, Failure, note, openRequest } from "../kit.js";
 
 /**
  * @typedef {object} Devices
@@ -22,13 +22,43 @@ export function personName({ people }, id) {
 
 /**
  * Changes nothing by itself: it opens a request, to be read and signed.
- * @param {{kind: string, target?: string, since?: string, paper_key?: string}} change
+ * @param {{kind: string, target?: string, since?: string, paper_key?: string, insist?: boolean}} change
  */
 export async function askFor(change) {
   openRequest(await api("POST", "/v1/authority", change));
 }
 
+/** The verifier's answer to a change that would lock a signing rule. */
+const mustInsist = 428;
+
 /** @param {string} label @param {string} about @param {{kind: string, target?: string}} change */
 export function changeButton(label, about, change) {
-  return button(label, () => askFor(change), { style: "danger", about, key: JSON.stringify(change) });
+  const element = button(label, ask, { style: "danger", about, key: JSON.stringify(change) });
+  async function ask() {
+    try {
+      await askFor(change);
+    } catch (error) {
+      if (!(error instanceof Failure) || error.status !== mustInsist) throw error;
+      offerToInsist(element, error.message, () => askFor({ ...change, insist: true }));
+    }
+  }
+  return element;
+}
+
+/** @param {HTMLElement} pressed @param {string} warning @param {() => Promise<void>} insist */
+function offerToInsist(pressed, warning, insist) {
+  document.getElementById("insist")?.remove();
+  function leave() {
+    card.remove();
+    pressed.focus();
+  }
+  const card = el(
+    "div",
+    { id: "insist", class: "form", role: "alert", tabindex: "-1" },
+    note("warn", warning),
+    el("p", { class: "detail" }, "To avoid that, first change the rule with the command “assent rules set”, while its people can still sign."),
+    actions(button("Leave it", leave), button("Lock the rule anyway", insist, { style: "danger" })),
+  );
+  pressed.closest("li, section")?.append(card);
+  card.focus();
 }

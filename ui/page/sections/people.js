@@ -50,7 +50,7 @@ function showTheftForm(place, target) {
     if (!since.time()) throw new Failure("Choose a time.", "If you are unsure, choose an earlier one.");
     return askFor({ kind: "key.stolen", target, since: since.time() });
   }
-  const effect = "What it granted after that time becomes void, with any passkey it admitted. Its revocations stay.";
+  const effect = "What it granted after that time becomes void, with the people, passkeys and machines it admitted. You read the list before you sign. Its revocations stay.";
   fill(place, el("div", { class: "form" }, since.element, el("p", { class: "detail" }, effect), button("Continue", report, { style: "primary" })));
   since.input.focus();
 }

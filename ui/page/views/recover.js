@@ -73,7 +73,7 @@ function showWhatIsLost(key, { person, keys }) {
     title: "Recover",
     main: [
       el("h1", {}, "Which passkeys are lost?"),
-      el("p", { class: "lede" }, `This is the paper key of ${person.name}. The passkeys you tick are removed; any other can cancel the recovery.`),
+      el("p", { class: "lede" }, `This is the paper key of ${person.name}. The passkeys you tick stop granting at once, and are then removed. Any other can cancel the recovery, so tick those you do not know too.`),
       rows.length > 0 && el("ul", { class: "card rows" }, rows),
       el("div", { class: "card form" }, since.element, el("p", { class: "detail" }, "What they granted after that time becomes void.")),
     ],

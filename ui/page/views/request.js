@@ -42,7 +42,8 @@ export async function showRequest({ id, secret }, signal) {
   async function send(step, body) {
     steps++;
     try {
-      view = await api("POST", `${path}/${step}`, body, { secret });
+      const post = () => api("POST", `${path}/${step}`, body, { secret });
+      view = await (step === "decline" && secret && hasSession() ? declineByName(path, post) : post());
       signedHere ||= step === "sign";
       declinedHere ||= step === "decline";
     } catch (error) {
@@ -86,6 +87,19 @@ export async function showRequest({ id, secret }, signal) {
     await pause(pollMillis, signal);
     if (!document.hidden && view.state === "pending") await poll();
   }
+}
+
+/**
+ * Declines as the person who is signed in, so that the log can name them.
+ * @param {string} path
+ * @param {() => Promise<RequestView>} byLink Serves if the sign-in has ended, or cannot see the request.
+ * @returns {Promise<RequestView>}
+ */
+function declineByName(path, byLink) {
+  return api("POST", `${path}/decline`, {}).catch((error) => {
+    if (![401, 404].includes(asFailure(error).status)) throw error;
+    return byLink();
+  });
 }
 
 /** @param {RequestView} view */
