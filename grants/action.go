@@ -24,7 +24,7 @@ type Place struct {
 	Temp []string `json:"temp,omitempty"`
 	// State is $ASSENT_HOME.
 	State string `json:"state,omitempty"`
-	// Settings maps ".claude" or ".codex" to the folder that a variable puts in its place.
+	// Settings maps ".claude", ".codex" or ".gemini" to the folder that a variable puts in its place.
 	Settings map[string]string `json:"settings,omitempty"`
 }
 

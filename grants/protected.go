@@ -42,6 +42,11 @@ func (j *judgement) protects(file shell.File) bool {
 	if name := path.Base(strings.ToLower(file.Real)); slices.Contains([]string{".claude", ".codex", ".gemini", ".cursor", ".agents"}, name) {
 		return j.outer == nil || j.outer.Program() != "mkdir"
 	}
+	for _, moved := range j.seen.Place.Settings {
+		if file.Real == moved || file.Tree && paths.WithinFold(file.Real, moved) {
+			return j.outer == nil || j.outer.Program() != "mkdir"
+		}
+	}
 	return file.Tree && slices.ContainsFunc(j.signedFiles(file.Real), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
 }
 

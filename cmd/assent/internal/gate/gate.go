@@ -54,6 +54,9 @@ func place(c *client.Client, p project.Project) grants.Place {
 			place.Settings[moved[0]] = folder
 		}
 	}
+	if home := os.Getenv("GEMINI_CLI_HOME"); home != "" {
+		place.Settings[".gemini"] = filepath.Join(home, ".gemini")
+	}
 	// A contained seat may have neither folder, and then cannot reach them.
 	place.Home, _ = os.UserHomeDir()
 	place.State, _ = home.Dir()
