@@ -45,8 +45,8 @@ func TestOnlyWhatMayGiveMoreTakesNewSemantics(t *testing.T) {
 	for lists, want := range map[string]int{
 		`allow: {shell: ["git status *", "git push origin feature/*"]}, ask: {shell: ["git push *"]}`: Semantics,
 		`deny: {tool: ["Bash(git push:*)"], read: [/.env]}`:                                           Semantics,
-		`allow: {tool: [mcp__docs]}`:          SemanticsAsMeant,
-		`ask: {shell: ["git checkout -- *"]}`: SemanticsAsMeant,
+		`allow: {tool: [mcp__docs]}`:                                                                  SemanticsAsMeant,
+		`ask: {shell: ["git checkout -- *"]}`:                                                         SemanticsAsMeant,
 	} {
 		if got := parsed(t, teamWith(ModePrompt, lists)).Semantics; got != want {
 			t.Errorf("%s: got semantics %d", lists, got)
