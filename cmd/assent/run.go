@@ -201,6 +201,13 @@ func (r *seatRun) snapshot(ctx context.Context) error {
 		return err
 	}
 	defer store.Close()
+	unfinished, err := store.Recover(ctx)
+	if err != nil {
+		return err
+	}
+	if r.sayKept(unfinished); unfinished.Before != "" {
+		r.say("%s An undo of this folder was not finished. The folder as it was before that is in the snapshot %s.", paint(yellow, "!"), unfinished.Before)
+	}
 	taken, err := store.Take(ctx, r.ID, "before the run of "+r.name)
 	if err != nil {
 		return err

@@ -4,24 +4,25 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
-	"slices"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"example.com/assent/approve"
-	"example.com/assent/cmd/assent/internal/contain"
-	"example.com/assent/cmd/assent/internal/launch"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/snapshot"
+	"example.com/assent/cmd/assent/internal/supervise"
+	"example.com/assent/cmd/assent/internal/undo"
 )
 
-type undoFlags struct{ list, dryRun, yes bool }
+// maxGoneShown keeps a cleaned build folder from burying the preview.
+const maxGoneShown = 20
+
+type undoFlags struct{ list, dryRun, yes, thisFolder bool }
 
 func (a *app) undoCommand() *cobra.Command {
 	var flags undoFlags
@@ -32,7 +33,8 @@ func (a *app) undoCommand() *cobra.Command {
 before a run. The present state is saved first, so an undo can be undone.
 Commits, branches and files that git ignores stay as they are.
 
-RUN defaults to the newest snapshot of this folder.`,
+RUN defaults to the newest snapshot of this folder. After an undo that was
+interrupted, the same command finishes it.`,
 		Example: `  assent undo
   assent undo --list
   assent undo 3f9a2c --yes`,
@@ -44,6 +46,7 @@ RUN defaults to the newest snapshot of this folder.`,
 	command.Flags().BoolVar(&flags.list, "list", false, "list this folder's snapshots")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the preview and change nothing")
 	command.Flags().BoolVarP(&flags.yes, "yes", "y", false, "do not ask after the preview")
+	command.Flags().BoolVar(&flags.thisFolder, "this-folder", false, "put the files back even though another folder has replaced the saved one")
 	return command
 }
 
@@ -55,7 +58,7 @@ func (a *app) undo(ctx context.Context, id string, flags undoFlags) error {
 	if err != nil {
 		return err
 	}
-	found, err := findSnapshots(state, id)
+	found, err := undo.Find(state, ".", id)
 	switch {
 	case err != nil:
 		return err
@@ -67,12 +70,16 @@ func (a *app) undo(ctx context.Context, id string, flags undoFlags) error {
 	case len(found) == 0 || id != "" && len(found) > 1:
 		return usagef("`assent undo --list` shows the ids.", "%d snapshots have an id that starts with %q", len(found), id)
 	}
-	target := found[0]
-	around, _ := project.Find(state, target.Folder, nil) // a run may have deleted the team file
-	if err := errors.Join(a.mayUndo(ctx, state, target.Folder), launch.DistrustPath(append(launch.Checkouts(around), target.Folder))); err != nil {
+	u := undo.Undo{State: state, Target: found[0], AnyFolder: flags.thisFolder}
+	if id == "" {
+		if u.Target, err = undo.Default(state, found); err != nil {
+			return err
+		}
+	}
+	if err := a.mayUndo(ctx, state, u.Target.Folder); err != nil {
 		return err
 	}
-	return a.undoTo(ctx, state, target, flags)
+	return a.undoTo(ctx, u, flags)
 }
 
 // mayUndo needs no verifier for the owner. A seat needs the team command.
@@ -87,50 +94,53 @@ func (a *app) mayUndo(ctx context.Context, state, folder string) error {
 	return err
 }
 
-func (a *app) undoTo(ctx context.Context, state string, target snapshot.Snapshot, flags undoFlags) error {
-	plan, err := planUndo(ctx, state, target)
+func (a *app) undoTo(ctx context.Context, u undo.Undo, flags undoFlags) error {
+	plan, err := u.Preview(ctx)
 	if err != nil {
 		return err
 	}
-	if len(plan.Changes) == 0 || flags.dryRun {
-		a.previewUndo(target, plan)
+	if flags.dryRun || len(plan.Changes) == 0 && !plan.Resumes() {
+		a.previewUndo(plan)
 		return nil
 	}
-	if err := checkIdle(state, target.Folder); err != nil {
+	if err := u.CheckIdle(); err != nil {
 		return err
 	}
-	a.previewUndo(target, plan)
-	if err := a.confirmUndo(flags); err != nil {
-		return err
-	}
-	return a.applyUndo(ctx, state, target, plan)
-}
-
-func checkIdle(state, folder string) error {
-	if run := launch.Busy(state, folder); run != "" {
-		return approve.Denied.Refuse("End it first, or use `assent stop`.", "the run %s is still working in %s", run, folder)
-	}
-	return nil
-}
-
-// findSnapshots returns those whose id starts so or, without an id, those of the current folder or project.
-func findSnapshots(state, id string) ([]snapshot.Snapshot, error) {
-	all, err := snapshot.List(state)
-	if err != nil {
-		return nil, err
-	}
-	here, err := project.Resolve(".")
-	if err != nil {
-		return nil, err
-	}
-	around, _ := project.Find(state, here, nil) // a run may have deleted the team file
-	return slices.DeleteFunc(all, func(s snapshot.Snapshot) bool {
-		if id != "" {
-			return !strings.HasPrefix(s.ID, strings.ToLower(id))
+	a.previewUndo(plan)
+	if len(plan.Changes) > 0 {
+		if err := a.confirmUndo(flags); err != nil {
+			return err
 		}
-		its, _ := project.Find(state, s.Folder, nil)
-		return its != around || !contain.Within(s.Folder, here) && !contain.Within(here, s.Folder)
-	}), err
+	}
+	ctx, stop := signal.NotifyContext(ctx, supervise.Heeded(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)...)
+	defer stop()
+	return u.Apply(ctx, plan, func(outcome snapshot.Outcome, complete bool) {
+		if a.sayKept(outcome); !complete {
+			return
+		}
+		except := ""
+		if len(plan.Left)+len(plan.Gone)+len(outcome.Newer) > 0 {
+			except = ", except for what stays or is gone"
+		}
+		a.done(object{
+			"status": "ok", "id": u.Target.ID, "changed": len(plan.Changes) - len(outcome.Newer), "undo": outcome.Before,
+			"late": append([]snapshot.LateFile{}, outcome.Late...), "held": append([]string{}, outcome.Held...), "newer": append([]string{}, outcome.Newer...),
+		}, "Put back%s. To undo this: assent undo %s", except, outcome.Before)
+	})
+}
+
+// sayKept says where the files are that no preview could name.
+func (a *app) sayKept(outcome snapshot.Outcome) {
+	mark := paint(yellow, "!")
+	for _, late := range outcome.Late {
+		a.say("%s %s was saved after the undo began. That version is kept, and comes back with: assent undo %s", mark, late.Path, late.ID)
+	}
+	for _, path := range outcome.Held {
+		a.say("%s A file was open in a program, or could not go into a snapshot. It is now %s", mark, path)
+	}
+	for _, name := range outcome.Newer {
+		a.say("%s %s was saved just as it was being put back, and stays as it was saved.", mark, name)
+	}
 }
 
 func (a *app) listSnapshots(all []snapshot.Snapshot) {
@@ -144,24 +154,27 @@ func (a *app) listSnapshots(all []snapshot.Snapshot) {
 	}
 }
 
-func planUndo(ctx context.Context, state string, target snapshot.Snapshot) (snapshot.Plan, error) {
-	store, err := snapshot.Open(ctx, state, target.Folder)
-	if err != nil {
-		return snapshot.Plan{}, err
+func (a *app) previewUndo(plan snapshot.Plan) {
+	target := plan.Target
+	a.emit(object{
+		"status": "preview", "id": target.ID, "folder": target.Folder, "changes": append([]snapshot.Change{}, plan.Changes...),
+		"left": append([]string{}, plan.Left...), "gone": append([]string{}, plan.Gone...),
+		"only_copies": append([]string{}, plan.OnlyCopies...), "resumes": plan.Resumes(),
+	})
+	if plan.Resumes() {
+		a.print("An undo was interrupted. This is the rest of it.")
+	} else {
+		a.sayKept(plan.Unfinished)
 	}
-	defer store.Close()
-	return store.Plan(ctx, target)
-}
-
-func (a *app) previewUndo(target snapshot.Snapshot, plan snapshot.Plan) {
-	a.emit(object{"status": "preview", "id": target.ID, "folder": target.Folder, "changes": append([]snapshot.Change{}, plan.Changes...), "left": append([]string{}, plan.Left...), "gone": append([]string{}, plan.Gone...)})
 	a.print("Back to %s, %s (%s), in %s:", target.Label, clockTime(target.Time), target.ID, target.Folder)
 	colours := map[string]colour{snapshot.Restore: green, snapshot.Revert: yellow, snapshot.Remove: red}
 	for _, change := range plan.Changes {
 		a.print("  %s %s", paint(colours[change.Action], fmt.Sprintf("%-7s", change.Action)), change.Path)
 	}
-	if len(plan.Changes) == 0 {
+	if len(plan.Changes)+len(plan.Left)+len(plan.Gone) == 0 {
 		a.print("  no file differs")
+	} else if len(plan.Changes) == 0 {
+		a.print("  nothing to change")
 	}
 	if len(plan.Left) > 0 {
 		a.print("These stay as they are, since they are ignored, too large, unreadable or a new worktree:")
@@ -172,8 +185,17 @@ func (a *app) previewUndo(target snapshot.Snapshot, plan snapshot.Plan) {
 	if len(plan.Gone) > 0 {
 		a.print("These were not saved, and are gone. If one was moved, a file listed as `remove` may be its only copy:")
 	}
-	for _, name := range plan.Gone {
+	for _, name := range plan.Gone[:min(len(plan.Gone), maxGoneShown)] {
 		a.print("  %s %s", paint(red, "gone   "), name)
+	}
+	if more := len(plan.Gone) - maxGoneShown; more > 0 {
+		a.print("  and %d more, which --json lists", more)
+	}
+	if len(plan.OnlyCopies) > 0 {
+		a.print("These may have been moved here from a place that was not saved. Each may be the only copy, and only undoing the undo brings it back:")
+	}
+	for _, name := range plan.OnlyCopies {
+		a.print("  %s %s", paint(red, "only copy"), name)
 	}
 	switch {
 	case target.Commit == "":
@@ -197,31 +219,5 @@ func (a *app) confirmUndo(flags undoFlags) error {
 	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
 		return approve.Declined.Refuse("", "nothing was changed")
 	}
-	return nil
-}
-
-func (a *app) applyUndo(ctx context.Context, state string, target snapshot.Snapshot, previewed snapshot.Plan) error {
-	store, err := snapshot.Open(ctx, state, target.Folder)
-	if err != nil {
-		return err
-	}
-	defer store.Close()
-	if err := checkIdle(state, target.Folder); err != nil { // one may have started during the question
-		return err
-	}
-	plan, err := store.Plan(ctx, target)
-	if err != nil {
-		return err
-	}
-	if plan.Now.Tree != previewed.Now.Tree {
-		return approve.Changed.Refuse("Run it again for a new preview.", "the folder has changed since the preview, so nothing was changed")
-	}
-	random := make([]byte, 6)
-	rand.Read(random)
-	id := hex.EncodeToString(random)
-	if err := store.Apply(ctx, plan, id, "before the undo of "+target.ID); err != nil {
-		return fmt.Errorf("the undo is incomplete (`assent undo %s` reverses what was done):\n%w", id, err)
-	}
-	a.done(object{"status": "ok", "id": target.ID, "changed": len(plan.Changes), "undo": id}, "Put back. To undo this: assent undo %s", id)
 	return nil
 }

@@ -33,6 +33,8 @@ type Git struct {
 	Env []string
 	// Warnings, if set, gets what a command that succeeds prints on its standard error.
 	Warnings *strings.Builder
+	// Lock, if set, is open in git too, so that it stays locked if git outlives this process.
+	Lock *os.File
 }
 
 // Own returns a Git for a repository that Assent made. It reads no settings but that repository's.
@@ -52,6 +54,9 @@ func (g Git) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(inert, args)...)
 	cmd.Dir = g.Dir
 	cmd.WaitDelay = waitDelay
+	if g.Lock != nil {
+		cmd.ExtraFiles = []*os.File{g.Lock}
+	}
 	cmd.Env = slices.Concat(
 		slices.DeleteFunc(os.Environ(), redirectsGit),
 		[]string{"GIT_ALLOW_PROTOCOL=none", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"},

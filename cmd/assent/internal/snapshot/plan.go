@@ -2,8 +2,8 @@ package snapshot
 
 import (
 	"context"
-	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -32,26 +32,53 @@ type entry struct {
 
 // Plan is the way from the folder as it is now back to a snapshot.
 type Plan struct {
-	Now     Snapshot
-	Changes []Change
+	Target, Now Snapshot
+	Changes     []Change
 	// Left names what may have changed or is new, but cannot be saved as it is now and so stays.
 	Left []string
 	// Gone names what the snapshot could not save, and is no longer there.
 	Gone []string
+	// OnlyCopies names the changed files that seem to be older than the run, though the snapshot does not have them.
+	OnlyCopies []string
+	// Unfinished is the undo that was interrupted, if one was.
+	Unfinished Outcome
 }
 
-// Plan compares the folder with a snapshot. It changes nothing in the folder.
-func (s *Store) Plan(ctx context.Context, target Snapshot) (Plan, error) {
+// Resumes reports whether the plan is the rest of an interrupted undo.
+func (p Plan) Resumes() bool { return p.Unfinished.Target == p.Target.ID }
+
+// resumed is what has been done towards this plan already.
+func (p Plan) resumed() Outcome {
+	if p.Resumes() {
+		return p.Unfinished
+	}
+	return Outcome{}
+}
+
+// Plan compares the folder with the snapshot id, and changes none of the owner's files.
+// It refuses another folder than the one that was saved, unless anyFolder is set.
+func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan, err error) {
+	if plan.Unfinished, err = s.Recover(ctx); err != nil {
+		return plan, err
+	}
+	if plan.Target, err = s.Get(id); err != nil {
+		return plan, err
+	}
+	target := plan.Target
+	if !anyFolder && !plan.Resumes() {
+		if err := s.checkFolder(target); err != nil {
+			return plan, err
+		}
+	}
 	then, err := s.entries(ctx, target)
 	if err != nil {
-		return Plan{}, err
+		return plan, err
 	}
-	var plan Plan
-	var names []string // the snapshot's, which may be ignored by now
-	for name := range then {
-		names = append(names, name)
-	}
-	if plan.Now, err = s.read(ctx, names); err != nil {
+	err = s.allOrNothing(ctx, func() (err error) {
+		plan.Now, err = s.read(ctx, slices.Collect(maps.Keys(then))) // the snapshot's files may be ignored by now
+		return err
+	})
+	if err != nil {
 		return plan, err
 	}
 	now, err := s.entries(ctx, plan.Now)
@@ -74,8 +101,10 @@ func (s *Store) Plan(ctx context.Context, target Snapshot) (Plan, error) {
 		}
 	}
 	plan.Changes = append(plan.Changes, s.respelt(plan.Changes, then, now)...)
-	plan.Left, plan.Gone = append(unsaved(plan.Now, target, now), worktrees...), s.gone(target)
+	plan.Left = append(unsaved(plan.Now, target, now), worktrees...)
 	slices.SortFunc(plan.Changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	gone, missing := s.gone(target, then)
+	plan.Gone, plan.OnlyCopies = gone, s.onlyCopies(plan.Changes, target, then, now, missing)
 	return plan, nil
 }
 
@@ -97,13 +126,6 @@ func (s Snapshot) leftOut(name string) bool {
 
 func anyCovers(list []string, name string) bool {
 	return slices.ContainsFunc(list, func(listed string) bool { return covers(listed, name) })
-}
-
-func (s *Store) gone(snap Snapshot) []string {
-	return slices.DeleteFunc(slices.Concat(snap.Skipped, snap.Ignored), func(name string) bool {
-		_, err := os.Lstat(filepath.Join(s.folder, name))
-		return !errors.Is(err, fs.ErrNotExist)
-	})
 }
 
 // newWorktrees lists the linked checkouts that were added since, where someone else may be at work.

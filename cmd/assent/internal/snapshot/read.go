@@ -2,8 +2,6 @@ package snapshot
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -14,18 +12,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
-	"example.com/assent/cmd/assent/internal/project"
 )
 
 // read stores the folder's files as a tree: those that git would not ignore, and those named in also.
 func (s *Store) read(ctx context.Context, also []string) (Snapshot, error) {
-	snap := Snapshot{Folder: s.folder, Modes: map[string]fs.FileMode{}}
-	// A seat that works further up can put a link to anywhere in the folder's place.
-	if target, err := project.Resolve(s.folder); err != nil || target != s.folder {
-		return snap, errors.Join(fmt.Errorf("%s, or a folder above it, is now a link; remove the link and try again", s.folder), err)
-	}
-	if _, err := os.Lstat(s.folder); errors.Is(err, fs.ErrNotExist) {
-		snap.Tree, err = s.git.Output(ctx, "mktree")
+	snap := Snapshot{Folder: s.folder, Identity: Identify(s.folder), Modes: map[string]fs.FileMode{}}
+	if err := s.checkPath(); err != nil {
 		return snap, err
 	}
 	names, err := s.list(ctx, "", &snap)
@@ -36,7 +28,7 @@ func (s *Store) read(ctx context.Context, also []string) (Snapshot, error) {
 	slices.Sort(names)
 	folders := map[string]bool{".": true}
 	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return !s.isRealFolder(path.Dir(name), folders) || !s.admit(name, &snap)
+		return !s.isRealFolder(path.Dir(name), folders) || !admit(s.folder, name, &snap)
 	})
 	snap.Commit, _ = gitcmd.Git{Dir: s.folder}.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // none outside git
 	snap.Branch, _ = gitcmd.Git{Dir: s.folder}.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
@@ -50,7 +42,7 @@ func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]stri
 	theirs := gitcmd.Git{Dir: dir}
 	// Without an index, every file counts as "other".
 	ours := s.git.With("GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+filepath.Join(s.dir, "no-index"))
-	ours.Dir = dir
+	ours.Dir, ours.Lock = dir, nil                               // it writes nothing, and may hang on a named pipe
 	found, err := theirs.List(ctx, "ls-files", "-z", "--cached") // tracked files count even if they match an ignore rule
 	lister := ours
 	if err == nil && s.isRepository(ctx, theirs) {
@@ -149,8 +141,8 @@ func (s *Store) isRealFolder(name string, known map[string]bool) bool {
 }
 
 // admit reports whether a file can be saved, and notes what git would not.
-func (s *Store) admit(name string, snap *Snapshot) bool {
-	full := filepath.Join(s.folder, name)
+func admit(dir, name string, snap *Snapshot) bool {
+	full := filepath.Join(dir, name)
 	info, err := os.Lstat(full)
 	switch {
 	case err != nil:
@@ -167,24 +159,44 @@ func (s *Store) admit(name string, snap *Snapshot) bool {
 	return true
 }
 
+// gitIn is the store's git, at work on the files in dir.
+func (s *Store) gitIn(dir string) gitcmd.Git {
+	// With these protections git would pass over names such as git~1 without a word.
+	git := s.git.With("GIT_WORK_TREE="+dir, "GIT_CONFIG_PARAMETERS='core.protectNTFS=false' 'core.protectHFS=false'")
+	git.Dir = dir
+	return git
+}
+
 // writeTree brings the store's index up to date, which hashes only what has changed. names is sorted.
 func (s *Store) writeTree(ctx context.Context, names []string) (string, error) {
-	// With these protections git would pass over names such as git~1 without a word.
-	git := s.git.With("GIT_WORK_TREE="+s.folder, "GIT_CONFIG_PARAMETERS='core.protectNTFS=false' 'core.protectHFS=false'")
-	git.Dir = s.folder
-	gone, err := git.List(ctx, "ls-files", "-z")
+	git := s.gitIn(s.folder)
+	known, err := git.List(ctx, "ls-files", "-z")
 	if err != nil {
 		return "", err
 	}
-	gone = slices.DeleteFunc(gone, func(name string) bool {
-		_, found := slices.BinarySearch(names, name)
-		return found
-	})
+	gone := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return has(names, name) })
 	if _, err := git.Feed(ctx, strings.Join(gone, "\x00"), "update-index", "--force-remove", "-z", "--stdin"); err != nil {
 		return "", err
 	}
-	if _, err := git.Feed(ctx, strings.Join(names, "\x00"), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+	touched, err := git.List(ctx, "diff-files", "--name-only", "-z")
+	if err != nil {
 		return "", err
 	}
+	changed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return has(known, name) && !has(touched, name) })
+	for spare := bookkeeping(names, changed); len(changed) > 0; {
+		count, err := s.fitting(changed, spare)
+		if err != nil {
+			return "", err
+		}
+		if _, err := git.Feed(ctx, strings.Join(changed[:count], "\x00"), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+			return "", err
+		}
+		changed = changed[count:]
+	}
 	return git.Output(ctx, "write-tree")
+}
+
+func has(sorted []string, name string) bool {
+	_, found := slices.BinarySearch(sorted, name)
+	return found
 }

@@ -20,6 +20,7 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/assent/cmd/assent/internal/atomicfile"
 	"example.com/assent/cmd/assent/internal/gitcmd"
 )
 
@@ -46,6 +47,13 @@ type Snapshot struct {
 	Skipped []string `json:"skipped,omitempty"`
 	// Modes holds the permissions that are not git's 0644 or 0755.
 	Modes map[string]fs.FileMode `json:"modes,omitempty"`
+	// Identity is the folder's.
+	Identity Identity `json:"identity,omitzero"`
+	// Partway marks the folder as an interrupted undo had left it.
+	Partway bool `json:"partway,omitempty"`
+	// Late files were saved after an undo had begun. OnlyCopies are those that its preview named so.
+	Late       []string `json:"late,omitempty"`
+	OnlyCopies []string `json:"only_copies,omitempty"`
 }
 
 // Store holds one folder's snapshots. One process at a time has it open.
@@ -57,18 +65,18 @@ type Store struct {
 
 // Open opens the store of folder, in the state folder. Both have their links resolved.
 func Open(ctx context.Context, state, folder string) (*Store, error) {
-	sum := sha256.Sum256([]byte(folder))
-	dir := filepath.Join(state, "snapshots", hex.EncodeToString(sum[:16]))
+	dir := storeDir(state, folder)
 	if err := os.MkdirAll(filepath.Join(dir, "git", "info"), 0o700); err != nil {
-		return nil, err
+		return nil, noRoom(err)
 	}
 	lock, err := os.Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	s := &Store{folder: folder, state: state, dir: dir, git: gitcmd.Own(filepath.Join(dir, "git")), lock: lock}
+	s.git.Lock = lock
 	if err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err == nil {
-		err = s.initialise(ctx)
+		err = noRoom(s.initialise(ctx))
 	}
 	if err != nil {
 		s.Close()
@@ -77,62 +85,113 @@ func Open(ctx context.Context, state, folder string) (*Store, error) {
 	return s, nil
 }
 
+func storeDir(state, folder string) string {
+	sum := sha256.Sum256([]byte(folder))
+	return filepath.Join(state, "snapshots", hex.EncodeToString(sum[:16]))
+}
+
+func recordPath(dir, id string) string { return filepath.Join(dir, id+".json") }
+
+// verbatim outranks the folder's .gitattributes, so files are saved byte for byte.
+const verbatim = "* -text -eol -filter -ident -working-tree-encoding\n"
+
 func (s *Store) initialise(ctx context.Context) error {
-	_ = os.Remove(filepath.Join(s.git.Dir, "index.lock")) // left by a run that was killed
+	for _, pattern := range []string{".*", "git/*.lock", "git/refs/*/*.lock", "git/refs/*/*/*.lock"} { // left by a process that was killed
+		left, _ := fs.Glob(os.DirFS(s.dir), pattern)
+		for _, name := range left {
+			_ = os.Remove(filepath.Join(s.dir, name))
+		}
+	}
 	attributes := filepath.Join(s.git.Dir, "info", "attributes")
-	if _, err := os.Stat(attributes); err == nil {
+	if text, _ := os.ReadFile(attributes); string(text) == verbatim {
 		return nil
 	}
 	if _, err := s.git.Output(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
 		return err
 	}
-	// These outrank the folder's .gitattributes, so files are saved byte for byte.
-	return os.WriteFile(attributes, []byte("* -text -eol -filter -ident -working-tree-encoding\n"), 0o600)
+	return os.WriteFile(attributes, []byte(verbatim), 0o600)
 }
 
 // Close lets the next process in.
 func (s *Store) Close() { s.lock.Close() }
 
-// Take saves the folder as it is now.
-func (s *Store) Take(ctx context.Context, id, label string) (Snapshot, error) {
-	now, err := s.read(ctx, nil)
-	if err != nil {
-		return Snapshot{}, err
+// Take saves the folder as it is now, which gives up an unfinished undo. If it fails, it takes no space.
+func (s *Store) Take(ctx context.Context, id, label string) (snap Snapshot, err error) {
+	if _, err := s.Recover(ctx); err != nil {
+		return snap, err
 	}
-	return s.keep(ctx, now, id, label)
+	err = s.allOrNothing(ctx, func() (err error) {
+		if snap, err = s.read(ctx, nil); err == nil {
+			snap, err = s.keep(ctx, snap, id, label)
+		}
+		return err
+	})
+	if err != nil {
+		return snap, err
+	}
+	return snap, s.Finish()
 }
 
 func (s *Store) keep(ctx context.Context, snap Snapshot, id, label string) (Snapshot, error) {
 	snap.ID, snap.Label, snap.Time = id, label, time.Now().UTC()
-	if _, err := s.git.Output(ctx, "update-ref", "refs/snapshots/"+id, snap.Tree); err != nil {
-		return snap, err
+	_, err := s.git.Output(ctx, "update-ref", "refs/snapshots/"+id, snap.Tree)
+	if err == nil {
+		err = s.writeInventory(snap)
 	}
+	if err == nil {
+		err = s.writeRecord(snap)
+	}
+	if err != nil {
+		_ = s.drop(context.WithoutCancel(ctx), id) // the first error says more
+	}
+	return snap, err
+}
+
+func (s *Store) writeRecord(snap Snapshot) error {
 	data, err := json.Marshal(snap)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(recordPath(s.dir, snap.ID), data, 0o600)
+}
+
+// Get returns a snapshot as it is recorded now.
+func (s *Store) Get(id string) (Snapshot, error) { return readRecord(recordPath(s.dir, id)) }
+
+func readRecord(path string) (snap Snapshot, err error) {
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return snap, err
 	}
-	draft := filepath.Join(s.dir, "draft")
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return snap, err
+	if err := json.Unmarshal(data, &snap); err != nil {
+		return snap, fmt.Errorf("the snapshot record %s is damaged (%w); delete it to go on", path, err)
 	}
-	return snap, os.Rename(draft, filepath.Join(s.dir, id+".json"))
+	return snap, nil
 }
 
-// Prune drops all but the newest Keep snapshots.
+func (s *Store) drop(ctx context.Context, id string) error {
+	for _, path := range []string{recordPath(s.dir, id), s.inventoryPath(id)} {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	_, err := s.git.Output(ctx, "update-ref", "-d", "refs/snapshots/"+id)
+	return err
+}
+
+// Prune drops all but the newest Keep snapshots, and those that an undo named as the place of a file.
 func (s *Store) Prune(ctx context.Context) error {
 	all, err := readAll(s.dir)
+	all = slices.DeleteFunc(all, func(snap Snapshot) bool { return len(snap.Late)+len(snap.OnlyCopies) > 0 })
 	if err != nil || len(all) <= Keep {
 		return err
 	}
 	for _, old := range all[Keep:] {
-		if err := os.Remove(filepath.Join(s.dir, old.ID+".json")); err != nil {
-			return err
-		}
-		if _, err := s.git.Output(ctx, "update-ref", "-d", "refs/snapshots/"+old.ID); err != nil {
+		if err := s.drop(ctx, old.ID); err != nil {
 			return err
 		}
 	}
-	_, err = s.git.With("GIT_CONFIG_PARAMETERS='gc.autoDetach=false'").Output(ctx, "gc", "--auto", "--quiet")
+	_, err = s.git.Output(ctx, "prune", "--expire=now") // gc would need room for a second copy of everything
 	return err
 }
 
@@ -165,14 +224,9 @@ func readAll(dirs ...string) ([]Snapshot, error) {
 			if !strings.HasSuffix(entry.Name(), ".json") {
 				continue
 			}
-			var snap Snapshot
-			path := filepath.Join(dir, entry.Name())
-			data, err := os.ReadFile(path)
-			if err == nil {
-				err = json.Unmarshal(data, &snap)
-			}
+			snap, err := readRecord(filepath.Join(dir, entry.Name()))
 			if err != nil {
-				return nil, fmt.Errorf("the snapshot record %s is damaged (%w); delete it to go on", path, err)
+				return nil, err
 			}
 			all = append(all, snap)
 		}

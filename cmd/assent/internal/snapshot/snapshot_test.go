@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -25,9 +26,11 @@ func open(t *testing.T, setUp string) (store *Store, folder string) {
 
 func restore(t *testing.T, store *Store, target Snapshot, id string) Plan {
 	t.Helper()
-	plan, err := store.Plan(t.Context(), target)
+	plan, err := store.Plan(t.Context(), target.ID, false)
 	seattest.Must(t, err)
-	seattest.Must(t, store.Apply(t.Context(), plan, id, "before undo"))
+	_, err = store.Apply(t.Context(), plan, id)
+	seattest.Must(t, errors.Join(err, store.Finish()))
+	plan.Now.ID = id
 	return plan
 }
 
@@ -133,19 +136,8 @@ func TestAFolderThatBecameALinkIsNotFollowed(t *testing.T) {
 	first, err := store.Take(t.Context(), "run", "")
 	seattest.Must(t, err)
 	seattest.Shell(t, filepath.Dir(folder), "rm -r shop; mkdir keys; echo decoy >keys/id; ln -s keys shop")
-	if plan, err := store.Plan(t.Context(), first); err == nil || !strings.Contains(err.Error(), "is now a link") {
+	if plan, err := store.Plan(t.Context(), first.ID, true); err == nil || !strings.Contains(err.Error(), "is now a link") {
 		t.Errorf("undo would make %v in another folder: %v", plan.Changes, err)
-	}
-}
-
-func TestADeletedFolderComesBack(t *testing.T) {
-	store, folder := open(t, "mkdir src; echo 1 | tee src/a git~1")
-	first, err := store.Take(t.Context(), "run", "")
-	seattest.Must(t, err)
-	seattest.Shell(t, filepath.Dir(folder), "rm -r shop")
-	restore(t, store, first, "undo")
-	if got := seattest.Shell(t, folder, "cat src/a git~1"); got != "1\n1" {
-		t.Errorf("got %q", got)
 	}
 }
 

@@ -1,0 +1,123 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// maxReserve stays free for the verifier, which refuses everything on a full disk. A small disk keeps an eighth.
+	maxReserve = 64 << 20
+	block      = 4096
+)
+
+// ErrNoRoom is in the error of what did not fit on the disk.
+var ErrNoRoom = errors.New("the disk is too full")
+
+// room is how many bytes may still be written to the state folder's disk.
+func (s *Store) room() (room, reserve int64, err error) {
+	var disk unix.Statfs_t
+	if err := unix.Statfs(s.dir, &disk); err != nil {
+		return 0, 0, err
+	}
+	if disk.Blocks == 0 { // it states no size
+		return 1 << 62, 0, nil
+	}
+	unit := uint64(disk.Bsize)
+	reserve = min(maxReserve, int64(disk.Blocks*unit/8))
+	return int64(disk.Bavail*unit) - reserve, reserve, nil
+}
+
+// fitting returns how many of the files can be stored even if none compresses, with spare bytes left. It is at least one.
+func (s *Store) fitting(names []string, spare int64) (int, error) {
+	room, reserve, err := s.room()
+	if err != nil {
+		return 0, err
+	}
+	room -= spare
+	for i, name := range names {
+		if info, err := os.Lstat(filepath.Join(s.folder, name)); err == nil {
+			room -= info.Size() + info.Size()/500 + 2*block
+		}
+		switch {
+		case room >= 0:
+		case i > 0:
+			return i, nil
+		default:
+			return 0, fmt.Errorf("%w to save %q and leave %.1f MiB for the verifier", ErrNoRoom, name, float64(reserve)/(1<<20))
+		}
+	}
+	return len(names), nil
+}
+
+// bookkeeping estimates from above what a snapshot needs besides its files: the index twice, trees and its record.
+func bookkeeping(names, changed []string) int64 {
+	size := 16 * block
+	for _, name := range names {
+		size += 3 * (len(name) + 80)
+	}
+	folders := map[string]bool{".": true}
+	for _, name := range changed {
+		for dir := filepath.Dir(name); !folders[dir]; dir = filepath.Dir(dir) {
+			folders[dir] = true
+		}
+	}
+	return int64(size + block*len(folders))
+}
+
+// checkRoom keeps a file that is put back out of the reserve, if it shares the verifier's disk.
+func (s *Store) checkRoom(dir string, size int) error {
+	if device(dir) != device(s.dir) {
+		return nil
+	}
+	room, _, err := s.room()
+	if err == nil && room < int64(size) {
+		return fmt.Errorf("%w to write it and leave room for the verifier", ErrNoRoom)
+	}
+	return err
+}
+
+// device is zero for what does not exist.
+func device(path string) int64 {
+	var stat unix.Stat_t
+	_ = unix.Lstat(path, &stat)
+	return int64(stat.Dev) //nolint:unconvert // its type differs between systems
+}
+
+// noRoom marks the error of a full disk, be it the system's or git's.
+func noRoom(err error) error {
+	if err == nil || errors.Is(err, ErrNoRoom) {
+		return err
+	}
+	for _, words := range []string{"no space left", "out of diskspace", "quota exceeded"} {
+		if strings.Contains(strings.ToLower(err.Error()), words) {
+			return fmt.Errorf("%w: %w", ErrNoRoom, err)
+		}
+	}
+	return err
+}
+
+// allOrNothing runs save, and if that fails gives back the space that it took.
+func (s *Store) allOrNothing(ctx context.Context, save func() error) error {
+	index, earlier := filepath.Join(s.git.Dir, "index"), filepath.Join(s.git.Dir, "index.earlier")
+	_ = os.Remove(earlier)
+	_ = os.Link(index, earlier) // the index is only a cache, and there is none at first
+	defer os.Remove(earlier)
+	err := noRoom(save())
+	if err == nil {
+		return nil
+	}
+	_ = os.Remove(index)
+	_ = os.Rename(earlier, index)
+	_, pruning := s.git.Output(context.WithoutCancel(ctx), "prune", "--expire=now")
+	if errors.Is(err, ErrNoRoom) {
+		err = fmt.Errorf("%w\nFree some space, or have git ignore large files. This folder's earlier snapshots are in %s", err, s.dir)
+	}
+	return errors.Join(err, pruning)
+}

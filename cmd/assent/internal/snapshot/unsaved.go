@@ -1,0 +1,91 @@
+package snapshot
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/assent/cmd/assent/internal/atomicfile"
+)
+
+// maxInventory bounds the names noted for one ignored folder, since node_modules is such a folder.
+const maxInventory = 10_000
+
+func (s *Store) inventoryPath(id string) string { return filepath.Join(s.dir, id+".ignored.gz") }
+
+// writeInventory notes the names in ignored folders, so that a preview can say which have left them.
+func (s *Store) writeInventory(snap Snapshot) error {
+	var packed bytes.Buffer
+	names := gzip.NewWriter(&packed)
+	for _, ignored := range snap.Ignored {
+		count := 0
+		_ = filepath.WalkDir(filepath.Join(s.folder, ignored), func(full string, entry fs.DirEntry, unreadable error) error {
+			if count++; count > maxInventory || full == s.state {
+				return fs.SkipAll
+			}
+			if unreadable == nil && !entry.IsDir() {
+				_, _ = io.WriteString(names, strings.TrimPrefix(full, s.folder+"/")+"\x00")
+			}
+			return nil
+		})
+	}
+	return errors.Join(names.Close(), atomicfile.Write(s.inventoryPath(snap.ID), packed.Bytes(), 0o600))
+}
+
+// inventory is empty for older snapshots.
+func (s *Store) inventory(id string) []string {
+	packed, _ := os.ReadFile(s.inventoryPath(id))
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil
+	}
+	names, _ := io.ReadAll(reader)
+	return strings.FieldsFunc(string(names), func(r rune) bool { return r == 0 })
+}
+
+// gone names what existed without being saved and is missing now, and the last parts of the missing files' names.
+func (s *Store) gone(snap Snapshot, saved map[string]entry) (gone []string, bases map[string]bool) {
+	names := slices.Concat(snap.Skipped, snap.Ignored, s.inventory(snap.ID))
+	slices.Sort(names)
+	bases = map[string]bool{}
+	for _, name := range names {
+		_, isSaved := saved[name]
+		if _, err := os.Lstat(filepath.Join(s.folder, name)); isSaved || !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		bases[path.Base(name)] = true
+		if len(gone) == 0 || !covers(gone[len(gone)-1], name) {
+			gone = append(gone, name)
+		}
+	}
+	return gone, bases
+}
+
+// onlyCopies names the files about to go whose content the snapshot lacks, though it seems not to be the run's work:
+// they are older than the snapshot, or named like an unsaved file that is missing.
+func (s *Store) onlyCopies(changes []Change, target Snapshot, then, now map[string]entry, missing map[string]bool) (names []string) {
+	saved := map[string]bool{}
+	for _, old := range then {
+		saved[old.object] = true
+	}
+	for _, change := range changes {
+		full := filepath.Join(s.folder, change.Path)
+		info, err := os.Lstat(full)
+		if err != nil || change.Action == Restore || saved[now[change.Path].object] {
+			continue
+		}
+		made := born(full)
+		movedHere := change.Action == Remove && !made.IsZero() && made.Before(target.Time)
+		if movedHere || info.ModTime().Before(target.Time) || missing[path.Base(change.Path)] {
+			names = append(names, change.Path)
+		}
+	}
+	return names
+}
