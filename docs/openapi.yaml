@@ -335,6 +335,27 @@ paths:
       - machine: []
       - seat: []
   /v1/commits:
+    get:
+      description: SignedCommits lists the commits that were last signed for an audience, on any machine.
+      operationId: SignedCommits
+      parameters:
+      - in: query
+        name: audience
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/api.SignedCommits"
+          description: The answer.
+        default:
+          $ref: "#/components/responses/Error"
+      security:
+      - machine: []
+      - seat: []
+      - pipeline: []
     post:
       description: AgreeCommit asks for a signature over a commit, unless one is in force and unspent.
       operationId: AgreeCommit
@@ -343,7 +364,7 @@ paths:
           application/json:
             schema:
               $ref: "#/components/schemas/api.AgreeCommit"
-        description: At most 1024 KiB.
+        description: At most 4096 KiB.
       responses:
         "200":
           content:
@@ -1611,6 +1632,9 @@ components:
         reason:
           description: Reason is the asker's claim. The owner sees it apart from the facts.
           type: string
+        report:
+          $ref: "#/components/schemas/api.CommitReport"
+          description: Report is what the asker says is new in the commit.
         seconds:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
@@ -1904,6 +1928,25 @@ components:
           type: string
         program:
           $ref: "#/components/schemas/api.File"
+      type: object
+    api.CommitReport:
+      description: A CommitReport compares a commit with one that was signed before. The verifier cannot check its lists.
+      properties:
+        added:
+          $ref: "#/components/schemas/api.Listing"
+          description: Added lists the commits that Base lacks, newest first; without a Base, the whole history.
+        base:
+          description: Base is the newest of the audience's signed commits that the asker has, if any.
+          type: string
+        dropped:
+          $ref: "#/components/schemas/api.Listing"
+          description: Dropped lists the commits that only Base has.
+        files:
+          $ref: "#/components/schemas/api.Listing"
+          description: Files lists the files that differ from those of Base.
+        shallow:
+          description: Shallow says that the asker has only part of the history.
+          type: boolean
       type: object
     api.Confirm:
       description: Confirm names a proposal by at least 8 digits of its id.
@@ -2219,6 +2262,19 @@ components:
           type: string
         title:
           type: string
+      type: object
+    api.Listing:
+      description: A Listing is the first 300 lines of a list, each cut to 300 bytes.
+      properties:
+        lines:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        more:
+          description: More counts the lines that are left out.
+          type: integer
       type: object
     api.LogLine:
       description: A LogLine tells of a ledger entry or an action.
@@ -2632,6 +2688,16 @@ components:
         title:
           type: string
       type: object
+    api.SignedCommits:
+      description: SignedCommits holds the last 100 commits that were signed for an audience and not revoked, newest first.
+      properties:
+        commits:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+      type: object
     api.Spend:
       description: Spend uses up the grant that was asked for with this nonce.
       properties:
@@ -2841,6 +2907,13 @@ components:
           description: Permits are those that the verdict rests on.
           items:
             $ref: "#/components/schemas/api.Grant"
+          type:
+          - array
+          - "null"
+        places:
+          description: Places are those whose links WantsLinks asks for. A caller may keep them for later checks.
+          items:
+            type: string
           type:
           - array
           - "null"

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"net/http"
+	"net/url"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -16,6 +17,13 @@ func (c *Client) AgreeCommit(ctx context.Context, in api.AgreeCommit) (api.Reque
 	var request api.Request
 	err := c.call(ctx, http.MethodPost, "/v1/commits", in, &request)
 	return request, err
+}
+
+// SignedCommits returns the commits with which a report for this audience may compare.
+func (c *Client) SignedCommits(ctx context.Context, audience string) (api.SignedCommits, error) {
+	var signed api.SignedCommits
+	err := c.call(ctx, http.MethodGet, "/v1/commits?audience="+url.QueryEscape(audience), nil, &signed)
+	return signed, err
 }
 
 // NewPipeline asks for a token that can only ask for commits.

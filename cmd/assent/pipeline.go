@@ -12,6 +12,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/history"
 )
 
 // commitFlags are the flags with which agree asks for a commit.
@@ -34,6 +35,10 @@ func (a *app) agreeCommit(ctx context.Context, c *client.Client, names []string,
 	}
 	in := api.AgreeCommit{Asking: flags.asking(), Audience: strings.ToLower(f.audience), MaxAgeSeconds: wholeSeconds(f.maxAge)}
 	in.Commit, in.Object = findCommit(ctx, f.commit)
+	// An older verifier has no such list and takes no report. Any other failure recurs in the request.
+	if signed, err := c.SignedCommits(ctx, in.Audience); err == nil {
+		in.Report = history.Report(ctx, gitcmd.Git{Dir: "."}, in.Commit, signed.Commits)
+	}
 	request, err := c.AgreeCommit(ctx, in)
 	if err != nil {
 		return err

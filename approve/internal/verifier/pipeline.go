@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -15,9 +17,10 @@ import (
 )
 
 const (
-	maxPipelineDays = 366
-	maxAudiences    = 20
-	maxLabel        = 64
+	maxPipelineDays  = 366
+	maxAudiences     = 20
+	maxLabel         = 64
+	maxSignedCommits = 100
 )
 
 // checkLabel allows one spelling of a name, so that no look-alike passes for "production".
@@ -36,7 +39,7 @@ func checkCommit(in api.AgreeCommit) error {
 	if in.Object != "" && in.Commit != fmt.Sprintf("%x", sha1.Sum(object)) && in.Commit != fmt.Sprintf("%x", sha256.Sum256(object)) {
 		return api.Invalid("Ask again.", "the commit's text does not hash to its id")
 	}
-	return checkLabel("an audience", in.Audience)
+	return cmp.Or(checkLabel("an audience", in.Audience), checkReport(in.Report))
 }
 
 // AgreeCommit asks for a signature over a commit, unless one is in force and unspent.
@@ -46,35 +49,55 @@ func (v *Verifier) AgreeCommit(_ context.Context, caller Caller, in api.AgreeCom
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if caller.Role == Pipeline {
-		token, err := v.pipelineOf(caller.Machine, caller.Token)
-		if err != nil {
-			return api.Request{}, err
-		}
-		if !slices.Contains(token.Audiences, in.Audience) {
-			return api.Request{}, approve.NotListed.Refuse("Have an owner sign a token for that audience.", "this token can ask only for %s", strings.Join(token.Audiences, ", "))
-		}
+	if err := v.checkAudience(caller, in.Audience); err != nil {
+		return api.Request{}, err
 	}
 	content := fold.Commit{Commit: in.Commit, Audience: in.Audience}
 	subject := v.state.Subject(fold.SubjectCommit, caller.Machine, content.SubjectName())
 	if g, err := v.state.InForce(subject, v.now()); err == nil && (in.MaxAgeSeconds == 0 || v.now().Sub(g.Time).Seconds() < float64(in.MaxAgeSeconds)) {
 		return api.Request{State: api.Signed, Kind: approve.KindCommit, Title: "Already in force", Statement: g.ID, SignedBy: names(v.state.SignedBy(g))}, v.usable()
 	}
-	d := draft{Kind: approve.KindCommit, Subjects: []approve.Subject{subject}, Content: content, Shown: showCommit(v.describeAsker(caller.asker()), in)}
+	shown := showCommit(v.describeAsker(caller.asker()), in, signedCommits(v.state, in.Audience, v.now()))
+	d := draft{Kind: approve.KindCommit, Subjects: []approve.Subject{subject}, Content: content, Shown: shown}
 	return v.open(ask{Asking: in.Asking, Asker: caller.asker(), Options: []draft{d}, Question: fmt.Sprintf("commit %s %s %s", caller.Run, caller.Pipeline, subject.Name)})
 }
 
-func showCommit(who string, in api.AgreeCommit) api.Shown {
-	shown := api.Shown{
-		Title: fmt.Sprintf("Release commit %s to %s", in.Commit[:12], in.Audience),
-		Facts: append(facts(who, in.Audience, "Once, where the gate checks online; otherwise as long as the gate accepts"), api.Fact{Label: "Commit", Value: in.Commit}),
-		Notes: noted("warn", "You sign the commit's id, which covers its files and its whole history. They are not shown here."),
+// SignedCommits lists the commits that were last signed for an audience, on any machine.
+func (v *Verifier) SignedCommits(_ context.Context, caller Caller, in api.Audience) (api.SignedCommits, error) {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	if err := cmp.Or(v.usable(), v.checkAudience(caller, in.Audience)); err != nil {
+		return api.SignedCommits{}, err
 	}
-	if in.Object != "" {
-		headers, message, _ := strings.Cut(in.Object, "\n\n")
-		shown.Blocks = []api.Block{{Title: "Its message", Format: "text", Text: message}, {Title: "Its parents and author", Format: "code", Text: headers}}
+	return api.SignedCommits{Commits: signedCommits(v.state, in.Audience, v.now())}, nil
+}
+
+// signedCommits leaves out what was revoked, so that its changes are read again.
+func signedCommits(state *fold.State, audience string, now time.Time) (ids []string) {
+	for _, g := range state.Newest(func(g *fold.Grant) bool {
+		commit, ok := g.Value.(*fold.Commit)
+		return ok && commit.Audience == audience
+	}) {
+		_, err := state.InForce(g.Subjects[0], now)
+		if refusal, ok := errors.AsType[*approve.Refusal](err); ok && refusal.Reason == approve.Revoked {
+			continue
+		}
+		if ids = append(ids, g.Value.(*fold.Commit).Commit); len(ids) == maxSignedCommits {
+			break
+		}
 	}
-	return shown
+	return ids
+}
+
+func (v *Verifier) checkAudience(caller Caller, audience string) error {
+	if caller.Role != Pipeline {
+		return nil
+	}
+	token, err := v.pipelineOf(caller.Machine, caller.Token)
+	if err == nil && !slices.Contains(token.Audiences, audience) {
+		return approve.NotListed.Refuse("Have an owner sign a token for that audience.", "this token can ask only for %s", strings.Join(token.Audiences, ", "))
+	}
+	return err
 }
 
 // NewPipeline asks for a pipeline's token, which is worth nothing until that is signed.
