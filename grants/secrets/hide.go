@@ -90,7 +90,9 @@ func shapedValues(text string) (values []value) {
 			return values
 		}
 		if at = m.end; text[m.start] != '-' {
-			values = append(values, value{m.start, m.start, m.end})
+			if !isHost(text, m) {
+				values = append(values, value{m.start, m.start, m.end})
+			}
 			continue
 		}
 		// A key's footer may be missing or far off, so only its rows of base64 are hidden.
@@ -112,36 +114,73 @@ func shapedValues(text string) (values []value) {
 	}
 }
 
+// isHost reports whether something shaped like a key names a host or a file, which says where things go.
+func isHost(text string, m match) bool {
+	const longestEnding = 24
+	found := text[m.start:m.end]
+	ending := found[strings.LastIndexByte(found, '.')+1:]
+	return len(ending) <= longestEnding && ending != "" && ending != found && (strings.Trim(ending, lowerCase) == "" || strings.Trim(ending, digits) == "") ||
+		strings.HasSuffix(text[:m.start], "://") && strings.HasPrefix(text[m.end:], ".")
+}
+
+const (
+	lowerCase = "abcdefghijklmnopqrstuvwxyz"
+	digits    = "0123456789"
+)
+
 func namedValues(line string) (values []value) {
 	for _, rule := range valueRules() {
 		for _, at := range rule.FindAllStringSubmatchIndex(line, -1) {
-			name, lead, found := line[at[2]:at[3]], line[at[3]:at[4]], line[at[4]:at[5]]
-			if (name == "" || IsName(name)) && isCredential(lead, found, line[at[5]:]) {
-				values = append(values, value{at[0], at[4], at[5]})
+			s := setting{before: line[:at[2]], name: line[at[2]:at[3]], lead: line[at[3]:at[4]], value: line[at[4]:at[5]], rest: line[at[5]:]}
+			// In user:password@host, the host says where things go.
+			if host := strings.LastIndexByte(s.value, '@'); host > 0 && s.name != "" && strings.ContainsAny(s.value[host:], ".:/") {
+				s.value, s.rest = s.value[:host], line[at[4]+host:]
+			}
+			if s.isSecret() {
+				values = append(values, value{at[0], at[4], at[4] + len(s.value)})
 			}
 		}
 	}
 	return values
 }
 
-// isCredential tells a secret from a path, a keyword or code that only fetches one.
-func isCredential(lead, found, rest string) bool {
+// A setting is a line in five parts, around a name and its value.
+type setting struct{ before, name, lead, value, rest string }
+
+// isSecret tells a secret from a path, a keyword, prose, or code that only fetches one.
+func (s setting) isSecret() bool {
 	const longestWord = 20
+	name, quote := strings.ToLower(s.name), s.lead[max(0, len(s.lead)-1):]
 	switch {
-	case isScheme(found), isKeyword(found), strings.HasPrefix(found, Mark), strings.Contains(found, ".."), strings.Contains(found, "://"),
-		strings.ContainsAny(found[:1], "-.~$"), found[0] == '/' && len(found) < 2*longestWord:
+	case isScheme(s.value), isKeyword(s.value), strings.HasPrefix(s.value, Mark), strings.Contains(s.value, ".."), strings.Contains(s.value, "://"),
+		strings.ContainsAny(s.value[:1], "-.~$"), s.value[0] == '/' && len(s.value) < 2*longestWord:
 		return false
-	case strings.HasSuffix(lead, `"`), strings.HasSuffix(lead, "'"):
+	case name == "":
 		return true
-	case strings.HasPrefix(rest, "("), strings.HasPrefix(rest, "["):
+	case !IsName(s.name), strings.ContainsAny(s.value, " \t") && !strings.Contains(name, "pass"):
 		return false
-	case strings.ContainsAny(found, "0123456789"):
+	case name == "-secret", name == "--secret", strings.HasSuffix(name, "_key") && !IsName(name):
+		// These as often say which secret, or which key of a table.
+		return looksRandom(s.value)
+	case quote == `"`, quote == "'":
+		// An odd number of quotes before it makes this one the end of a text, and the value what follows.
+		return strings.Count(s.before[max(0, len(s.before)-maxLookBack):]+s.lead, quote)%2 == 1 || !strings.ContainsAny(s.value, " \t,+&")
+	case strings.HasPrefix(s.rest, "("), strings.HasPrefix(s.rest, "["):
+		return false
+	case s.lead == ":":
+		// As in a refspec, an image's tag or a remote path.
+		return name == "authorization" || strings.HasPrefix(name, "x-") && !strings.HasSuffix(s.before, "/") && looksRandom(s.value)
+	case strings.ContainsAny(s.value, digits), len(s.value) > longestWord && !strings.Contains(s.value, ".") && !IsName(s.value):
 		return true
 	}
-	isCode := IsName(found) || strings.Contains(found, ".") || strings.Contains(lead, "= ") || strings.HasPrefix(rest, ")")
-	isProse := strings.TrimSpace(lead) == ":" && strings.Trim(rest, "\"' \r\n") != "" && !strings.ContainsAny(rest[:1], `"'`)
-	return !isCode && (!isProse || len(found) > longestWord)
+	isCode := IsName(s.value) || strings.Contains(s.value, ".") || strings.Contains(s.lead, "= ") || strings.HasPrefix(s.rest, ")")
+	startsLine := len(s.before) < maxLookBack && strings.Trim(s.before, " \t-\"'") == ""
+	isProse := strings.TrimSpace(s.lead) == ":" && !strings.Contains(name, "-") && (!startsLine || strings.TrimSpace(s.rest) != "")
+	return !isCode && !isProse
 }
+
+// maxLookBack keeps the work on a very long line linear.
+const maxLookBack = 4096
 
 func isKeyword(word string) bool {
 	return slices.Contains(strings.Fields("true false yes no on off null nil none undefined string str bytes int bool any read write inherit required"), strings.ToLower(word))
@@ -161,13 +200,13 @@ var valueRules = sync.OnceValue(func() (compiled []*regexp.Regexp) {
 		name   = `([\w.-]*(?:pass|pwd|secret|token|credential|auth|cookie|key)[\w-]*)`
 		gives  = `\\?["']?\]?[ \t]*(?::=|=>|=|:)[ \t]*`
 		bare   = `([^\s\\'"$;&|<>(){}\[\]*?,=` + "`" + `][^\s\\'"$;&|<>(){}\[\]*?,` + "`" + `]*)`
-		quoted = `((?:[^\s\\'"$;|<>` + "`" + `]|\$[^\s\\'"({A-Z_` + "`" + `])+)`
+		quoted = `((?:[^\n\\'"$;|<>()` + "`" + `]|\$[^\s\\'"({A-Z_` + "`" + `])+)`
 	)
 	for _, pattern := range []string{
 		name + gives + `\\?["']` + quoted + `\\?["']`,
 		name + gives + `\\?["']?(?:` + schemes + `)[ \t]+` + bare,
 		name + gives + bare,
-		`(?:^|\s)--?` + name + `[ \t]+["']?` + bare,
+		`(?:^|\s)-` + name + `[ \t]+["']?` + bare,
 		`()\b(?:password|identified by)[ \t]+'` + quoted + `'`,
 		`()\b(?:bearer[ \t]+|\w+_secret_access_key[ \t]+)([\w+/=.-]{16,})`,
 		`()://[^\s/:@]*:([^\s/\\'"$;&|<>()#?` + "`" + `]+)@`,

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -15,8 +16,9 @@ const maxParsed = 64 << 10
 // the line does, it stays: a program's name, a file written to, an operand, or a
 // variable that the line goes on to use as something other than a secret.
 func (h *Hider) Command(line string) string {
-	values := findValues(line)
-	if len(values) == 0 && !mayHoldNamedSecret(line) {
+	// Text allows these between quotes, but in a line that another shell reads again they may part words or commands.
+	values := slices.DeleteFunc(findValues(line), func(v value) bool { return strings.ContainsAny(line[v.start:v.end], " \t&") })
+	if len(values) == 0 && !mayHoldNamedSecret(line) && !strings.ContainsAny(line, "<>") {
 		return line
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(line[:min(len(line), maxParsed)]), "")
@@ -25,8 +27,11 @@ func (h *Hider) Command(line string) string {
 		return h.replace(line, slices.DeleteFunc(values, func(v value) bool { return v.named != v.start && !looksRandom(line[v.start:v.end]) }))
 	}
 	for node := range syntax.Preorder(file) {
-		if assign, ok := node.(*syntax.Assign); ok {
-			values = append(values, assignedSecret(line, assign)...)
+		switch node := node.(type) {
+		case *syntax.Assign:
+			values = append(values, assignedSecret(line, node)...)
+		case *syntax.Stmt:
+			values = append(values, writtenSecrets(line, node)...)
 		}
 	}
 	for node := range syntax.Preorder(file) {
@@ -53,11 +58,57 @@ func assignedSecret(line string, assign *syntax.Assign) []value {
 	}
 	start, end := int(assign.Value.Pos().Offset())+1, int(assign.Value.End().Offset())-1
 	if start >= end || line[start-1] != '\'' && (line[start-1] != '"' || line[end] != '"' || strings.ContainsAny(line[start:end], "$`")) ||
-		strings.Contains(line[start:end], "\n") || !isCredential("'", line[start:end], "") {
+		strings.Contains(line[start:end], "\n") || !(setting{name: assign.Name.Value, lead: "='", value: line[start:end]}).isSecret() {
 		return nil
 	}
 	return []value{{int(assign.Pos().Offset()), start, end}}
 }
+
+// writtenSecrets finds the settings that echo, printf or a here-document puts into a file such as .env.
+func writtenSecrets(line string, statement *syntax.Stmt) (values []value) {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 || !slices.Contains([]string{"echo", "printf", "cat", "tee", "apply_patch"}, call.Args[0].Lit()) {
+		return nil
+	}
+	source := func(word *syntax.Word) string { return line[word.Pos().Offset():word.End().Offset()] }
+	var texts []*syntax.Word
+	var files []string
+	for _, word := range call.Args[1:] {
+		if call.Args[0].Lit() == "tee" {
+			files = append(files, source(word))
+		} else if call.Args[0].Lit() != "cat" {
+			texts = append(texts, word)
+		}
+	}
+	for _, redirect := range statement.Redirs {
+		if redirect.Hdoc == nil {
+			files = append(files, source(redirect.Word))
+			continue
+		}
+		texts = append(texts, redirect.Hdoc)
+		for row := range strings.Lines(source(redirect.Hdoc)) {
+			if _, file, isHeader := strings.Cut(row, " File: "); isHeader {
+				files = append(files, file)
+			}
+		}
+	}
+	if !slices.ContainsFunc(files, func(file string) bool { return holdsOnlySecrets(strings.Trim(file, "\"' \r\n")) }) {
+		return nil
+	}
+	for _, word := range texts {
+		from := int(word.Pos().Offset())
+		for _, at := range plainSetting().FindAllStringSubmatchIndex(source(word), -1) {
+			if found := line[from+at[4] : from+at[5]]; !isSwitch(found) {
+				values = append(values, value{from + at[2], from + at[4], from + at[5]})
+			}
+		}
+	}
+	return values
+}
+
+var plainSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:^["'+ -]?|\\n|export )([A-Z][A-Z0-9_]*)=["']?([\w+/=.:@%?!#-]+)`)
+})
 
 // decides reports whether v is, in this node, more than a value handed to a program.
 func decides(line string, node syntax.Node, v value) bool {
@@ -84,7 +135,7 @@ func decides(line string, node syntax.Node, v value) bool {
 
 func looksRandom(word string) bool {
 	const shortest = 16
-	return len(word) >= shortest && strings.ContainsAny(word, "0123456789") && strings.ToLower(word) != strings.ToUpper(word)
+	return len(word) >= shortest && strings.ContainsAny(word, digits) && strings.ToLower(word) != strings.ToUpper(word)
 }
 
 // usedOpenly reports whether the line reads a variable in a place where no secret goes.

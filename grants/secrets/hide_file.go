@@ -39,20 +39,25 @@ func (h *Hider) File(name, text string) string {
 	for line := range strings.Lines(text) {
 		content := strings.TrimRight(line, "\r\n")
 		key := settingName().FindString(content)
-		setting := content[len(key):]
-		if strings.Trim(setting, "=") == "" && strings.Contains(key, "=") && key != strings.ToUpper(key) {
-			key, setting = "", content // the padded end of some base64
+		rest := content[len(key):]
+		if strings.Trim(rest, "=") == "" && strings.Contains(key, "=") && key != strings.ToUpper(key) {
+			key, rest = "", content // the padded end of some base64
 		}
-		switch bare := strings.Trim(setting, "\"', \t{}[]"); {
-		case bare == "", isKeyword(bare), len(bare) <= 5 && strings.Trim(bare, "0123456789") == "" && !IsName(strings.Trim(key, "\"=: \t")):
+		switch bare := strings.Trim(rest, "\"', \t{}[]"); {
+		case bare == "", isSwitch(bare) && !IsName(strings.Trim(key, "\"=: \t")):
 			out.WriteString(line)
-		case strings.Contains(setting, "$("), strings.Contains(setting, "`"):
+		case strings.Contains(rest, "$("), strings.Contains(rest, "`"):
 			out.WriteString(h.Text(line))
 		default:
-			out.WriteString(key + h.mark(setting) + line[len(content):])
+			out.WriteString(key + h.mark(rest) + line[len(content):])
 		}
 	}
 	return out.String()
+}
+
+// isSwitch knows values such as true and 8080.
+func isSwitch(value string) bool {
+	return isKeyword(value) || len(value) <= 5 && strings.Trim(value, digits) == ""
 }
 
 var settingName = sync.OnceValue(func() *regexp.Regexp {

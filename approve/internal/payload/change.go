@@ -137,7 +137,7 @@ func (v *View) patch(name, patch string, access Access, hide func(string) string
 	for line := range strings.Lines(patch) {
 		switch {
 		case strings.HasPrefix(strings.TrimSpace(line), "*** "):
-			marks, line = append(marks, strings.TrimSuffix(line, "\n")), "\n"
+			marks, line = append(marks, v.hider.Text(strings.TrimSuffix(line, "\n"))), "\n"
 		case access == Secret && line[0] != '+':
 			v.leftOut("info", "The lines that the patch quotes from %s are not shown, since its text is secret.", name)
 			stands := "(a line that stays, not shown)"

@@ -57,7 +57,7 @@ func Show(actions []grants.Action, call *api.Call, access map[string]Access, rea
 	}
 	if count := v.hider.Count(); count > 0 {
 		v.partial = true
-		v.note("info", "What looks like a secret is neither shown nor stored. %sN] stands in its place, with one number for each different value.", secrets.Mark)
+		v.note("info", "What looks like a secret is neither shown nor stored.")
 	}
 	if reason == "" {
 		reason = shorten(v.Message(call.Description))
@@ -78,10 +78,11 @@ func shorten(claim string) string {
 
 // Message hides the secrets in a sentence about the call, which may quote it.
 func (v *View) Message(text string) string {
-	if text = v.hider.Again(text); v.hider.Count() > 0 {
-		return secrets.Redact(text)
+	const searched = 16 << 10
+	if v.hider.Count() > 0 && len(text) > searched {
+		return shorten(v.Message(text[:searched]))
 	}
-	return new(secrets.Hider).Text(text)
+	return v.hider.Text(v.hider.Again(text))
 }
 
 // Notes are the sentences that every choice shows.
@@ -94,7 +95,7 @@ func (v *View) Once() (notes []api.Note) {
 	}
 	text := "This signs exactly what is shown, for one use."
 	if len(v.unsent) > 0 || v.partial {
-		text = "This is for one use. It holds only while all that the asker sent, shown or not, stays the same."
+		text = "This signs all that the asker sent, shown or not, for one use."
 	}
 	return append(notes, api.Note{Tone: "info", Text: text + " No rule is remembered."})
 }
@@ -106,7 +107,7 @@ func (v *View) HoldsSecret(rule grants.Permit) bool {
 	}
 	var quoted secrets.Hider
 	quoted.Command(rule.Match)
-	return v.hider.Again(rule.Match) != rule.Match || v.hider.Count() > 0 && quoted.Count() > 0
+	return v.hider.Count() > 0 && (quoted.Count() > 0 || v.hider.Again(rule.Match) != rule.Match)
 }
 
 // Breadth says what a rule of this kind leaves open, as the end of a sentence.

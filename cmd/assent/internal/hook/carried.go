@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/grants"
 )
 
@@ -93,9 +94,9 @@ func (c Call) takeChanges(rest fields) []api.Change {
 	case "apply_patch":
 		var patch string
 		_ = json.Unmarshal(rest["command"], &patch)
-		changes, preamble := c.patchChanges(patch)
-		if delete(rest, "command"); strings.TrimSpace(preamble) != "*** Begin Patch" {
-			rest["start of the patch"], _ = json.Marshal(preamble)
+		changes, unplaced := c.patchChanges(patch)
+		if delete(rest, "command"); strings.TrimSpace(unplaced) != "*** Begin Patch" {
+			rest["rest of the patch"], _ = json.Marshal(unplaced)
 		}
 		return changes
 	case "Write", "write_file":
@@ -129,7 +130,26 @@ func (c Call) takeChanges(rest fields) []api.Change {
 	case "Delete":
 		change.Remove = true
 	}
-	return c.toEachWrite(change)
+	changes := c.toEachWrite(change)
+	if c.input.program == Claude && len(changes) == 1 && slices.ContainsFunc(change.Edits, func(edit api.Edit) bool { return edit.New == "" }) {
+		takeLineBreaks(within(c.Dir, fromHome(changes[0].Target)), change.Edits)
+	}
+	return changes
+}
+
+// takeLineBreaks follows Claude Code, which deletes the line break after a text that it deletes.
+func takeLineBreaks(file string, edits []api.Edit) {
+	_, content, _ := files.Content(file)
+	text := string(content)
+	for i, edit := range edits {
+		if edit.New == "" && !strings.HasSuffix(edit.Old, "\n") && strings.Contains(text, edit.Old+"\n") {
+			edits[i].Old += "\n"
+		}
+		if len(text)+strings.Count(text, edit.Old)*len(edit.New) > api.MaxCallText {
+			return
+		}
+		text = strings.ReplaceAll(text, edits[i].Old, edit.New)
+	}
 }
 
 func (f fields) takeEdit() (edit api.Edit, ok bool) {
@@ -151,8 +171,8 @@ func (c Call) toEachWrite(change api.Change) (changes []api.Change) {
 }
 
 // patchChanges splits a patch by file. Adding or deleting a file becomes a plain change,
-// so that the owner also sees the text that is lost.
-func (c Call) patchChanges(patch string) (changes []api.Change, preamble string) {
+// so that the owner also sees the text that is lost. rest is what belongs to no write.
+func (c Call) patchChanges(patch string) (changes []api.Change, rest string) {
 	parts, movedFrom := map[string]*strings.Builder{"": {}}, map[string]string{}
 	// A target may be spelt otherwise than its header.
 	key := func(name string) string { return filepath.Clean(within(c.Dir, name)) }
@@ -163,7 +183,7 @@ func (c Call) patchChanges(patch string) (changes []api.Change, preamble string)
 		case "*** Add File", "*** Update File", "*** Delete File":
 			file, fileName = key(name), name
 		case "*** Move to":
-			movedFrom[key(name)] += "*** Replaced by: " + fileName + "\n"
+			movedFrom[key(name)] += "*** Whatever is here is replaced by " + fileName + "\n"
 		}
 		if parts[file] == nil {
 			parts[file] = &strings.Builder{}
@@ -186,5 +206,10 @@ func (c Call) patchChanges(patch string) (changes []api.Change, preamble string)
 			changes[i].Patch, changes[i].Text = "", &added
 		}
 	}
-	return changes, parts[""].String()
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		if !slices.ContainsFunc(changes, func(change api.Change) bool { return key(change.Target) == name }) {
+			rest += parts[name].String()
+		}
+	}
+	return changes, rest
 }
