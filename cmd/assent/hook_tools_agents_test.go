@@ -132,11 +132,16 @@ func TestAgentsClaudeSkillsRunNoShellPastTheHook(t *testing.T) {
 		expectTold(t, told, "Tidy up.", "Sweep up.")
 		expectFiles(t, w.Dir, told, map[string]bool{"by-skill": ran, "by-command": ran})
 	}
-	for scope, other := range map[string]string{"--project": "../home/.claude/settings.json", "--project=false": ".claude/settings.local.json"} {
+	for scope, other := range map[string]string{"--project": "../home/.claude/settings.json", "--project=false": ".claude/settings.json"} {
 		w.Write(other, `{"disableSkillShellExecution":false}`)
 		w.Run("hook", "install", "claude", scope).Yes()
 		expectRan(false)
 		w.Run("hook", "uninstall", "claude", scope).Yes()
 	}
+
+	// A local file overrules the user's, and doctor says so.
+	w.Run("hook", "install", "claude").Yes()
+	w.Write(".claude/settings.local.json", `{"disableSkillShellExecution":false}`)
 	expectRan(true)
+	w.Run("doctor").Says("Skills and commands can run shell lines")
 }

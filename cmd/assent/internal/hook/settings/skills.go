@@ -59,20 +59,26 @@ func (f File) skillShellNote(d *document) string {
 	return ""
 }
 
-// openSkillShell reports that skills can run commands past this hook. One file that
-// has the setting on is enough, whatever the others say.
+// openSkillShell reports that skills can run commands past this hook. Managed settings decide
+// first, then local ones. Of the user's and the project's, either can turn the setting on.
 func (h Installed) openSkillShell(dir string) []Problem {
 	if h.Program != hook.Claude {
 		return nil
 	}
-	for _, f := range append(Files(h.Program, dir), companions(h.Program, dir)...) {
+	const open = "skills and commands can run shell lines that the hook never sees, since "
+	deciding := append([]File{ManagedFile(h.Program)}, companions(h.Program, dir)...)
+	for i, f := range slices.Concat(deciding, Files(h.Program, dir)) {
 		text, _ := f.read()
-		if d, err := f.parse(text); err == nil && f.checkDialect(d) == nil && literalOf(member(d.root, skillShellOff)) == "true" {
+		d, err := f.parse(text)
+		if err != nil || f.checkDialect(d) != nil {
+			continue // Inspect reports it
+		}
+		switch setting := literalOf(member(d.root, skillShellOff)); {
+		case setting == "true":
 			return nil
+		case setting == "false" && i < len(deciding):
+			return []Problem{{What: open + f.Path + ` sets "` + skillShellOff + `" to false`, Next: "Set it to true in that file."}}
 		}
 	}
-	return []Problem{{
-		What: "skills and commands can run shell lines that the hook never sees, since " + h.Path + ` does not set "` + skillShellOff + `"`,
-		Next: "Run: assent hook install " + string(h.Program) + h.Flag(),
-	}}
+	return []Problem{{What: open + h.Path + ` does not turn on "` + skillShellOff + `"`, Next: "Run: assent hook install " + string(h.Program) + h.Flag()}}
 }

@@ -48,3 +48,17 @@ func TestUninstallKeepsALaterChoiceAboutTheSkillShell(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestOnlyALocalFileReopensTheSkillShell(t *testing.T) {
+	for name, want := range map[string]bool{"settings.json": false, "settings.local.json": true} {
+		dir, own := t.TempDir(), t.TempDir()
+		t.Setenv("CLAUDE_CONFIG_DIR", own)
+		f := File{hook.Claude, User, filepath.Join(own, "settings.json")}
+		_, err := f.Install(ours)
+		must(t, err)
+		write(t, filepath.Join(dir, ".claude", name), `{"disableSkillShellExecution":false}`)
+		if got := (Installed{File: f}).openSkillShell(dir); (len(got) > 0) != want {
+			t.Errorf("%s: %v", name, got)
+		}
+	}
+}
