@@ -79,7 +79,7 @@ func TestAgentsAreGatedAsSeatsWithTheirFolderMoved(t *testing.T) {
 				agent.Through = func(launch []string) []string {
 					words, err := json.Marshal(launch)
 					seattest.Must(t, err)
-					w.Write("assent.yaml", fmt.Sprintf(containedAgentTeam+"    contain: %v\n", words, contained))
+					w.Write("assent.yaml", fmt.Sprintf(containedAgentTeam+"    allow: {shell: [touch listed]}\n    contain: %v\n", words, contained))
 					w.Signed("agree")
 					return []string{harness.Binary(), "run", "builder"}
 				}

@@ -92,8 +92,8 @@ func (m markers) byInode(home string) map[string][]string {
 
 // movedTo decides whether folder, which has the inode number in the file, is the recorded one.
 func movedTo(folder, file string) *MovedError {
-	r, err := readRecord(file)
-	if err != nil || r.folder == "" {
+	r, _ := readRecord(file) // one that is gone or half-written names no folder
+	if r.folder == "" {
 		return nil
 	}
 	was, gone := os.Stat(r.folder)
