@@ -1863,6 +1863,13 @@ components:
         cost:
           description: Cost is what the caller has spent on the actions, in millionths.
           type: integer
+        destinations:
+          description: Destinations come with Pushes, one for each push. Without them, a lasting yes covers only a push that names its remote and branch.
+          items:
+            $ref: "#/components/schemas/grants.Destination"
+          type:
+          - array
+          - "null"
         explain:
           description: Explain gives the verdict with its grounds, and changes and asks nothing.
           type: boolean
@@ -1885,6 +1892,13 @@ components:
         run:
           description: Run groups the checks of a caller without a seat token, for the envelope's bounds per run. A one-time yes serves only the run that asked.
           type: string
+        scripts:
+          description: "Scripts come with Call: what the commands in the verdict's Runs would run."
+          items:
+            $ref: "#/components/schemas/api.Script"
+          type:
+          - array
+          - "null"
         seat:
           description: Seat is recorded as claimed, unless the caller holds that seat's token.
           type: string
@@ -2596,6 +2610,37 @@ components:
           description: URL lets its holder read this request until the deadline. It cannot approve.
           type: string
       type: object
+    api.Script:
+      description: A Script is a file, or the part of one, that a command would run.
+      properties:
+        digest:
+          description: Digest changes when the script does. It is empty if the file cannot be read, and is never stored.
+          type: string
+        file:
+          description: File is the absolute path as the command spells it, and Real the path after links. Both are empty if it is not known.
+          type: string
+        real:
+          type: string
+        rewritten:
+          description: Rewritten is set if the line writes the file before it runs it, and Unsure if it might.
+          type: boolean
+        text:
+          type: string
+        title:
+          type: string
+        unsure:
+          type: boolean
+        via:
+          description: Via lists the File of each script whose text led to this one.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        withheld:
+          description: Withheld says why there is no text.
+          type: string
+      type: object
     api.SeatAtWork:
       description: A SeatAtWork is a run, or a seat that a machine has lately spoken for.
       properties:
@@ -2935,6 +2980,13 @@ components:
         rule:
           description: Rule names what decided.
           type: string
+        runs:
+          description: "Runs comes with WantsCall: the commands whose scripts are to be sent."
+          items:
+            $ref: "#/components/schemas/grants.Run"
+          type:
+          - array
+          - "null"
         seat:
           type: string
         signed:
@@ -3802,6 +3854,29 @@ components:
           - array
           - "null"
       type: object
+    grants.Destination:
+      description: Destination is where a push goes, as the machine finds it.
+      properties:
+        branches:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        dry_run:
+          description: DryRun is set if nothing is sent.
+          type: boolean
+        unfit:
+          description: Unfit says why the push cannot be remembered, such as "it forces".
+          type: string
+        urls:
+          description: Each of the Branches goes to each of the URLs. Both are empty unless the push does nothing else.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+      type: object
     grants.Observation:
       description: Observation is a set of actions with every fact about the machine that a verdict on them can depend on. It is made without knowing the policy, so that a verifier elsewhere can judge it. A fact that is missing never leads to an allow.
       properties:
@@ -3869,7 +3944,7 @@ components:
         settings:
           additionalProperties:
             type: string
-          description: Settings maps ".claude" or ".codex" to the folder that a variable puts in its place.
+          description: Settings maps ".claude", ".codex" or ".gemini" to the folder that a variable puts in its place.
           type:
           - object
           - "null"
@@ -3902,6 +3977,29 @@ components:
         signers:
           description: Signers names the signing rule (N of M people) that answers this ask rule.
           type: string
+      type: object
+    grants.Run:
+      description: Run is a command that is asked about, and that may run a script. One without Args stands for too many more.
+      properties:
+        args:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        dir:
+          description: Dir is empty if it is not certain. In Args, "$" stands for a word that only running would tell.
+          type: string
+        unsure:
+          description: Unsure is set if the line may first change files that it does not name.
+          type: boolean
+        written:
+          description: Written lists the files and folders that the line may write first.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
       type: object
     grants.Seat:
       description: Seat is one agent's place in a team.

@@ -121,12 +121,13 @@ func (j *judgement) allowCommand(c *shell.Command) (spelt int) {
 
 func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
 	ships := c.Ships()
+	dir, placed := folderOf(c, j.seen.Place.Root)
 	covers := func(p Permit) bool {
-		if ships || !strings.Contains(strings.ToLower(p.Match), c.Program()) {
+		if ships || !placed || p.Dir != dir || !strings.Contains(strings.ToLower(p.Match), c.Program()) {
 			return false
 		}
 		rule, err := shell.ParseRule(p.Match)
-		if err != nil || !rule.Allows(c, j.seen.Place.Root) {
+		if err != nil || !rule.Allows(c, j.seen.Place.Root) || c.LeavesFolder(rule.Length()) {
 			return false
 		}
 		spelt = rule.Length()
@@ -135,7 +136,7 @@ func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
 	if !j.asksNothing() && j.permitted(func(p Permit) bool { return p.Scope == ScopePattern && p.Kind == KindShell && covers(p) }) {
 		return spelt
 	}
-	remember := Permit{Kind: KindShell, Match: shell.Narrowest(c)}
+	remember := Permit{Kind: KindShell, Match: shell.Narrowest(c), Dir: dir}
 	if remember.Match == "" || j.mayRunCaught(c) || !covers(remember) {
 		remember, spelt = j.exact(), len(c.Words)
 	}

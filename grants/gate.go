@@ -176,7 +176,7 @@ func (j *judgement) judge(action Action) {
 	j.action, j.outer = action, nil
 	switch action.Kind {
 	case KindShell:
-		j.command(j.seen.analyse(action, replay{j.seen}), mustPass)
+		j.shellLine(j.seen.analyse(action, replay{j.seen}))
 	case KindRead, KindWrite:
 		j.fileAction(action)
 	case KindFetch:

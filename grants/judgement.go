@@ -27,6 +27,9 @@ type judgement struct {
 	// underExec is set within "assent exec", which asks the owner by itself.
 	underExec bool
 
+	lines       []*line
+	pushPermits []Permit // those that the pushes asked about need
+
 	verdict Verdict
 	allowed []string // the rules that allowed a part
 }
@@ -43,7 +46,7 @@ func (j *judgement) finish() Verdict {
 	case Refuse:
 		return Verdict{Outcome: Refuse, Reason: v.Reason, Message: v.Message, Next: v.Next, Rule: v.Rule, AwaitsPlan: v.AwaitsPlan, Decision: v.Decision}
 	case Ask:
-		v.Message = strings.Join(v.Questions, "; ")
+		v.Message, v.Runs = strings.Join(v.Questions, "; "), j.askedRuns()
 		if v.Signers != "" {
 			v.Remember = j.wholeFor(v.Signers)
 		}
@@ -61,6 +64,10 @@ func (j *judgement) finish() Verdict {
 func (j *judgement) wholeFor(signers string) (permits []Permit) {
 	for _, j.action = range j.seen.Actions {
 		permit := j.whole()
+		permit.Signers = signers
+		permits = append(permits, permit)
+	}
+	for _, permit := range j.pushPermits {
 		permit.Signers = signers
 		permits = append(permits, permit)
 	}
@@ -86,7 +93,13 @@ func (j *judgement) refuse(reason, rule, message string) {
 
 // ask puts a question, unless a permit already answers it.
 func (j *judgement) ask(rule, question, signers string, remember Permit) {
-	if j.verdict.Outcome == Refuse || j.permitted(func(p Permit) bool {
+	if j.verdict.Outcome != Refuse && !j.askOfPush(rule, question, signers, remember) && !j.answered(signers, remember) {
+		j.put(rule, question, signers, remember)
+	}
+}
+
+func (j *judgement) answered(signers string, remember Permit) bool {
+	return j.permitted(func(p Permit) bool {
 		if signers == "" {
 			p.Signers = ""
 		}
@@ -94,10 +107,15 @@ func (j *judgement) ask(rule, question, signers string, remember Permit) {
 		whole := j.whole()
 		whole.Signers = signers
 		return p.Scope != ScopePattern && (p == remember || p == whole)
-	}) {
+	})
+}
+
+func (j *judgement) put(rule, question, signers string, remember Permit) {
+	v := &j.verdict
+	if v.Outcome == Refuse {
 		return
 	}
-	v := &j.verdict
+	j.noteAsked()
 	if signers != "" && v.Signers != "" && signers != v.Signers {
 		j.refuse(reasonNotListed, rule, "one part needs the signers "+v.Signers+" and another "+signers)
 		j.verdict.Next = "Run the parts one at a time."
@@ -118,14 +136,15 @@ func (j *judgement) ask(rule, question, signers string, remember Permit) {
 func (j *judgement) remember(permit Permit) {
 	v, whole := &j.verdict, j.whole()
 	permit.Signers = ""
-	if slices.Contains(v.Remember, whole) || slices.Contains(v.Remember, permit) {
+	isPush := permit.Scope == ScopePush
+	if slices.Contains(v.Remember, whole) && !isPush || slices.Contains(v.Remember, permit) {
 		return
 	}
-	if len(v.Remember) >= maxListed && j.action.Kind == KindShell {
+	if len(v.Remember) >= maxListed && j.action.Kind == KindShell && !isPush {
 		permit = whole
 	}
 	if permit == whole && len(j.seen.Actions) == 1 {
-		v.Remember = nil
+		v.Remember = slices.DeleteFunc(v.Remember, func(p Permit) bool { return p.Scope != ScopePush })
 	}
 	v.Remember = append(v.Remember, permit)
 }

@@ -82,27 +82,6 @@ func (o *Observation) fileName(action Action) string {
 	return paths.Join(action.Dir, action.Target)
 }
 
-// Push is a git push within an action.
-type Push struct {
-	// Dir is the folder that git runs in, and Args are the words after "push".
-	// Dir is empty if either cannot be known without running the command.
-	Dir  string
-	Args []string
-}
-
-// Pushes lists the git pushes in the actions, so that an owner can be shown what they send.
-func (o Observation) Pushes() (pushes []Push) {
-	for _, action := range o.Actions {
-		if action.Kind != KindShell {
-			continue
-		}
-		for _, push := range shell.Pushes(o.analyse(action, replay{&o})) {
-			pushes = append(pushes, Push(push))
-		}
-	}
-	return pushes
-}
-
 // recorder answers from the disk and keeps each answer.
 type recorder struct {
 	disk *paths.Disk

@@ -29,6 +29,9 @@ type Situation struct {
 	Decided func(kind string) bool
 	// Permits are those in force for this seat in this checkout.
 	Permits []Permit
+	// Pushing, if set, has each git push remembered and covered by where it goes. Without
+	// it a push is remembered by its words, which can come to mean another branch.
+	Pushing *Pushing
 }
 
 // Verdict is the gate's answer to a set of actions, with its grounds.
@@ -53,6 +56,10 @@ type Verdict struct {
 	Questions []string
 	// Remember lists the narrowest permits under which the actions would be allowed.
 	Remember []Permit
+	// OnlyOnce says why no permit can cover a push among the actions, whatever Remember lists.
+	OnlyOnce string
+	// Runs lists the commands that are asked about and may run a script.
+	Runs []Run
 	// Careful is set if the question comes from an ask rule, a protected file or a
 	// doubt, and not merely from a gap in the lists.
 	Careful bool
@@ -71,6 +78,8 @@ const (
 	ScopeExact Scope = "exact"
 	// ScopeWhole covers one action as it was typed, character for character.
 	ScopeWhole Scope = "whole"
+	// ScopePush covers a plain git push to one branch at one address or, with a Dir, one push that names its branch.
+	ScopePush Scope = "push"
 )
 
 // Permit is a rule that an owner signed in answer to a question. None overrides a refusal.
@@ -78,7 +87,8 @@ type Permit struct {
 	Kind  Kind   `json:"kind"`
 	Match string `json:"match"`
 	Scope Scope  `json:"scope,omitempty"`
-	// Dir is the folder that an exact or whole command must run in.
+	// Dir is the folder that a command must run in. A pattern without one holds at the
+	// top of the checkout, and elsewhere only for a program that does the same everywhere.
 	Dir string `json:"dir,omitempty"`
 	// Signers is the signing rule that gave the permit.
 	Signers string `json:"signers,omitempty"`
@@ -87,6 +97,12 @@ type Permit struct {
 // String states the permit as an owner reads it.
 func (p Permit) String() string {
 	switch {
+	case p.Scope == ScopePush && p.Dir == "":
+		return p.Match
+	case p.Scope == ScopePush:
+		return "in " + p.Dir + ", wherever git's settings then send it: " + p.Match
+	case p.Scope == ScopePattern && p.Dir != "":
+		return string(p.Kind) + ", only in " + p.Dir + ": " + p.Match
 	case p.Scope == ScopePattern:
 		return string(p.Kind) + ": " + p.Match
 	case p.Dir == "":

@@ -32,12 +32,16 @@ type Check struct {
 
 	// Call is what the actions carry. Without it, a yes covers any arguments and any text.
 	Call *Call `json:"call,omitempty"`
+	// Scripts come with Call: what the commands in the verdict's Runs would run.
+	Scripts []Script `json:"scripts,omitempty"`
 	// Plan is the seat's plan file; its digest is zero if there is none.
 	Plan *File `json:"plan,omitempty"`
 	// Commit is the checkout's current commit; empty if there is none, or a tracked file has changed.
 	Commit *string `json:"commit,omitempty"`
 	// Pushes says what each git push among the actions would send.
 	Pushes []string `json:"pushes,omitempty"`
+	// Destinations come with Pushes, one for each push. Without them, a lasting yes covers only a push that names its remote and branch.
+	Destinations []grants.Destination `json:"destinations,omitempty"`
 }
 
 // The statuses of a verdict. Only Allowed is a yes.
@@ -80,6 +84,8 @@ type Verdict struct {
 	// Hidden comes with WantsCommit: the paths that a contained seat cannot see, and git there takes for deleted.
 	// With WantsCall it lists the writes whose file's present text is not to be sent.
 	Hidden []string `json:"hidden,omitempty"`
+	// Runs comes with WantsCall: the commands whose scripts are to be sent.
+	Runs []grants.Run `json:"runs,omitempty"`
 
 	// The rest is given only to explain.
 

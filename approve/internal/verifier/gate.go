@@ -139,6 +139,8 @@ func checkCheck(in api.Check) error {
 		return api.Invalid("Shorten it.", "the name of a seat, program or run has at most %d bytes, and a folder %d", maxRunName, maxPath)
 	case len(strings.Join(in.Pushes, "")) > maxPushText:
 		return api.Invalid("Push one branch at a time.", "what the pushes send takes more than %d KiB to describe", maxPushText>>10)
+	case in.Destinations != nil && len(in.Destinations) != len(in.Seen.Pushes()):
+		return api.Invalid("Use the same version of Assent on both sides.", "the check does not have one destination for each push")
 	}
 	return checkCall(in)
 }
@@ -216,6 +218,7 @@ func (v *Verifier) judge(c *check) error {
 	gate := v.gateOf(c.team, c.policy)
 	situation := grants.Situation{
 		Contained:  c.contained,
+		Pushing:    &grants.Pushing{Destinations: c.Destinations, Blind: c.Destinations == nil && len(c.Supplies) == 0},
 		PlanAgreed: c.Plan != nil && c.Plan.Path == c.planPath() && v.fileStanding(c.asker.Machine, *c.Plan).err == nil,
 	}
 	if c.Commit != nil && *c.Commit != "" {

@@ -49,7 +49,7 @@ func (v *Verifier) permitsInForce(c *check) (rules []grants.Permit, givenBy []*f
 			if err := v.attachedJSON(g.Value.(*fold.Permit).Terms, &t); err != nil {
 				return nil, nil, err
 			}
-			team.permits = append(team.permits, lastingPermit{g, t.Root, t.Rules})
+			team.permits = append(team.permits, lastingPermit{g, t.Root, grants.Placed(t.Rules, t.Root, t.Actions)})
 		}
 		team.read++
 	}
@@ -90,8 +90,8 @@ func (v *Verifier) askOrSpend(c *check) (api.Verdict, error) {
 	if c.prepareView(); !c.Explain && !c.exclusive {
 		return api.Verdict{}, errNeedsWriteLock
 	}
-	// A yes lapses if a push would now send other commits, a path leads elsewhere, or a file to be written has changed.
-	once := v.state.Subject(fold.KindPermit, c.asker.Machine, v.try(c, c.Pushes, c.judged.Remember))
+	// A yes lapses if a push would now send other commits, a path leads elsewhere, or a script or a file to be written has changed.
+	once := v.state.Subject(fold.KindPermit, c.asker.Machine, v.try(c, c.grounds()...))
 	if g, err := v.state.InForce(once, v.now()); err == nil {
 		c.permits = append(c.permits, g)
 		allowed := api.Verdict{Status: api.Allowed, Rule: "a permit for one use"}
@@ -102,7 +102,9 @@ func (v *Verifier) askOrSpend(c *check) (api.Verdict, error) {
 	}
 	verdict := api.Verdict{Status: api.Ask, Rule: c.judged.Rule, Message: c.judged.Message}
 	if c.Explain {
-		verdict.Remember = ruleLines(c.judged.Remember)
+		if c.judged.OnlyOnce == "" {
+			verdict.Remember = ruleLines(c.judged.Remember)
+		}
 		return verdict, nil
 	}
 	request, err := v.openPermit(c, once)
@@ -148,6 +150,10 @@ func (v *Verifier) permitOptions(c *check, once approve.Subject) ([]draft, error
 	}
 	const hour = int64(time.Hour / time.Second)
 	onlyOnce := option("Once", once, onceTerms, fold.Permit{Once: true, Seconds: int64(fold.UseWithin / time.Second)}, c.showOnce(who))
+	if why := c.judged.OnlyOnce; why != "" {
+		onlyOnce.Shown.Notes = append(onlyOnce.Shown.Notes, api.Note{Tone: "info", Text: "No lasting choice is offered for this push, since " + c.view().Message(why) + "."})
+		return []draft{onlyOnce}, nil
+	}
 	if slices.ContainsFunc(c.judged.Remember, c.view().HoldsSecret) {
 		onlyOnce.Shown.Notes = append(onlyOnce.Shown.Notes, api.Note{Tone: "info", Text: "No lasting choice is offered, since its rule would have to store the secret."})
 		return []draft{onlyOnce}, nil

@@ -28,7 +28,7 @@ func checkCall(in api.Check) error {
 		return api.Invalid("Send the call's digest, and the size of what is left out.",
 			"a call has at most %d MiB of text, and its arguments for the log %d KiB", api.MaxCallText>>20, api.MaxLoggedArguments>>10)
 	}
-	return nil
+	return checkScripts(in.Scripts)
 }
 
 // fingerprint stands for a call in a try. With files, it also covers what they hold now.
@@ -70,7 +70,7 @@ func (c *check) access() map[string]payload.Access {
 
 // wantsCall asks for the call, and names the files whose text is to stay on the machine.
 func (c *check) wantsCall() api.Verdict {
-	verdict := api.Verdict{Status: api.WantsCall}
+	verdict := api.Verdict{Status: api.WantsCall, Runs: c.judged.Runs}
 	for target, access := range c.access() {
 		if access != payload.Readable {
 			verdict.Hidden = append(verdict.Hidden, target)
@@ -83,7 +83,11 @@ func (c *check) wantsCall() api.Verdict {
 // prepareView leaves the work for later, since a diff can be slow and needs no lock.
 func (c *check) prepareView() {
 	if c.view == nil {
-		access := c.access()
-		c.view = sync.OnceValue(func() *payload.View { return payload.Show(c.Seen.Actions, c.Call, access, c.Reason) })
+		access, readable := c.access(), c.readableScripts()
+		c.view = sync.OnceValue(func() *payload.View {
+			view := payload.Show(c.Seen.Actions, c.Call, access, c.Reason)
+			view.AddScripts(c.Scripts, readable, c.Call == nil && len(c.judged.Runs) > 0)
+			return view
+		})
 	}
 }

@@ -31,7 +31,7 @@ func (c *check) showLasting(who, howLong string) api.Shown {
 		shown.Title += fmt.Sprintf(", and %d more", len(rules)-1)
 	}
 	shown.Notes = slices.Concat([]api.Note{{Tone: "widen", Text: c.asker.Seat + " may then do what these rules cover without asking, any number of times."}},
-		payload.Lasting(rules), shown.Notes)
+		payload.Lasting(rules), payload.LastingCommands(rules, len(c.Scripts) > 0), shown.Notes)
 	lines := ruleLines(rules)
 	for i, rule := range rules {
 		lines[i] += payload.Breadth(rule.Kind)

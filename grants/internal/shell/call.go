@@ -91,6 +91,11 @@ func (w *walker) builtin(c *Command, s state) outcome {
 		return w.changeDir(name, args, s)
 	case "eval":
 		return w.within(c, 1, false, func() outcome { return w.scriptWord(joined(args), s) })
+	case "git":
+		if done := s; among(gitVerb(c), "checkout switch") {
+			done.after = append(slices.Clip(s.after), c)
+			return outcome{done, s}
+		}
 	case "exit":
 		s.ended = true
 	case "break", "continue", "return":

@@ -69,6 +69,10 @@ type Command struct {
 	exported bool
 	// steered is set if its own arguments make assignments that could change what runs.
 	steered bool
+	// after lists the git checkouts that have succeeded whenever this command runs.
+	after []*Command
+	// unordered is set on a whole line whose commands may run in another order than they are listed.
+	unordered bool
 	// Dir is the folder it runs in, or empty if that is not certain.
 	Dir string
 	// Runs lists the commands that this one starts.

@@ -16,6 +16,7 @@ type state struct {
 	vars  map[string]string
 	funcs map[string]*syntax.FuncDecl // nil for one that may or may not be defined
 	args  []Word                      // $1 and on; nil if unknown
+	after []*Command                  // the git checkouts that have succeeded
 	// opaque is set once variables can change behind the analysis's back.
 	opaque bool
 	ended  bool // after exit
@@ -76,6 +77,9 @@ func merge(a, b state) state {
 		return a
 	}
 	a.dirs, a.back = union(a.dirs, b.dirs), union(a.back, b.back)
+	if !slices.Equal(a.after, b.after) {
+		a.after = nil
+	}
 	a.opaque = a.opaque || b.opaque
 	if !slices.EqualFunc(a.stack, b.stack, slices.Equal) {
 		a.stack = nil

@@ -162,6 +162,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, s state) outcome {
 	after := w.command(stmt.Cmd, s)
 	switch {
 	case stmt.Background:
+		w.top.unordered = true
 		return either(s)
 	case stmt.Negated:
 		return outcome{after.failed, after.ok}
@@ -207,6 +208,7 @@ func (w *walker) command(node syntax.Command, s state) outcome {
 	case *syntax.TimeClause:
 		return w.stmt(node.Stmt, s)
 	case *syntax.CoprocClause:
+		w.top.unordered = true
 		w.stmt(node.Stmt, s)
 	case *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
 		w.sideEffects(node, &s)
@@ -301,7 +303,7 @@ func (w *walker) loop(node *syntax.ForClause, s state) state {
 // repeat follows a loop's body until another round would teach nothing new.
 func (w *walker) repeat(body []*syntax.Stmt, s state) state {
 	mark := len(w.escapes)
-	s.ended = false
+	s.ended, w.top.unordered = false, true
 	for !w.spent() {
 		next := merge(s, w.escaped(mark, w.stmts(body, s).any()))
 		if next.same(s) {

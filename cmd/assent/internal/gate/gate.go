@@ -17,6 +17,7 @@ import (
 	"example.com/assent/cmd/assent/internal/gitcmd"
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/cmd/assent/internal/push"
 	"example.com/assent/grants"
 )
 
@@ -87,9 +88,10 @@ func consult(ctx context.Context, c *client.Client, in api.Check, carried Payloa
 		case status == api.WantsCommit && in.Commit == nil:
 			in.Commit = new(cleanCommit(ctx, in.Seen.Place.Root, verdict.Hidden))
 		case status == api.WantsPushes && in.Pushes == nil && len(in.Seen.Pushes()) > 0:
-			in.Pushes = describePushes(ctx, in.Seen.Pushes())
+			in.Pushes, in.Destinations = push.Describe(ctx, in.Seen.Pushes())
 		case status == api.WantsCall && in.Call == nil:
 			in.Call = carried.describe(in.Seen, verdict.Hidden)
+			in.Scripts = findScripts(verdict.Runs)
 		default:
 			return api.Verdict{}, approve.Unverifiable.Refuse("Use the same version of Assent on both sides.", "the verifier's answer %q is not understood", status)
 		}
@@ -111,18 +113,6 @@ func cleanCommit(ctx context.Context, checkout string, hidden []string) string {
 	}
 	commit, _ := git.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
 	return commit
-}
-
-func describePushes(ctx context.Context, pushes []grants.Push) []string {
-	const most = 10
-	var texts []string
-	for _, push := range pushes[:min(most, len(pushes))] {
-		texts = append(texts, describePush(ctx, push))
-	}
-	if len(pushes) > most {
-		texts = append(texts, "There are further pushes, which are not described.")
-	}
-	return texts
 }
 
 // unanswered keeps the envelope as the reason when its renewal is not signed.
