@@ -23,9 +23,13 @@ func TestAgentsWriteWhatTheDiffShowed(t *testing.T) {
 			edit["instruction"] = "Drop it"
 			calls, shown, after = []agenttest.Call{{Tool: "replace", Input: edit}}, " one\n-two\n+\n three\n", "one\n\nthree\n"
 		case "codex":
-			calls, shown, after = []agenttest.Call{a.Write(file)}, "\n+x\n", "x\n"
+			calls, shown, after = []agenttest.Call{a.Write(file)}, "-one\n-two\n-three\n+x\n", "x\n"
 		}
 		wait := a.Start(t, w.Dir, calls...)
+		if a.Program == "codex" {
+			// A patch in a here-document comes to the hook twice: as a command, then as a patch.
+			approveLink(t, w, awaitRequest(t, w))
+		}
 		link := awaitRequest(t, w)
 		expectShown(t, w.Owner.Text(link), shown)
 		approveLink(t, w, link)
