@@ -76,11 +76,13 @@ func (j *judgement) pushesInHand() (permits []Permit, bare bool, unfit string) {
 		}
 		bare = push.Bare()
 		var to Destination
+		byWords := j.situation.Pushing.Blind
 		if known, at := j.situation.Pushing.Destinations, j.pushesBefore()+i; at < len(known) {
 			to = known[at]
+			byWords = to.Unfit == "" && len(to.URLs) == 0 // there is no repository to look in
 		}
 		switch {
-		case j.situation.Pushing.Blind && bare && len(j.seen.Actions) == 1 && namesItsBranch(push.Push) && j.outer.Literal():
+		case byWords && bare && len(j.seen.Actions) == 1 && namesItsBranch(push.Push) && j.outer.Literal():
 			permits = append(permits, Permit{Kind: KindShell, Match: j.outer.Exactly(), Scope: ScopePush, Dir: j.outer.Dir})
 		case to.Unfit != "":
 			return nil, false, to.Unfit
