@@ -180,7 +180,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.Revision"
+                $ref: "#/components/schemas/overview.Revision"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -522,7 +522,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.View"
+                $ref: "#/components/schemas/answer.View"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -609,7 +609,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.Witnessed"
+                $ref: "#/components/schemas/overview.Witnessed"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -796,14 +796,14 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/verifier.MemoryChange"
+              $ref: "#/components/schemas/teamwork.MemoryChange"
         description: At most 64 KiB.
       responses:
         "200":
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.View"
+                $ref: "#/components/schemas/answer.View"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -818,7 +818,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.Memories"
+                $ref: "#/components/schemas/teamwork.Memories"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -838,7 +838,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.Overview"
+                $ref: "#/components/schemas/overview.Overview"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -962,14 +962,14 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/verifier.Recover"
+              $ref: "#/components/schemas/people.Recover"
         description: At most 64 KiB.
       responses:
         "200":
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.Recovering"
+                $ref: "#/components/schemas/people.Recovering"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -1014,7 +1014,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.View"
+                $ref: "#/components/schemas/answer.View"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -1035,14 +1035,14 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/verifier.RequestID"
+              $ref: "#/components/schemas/signing.RequestID"
         description: At most 64 KiB.
       responses:
         "200":
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.View"
+                $ref: "#/components/schemas/answer.View"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -1063,14 +1063,14 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/verifier.NewKey"
+              $ref: "#/components/schemas/people.NewKey"
         description: At most 64 KiB.
       responses:
         "200":
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.View"
+                $ref: "#/components/schemas/answer.View"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -1106,7 +1106,7 @@ paths:
       - seat: []
   /v1/requests/{id}/sign:
     post:
-      description: Sign adds a signature to a request, and lands the statement if that was the last one it needed. A bad signature leaves the request open.
+      description: Sign adds a signature to a request, and records the statement if that was the last one it needed. A bad signature leaves the request open.
       operationId: Sign
       parameters:
       - in: path
@@ -1118,14 +1118,14 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/verifier.Signature"
+              $ref: "#/components/schemas/signing.Signature"
         description: At most 64 KiB.
       responses:
         "200":
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.View"
+                $ref: "#/components/schemas/answer.View"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -1146,7 +1146,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/verifier.RequestID"
+              $ref: "#/components/schemas/signing.RequestID"
         description: At most 64 KiB.
       responses:
         "200":
@@ -1169,14 +1169,14 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/verifier.Revocation"
+              $ref: "#/components/schemas/signing.Revocation"
         description: At most 2048 KiB.
       responses:
         "200":
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.Revoked"
+                $ref: "#/components/schemas/signing.Revoked"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -1301,14 +1301,14 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/verifier.SignIn"
+              $ref: "#/components/schemas/signing.SignIn"
         description: At most 64 KiB.
       responses:
         "200":
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.SessionToken"
+                $ref: "#/components/schemas/signing.SessionToken"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -1329,7 +1329,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/verifier.Challenge"
+                $ref: "#/components/schemas/signing.Challenge"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -1554,6 +1554,110 @@ components:
             $ref: "#/components/schemas/api.Error"
       description: "400 or 413: bad input. 401: no valid credential. 403: a refusal. 429: a limit. No error is a yes."
   schemas:
+    answer.Key:
+      description: A Key is what the page needs to ask a passkey for its signature.
+      properties:
+        id:
+          contentEncoding: base64url
+          type: string
+        origin:
+          type: string
+        rp_id:
+          type: string
+      type: object
+    answer.View:
+      description: A View is a request as the page needs it.
+      properties:
+        attachments:
+          additionalProperties:
+            $ref: "#/components/schemas/approve.Attachment"
+          type:
+          - object
+          - "null"
+        deadline:
+          format: date-time
+          type: string
+        default:
+          type: integer
+        head:
+          $ref: "#/components/schemas/approve.Head"
+        id:
+          type: string
+        keys:
+          items:
+            $ref: "#/components/schemas/answer.Key"
+          type:
+          - array
+          - "null"
+        kind:
+          type: string
+        ledger:
+          pattern: ^[0-9a-f]{64}$
+          type: string
+        need:
+          type: integer
+        now:
+          format: date-time
+          type: string
+        options:
+          items:
+            $ref: "#/components/schemas/answer.option"
+          type:
+          - array
+          - "null"
+        pairing:
+          $ref: "#/components/schemas/answer.pairing"
+        refusal:
+          $ref: "#/components/schemas/approve.Refusal"
+        signed_by:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        state:
+          type: string
+        title:
+          type: string
+      type: object
+    answer.option:
+      properties:
+        label:
+          type: string
+        statement:
+          contentEncoding: base64url
+          type: string
+      type: object
+    answer.pairing:
+      properties:
+        approve_url:
+          type: string
+        ask_name:
+          type: boolean
+        challenge:
+          contentEncoding: base64url
+          type: string
+        exclude:
+          items:
+            contentEncoding: base64url
+            type: string
+          type:
+          - array
+          - "null"
+        fingerprint:
+          type: string
+        origin:
+          type: string
+        rp_id:
+          type: string
+        step:
+          type: string
+        user_id:
+          contentEncoding: base64url
+          type: string
+        user_name:
+          type: string
+      type: object
     api.ActivitySettings:
       description: ActivitySettings says how much of each action is stored, and for how long.
       properties:
@@ -1717,16 +1821,6 @@ components:
         seconds:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
-      type: object
-    api.Block:
-      description: A Block is a text in full. Its format is "text", "diff" or "code".
-      properties:
-        format:
-          type: string
-        text:
-          type: string
-        title:
-          type: string
       type: object
     api.Call:
       description: A Call is what actions carry besides their targets. The owner reads it with its secrets hidden, and a one-time yes holds for the same call alone.
@@ -1927,7 +2021,7 @@ components:
         binds:
           description: Binds holds further facts that the runner checks again before it runs.
           items:
-            $ref: "#/components/schemas/api.Fact"
+            $ref: "#/components/schemas/approve.Fact"
           type:
           - array
           - "null"
@@ -2161,14 +2255,6 @@ components:
         seconds:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
-      type: object
-    api.Fact:
-      description: A Fact answers who, where or for how long.
-      properties:
-        label:
-          type: string
-        value:
-          type: string
       type: object
     api.File:
       description: A File is a file as the machine read it.
@@ -2411,14 +2497,6 @@ components:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
       type: object
-    api.Note:
-      description: A Note is one sentence. Its tone is "widen", "narrow", "warn" or "info".
-      properties:
-        text:
-          type: string
-        tone:
-          type: string
-      type: object
     api.OpenDecision:
       description: OpenDecision puts a question. The producer is by default the seat that asks.
       properties:
@@ -2506,7 +2584,7 @@ components:
         seat:
           type: string
         shown:
-          $ref: "#/components/schemas/api.Shown"
+          $ref: "#/components/schemas/approve.Shown"
           description: Shown is the difference as the verifier computed it.
       type: object
     api.Proposals:
@@ -2590,7 +2668,7 @@ components:
           $ref: "#/components/schemas/approve.Refusal"
           description: Refusal says why a closed request is not signed.
         shown:
-          $ref: "#/components/schemas/api.Shown"
+          $ref: "#/components/schemas/approve.Shown"
           description: Shown is what the owner will read. It is only given when the request opens.
         signed_by:
           items:
@@ -2708,30 +2786,6 @@ components:
         seconds:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
-      type: object
-    api.Shown:
-      description: Shown is what the owner reads. The verifier writes it, and the statement names it by digest. Every string in it is plain text, and may be hostile.
-      properties:
-        blocks:
-          items:
-            $ref: "#/components/schemas/api.Block"
-          type:
-          - array
-          - "null"
-        facts:
-          items:
-            $ref: "#/components/schemas/api.Fact"
-          type:
-          - array
-          - "null"
-        notes:
-          items:
-            $ref: "#/components/schemas/api.Note"
-          type:
-          - array
-          - "null"
-        title:
-          type: string
       type: object
     api.SignedCommits:
       description: SignedCommits holds the last 100 commits that were signed for an audience and not revoked, newest first.
@@ -3047,6 +3101,16 @@ components:
           contentEncoding: base64url
           type: string
       type: object
+    approve.Block:
+      description: A Block is a text in full. Its format is "text", "diff" or "code".
+      properties:
+        format:
+          type: string
+        text:
+          type: string
+        title:
+          type: string
+      type: object
     approve.Entry:
       description: An Entry is a statement with its proofs, as recorded in the ledger.
       properties:
@@ -3064,6 +3128,14 @@ components:
         time:
           description: Time is the verifier's, in whole milliseconds. It rises with every entry.
           format: date-time
+          type: string
+      type: object
+    approve.Fact:
+      description: A Fact answers who, where or for how long.
+      properties:
+        label:
+          type: string
+        value:
           type: string
       type: object
     approve.Head:
@@ -3110,6 +3182,14 @@ components:
           type: string
         token:
           description: Token is the id of the one token that speaks for the machine. It is no secret.
+          type: string
+      type: object
+    approve.Note:
+      description: A Note is one sentence. Its tone is "widen", "narrow", "warn" or "info".
+      properties:
+        text:
+          type: string
+        tone:
           type: string
       type: object
     approve.Person:
@@ -3206,6 +3286,30 @@ components:
         next:
           type: string
         reason:
+          type: string
+      type: object
+    approve.Shown:
+      description: Shown is what the owner reads. The verifier writes it, and the statement names it by digest. Every string in it is plain text, and may be hostile.
+      properties:
+        blocks:
+          items:
+            $ref: "#/components/schemas/approve.Block"
+          type:
+          - array
+          - "null"
+        facts:
+          items:
+            $ref: "#/components/schemas/approve.Fact"
+          type:
+          - array
+          - "null"
+        notes:
+          items:
+            $ref: "#/components/schemas/approve.Note"
+          type:
+          - array
+          - "null"
+        title:
           type: string
       type: object
     approve.SigningRule:
@@ -4205,54 +4309,7 @@ components:
           $ref: "#/components/schemas/memory.Note"
           description: Words is the note that Entry.Note names.
       type: object
-    verifier.Challenge:
-      description: A Challenge is what a person signs to sign in.
-      properties:
-        nonce:
-          contentEncoding: base64url
-          type: string
-      type: object
-    verifier.Memories:
-      description: Memories is the memory of every team that has any.
-      properties:
-        teams:
-          items:
-            $ref: "#/components/schemas/api.Memory"
-          type:
-          - array
-          - "null"
-      type: object
-    verifier.MemoryChange:
-      description: MemoryChange is what an owner starts on the page.
-      properties:
-        entries:
-          items:
-            pattern: ^[0-9a-f]{64}$
-            type: string
-          type:
-          - array
-          - "null"
-        remove:
-          type: boolean
-        team:
-          description: Team is the reader's team, as the list gave it.
-          type: string
-      type: object
-    verifier.NewKey:
-      description: NewKey is a passkey that a device has just made.
-      properties:
-        attestation_object:
-          contentEncoding: base64url
-          type: string
-        client_data_json:
-          contentEncoding: base64url
-          type: string
-        key_name:
-          type: string
-        person_name:
-          type: string
-      type: object
-    verifier.Overview:
+    overview.Overview:
       description: Overview is the start page.
       properties:
         head:
@@ -4271,7 +4328,7 @@ components:
           - "null"
         keys:
           items:
-            $ref: "#/components/schemas/verifier.viewKey"
+            $ref: "#/components/schemas/answer.Key"
           type:
           - array
           - "null"
@@ -4292,155 +4349,18 @@ components:
           type: integer
         waiting:
           items:
-            $ref: "#/components/schemas/verifier.waitingLine"
+            $ref: "#/components/schemas/overview.waitingLine"
           type:
           - array
           - "null"
       type: object
-    verifier.Recover:
-      description: Recover is a sign-in by paper key. With Start it opens the recovery.
-      properties:
-        lost:
-          items:
-            type: string
-          type:
-          - array
-          - "null"
-        nonce:
-          contentEncoding: base64url
-          type: string
-        proof:
-          $ref: "#/components/schemas/approve.Proof"
-        since:
-          format: date-time
-          type: string
-        start:
-          type: boolean
-      type: object
-    verifier.Recovering:
-      description: Recovering says whose paper key it is and, once started, where to make the new passkey.
-      properties:
-        keys:
-          items:
-            $ref: "#/components/schemas/api.Key"
-          type:
-          - array
-          - "null"
-        person:
-          $ref: "#/components/schemas/approve.Person"
-        request:
-          $ref: "#/components/schemas/api.Request"
-      type: object
-    verifier.RequestID:
-      description: RequestID names a request in a route.
-      properties: {}
-      type: object
-    verifier.Revision:
+    overview.Revision:
       description: A Revision counts the changes to requests and the ledger.
       properties:
         revision:
           type: integer
       type: object
-    verifier.Revocation:
-      description: A Revocation is a revocation or stop that the page wrote and an owner signed.
-      properties:
-        proof:
-          $ref: "#/components/schemas/approve.Proof"
-        statement:
-          contentEncoding: base64url
-          type: string
-      type: object
-    verifier.Revoked:
-      description: Revoked says that a revocation is in the ledger.
-      properties:
-        head:
-          $ref: "#/components/schemas/approve.Head"
-        id:
-          pattern: ^[0-9a-f]{64}$
-          type: string
-      type: object
-    verifier.SessionToken:
-      description: A SessionToken lets the page read and decline. It cannot approve.
-      properties:
-        expires:
-          format: date-time
-          type: string
-        token:
-          type: string
-      type: object
-    verifier.SignIn:
-      description: SignIn is a signed challenge.
-      properties:
-        nonce:
-          contentEncoding: base64url
-          type: string
-        proof:
-          $ref: "#/components/schemas/approve.Proof"
-      type: object
-    verifier.Signature:
-      description: Signature is a person's proof on one option of a request.
-      properties:
-        option:
-          type: integer
-        proof:
-          $ref: "#/components/schemas/approve.Proof"
-      type: object
-    verifier.View:
-      description: A View is a request as the page needs it.
-      properties:
-        attachments:
-          additionalProperties:
-            $ref: "#/components/schemas/approve.Attachment"
-          type:
-          - object
-          - "null"
-        deadline:
-          format: date-time
-          type: string
-        default:
-          type: integer
-        head:
-          $ref: "#/components/schemas/approve.Head"
-        id:
-          type: string
-        keys:
-          items:
-            $ref: "#/components/schemas/verifier.viewKey"
-          type:
-          - array
-          - "null"
-        kind:
-          type: string
-        ledger:
-          pattern: ^[0-9a-f]{64}$
-          type: string
-        need:
-          type: integer
-        now:
-          format: date-time
-          type: string
-        options:
-          items:
-            $ref: "#/components/schemas/verifier.viewOption"
-          type:
-          - array
-          - "null"
-        pairing:
-          $ref: "#/components/schemas/verifier.viewPairing"
-        refusal:
-          $ref: "#/components/schemas/approve.Refusal"
-        signed_by:
-          items:
-            type: string
-          type:
-          - array
-          - "null"
-        state:
-          type: string
-        title:
-          type: string
-      type: object
-    verifier.Witnessed:
+    overview.Witnessed:
       description: A Witnessed head lets the page see whether the ledger went back or forked.
       properties:
         head:
@@ -4456,55 +4376,7 @@ components:
           - array
           - "null"
       type: object
-    verifier.viewKey:
-      properties:
-        id:
-          contentEncoding: base64url
-          type: string
-        origin:
-          type: string
-        rp_id:
-          type: string
-      type: object
-    verifier.viewOption:
-      properties:
-        label:
-          type: string
-        statement:
-          contentEncoding: base64url
-          type: string
-      type: object
-    verifier.viewPairing:
-      properties:
-        approve_url:
-          type: string
-        ask_name:
-          type: boolean
-        challenge:
-          contentEncoding: base64url
-          type: string
-        exclude:
-          items:
-            contentEncoding: base64url
-            type: string
-          type:
-          - array
-          - "null"
-        fingerprint:
-          type: string
-        origin:
-          type: string
-        rp_id:
-          type: string
-        step:
-          type: string
-        user_id:
-          contentEncoding: base64url
-          type: string
-        user_name:
-          type: string
-      type: object
-    verifier.waitingLine:
+    overview.waitingLine:
       properties:
         asker:
           type: string
@@ -4524,6 +4396,135 @@ components:
           - array
           - "null"
         title:
+          type: string
+      type: object
+    people.NewKey:
+      description: NewKey is a passkey that a device has just made.
+      properties:
+        attestation_object:
+          contentEncoding: base64url
+          type: string
+        client_data_json:
+          contentEncoding: base64url
+          type: string
+        key_name:
+          type: string
+        person_name:
+          type: string
+      type: object
+    people.Recover:
+      description: Recover is a sign-in by paper key. With Start it opens the recovery.
+      properties:
+        lost:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        nonce:
+          contentEncoding: base64url
+          type: string
+        proof:
+          $ref: "#/components/schemas/approve.Proof"
+        since:
+          format: date-time
+          type: string
+        start:
+          type: boolean
+      type: object
+    people.Recovering:
+      description: Recovering says whose paper key it is and, once started, where to make the new passkey.
+      properties:
+        keys:
+          items:
+            $ref: "#/components/schemas/api.Key"
+          type:
+          - array
+          - "null"
+        person:
+          $ref: "#/components/schemas/approve.Person"
+        request:
+          $ref: "#/components/schemas/api.Request"
+      type: object
+    signing.Challenge:
+      description: A Challenge is what a person signs to sign in.
+      properties:
+        nonce:
+          contentEncoding: base64url
+          type: string
+      type: object
+    signing.RequestID:
+      description: RequestID names a request in a route.
+      properties: {}
+      type: object
+    signing.Revocation:
+      description: A Revocation is a revocation or stop that the page wrote and an owner signed.
+      properties:
+        proof:
+          $ref: "#/components/schemas/approve.Proof"
+        statement:
+          contentEncoding: base64url
+          type: string
+      type: object
+    signing.Revoked:
+      description: Revoked says that a revocation is in the ledger.
+      properties:
+        head:
+          $ref: "#/components/schemas/approve.Head"
+        id:
+          pattern: ^[0-9a-f]{64}$
+          type: string
+      type: object
+    signing.SessionToken:
+      description: A SessionToken lets the page read and decline. It cannot approve.
+      properties:
+        expires:
+          format: date-time
+          type: string
+        token:
+          type: string
+      type: object
+    signing.SignIn:
+      description: SignIn is a signed challenge.
+      properties:
+        nonce:
+          contentEncoding: base64url
+          type: string
+        proof:
+          $ref: "#/components/schemas/approve.Proof"
+      type: object
+    signing.Signature:
+      description: Signature is a person's proof on one option of a request.
+      properties:
+        option:
+          type: integer
+        proof:
+          $ref: "#/components/schemas/approve.Proof"
+      type: object
+    teamwork.Memories:
+      description: Memories is the memory of every team that has any.
+      properties:
+        teams:
+          items:
+            $ref: "#/components/schemas/api.Memory"
+          type:
+          - array
+          - "null"
+      type: object
+    teamwork.MemoryChange:
+      description: MemoryChange is what an owner starts on the page.
+      properties:
+        entries:
+          items:
+            pattern: ^[0-9a-f]{64}$
+            type: string
+          type:
+          - array
+          - "null"
+        remove:
+          type: boolean
+        team:
+          description: Team is the reader's team, as the list gave it.
           type: string
       type: object
   securitySchemes:

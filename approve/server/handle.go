@@ -8,14 +8,16 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/fold"
-	"example.com/assent/approve/internal/verifier"
+	"example.com/assent/approve/internal/ledger"
 )
 
 // The limits on a body. JSON can triple the size of a text.
@@ -24,19 +26,35 @@ const (
 	textsBody   = 3*api.MaxTexts + 1<<20
 )
 
-// A call is a method of the verifier. Its input comes from the JSON body, and
-// from the fields tagged param and query.
-type call[In, Out any] func(context.Context, verifier.Caller, In) (Out, error)
+// A call is a handler. Its input comes from the JSON body, and from the fields tagged
+// param and query. Its first parameter says what it runs under: a *ledger.View, a
+// *ledger.Update, or a context.Context for one that takes the lock itself.
+type call[Scope, In, Out any] func(Scope, callers.Caller, In) (Out, error)
+
+// inScope gives a handler what its first parameter asks for.
+func inScope[Scope, In, Out any](l *ledger.Ledger, method call[Scope, In, Out]) call[context.Context, In, Out] {
+	switch method := any(method).(type) {
+	case call[*ledger.View, In, Out]:
+		return func(_ context.Context, caller callers.Caller, in In) (Out, error) {
+			return ledger.Read(l, func(v *ledger.View) (Out, error) { return method(v, caller, in) })
+		}
+	case call[*ledger.Update, In, Out]:
+		return func(_ context.Context, caller callers.Caller, in In) (Out, error) {
+			return ledger.Write(l, func(u *ledger.Update) (Out, error) { return method(u, caller, in) })
+		}
+	}
+	return any(method).(call[context.Context, In, Out])
+}
 
 type route struct {
 	verb, path string
 	// call is kept so that the API reference can be held against its types.
-	call     any
-	roles    verifier.Role
-	maxBody  int64
-	rationed bool
-	deep     bool
-	lessens  bool
+	call      any
+	roles     callers.Role
+	maxBody   int64
+	rationed  bool
+	waits     bool
+	takesBack bool
 }
 
 type routeOption func(*route)
@@ -45,50 +63,34 @@ func upTo(bytes int64) routeOption { return func(r *route) { r.maxBody = bytes }
 
 func withTexts(r *route) { r.maxBody = textsBody }
 
-// lessening marks a route that only takes back, which even a void token may use.
-func lessening(r *route) { r.lessens = true }
+// takesBack marks a route that only takes back, which even a void token may use.
+func takesBack(r *route) { r.takesBack = true }
 
-// deep marks a hot route that recurses, as parsing a shell command does.
-func deep(r *route) { r.deep = true }
-
-// growStack makes a connection's stack grow once, while there is little on it to
-// move. Growing in steps from deep inside a check took an eighth of its time.
-//
-//go:noinline
-func growStack(index int) byte {
-	if index >= 0 {
-		return 0 // the frame is wanted, and not the cost of clearing it
-	}
-	var room [20 << 10]byte
-	room[-index%len(room)] = 1
-	return room[0]
-}
+// waits marks a long poll, which must end when the server closes.
+func waits(r *route) { r.waits = true }
 
 // rationed limits, by address, how often a caller without a token may use a route.
 func rationed(r *route) { r.rationed = true }
 
-func get[In, Out any](s *Server, path string, roles verifier.Role, method call[In, Out], options ...routeOption) {
+func get[Scope, In, Out any](s *Server, path string, roles callers.Role, method call[Scope, In, Out], options ...routeOption) {
 	add(s, route{verb: http.MethodGet, path: path, roles: roles}, method, options)
 }
 
-func post[In, Out any](s *Server, path string, roles verifier.Role, method call[In, Out], options ...routeOption) {
+func post[Scope, In, Out any](s *Server, path string, roles callers.Role, method call[Scope, In, Out], options ...routeOption) {
 	add(s, route{verb: http.MethodPost, path: path, roles: roles}, method, options)
 }
 
-func add[In, Out any](s *Server, r route, method call[In, Out], options []routeOption) {
+func add[Scope, In, Out any](s *Server, r route, method call[Scope, In, Out], options []routeOption) {
 	r.call, r.maxBody = method, defaultBody
 	for _, option := range options {
 		option(&r)
 	}
 	s.routes = append(s.routes, r)
-	s.echo.Add(r.verb, r.path, handle(s, r, method))
+	s.echo.Add(r.verb, r.path, handle(s, r, inScope(s.verifier.Ledger, method)))
 }
 
-func handle[In, Out any](s *Server, r route, method call[In, Out]) echo.HandlerFunc {
+func handle[In, Out any](s *Server, r route, method call[context.Context, In, Out]) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if r.deep {
-			growStack(len(r.path))
-		}
 		caller, err := s.admit(c, r)
 		if err != nil {
 			return err
@@ -97,9 +99,18 @@ func handle[In, Out any](s *Server, r route, method call[In, Out]) echo.HandlerF
 		if err := bind(c, r, &in); err != nil {
 			return err
 		}
-		out, err := method(c.Request().Context(), caller, in)
+		ctx := c.Request().Context()
+		if r.waits {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(s.closed, cancel)()
+		}
+		out, err := method(ctx, caller, in)
 		if caller.Role&(machine|seat|pipeline) != 0 {
-			c.Response().Header().Set(api.HeadHeader, s.verifier.HeadHeader())
+			s.verifier.Ledger.View(func(v *ledger.View) {
+				c.Response().Header().Set(api.HeadHeader, api.FormatHead(v.Authority().Ledger(), v.Head()))
+			})
 		}
 		if err != nil {
 			return err
@@ -110,12 +121,12 @@ func handle[In, Out any](s *Server, r route, method call[In, Out]) echo.HandlerF
 
 // admit comes before the body is read, so that a stranger cannot make the
 // server read a large one.
-func (s *Server) admit(c echo.Context, r route) (verifier.Caller, error) {
+func (s *Server) admit(c echo.Context, r route) (callers.Caller, error) {
 	if r.roles == everyone {
 		// These routes lead to a revocation, which not even a lapsed token may block.
-		return verifier.Caller{Role: anyone}, nil
+		return callers.Caller{Role: anyone}, nil
 	}
-	caller, err := s.verifier.Authenticate(c.Request().Header.Get("Authorization"))
+	caller, err := s.authenticate(c.Request().Header.Get("Authorization"))
 	if err != nil {
 		return caller, err
 	}
@@ -125,12 +136,25 @@ func (s *Server) admit(c echo.Context, r route) (verifier.Caller, error) {
 		return caller, &api.Error{Status: http.StatusUnauthorized, Reason: approve.Denied, Message: "this needs a credential", Next: "Sign in, or connect this machine."}
 	case caller.Role&r.roles == 0:
 		return caller, approve.Denied.Refuse("Ask the owner to do it.", "this credential cannot be used for that")
-	case caller.Void && !r.lessens:
+	case caller.Void && !r.takesBack:
 		return caller, fold.ErrRestored()
 	case r.rationed && caller.Role == anyone && !caller.Local && !s.limits.allow(c.RealIP()):
 		return caller, errTooOften(c)
 	}
 	return caller, nil
+}
+
+// authenticate reads an Authorization header.
+func (s *Server) authenticate(header string) (callers.Caller, error) {
+	switch scheme, credential, _ := strings.Cut(header, " "); strings.ToLower(scheme) {
+	case "":
+		return callers.Caller{Role: anyone}, nil
+	case "link":
+		return callers.WithLink(credential), nil
+	case "bearer":
+		return s.verifier.Tokens.Identify(credential)
+	}
+	return callers.Caller{}, callers.ErrBadToken
 }
 
 func isLocal(c echo.Context) bool { return c.Request().Context().Value(overSocket{}) != nil }
@@ -181,28 +205,4 @@ func (s *Server) answer(c echo.Context, status int, out any) error {
 
 var answerHeader = http.Header{
 	"Cache-Control": {"no-store"}, "Content-Type": {echo.MIMEApplicationJSON}, "X-Content-Type-Options": {"nosniff"},
-}
-
-func (s *Server) answerError(cause error, c echo.Context) {
-	if c.Response().Committed {
-		return
-	}
-	problem := s.problem(cause)
-	if err := s.answer(c, problem.Status, problem); err != nil {
-		s.log.Debug("an answer was not delivered", "error", err)
-	}
-}
-
-func (s *Server) problem(cause error) *api.Error {
-	if problem, ok := errors.AsType[*api.Error](cause); ok {
-		return problem
-	}
-	if refusal, ok := errors.AsType[*approve.Refusal](cause); ok {
-		return &api.Error{Status: http.StatusForbidden, Reason: refusal.Reason, Message: refusal.Message, Next: refusal.Next}
-	}
-	if routing, ok := errors.AsType[*echo.HTTPError](cause); ok {
-		return &api.Error{Status: routing.Code, Message: "the verifier has no such route", Next: "Use the same version of Assent on both sides."}
-	}
-	s.log.Error("a call failed", "error", cause)
-	return &api.Error{Status: http.StatusInternalServerError, Message: "the verifier failed", Next: "Its log has the cause."}
 }

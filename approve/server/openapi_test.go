@@ -22,7 +22,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/assent/approve/api"
-	"example.com/assent/approve/internal/verifier"
+	"example.com/assent/approve/internal/callers"
 )
 
 var update = flag.Bool("update", false, "write docs/openapi.yaml from the routes")
@@ -178,7 +178,7 @@ func (d *describer) operation(r route) node {
 	name, in := full[strings.LastIndex(full, ".")+1:], call.Type().In(2)
 	operation := node{
 		"operationId": name,
-		"description": d.comment(reflect.TypeFor[verifier.Verifier]().PkgPath(), "func "+name),
+		"description": d.comment(full[:strings.Index(full, ".(")], "func "+name),
 		"security":    security(r.roles),
 		"responses":   node{"200": jsonBody("The answer.", d.schema(call.Type().Out(0))), "default": node{"$ref": "#/components/responses/Error"}},
 	}
@@ -192,7 +192,7 @@ func (d *describer) operation(r route) node {
 }
 
 var schemes = []struct {
-	role        verifier.Role
+	role        callers.Role
 	name, words string
 }{
 	{link, "link", "The secret after the # of a request's link."},
@@ -202,7 +202,7 @@ var schemes = []struct {
 	{pipeline, "pipeline", "A CI runner's token, which can only ask."},
 }
 
-func security(roles verifier.Role) []node {
+func security(roles callers.Role) []node {
 	accepted := []node{}
 	if roles == everyone {
 		return accepted

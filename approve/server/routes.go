@@ -1,70 +1,134 @@
 package server
 
 import (
-	"net/http"
-
-	"github.com/labstack/echo/v4"
-
-	"example.com/assent/approve/internal/verifier"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/server/internal/agreements"
+	"example.com/assent/approve/server/internal/channels"
+	"example.com/assent/approve/server/internal/gate"
+	"example.com/assent/approve/server/internal/history"
+	"example.com/assent/approve/server/internal/overview"
+	"example.com/assent/approve/server/internal/people"
+	"example.com/assent/approve/server/internal/signing"
+	"example.com/assent/approve/server/internal/teamwork"
 )
 
 // Who may use a route.
 const (
-	anyone   = verifier.Anyone
-	link     = verifier.Link
-	session  = verifier.Session
-	machine  = verifier.Machine
-	seat     = verifier.Seat
-	pipeline = verifier.Pipeline
+	anyone   = callers.Anyone
+	link     = callers.Link
+	session  = callers.Session
+	machine  = callers.Machine
+	seat     = callers.Seat
+	pipeline = callers.Pipeline
 	everyone = anyone | link | session | machine | seat | pipeline
 )
 
-func (s *Server) addRoutes() {
-	v := s.verifier
+// checkBody holds the longest command line, with what was observed about it, and a
+// call's texts, in which JSON can spend six bytes on one.
+const checkBody = 8<<20 + 6*api.MaxCallText
+
+func (s *Server) addRoutes(checkDestination func(api.Destination) error) {
 	s.echo.GET("/healthz", s.health)
 	s.echo.GET("/metrics", s.metrics)
-	get(s, "/v1/head", everyone, v.Head)
-	get(s, "/v1/sync", machine|seat|pipeline, v.Sync)
-	get(s, "/v1/changes", session|machine, v.Changes)
-
-	get(s, "/v1/requests/:id", link|session, v.Read)
-	post(s, "/v1/requests/:id/sign", link|session, v.Sign)
-	post(s, "/v1/requests/:id/decline", link|session, v.Decline)
-	post(s, "/v1/requests/:id/key", link|session, v.OfferKey)
-	get(s, "/v1/requests/:id/outcome", link|machine|seat, v.Outcome)
-	post(s, "/v1/requests/:id/withdraw", link|machine|seat, v.Withdraw)
-
-	post(s, "/v1/pairings", anyone|session|machine, v.Pair, rationed)
-	post(s, "/v1/machines", anyone, v.Connect, rationed)
-	post(s, "/v1/sessions/challenge", everyone, v.Challenge)
-	post(s, "/v1/sessions", everyone, v.SignIn)
-	get(s, "/v1/overview", session, v.Overview)
-	post(s, "/v1/revocations", everyone, v.HandIn, upTo(2<<20))
-
-	post(s, "/v1/agreements", machine|seat, v.Agree, withTexts)
-	post(s, "/v1/verify", machine|seat, v.Verify, upTo(1<<20))
-	post(s, "/v1/commands", machine|seat, v.Exec, withTexts)
-	post(s, "/v1/commands/spend", machine|seat, v.Spend)
-	post(s, "/v1/revoke", machine|seat, v.Revoke, lessening)
-	get(s, "/v1/receipt", machine|seat|pipeline, v.Receipt)
-	get(s, "/v1/status", machine, v.Status)
-
-	s.addTeamRoutes()
-	s.addGateRoutes()
-	s.addRunRoutes()
-	s.addProjectRoutes()
-	s.addNotifyRoutes()
-	s.addAuditRoutes()
-	s.addDecisionRoutes()
-	s.addAuthorityRoutes()
-	s.addPipelineRoutes()
+	s.echo.GET("/v1/audit/bundle", s.export)
+	ver := s.verifier.Verifier
+	s.addOverview(&overview.Handlers{Verifier: ver})
+	s.addSigning(&signing.Handlers{Verifier: ver})
+	s.addGate(&gate.Handlers{Verifier: ver})
+	s.addAgreements(&agreements.Handlers{Verifier: ver})
+	s.addPeople(&people.Handlers{Verifier: ver})
+	s.addTeamwork(teamwork.New(ver))
+	s.addHistory(&history.Handlers{Verifier: ver})
+	s.addChannels(channels.New(ver, checkDestination))
 }
 
-func (s *Server) health(c echo.Context) error {
-	health, status := s.verifier.Health(), http.StatusOK
-	if health.Status == "refusing" {
-		status = http.StatusServiceUnavailable
-	}
-	c.Response().Header().Set("Cache-Control", "no-store")
-	return c.JSON(status, health)
+func (s *Server) addOverview(h *overview.Handlers) {
+	get(s, "/v1/head", everyone, h.Head)
+	get(s, "/v1/sync", machine|seat|pipeline, h.Sync)
+	get(s, "/v1/changes", session|machine, h.Changes, waits)
+	get(s, "/v1/overview", session, h.Overview)
+	get(s, "/v1/status", machine, h.Status)
+}
+
+func (s *Server) addSigning(h *signing.Handlers) {
+	get(s, "/v1/requests/:id", link|session, h.Read)
+	post(s, "/v1/requests/:id/sign", link|session, h.Sign)
+	post(s, "/v1/requests/:id/decline", link|session, h.Decline)
+	get(s, "/v1/requests/:id/outcome", link|machine|seat, h.Outcome, waits)
+	post(s, "/v1/requests/:id/withdraw", link|machine|seat, h.Withdraw)
+	post(s, "/v1/sessions/challenge", everyone, h.Challenge)
+	post(s, "/v1/sessions", everyone, h.SignIn)
+	post(s, "/v1/revocations", everyone, h.HandIn, upTo(2<<20))
+}
+
+func (s *Server) addGate(h *gate.Handlers) {
+	post(s, "/v1/check", machine|seat, h.Check, upTo(checkBody))
+	get(s, "/v1/envelopes", machine, h.Envelopes)
+	get(s, "/v1/team", machine|seat, h.Team)
+	post(s, "/v1/commands/spend", machine|seat, h.Spend)
+	post(s, "/v1/receipt/redeem", everyone, h.Redeem, upTo(2<<20))
+	get(s, "/v1/receipt", machine|seat|pipeline, h.Receipt)
+	post(s, "/v1/revoke", machine|seat, h.Revoke, takesBack)
+	post(s, "/v1/stop", machine|seat, h.Stop, takesBack)
+	post(s, "/v1/runs", machine, h.StartRun)
+	get(s, "/v1/runs", session|machine, h.SeatsAtWork)
+	get(s, "/v1/runs/:id", machine, h.WatchRun, waits)
+	post(s, "/v1/runs/:id/end", machine, h.EndRun)
+}
+
+func (s *Server) addAgreements(h *agreements.Handlers) {
+	post(s, "/v1/agreements", machine|seat, h.Agree, withTexts)
+	post(s, "/v1/verify", machine|seat, h.Verify, upTo(1<<20))
+	post(s, "/v1/commands", machine|seat, h.Exec, withTexts)
+	post(s, "/v1/commits", machine|seat|pipeline, h.AgreeCommit, upTo(4<<20))
+	get(s, "/v1/commits", machine|seat|pipeline, h.SignedCommits)
+	post(s, "/v1/pipelines", machine, h.NewPipeline)
+	post(s, "/v1/team", machine|seat, h.AgreeTeam, withTexts)
+	post(s, "/v1/team/may", seat, h.May)
+	get(s, "/v1/team/proposals", seat, h.Proposals)
+	post(s, "/v1/team/confirm", seat, h.Confirm)
+	post(s, "/v1/team/allow-create", machine, h.AllowCreate)
+	get(s, "/v1/project", machine, h.Project)
+	post(s, "/v1/releases", machine, h.Release)
+}
+
+func (s *Server) addPeople(h *people.Handlers) {
+	post(s, "/v1/pairings", anyone|session|machine, h.Pair, rationed)
+	post(s, "/v1/requests/:id/key", link|session, h.OfferKey)
+	post(s, "/v1/machines", anyone, h.Connect, rationed)
+	get(s, "/v1/devices", session|machine, h.Devices)
+	post(s, "/v1/authority", session|machine, h.Alter)
+	post(s, "/v1/recoveries", everyone, h.Recover)
+}
+
+func (s *Server) addTeamwork(h *teamwork.Handlers) {
+	get(s, "/v1/decisions", session|machine|seat, h.Decisions)
+	post(s, "/v1/decisions", machine|seat, h.OpenDecision)
+	get(s, "/v1/decisions/:id", session|machine|seat, h.Decision)
+	post(s, "/v1/decisions/:id/steps", machine|seat, h.StepDecision, upTo(1<<20))
+	post(s, "/v1/decisions/:id/requests", session, h.StepDecisionInPerson)
+	get(s, "/v1/decision-rules", machine|seat, h.DecisionRules)
+	post(s, "/v1/decision-rules", machine, h.SetDecisionRules, upTo(1<<20))
+	get(s, "/v1/memory", machine|seat, h.Memory)
+	post(s, "/v1/memory/propose", machine|seat, h.ProposeMemory)
+	post(s, "/v1/memory/accept", machine|seat, h.AcceptMemory)
+	post(s, "/v1/memory/remove", machine|seat, h.RemoveMemory)
+	get(s, "/v1/memory/teams", session, h.MemoryOfTeams)
+	post(s, "/v1/memory/requests", session, h.ChangeMemoryInPerson)
+}
+
+func (s *Server) addHistory(h *history.Handlers) {
+	get(s, "/v1/log", machine|session, h.Log, waits)
+	get(s, "/v1/activity/settings", machine|session, h.ActivitySettings)
+	post(s, "/v1/activity/settings", machine|session, h.SetActivity)
+	post(s, "/v1/activity/prune", machine|session, h.PruneActivity)
+	post(s, "/v1/audit/countersign", machine, h.Countersign)
+}
+
+func (s *Server) addChannels(h *channels.Handlers) {
+	get(s, "/v1/channels", machine|session, h.Channels)
+	post(s, "/v1/channels", machine|session, h.AddChannel)
+	post(s, "/v1/channels/remove", machine|session, h.RemoveChannel)
+	post(s, "/v1/channels/test", machine|session, h.TestChannels)
 }

@@ -5,6 +5,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/ecdsa"
 	"errors"
 	"io/fs"
 	"log/slog"
@@ -18,7 +19,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/datadir"
 	"example.com/assent/approve/internal/disk"
+	"example.com/assent/approve/internal/outbox"
+	"example.com/assent/approve/internal/seal"
 	"example.com/assent/approve/internal/verifier"
 	"example.com/assent/ui"
 	"example.com/assent/webauthn"
@@ -44,7 +49,10 @@ type Config struct {
 
 // A Server is a running verifier.
 type Server struct {
-	verifier *verifier.Verifier
+	verifier *datadir.Opened
+	instance string
+	closed   context.Context // ends the calls that wait
+	close    context.CancelFunc
 	echo     *echo.Echo
 	routes   []route
 	log      *slog.Logger
@@ -62,16 +70,23 @@ func New(config Config) (*Server, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	s := &Server{echo: echo.New(), log: cmp.Or(config.Log, slog.Default())}
-	s.verifier, err = verifier.Open(verifier.Config{
-		Dir: config.Dir, Origin: origin, Log: s.log, Now: config.Now, Deliver: config.Deliver, Landed: config.Landed,
-	})
-	if err != nil {
+	s := &Server{instance: seal.RandomID(), echo: echo.New(), log: cmp.Or(config.Log, slog.Default())}
+	parts := verifier.Config{Origin: origin, Log: s.log, Now: config.Now, Recorded: config.Landed}
+	var checkDestination func(api.Destination) error
+	if config.Deliver != nil {
+		parts.Send = func(pushKey *ecdsa.PrivateKey) outbox.Send {
+			courier := config.Deliver(pushKey)
+			checkDestination = courier.Check
+			return sendBy(courier)
+		}
+	}
+	if s.verifier, err = datadir.Open(config.Dir, parts); err != nil {
 		return nil, err
 	}
+	s.closed, s.close = context.WithCancel(context.Background())
 	s.echo.IPExtractor = addressExtractor(config.TrustedProxies)
 	s.echo.HTTPErrorHandler = s.answerError
-	s.addRoutes()
+	s.addRoutes(checkDestination)
 	s.echo.RouteNotFound("/v1/*", func(echo.Context) error { return echo.ErrNotFound })
 	s.echo.RouteNotFound("/*", echo.WrapHandler(ui.Handler()))
 	return s, nil
@@ -118,4 +133,7 @@ func ListenSocket(path string) (net.Listener, error) {
 }
 
 // Close ends every waiting call and releases the folder.
-func (s *Server) Close() error { return s.verifier.Close() }
+func (s *Server) Close() error {
+	s.close()
+	return s.verifier.Close()
+}

@@ -166,7 +166,7 @@ func TestARestoreNeedsAnOwnersSignature(t *testing.T) {
 			link := w.Run("restore", backup).Yes().Link()
 			w.Serve()
 			w.Run("verify", "a.md").Refused("rolled_back").Says("restored")
-			if text := tablet.Text(link); !strings.Contains(text, "Its age: less than 2 minutes") || !strings.Contains(text, "a.md") {
+			if text := tablet.Text(link); !strings.Contains(text, "Its age: ") || !strings.Contains(text, " second") || !strings.Contains(text, "a.md") {
 				t.Errorf("the owner reads:\n%s", text)
 			}
 

@@ -134,7 +134,7 @@ func TestASeatTokenNamesTheSeatAndItsFolder(t *testing.T) {
 	tester.Run("check", "write", "a").Yes()
 	tester.In(w.Root).Run("explain", "write", "a").Exits(exitAsk)
 	tester.With("ASSENT_HOME=", "ASSENT_VERIFIER=unix:"+client.SocketPath(w.Home)).Run("check", "read", filepath.Join(w.Home, "token")).Refused("denied")
-	if link := tester.Run("check", "--no-wait", "shell", "make").Exits(exitAsk).Link(); !strings.Contains(w.Owner.Text(link), "tester of shop, on ") {
+	if link := tester.Run("check", "--no-wait", "shell", "make").Exits(exitAsk).Link(); !strings.Contains(w.Owner.Text(link), "Agent tester in shop, on ") {
 		t.Errorf("the owner reads %s", w.Owner.Text(link))
 	}
 }

@@ -80,7 +80,7 @@ func TestLogFiltersAndFollows(t *testing.T) {
 			t.Errorf("a line lacks its agreement or who: %+v", line)
 		}
 	}
-	w.Run("log").Yes().Says(agreement[:12]+`  refused (denied)  shell rm \u{001B}[2Jx  (builder of shop, as claimed by`, "run "+run.ID)
+	w.Run("log").Yes().Says(agreement[:12]+`  refused (denied)  shell rm \u{001B}[2Jx  (Agent builder in shop (name not verified), on`, "run "+run.ID)
 	w.Run("log", "--result", "maybe").Exits(2).Says("allowed, refused")
 	w.Run("log", "--since", "teatime").Exits(2).Says("2h")
 	w.With("ASSENT_SEAT_TOKEN=" + run.Token).Run("log").Exits(3)

@@ -81,7 +81,7 @@ func TestEachEventReachesTheOwnerAndNoContentDoes(t *testing.T) {
 	agreement := w.Signed("agree", "--json").JSON()["statement"].(string)
 	r.gets(`"type":"team".*shop`)
 	link := w.Run("check", "--no-wait", "--seat", "builder", "shell", "deploy Private-target").Exits(4).Link()
-	r.gets(`"type":"request".*builder of shop`)
+	r.gets(`"type":"request".*Agent builder in shop`)
 	noError(t, w.Owner.Approve(link, "One hour"))
 	r.gets(`"type":"permit"`)
 	noError(t, w.Owner.Revoke("permit"))
@@ -100,7 +100,7 @@ func TestEachEventReachesTheOwnerAndNoContentDoes(t *testing.T) {
 
 	startUnwatchedRun(t, w, agreement)
 	ahead.Store(int64(time.Minute))
-	r.gets(`"type":"silent_seat".*reviewer of shop`)
+	r.gets(`"type":"silent_seat".*Agent reviewer in shop`)
 	w.Run("stop", "shop").Yes()
 	r.gets(`"type":"stop"`)
 

@@ -74,7 +74,7 @@ func TestPageShowsLargeFilesOrSaysItCannot(t *testing.T) {
 		w.Write(name, content)
 		agree := w.Start("agree", name, "--json")
 		phone.Open(agree.Link())
-		phone.WaitFor("not shown", "by its digest", fmt.Sprintf("%x", sha256.Sum256([]byte(content))))
+		phone.WaitFor("not shown", "by its checksum", fmt.Sprintf("%x", sha256.Sum256([]byte(content))))
 		phone.Screenshot("by-digest")
 		phone.Click("Approve")
 		agree.Wait().Yes()

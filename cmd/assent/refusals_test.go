@@ -216,7 +216,7 @@ func TestLimitsRefuseAtOnce(t *testing.T) {
 		t.Errorf("only %d bytes are shown", len(text))
 	}
 	w.Write("larger.md", strings.Repeat("x", api.MaxText+1))
-	if text := w.Owner.Text(w.Run("agree", "larger.md", "--no-wait").Link()); !strings.Contains(text, "by its digest alone") {
+	if text := w.Owner.Text(w.Run("agree", "larger.md", "--no-wait").Link()); !strings.Contains(text, "unread, by its checksum") {
 		t.Errorf("the page does not say that it is signed by digest:\n%.500s", text)
 	}
 }

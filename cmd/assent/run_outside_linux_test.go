@@ -41,7 +41,7 @@ func TestContainedSeatPushesBySignature(t *testing.T) {
 	w.Signed("agree")
 	seat = w.start("builder", push+" && git rev-parse origin/main; assent exec --no-wait -- git push origin main; echo again=$?")
 	link, commit := seat.Link(), w.shell("git rev-parse HEAD")
-	for _, want := range []string{"builder of shop", remote, commit, "work"} {
+	for _, want := range []string{"Agent builder in shop", remote, commit, "work"} {
 		if shown := w.Owner.Text(link); !strings.Contains(shown, want) {
 			t.Errorf("the owner is not shown %q:\n%s", want, shown)
 		}

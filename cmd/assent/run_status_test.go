@@ -22,7 +22,7 @@ func TestSilentSeatIsToldAndRefusedUntilItIsBack(t *testing.T) {
 	serveAhead(t, w.World, &ahead)
 	var told atomic.Bool
 	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "open of shop") && strings.Contains(string(body), "silent") {
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "Agent open in shop") && strings.Contains(string(body), "silent") {
 			told.Store(true)
 		}
 	}))

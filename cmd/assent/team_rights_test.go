@@ -41,7 +41,7 @@ func TestASeatAgreesToACopyAndNothingElse(t *testing.T) {
 	w := worldWithRights(t, "")
 	lead, withCopy := w.Seat("lead"), teamWithRights+"  two: *hand\n"
 	w.Write("assent.yaml", withCopy)
-	goesToOwner(w, "Someone on")
+	goesToOwner(w, "A program on")
 	goesToOwner(w.Seat("hand"), "hand holds neither agree nor grant")
 	w.Write("AGENTS.md", "Be bold.\n")
 	goesToOwner(lead, "a file that seats start from has changed")
@@ -52,7 +52,7 @@ func TestASeatAgreesToACopyAndNothingElse(t *testing.T) {
 	w.Serve()
 	w.Run("verify").Yes().Says("the seat lead")
 	w.Run("status").Yes().Says("under a right signed by Ada", "second owner")
-	if line := w.Owner.Overview().History[0]; line.How != "told" || !strings.HasPrefix(line.By, "lead of shop") {
+	if line := w.Owner.Overview().History[0]; line.How != "told" || !strings.HasPrefix(line.By, "Agent lead in shop") {
 		t.Errorf("recorded as %+v", line)
 	}
 	trust, receipt := w.Write("trust.json", w.Run("trust", "export").Yes().Stdout), w.Write("receipt.json", w.Run("receipt", "show", "assent.yaml").Yes().Stdout)
@@ -252,7 +252,7 @@ func TestTheOwnerIsToldOfASeatsAgreement(t *testing.T) {
 	webhook := listening(t, w, "webhook")
 	w.Write("assent.yaml", teamWithRights+"  two: *hand\n")
 	w.Seat("lead").Run("agree").Yes()
-	if message := webhook.gets("Change the team shop"); !strings.Contains(message, "lead of shop") {
+	if message := webhook.gets("Change the team shop"); !strings.Contains(message, "Agent lead in shop") {
 		t.Errorf("the owner is told: %s", message)
 	}
 }

@@ -4,13 +4,12 @@ package bundle
 
 import (
 	"bufio"
-	"crypto/ed25519"
 	"fmt"
 	"io"
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/internal/activity"
+	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/strict"
 )
 
@@ -25,7 +24,7 @@ type Header struct {
 	Version   int                `json:"version"`
 	Time      time.Time          `json:"time"`
 	Head      approve.SignedHead `json:"head"`
-	Anchor    activity.Anchor    `json:"anchor"`
+	Anchor    chain.Anchor       `json:"anchor"`
 	Signature approve.Bytes      `json:"signature"`
 }
 
@@ -49,9 +48,11 @@ type Writer struct{ *bufio.Writer }
 func NewWriter(w io.Writer) Writer { return Writer{bufio.NewWriterSize(w, 64<<10)} }
 
 // Header signs and writes the first line.
-func (w Writer) Header(h Header, key ed25519.PrivateKey) error {
+func (w Writer) Header(h Header, sign chain.Sign) (err error) {
 	h.Format, h.Version = format, version
-	h.Signature = ed25519.Sign(key, h.text())
+	if h.Signature, err = sign(h.text()); err != nil {
+		return err
+	}
 	return w.value(h)
 }
 
@@ -59,7 +60,7 @@ func (w Writer) Header(h Header, key ed25519.PrivateKey) error {
 func (w Writer) Entry(e approve.Entry) error { return w.value(line{Entry: &e}) }
 
 // Link writes a record byte for byte as it was hashed.
-func (w Writer) Link(l activity.Link) error {
+func (w Writer) Link(l chain.Link) error {
 	_, err := fmt.Fprintf(w, `{"position":%d,"activity":%s,"hash":"%s"}`+"\n", l.Position, l.Record, l.Hash)
 	return err
 }

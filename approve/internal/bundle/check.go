@@ -6,7 +6,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
-	"example.com/assent/approve/internal/activity"
+	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/fold"
 )
 
@@ -17,9 +17,10 @@ type Check struct {
 	Visit func(*fold.Entry)
 
 	head   approve.SignedHead
-	anchor activity.Anchor
+	anchor chain.Anchor
 
-	state *fold.State
+	state  *fold.State
+	writer fold.Writer
 	// proved is the number of entries that a later statement has vouched for.
 	proved int64
 	// countersigned holds the owners' countersignatures, oldest first.
@@ -27,13 +28,14 @@ type Check struct {
 	prunes        []*fold.Entry
 	// pinned holds the hashes that they signed, by the activity log's size.
 	pinned map[int64]approve.Digest
-	walk   *activity.Walk
+	walk   *chain.Walk
 	report api.AuditReport
 }
 
 // NewCheck starts a check against what the verifier signed.
-func NewCheck(head approve.SignedHead, anchor activity.Anchor) *Check {
-	return &Check{head: head, anchor: anchor, state: fold.New(), pinned: map[int64]approve.Digest{}}
+func NewCheck(head approve.SignedHead, anchor chain.Anchor) *Check {
+	state, writer := fold.New()
+	return &Check{head: head, anchor: anchor, state: state, writer: writer, pinned: map[int64]approve.Digest{}}
 }
 
 // State returns the fold of the entries so far.
@@ -49,7 +51,7 @@ func (c *Check) Entry(raw approve.Entry) error {
 	if err != nil {
 		return fmt.Errorf("entry %d of the ledger does not verify: %w", position, err)
 	}
-	pending, err := c.state.Prepare(e)
+	pending, err := c.writer.Prepare(e)
 	had := c.state.Had(e.Seen)
 	if err != nil && !had && raw.Position == position && c.proved < e.Seen.Size && e.Seen.Size <= position {
 		return c.changedBefore(e.Seen.Size)
@@ -154,7 +156,7 @@ func (c *Check) writtenOff(countersignature *fold.Entry, authority *approve.Auth
 }
 
 // Link checks the next record of the activity log.
-func (c *Check) Link(l activity.Link) error {
+func (c *Check) Link(l chain.Link) error {
 	if err := c.walk.Step(l); err != nil {
 		return err
 	}

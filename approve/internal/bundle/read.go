@@ -10,7 +10,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
-	"example.com/assent/approve/internal/activity"
+	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/strict"
 )
 
@@ -69,7 +69,7 @@ func (r *reading) line(text []byte) error {
 	if err := r.endLedger(); err != nil {
 		return err
 	}
-	return r.check.Link(activity.Link{Position: l.Position, Record: l.Activity, Hash: l.Hash})
+	return r.check.Link(chain.Link{Position: l.Position, Record: l.Activity, Hash: l.Hash})
 }
 
 func (r *reading) readHeader(text []byte) error {

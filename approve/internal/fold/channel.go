@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/internal/activity"
+	"example.com/assent/approve/internal/activity/chain"
 )
 
 // The kinds that govern how the owner is told and what is kept. All but the
@@ -70,8 +70,8 @@ const (
 
 // ActivitySet says how much of each action is stored, and for how long.
 type ActivitySet struct {
-	Detail      activity.Detail `json:"detail"`
-	KeepSeconds int64           `json:"keep_seconds"`
+	Detail      chain.Detail `json:"detail"`
+	KeepSeconds int64        `json:"keep_seconds"`
 }
 
 func (c *ActivitySet) check(_ *State, e *Entry) error {
@@ -83,7 +83,7 @@ func (c *ActivitySet) check(_ *State, e *Entry) error {
 
 // ActivityPrune deletes the activity up to a point, sound or not.
 type ActivityPrune struct {
-	Through activity.Point `json:"through"`
+	Through chain.Point `json:"through"`
 	// Lost is the anchor's mark of loss when this was asked. Only that mark is cleared.
 	Lost time.Time `json:"lost,omitzero"`
 }
@@ -99,7 +99,7 @@ const ExportWithin = 15 * time.Minute
 // has seen it, and on the activity log up to a point. It also lets the machine
 // that asked export every machine's records.
 type AuditSignature struct {
-	Activity activity.Point `json:"activity"`
+	Activity chain.Point `json:"activity"`
 }
 
 func (c *AuditSignature) check(_ *State, e *Entry) error {
@@ -113,4 +113,20 @@ func (c *AuditSignature) expires(landed time.Time, _ approve.Statement) time.Tim
 // Lasts reports whether the entry is a setting, or a grant that outlasts its first use.
 func (e *Entry) Lasts() bool {
 	return e.kind != nil && (e.kind.class == setting || e.kind.class == grant && !(&Grant{provenance: &provenance{kind: e.kind}, Value: e.content}).Once())
+}
+
+const defaultKeep = 90 * 24 * time.Hour
+
+// ActivitySettings returns how much is stored, and for how long.
+func (s *State) ActivitySettings() ActivitySet {
+	settings := ActivitySet{Detail: chain.Redacted, KeepSeconds: int64(defaultKeep / time.Second)}
+	subject := approve.Subject{Type: SubjectActivity, Name: KindActivitySet}
+	if g := s.Standing(subject); g != nil {
+		settings = *g.Value.(*ActivitySet)
+	}
+	// A report of theft must not bring on the deletion of its own evidence.
+	if g := s.Current(subject); g != nil {
+		settings.KeepSeconds = max(settings.KeepSeconds, g.Value.(*ActivitySet).KeepSeconds)
+	}
+	return settings
 }

@@ -18,8 +18,8 @@ const (
 var coreKinds = []kind{
 	{name: approve.KindFile, class: grant, content: func() content { return new(Files) }},
 	{name: approve.KindExec, class: grant, content: func() content { return new(Exec) }, once: true},
-	{name: KindRevoke, class: lessening, content: func() content { return new(Revoke) }},
-	{name: KindStop, class: lessening, content: func() content { return new(Stop) }},
+	{name: KindRevoke, class: takeBack, content: func() content { return new(Revoke) }},
+	{name: KindStop, class: takeBack, content: func() content { return new(Stop) }},
 	{name: KindSpend, class: record, content: func() content { return new(Spend) }},
 	{name: KindRestore, class: record, content: func() content { return new(Restore) }},
 }

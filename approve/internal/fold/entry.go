@@ -2,11 +2,12 @@ package fold
 
 import (
 	"slices"
+	"time"
 
 	"example.com/assent/approve"
 )
 
-// An Entry is a ledger entry that has been read, and whose proofs verified.
+// An Entry is a ledger entry whose proofs verified. Only [Verify] and [State.Recall] make one.
 type Entry struct {
 	Raw approve.Entry
 	ID  approve.ID
@@ -22,7 +23,7 @@ type Entry struct {
 // Verify reads an entry and checks its proofs. It is safe to call from many
 // goroutines, which is how a long ledger is verified on all cores.
 func Verify(authority *approve.Authority, raw approve.Entry) (*Entry, error) {
-	e, err := Read(raw)
+	e, err := read(raw)
 	if err != nil {
 		return nil, err
 	}
@@ -33,9 +34,32 @@ func Verify(authority *approve.Authority, raw approve.Entry) (*Entry, error) {
 	return e, nil
 }
 
-// Read parses an entry without checking its proofs, for showing one that the
-// state already holds. An unknown kind or version is refused.
-func Read(raw approve.Entry) (*Entry, error) {
+// At returns the entry in another place. No proof covers its position or time.
+func (e *Entry) At(position int64, at time.Time) *Entry {
+	placed := *e
+	placed.Raw.Position, placed.Raw.Time = position, at
+	placed.leaf = placed.Raw.Leaf()
+	return &placed
+}
+
+// Recall reads back an entry that the state already holds, or returns false if raw is not one.
+func (s *State) Recall(raw approve.Entry) (*Entry, bool) {
+	if !s.Holds(raw) {
+		return nil, false
+	}
+	e, err := read(raw)
+	return e, err == nil
+}
+
+// OutlivesRestore reports whether a stored entry says that it is an authority step,
+// a revocation or a stop. It checks no proof.
+func OutlivesRestore(raw approve.Entry) (bool, error) {
+	e, err := read(raw)
+	return err == nil && (e.IsStep() || e.TakesBack()), err
+}
+
+// read refuses an unknown kind or version.
+func read(raw approve.Entry) (*Entry, error) {
 	statement, err := approve.ParseStatement(raw.Statement)
 	if err != nil {
 		return nil, err
@@ -55,10 +79,10 @@ func Read(raw approve.Entry) (*Entry, error) {
 // Value returns a pointer to the typed content, or nil for an authority step.
 func (e *Entry) Value() any { return e.content }
 
-// Attachments lists what the entry's signers read and agreed to. A step or a
-// lessening lists none: a restore puts those back without theirs.
+// Attachments lists what the entry's signers read and agreed to. A step, a
+// revocation or a stop lists none: a restore puts those back without theirs.
 func (e *Entry) Attachments() []approve.Digest {
-	if e.IsStep() || e.Lessens() {
+	if e.IsStep() || e.TakesBack() {
 		return nil
 	}
 	named := []approve.Digest{e.Shown, e.Reason}
@@ -79,8 +103,8 @@ func (e *Entry) Attachments() []approve.Digest {
 	return slices.DeleteFunc(named, approve.Digest.IsZero)
 }
 
-// Lessens reports whether the entry only takes something back.
-func (e *Entry) Lessens() bool { return e.kind != nil && e.kind.class == lessening }
+// TakesBack reports whether the entry only takes something back.
+func (e *Entry) TakesBack() bool { return e.kind != nil && e.kind.class == takeBack }
 
 func malformed(format string, args ...any) error {
 	return approve.Unverifiable.Refuse("Ask again with a current version of Assent.", format, args...)

@@ -29,7 +29,7 @@ func TestFormat1LedgersReplayToTheSameState(t *testing.T) {
 	var got strings.Builder
 	var kinds []string
 	for _, file := range must(filepath.Glob("testdata/format1/*.jsonl.gz")) {
-		s := New()
+		s, _ := New()
 		for line := range bytes.Lines(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(file)))))))) {
 			kind, err := s.replay(line)
 			if err != nil {
@@ -60,7 +60,7 @@ func (s *State) replay(line []byte) (kind string, err error) {
 	if err != nil {
 		return "", err
 	}
-	pending, err := s.Prepare(e)
+	pending, err := Writer{s}.Prepare(e)
 	if err == nil {
 		pending.Commit()
 	}

@@ -46,7 +46,7 @@ type provenanceKey struct {
 }
 
 func (s *State) provenanceOf(e *Entry) *provenance {
-	scopes := s.scopesOf(e)
+	scopes := e.content.scopes(s, e)
 	var basis basis
 	if team, ok := e.content.(*Team); ok && e.Signers.Told {
 		basis = team.basis(s, e)
@@ -71,16 +71,15 @@ func (g *Grant) Once() bool {
 }
 
 func (s *State) addGrant(e *Entry) {
-	subjects := s.arena.keepSubjects(e.Subjects)
-	g := s.arena.grants.keep(Grant{
-		ID: e.ID, Position: e.Raw.Position, Time: e.Raw.Time, Subjects: subjects, Shown: e.Shown,
-		Via: s.grants[e.Via], Value: s.arena.keepContent(e.content, subjects), provenance: s.provenanceOf(e),
-	})
+	g := &Grant{
+		ID: e.ID, Position: e.Raw.Position, Time: e.Raw.Time, Subjects: e.Subjects, Shown: e.Shown,
+		Via: s.grants[e.Via], Value: e.content, provenance: s.provenanceOf(e),
+	}
 	if content, ok := e.content.(expirer); ok {
 		g.Expires = content.expires(e.Raw.Time, e.Statement)
 	}
 	s.grants[g.ID] = g
-	for _, subject := range subjects {
+	for _, subject := range e.Subjects {
 		s.alter(subject).current = g
 	}
 }
@@ -166,4 +165,9 @@ func (s *State) Held(g *Grant, now time.Time) []approve.Subject {
 // RevokedAfter reports whether one of a grant's subjects was revoked after the grant landed.
 func (s *State) RevokedAfter(g *Grant, subject approve.Subject) bool {
 	return s.about(keyOf(subject)).revokedAt > g.Position
+}
+
+// Holding returns, newest first, the revocable grants that have not ended and that keep accepts.
+func (s *State) Holding(now time.Time, keep func(*Grant) bool) []*Grant {
+	return s.Newest(func(g *Grant) bool { return g.Revocable() && keep(g) && len(s.Held(g, now)) > 0 })
 }

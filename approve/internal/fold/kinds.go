@@ -2,7 +2,7 @@
 // I/O: entries and times are handed in.
 //
 // An entry is first verified ([Verify]), then judged against the state
-// ([State.Prepare]), and only applied ([Pending.Commit]) once it is on disk.
+// ([Writer.Prepare]), and only applied ([Pending.Commit]) once it is on disk.
 package fold
 
 import (
@@ -19,9 +19,9 @@ const (
 	grant class = iota
 	// A setting is signed like a grant, but no revocation or stop touches it.
 	setting
-	// A lessening takes back. It ignores base, seen and deadline, and one owner
+	// A takeBack is a revocation or a stop. It ignores base, seen and deadline, and one owner
 	// or the subject's own machine is enough.
-	lessening
+	takeBack
 	// A record is something said that widens nothing. Its content judges who may say it.
 	record
 )
@@ -37,22 +37,20 @@ type kind struct {
 	outlastsStop bool
 }
 
-// content is the typed content of a statement. It may also be an applier, a
-// scoper, an expirer or a delegated.
+// content is the typed content of a statement. It may also be an applier, an
+// expirer or a delegated.
 type content interface {
 	// check refuses what the state does not allow. It changes nothing, and is
 	// also called before anyone has signed.
 	check(s *State, e *Entry) error
+	// scopes names the scopes whose signing rules cover the statement. With none,
+	// one owner is enough; each kind must say so itself, in scopes.go.
+	scopes(s *State, e *Entry) []string
 }
 
 // An applier keeps state of its own. It runs once the entry is on disk, so it cannot fail.
 type applier interface {
 	apply(s *State, e *Entry)
-}
-
-// A scoper names the scopes whose signing rules cover its statement.
-type scoper interface {
-	scopes(s *State, e *Entry) []string
 }
 
 // An expirer is a grant that ends by itself. The zero time means never.
@@ -66,9 +64,9 @@ type delegated interface {
 	allowedBy(s *State, e *Entry, right *Grant) error
 }
 
-// A weigher is a record that a person signs. It says for itself whose passkey it needs.
-type weigher interface {
-	weigh(s *State, e *Entry) approve.Quorum
+// A personal record is one that a person signs. It says for itself whose passkey it needs.
+type personal interface {
+	quorum(s *State, e *Entry) approve.Quorum
 }
 
 // A spendable grant says for itself whether its first use spends it.

@@ -20,13 +20,15 @@ type Pending struct {
 	tree  tree
 }
 
-// Prepare judges the next entry. It changes nothing.
-func (s *State) Prepare(e *Entry) (*Pending, error) {
-	if e.authority != s.authority {
-		var err error
-		if e, err = Verify(s.authority, e.Raw); err != nil {
-			return nil, err
-		}
+// A Writer alone can change its state, so a *State can be handed to any reader.
+type Writer struct{ state *State }
+
+// Prepare checks that an entry can be the next one. It changes nothing.
+func (w Writer) Prepare(e *Entry) (*Pending, error) {
+	s := w.state
+	e, err := s.verified(e)
+	if err != nil {
+		return nil, err
 	}
 	switch _, repeated := s.Position(e.ID); {
 	case e.Raw.Position != s.head.Size:
@@ -39,7 +41,6 @@ func (s *State) Prepare(e *Entry) (*Pending, error) {
 		return nil, approve.Stale.Refuse("Ask again.", "statement %s is already in the ledger", e.ID.Short())
 	}
 	p := &Pending{Entry: e, Head: approve.Head{Epoch: s.head.Epoch, Size: s.head.Size + 1}, Authority: s.authority, state: s}
-	var err error
 	if e.IsStep() {
 		if p.Authority, err = s.authority.Extend(e.Raw); err != nil {
 			return nil, err
@@ -55,24 +56,36 @@ func (s *State) Prepare(e *Entry) (*Pending, error) {
 	return p, err
 }
 
+// verified checks an entry's proofs again if the authority has changed since they were.
+func (s *State) verified(e *Entry) (*Entry, error) {
+	if e.authority == s.authority {
+		return e, nil
+	}
+	return Verify(s.authority, e.Raw)
+}
+
 func (s *State) accept(e *Entry) error {
-	quorum, err := s.Weigh(e)
+	quorum, err := s.Quorum(e)
 	if err != nil {
 		return err
 	}
 	return quorum.Err()
 }
 
-// Weigh refuses an entry that could not land whoever signed it, and otherwise
+// Quorum refuses an entry that could not land whoever signed it, and otherwise
 // says whose signatures it still lacks.
-func (s *State) Weigh(e *Entry) (approve.Quorum, error) {
+func (s *State) Quorum(e *Entry) (approve.Quorum, error) {
+	e, err := s.verified(e)
+	if err != nil {
+		return approve.Quorum{}, err
+	}
 	if e.IsStep() {
 		return s.authority.StepQuorum(e.Raw)
 	}
 	if s.head.Size == 0 {
 		return approve.Quorum{}, approve.Unsigned.Refuse("Run `assent init`.", "no owner has paired yet")
 	}
-	if !e.Lessens() {
+	if !e.TakesBack() {
 		if err := s.checkFresh(e); err != nil {
 			return approve.Quorum{}, err
 		}
@@ -83,10 +96,10 @@ func (s *State) Weigh(e *Entry) (approve.Quorum, error) {
 	if e.Signers.Told {
 		return approve.Quorum{}, s.checkTold(e)
 	}
-	if content, ok := e.content.(weigher); ok {
-		return content.weigh(s, e), nil
+	if content, ok := e.content.(personal); ok {
+		return content.quorum(s, e), nil
 	}
-	return s.authority.Quorum(e.Asker, s.scopesOf(e), e.Signers, e.Raw.Time), nil
+	return s.authority.Quorum(e.Asker, e.content.scopes(s, e), e.Signers, e.Raw.Time), nil
 }
 
 // checkTold keeps the verifier's word from widening anything, except through a
@@ -95,7 +108,7 @@ func (s *State) checkTold(e *Entry) error {
 	if len(e.Signers.Keys) > 0 {
 		return malformed("a statement is signed by people or told by the verifier, not both")
 	}
-	if e.kind.class == lessening || e.kind.class == record {
+	if e.kind.class == takeBack || e.kind.class == record {
 		return nil
 	}
 	content, may := e.content.(delegated)
@@ -104,13 +117,6 @@ func (s *State) checkTold(e *Entry) error {
 		return approve.Unsigned.Refuse("Ask an owner to sign it.", "only a person's passkey can sign a %q statement", e.Kind)
 	}
 	return content.allowedBy(s, e, right)
-}
-
-func (s *State) scopesOf(e *Entry) []string {
-	if content, ok := e.content.(scoper); ok {
-		return content.scopes(s, e)
-	}
-	return nil
 }
 
 // checkFresh refuses a statement that the ledger has moved on from.
@@ -135,7 +141,7 @@ func (s *State) checkFresh(e *Entry) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(s.scopesOf(e), func(scope string) bool { return s.ruleMoved[strings.ToLower(scope)] > e.Seen.Size }) {
+	if slices.ContainsFunc(e.content.scopes(s, e), func(scope string) bool { return s.ruleMoved[strings.ToLower(scope)] > e.Seen.Size }) {
 		return stale("the signing rule changed after this was asked")
 	}
 	return s.checkVia(e)

@@ -20,7 +20,7 @@ type Speaker struct {
 // AnyOwner, as a Signer, lets whichever owner sign.
 const AnyOwner = decisions.Owner
 
-func (c Speaker) weigh(s *State, e *Entry) approve.Quorum {
+func (c Speaker) quorum(s *State, e *Entry) approve.Quorum {
 	return signature{c.Signer, e.Signers, e.Raw.Time}.quorum(s)
 }
 
@@ -48,7 +48,7 @@ func (c Speaker) actor(s *State, e *Entry) (decisions.Actor, error) {
 	if e.Signers.Told {
 		return s.ActorOf(approve.Asker{Machine: e.Asker.Machine, Seat: e.Asker.Seat, Claimed: e.Asker.Claimed}), nil
 	}
-	if signed := c.weigh(s, e).Signed; len(signed) > 0 {
+	if signed := c.quorum(s, e).Signed; len(signed) > 0 {
 		return personActor(signed[0]), nil
 	}
 	if c.Signer == AnyOwner {

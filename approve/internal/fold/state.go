@@ -39,7 +39,6 @@ type State struct {
 	// ruleMoved holds, for each scope, the ledger's size after its rule last changed.
 	ruleMoved map[string]int64
 
-	arena     arena
 	teams     teamState
 	gate      gateState
 	decisions decisionState
@@ -56,17 +55,17 @@ type subjectState struct {
 
 func keyOf(s approve.Subject) subjectKey { return subjectKey{s.Type, s.Machine, s.Name} }
 
-// New returns the state of an empty ledger.
-func New() *State {
-	return &State{
+// New returns the state of an empty ledger, and the means to add to it.
+func New() (*State, Writer) {
+	s := &State{
 		authority:   new(approve.Authority),
 		positions:   map[approve.ID]int64{},
 		provenances: map[provenanceKey]*provenance{},
 		grants:      map[approve.ID]*Grant{},
 		subjects:    map[subjectKey]*subjectState{},
 		ruleMoved:   map[string]int64{},
-		arena:       arena{words: map[string]string{}},
 	}
+	return s, Writer{s}
 }
 
 // Authority returns who may sign now.
@@ -147,7 +146,7 @@ func (s *State) about(key subjectKey) subjectState {
 func (s *State) alter(subject approve.Subject) *subjectState {
 	key := keyOf(subject)
 	if s.subjects[key] == nil {
-		s.subjects[key] = s.arena.states.keep(subjectState{})
+		s.subjects[key] = new(subjectState)
 	}
 	return s.subjects[key]
 }

@@ -54,7 +54,7 @@ func (c *Team) basis(s *State, e *Entry) basis {
 	return s.basisOf(s.grants[e.Via], grants.RightGrant, c.Files[0].SHA256)
 }
 
-func (c *Team) weigh(s *State, e *Entry) approve.Quorum {
+func (c *Team) quorum(s *State, e *Entry) approve.Quorum {
 	return s.teamQuorum(e.Asker, c.scopes(s, e), e.Signers, e.Raw.Time)
 }
 
@@ -130,3 +130,6 @@ func (c *teamProposal) apply(s *State, e *Entry) {
 func (s *State) Proposals(team approve.Subject, now time.Time) []*Proposal {
 	return slices.DeleteFunc(slices.Clone(s.teams.proposals[keyOf(team)]), func(p *Proposal) bool { return now.Sub(p.Time) > ProposalLifetime })
 }
+
+// Policy returns the policy of a team's agreement. It must not be altered.
+func (g *Grant) Policy() *grants.Policy { return &g.Value.(*Team).Policy }

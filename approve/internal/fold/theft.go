@@ -114,3 +114,8 @@ func (s *State) VoidRules() (count int) {
 	}
 	return count
 }
+
+// Loses reports whether a grant or setting holds for less in a later state.
+func (s *State) Loses(after *State, g *Grant, now time.Time) bool {
+	return len(s.Held(g, now)) > len(after.Held(g, now))
+}

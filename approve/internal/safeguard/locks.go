@@ -2,12 +2,11 @@ package safeguard
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/problem"
 )
 
 // A severity says how badly a signing rule is locked.
@@ -153,7 +152,7 @@ func (h History) CheckLocks(act Act, insists bool) error {
 		next = "Add another passkey first with `assent pair --person`, or change the rule with `assent rules set` while its people can still sign."
 	}
 	// The status lets the page offer to insist.
-	return &api.Error{Status: http.StatusPreconditionRequired, Reason: approve.Denied, Message: message, Next: next + " To lock it all the same, ask again with --insist."}
+	return &problem.Error{Kind: problem.MustInsist, Reason: approve.Denied, Message: message, Next: next + " To lock it all the same, ask again with --insist."}
 }
 
 // WayOut says what to do about a kind of statement that too few people can sign.

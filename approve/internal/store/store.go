@@ -1,206 +1,148 @@
-// Package store keeps the verifier's records in SQLite. It verifies nothing:
-// whoever reads a row must check it before relying on it.
+// Package store says what the verifier needs of a database: one small interface for
+// each of its parts. A store verifies nothing, so whoever reads a row must check it.
 package store
 
 import (
-	"context"
-	"database/sql"
 	"errors"
-	"fmt"
-	"net/url"
-	"os"
-	"sync"
+	"time"
 
-	_ "github.com/mattn/go-sqlite3" // the driver
+	"example.com/assent/approve"
+	"example.com/assent/approve/internal/activity/chain"
 )
-
-const maxReaders = 4
 
 // ErrNotFound is returned for a row that is not there.
 var ErrNotFound = errors.New("no such record")
 
-// A Store is an open database. It is safe for concurrent use.
-type Store struct {
-	readers     *sql.DB
-	writers     *sql.DB
-	checkpoints checkpointer
-
-	mu      sync.Mutex
-	writer  *sql.Conn // the only connection that writes, so that others' writes show
-	durable bool
-	version int64
+// A Store is a whole database. It is safe for concurrent use.
+type Store interface {
+	Ledger
+	Requests
+	Activity
+	Outbox
+	Usage
+	Runs
+	KeyUses
+	Close() error
 }
 
-// Open opens the database at path, creating or migrating it as needed.
-func Open(path string) (*Store, error) {
-	// SQLite would create the file readable by all; its journal files take this mode.
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	if err := file.Close(); err != nil {
-		return nil, err
-	}
-	s := &Store{durable: true}
-	if err := s.connect(path); err != nil {
-		return nil, errors.Join(fmt.Errorf("the database %s cannot be used: %w", path, err), s.Close())
-	}
-	return s, nil
+// A Writer runs transactions, one at a time.
+type Writer interface {
+	// Write runs fill in one transaction, which is on disk when Write returns.
+	Write(fill func(Tx) error) error
+	// WriteLight is Write without waiting for the disk. What it wrote survives the
+	// death of the process; a power cut may lose it, unless a Write came after.
+	WriteLight(fill func(Tx) error) error
 }
 
-func (s *Store) connect(path string) (err error) {
-	if s.writers, err = open(path, "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate"); err != nil {
-		return err
-	}
-	if s.writer, err = s.writingConn(); err != nil {
-		return err
-	}
-	if err := s.Write(migrate); err != nil {
-		return err
-	}
-	if _, err := s.WrittenByOthers(); err != nil {
-		return err
-	}
-	if s.readers, err = open(path, "_query_only=1"); err != nil {
-		return err
-	}
-	return s.startCheckpoints()
+// Snapshots reads the ledger and the activity log as they were at one moment.
+type Snapshots interface {
+	// Snapshot calls read with a snapshot that lasts until read returns.
+	Snapshot(read func(Snapshot) error) error
 }
 
-// overwriteCheaply clears the copies that rows leave behind when a page splits, which erasing them later would miss.
-const overwriteCheaply = "PRAGMA secure_delete = FAST"
-
-func (s *Store) writingConn() (*sql.Conn, error) {
-	conn, err := s.writers.Conn(context.Background())
-	if err == nil {
-		// Without fullfsync, fsync on macOS stops at the drive's cache.
-		_, err = conn.ExecContext(context.Background(), "PRAGMA fullfsync = ON; "+autoCheckpoint+"; "+overwriteCheaply)
-	}
-	return conn, err
+// Ledger keeps the entries. No other interface can append one.
+type Ledger interface {
+	Snapshots
+	// Append writes an entry, the head that covers it and whatever also writes, all or nothing.
+	Append(entry approve.Entry, head approve.SignedHead, also func(Tx) error) error
+	Entry(position int64) (Row, error)
+	Attachment(digest approve.Digest) (approve.Attachment, error)
+	// WrittenByOthers reports whether anything else has written to the database since the last call.
+	WrittenByOthers() (bool, error)
 }
 
-// OpenReadOnly opens a database that a verifier may be using. Nothing can be
-// written through it.
-func OpenReadOnly(path string) (*Store, error) {
-	if _, err := os.Stat(path); err != nil {
-		return nil, err
-	}
-	readers, err := open(path, "mode=ro")
-	if err != nil {
-		return nil, err
-	}
-	if _, err := appliedMigrations(readers); err != nil {
-		return nil, errors.Join(fmt.Errorf("the database %s cannot be used: %w", path, err), readers.Close())
-	}
-	return &Store{readers: readers}, nil
+// Requests keeps the questions put to owners.
+type Requests interface {
+	Writer
+	// Request returns a request, open or closed.
+	Request(id string) (Sealed, error)
+	OpenRequests() ([]Sealed, error)
 }
 
-func open(path, options string) (*sql.DB, error) {
-	address := url.URL{Scheme: "file", Path: path, RawQuery: options + "&_busy_timeout=5000&_stmt_cache_size=32"}
-	db, err := sql.Open("sqlite3", address.String())
-	if err == nil {
-		db.SetMaxOpenConns(maxReaders)
-		db.SetMaxIdleConns(maxReaders)
-	}
-	return db, err
+// Activity keeps the activity log.
+type Activity interface {
+	Writer
+	Snapshots
+	// ActivityFrom returns up to limit rows from a position on, oldest first.
+	ActivityFrom(position int64, limit int) ([]ActivityRow, error)
+	// ActivityBefore returns up to limit rows before a position, newest first.
+	ActivityBefore(position int64, limit int) ([]ActivityRow, error)
+	// Scrub removes the copies that the database keeps of erased rows.
+	Scrub() error
 }
 
-// Close closes the database.
-func (s *Store) Close() error {
-	s.stopCheckpoints()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var errs []error
-	if s.readers != nil {
-		errs = append(errs, s.readers.Close())
-	}
-	for _, conn := range []*sql.Conn{s.checkpoints.conn, s.writer} {
-		if conn != nil {
-			errs = append(errs, conn.Close())
-		}
-	}
-	if s.writers != nil {
-		errs = append(errs, s.writers.Close())
-	}
-	return errors.Join(errs...)
+// Outbox keeps the notifications that wait, and how each channel is doing.
+type Outbox interface {
+	Writer
+	Channels() ([]Sealed, error)
+	// Queue returns a channel's messages, oldest first.
+	Queue(channel string) ([]Queued, error)
+	// Backlog counts each channel's messages. It first waits for a write in
+	// progress, so a caller who is woken from inside one sees what that wrote.
+	Backlog() (map[string]int, error)
 }
 
-// A Tx is a write in progress.
-type Tx struct{ tx *sql.Tx }
-
-// Write runs fill in one transaction, which is on disk when Write returns.
-func (s *Store) Write(fill func(Tx) error) error { return s.write(true, fill) }
-
-// WriteLight is Write without the fsync. What it wrote survives the death of
-// the process; a power cut may lose it, unless a Write came after.
-func (s *Store) WriteLight(fill func(Tx) error) error { return s.write(false, fill) }
-
-func (s *Store) write(durable bool, fill func(Tx) error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.writer == nil {
-		return errors.New("the database is open for reading only")
-	}
-	ctx := context.Background()
-	if durable != s.durable {
-		pragma := "PRAGMA synchronous = NORMAL"
-		if durable {
-			pragma = "PRAGMA synchronous = FULL"
-		}
-		if _, err := s.writer.ExecContext(ctx, pragma); err != nil {
-			return err
-		}
-		s.durable = durable
-	}
-	tx, err := s.writer.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // it only fails when the transaction has ended
-	if err := fill(Tx{tx}); err != nil {
-		return err
-	}
-	s.checkpoints.committed()
-	return tx.Commit()
+// Usage keeps what teams have used of their envelopes.
+type Usage interface {
+	Writer
+	Counts() ([]Count, error)
 }
 
-// WrittenByOthers reports whether anything else has written to the database
-// since the last call.
-func (s *Store) WrittenByOthers() (bool, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	before := s.version
-	err := s.writer.QueryRowContext(context.Background(), "PRAGMA data_version").Scan(&s.version)
-	return s.version != before, err
+// Runs keeps the runs that have not ended.
+type Runs interface {
+	Writer
+	Runs() ([]Sealed, error)
 }
 
-func (t Tx) exec(query string, args ...any) error {
-	_, err := t.tx.Exec(query, args...)
-	return err
+// KeyUses keeps when each passkey last signed.
+type KeyUses interface {
+	Writer
+	KeyUses() (map[string]KeyUse, error)
 }
 
-func notFound(err error) error {
-	if errors.Is(err, sql.ErrNoRows) {
-		return ErrNotFound
-	}
-	return err
+// A Tx is a write in progress. One transaction can span several parts, as when a
+// signature closes its request and queues a notification.
+type Tx interface {
+	// Hold stores an attachment for as long as a request is open.
+	Hold(request string, a approve.Attachment) error
+	// Keep makes a held attachment outlast its request.
+	Keep(digest approve.Digest) error
+	// Release deletes the attachments that a request still holds.
+	Release(request string) error
+
+	// PutRequest stores or replaces a request. closed is zero while it is open.
+	PutRequest(r Sealed, closed time.Time) error
+	ForgetRequests(closedBefore time.Time) error
+
+	AppendActivity(ActivityRow) error
+	PutAnchor(chain.Anchor) error
+	// EraseActivity deletes the rows before a position.
+	EraseActivity(before int64) error
+
+	// Enqueue adds a message for the channel that its ID names, and drops the oldest of that channel and rank beyond most.
+	Enqueue(m Sealed, rank, most int) error
+	Dequeue(numbers []int64) error
+	PutChannel(Sealed) error
+	// ForgetChannel deletes a channel's state and its messages.
+	ForgetChannel(id string) error
+
+	PutCount(Count) error
+	ForgetCounts(updatedBefore time.Time) error
+
+	PutRun(Sealed) error
+	ForgetRun(id string) error
+
+	NoteUse(key string, use KeyUse) error
 }
 
-// each calls visit for every row of a query.
-func (s *Store) each(visit func(*sql.Rows) error, query string, args ...any) error {
-	return eachRow(s.readers, visit, query, args...)
-}
-
-func eachRow(db querier, visit func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := db.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := visit(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
+// A Snapshot does not change, even while a verifier writes.
+type Snapshot interface {
+	Head() approve.SignedHead
+	// Anchor is the zero value if the stored one is missing or malformed.
+	Anchor() chain.Anchor
+	// Entries and Activity visit their rows in order.
+	Entries(visit func(Row) error) error
+	Activity(visit func(chain.Link) error) error
+	// Attachments visits every attachment, with the name that it is stored under.
+	Attachments(visit func(approve.Digest, approve.Attachment) error) error
 }

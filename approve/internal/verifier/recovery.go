@@ -1,105 +1,22 @@
 package verifier
 
 import (
-	"context"
 	"slices"
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/ledger"
+	"example.com/assent/approve/internal/requests"
 	"example.com/assent/approve/internal/safeguard"
+	"example.com/assent/approve/internal/shown"
 )
-
-// Recover is a sign-in by paper key. With Start it opens the recovery.
-type Recover struct {
-	SignIn
-	Start bool      `json:"start"`
-	Lost  []string  `json:"lost"`
-	Since time.Time `json:"since,omitzero"`
-}
-
-// Recovering says whose paper key it is and, once started, where to make the new passkey.
-type Recovering struct {
-	Person  approve.Person `json:"person"`
-	Keys    []api.Key      `json:"keys"`
-	Request *api.Request   `json:"request,omitempty"`
-}
-
-// Recover serves someone who has a paper key and no passkey. It opens a pairing
-// whose statement the new passkey and the paper key then both sign.
-func (v *Verifier) Recover(_ context.Context, _ Caller, in Recover) (Recovering, error) {
-	uses, err := v.store.KeyUses()
-	if err != nil {
-		return Recovering{}, err
-	}
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if err := v.usable(); err != nil {
-		return Recovering{}, err
-	}
-	person, holds := v.state.Authority().PaperHolder(in.challenge(), in.Proof, v.now())
-	if !holds {
-		return Recovering{}, approve.Unverifiable.Refuse("Check it for a typing error.", "this is no paper key of this ledger, or it has lapsed")
-	}
-	if err := v.useNonce(in.Nonce); err != nil {
-		return Recovering{}, err
-	}
-	out := Recovering{Person: person, Keys: v.keysOf(person.ID, uses)}
-	if !in.Start {
-		return out, nil
-	}
-	for _, id := range in.Lost {
-		if !slices.ContainsFunc(out.Keys, func(k api.Key) bool { return k.ID == id }) {
-			return Recovering{}, approve.Denied.Refuse("Choose among your own passkeys.", "a paper key can only replace its own person's passkeys")
-		}
-	}
-	if !in.Since.IsZero() && (len(in.Lost) == 0 || in.Since.After(v.now())) {
-		return Recovering{}, api.Invalid("Name the stolen passkey, and a time in the past.", "the point of the theft makes no sense")
-	}
-	guard := guardOf(v.state, v.requests)
-	p := pairing{Person: person, Paper: guard.PaperBehind(in.challenge(), in.Proof), Lost: in.Lost, Since: in.Since.UTC().Truncate(time.Millisecond)}
-	if err := guard.CheckClaim(p.claim()); err != nil {
-		return Recovering{}, err
-	}
-	for _, earlier := range v.requests {
-		if earlier.Kind != approve.KindRecoveryStart || !slices.Equal(earlier.Pairing.Paper, p.Paper) {
-			continue
-		}
-		if _, err := v.closeRequest(earlier, api.Withdrawn, approve.Declined.Refuse("Go on with the newer one.", "the same paper key began another recovery")); err != nil {
-			return Recovering{}, err
-		}
-	}
-	admission, err := v.openPairing(api.Asking{}, approve.Asker{Person: person.ID}, approve.KindRecoveryStart, "Recover "+person.Name+" with the paper key", p)
-	out.Request = &admission.Request
-	return out, err
-}
-
-// showRecovery adds what a recovery ends, and who can stop it.
-func (v *Verifier) showRecovery(shown *api.Shown, p *pairing) {
-	history := safeguard.Read(v.state.Authority())
-	now, after := history.Now(), history.AfterRecovery(p.claim(), *p.Key)
-	if len(p.Lost) > 0 {
-		shown.Notes = append(shown.Notes, noted("narrow", "The lost passkeys end then. Until then they can still revoke and stop, but grant nothing and admit no one.")...)
-	}
-	if history.Overrules(p.claim()) {
-		shown.Notes = append(shown.Notes, noted("warn", "A lost passkey made a newer paper key, which stops working. This one lapses 7 days after that was made, so make a new one when you are back in.")...)
-	}
-	showLosses(shown, now, after)
-	if others := now.Outliving(after); len(others) > 0 {
-		shown.Notes = append(shown.Notes, noted("warn", "Any passkey that stays can cancel. If you do not know one of them, start again and give a point of theft before it was added.")...)
-		addList(shown, "Passkeys that stay", others)
-	}
-	if !p.Since.IsZero() {
-		v.showTheft(shown, p.Lost, p.Since)
-	}
-}
 
 // waitAfterRestore gives the owner the day again, since the backup may lack her cancelling.
 const waitAfterRestore = 24 * time.Hour
 
-// recoveries returns the pending ones, each with the time when it is really due.
-func (v *Verifier) recoveries() []approve.Recovery {
-	pending, earliest := v.state.Authority().Recoveries(), v.state.RestoredOn().Add(waitAfterRestore)
+// Recoveries returns the pending ones, each with the time when it is really due.
+func Recoveries(v *ledger.View) []approve.Recovery {
+	pending, earliest := v.Authority().Recoveries(), v.RestoredOn().Add(waitAfterRestore)
 	for i := range pending {
 		if pending[i].Due.Before(earliest) {
 			pending[i].Due = earliest
@@ -108,19 +25,60 @@ func (v *Verifier) recoveries() []approve.Recovery {
 	return pending
 }
 
-// finishDueRecoveries takes the lock itself.
-func (v *Verifier) finishDueRecoveries() {
-	v.mu.RLock()
-	due := slices.DeleteFunc(v.recoveries(), func(r approve.Recovery) bool { return v.now().Before(r.Due) })
-	v.mu.RUnlock()
-	for _, recovery := range due {
-		v.mu.Lock()
-		title := "Finish the recovery of " + v.personName(recovery.Key.Person)
-		if !safeguard.New(v.state.Authority(), nil).MayFinish(recovery.ID) {
-			v.config.Log.Debug("a due recovery must not finish", "recovery", recovery.ID)
-		} else if _, err := v.tell(approve.Asker{}, v.stepDraft(approve.KindRecoveryFinish, approve.Change{Target: recovery.ID}, api.Shown{Title: title})); err != nil {
-			v.config.Log.Debug("a due recovery was not finished", "error", err)
+func (ver *Verifier) finishRecoveries(u *ledger.Update) {
+	for _, recovery := range Recoveries(u.View) {
+		if u.Now().Before(recovery.Due) || !safeguard.New(u.Authority(), nil).MayFinish(recovery.ID) {
+			continue
 		}
-		v.mu.Unlock()
+		page := approve.Shown{Title: "Finish the recovery of " + shown.Person(u.Authority(), recovery.Key.Person)}
+		if _, err := u.Record(approve.Asker{}, u.Step(approve.KindRecoveryFinish, approve.Change{Target: recovery.ID}, page)); err != nil {
+			ver.Ledger.Log().Debug("a due recovery was not finished", "error", err)
+		}
 	}
+}
+
+// Restored says what became of a restore.
+type Restored struct {
+	// Recovered counts the later revocations and authority steps that were put back.
+	Recovered int
+	// Request is what an owner must sign before any grant or token holds again.
+	Request requests.Status
+}
+
+// Restore starts a new epoch on a backup's records. It first puts back the authority
+// steps that are known to have followed, and what was salvaged of the replaced database.
+func (ver *Verifier) Restore(u *ledger.Update, backupTime time.Time, known, salvaged []approve.Entry) (restored Restored, err error) {
+	if err := u.Usable(); err != nil {
+		return restored, err
+	}
+	for _, raw := range slices.SortedStableFunc(slices.Values(slices.Concat(known, salvaged)), func(a, b approve.Entry) int { return a.Time.Compare(b.Time) }) {
+		// Those that the backup has, or that do not verify, fail here.
+		if u.Reinstate(raw) == nil {
+			restored.Recovered++
+		}
+	}
+	for _, step := range known {
+		if _, present := u.Position(approve.StatementID(step.Statement)); !present {
+			return restored, approve.RolledBack.Refuse("Use a newer backup of the same ledger.",
+				"the backup cannot be brought up to the trust file: it is of another ledger, or older than the verifier's present key")
+		}
+	}
+	if err = u.EnterEpoch(backupTime); err == nil {
+		restored.Request, err = ver.askToAccept(u, backupTime)
+	}
+	return restored, err
+}
+
+// remindOfRestore keeps one request open for as long as a restore awaits its signature.
+func (ver *Verifier) remindOfRestore(u *ledger.Update) {
+	if backupTime, waiting := u.Restored(); waiting {
+		if _, err := ver.askToAccept(u, backupTime); err != nil {
+			ver.Ledger.Log().Warn("the owner could not be asked to accept the restore", "error", err)
+		}
+	}
+}
+
+func (ver *Verifier) askToAccept(u *ledger.Update, backupTime time.Time) (requests.Status, error) {
+	d := u.Step(approve.KindEpoch, approve.Change{Epoch: u.Head().Epoch, BackupTime: backupTime}, ver.Records(u.View).Restore(backupTime, u.Now()))
+	return ver.Requests.Open(u, requests.Ask{Asking: requests.Asking{Seconds: requests.MaxSeconds}, Choices: requests.Only(d), Question: "epoch"})
 }

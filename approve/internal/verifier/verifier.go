@@ -1,174 +1,124 @@
-// Package verifier leads a request through its life: open, sign, record, answer.
-//
-// One lock guards the folded state and the open requests. Exported methods take
-// it; unexported ones expect it to be held unless they say otherwise.
+// Package verifier puts the parts together, and has the use cases that say yes or take
+// one back: proving, spending, revoking and stopping.
 package verifier
 
 import (
 	"context"
-	"errors"
+	"crypto/ecdsa"
+	"crypto/elliptic"
 	"fmt"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/internal/disk"
+	"example.com/assent/approve/internal/activity"
+	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/fold"
+	"example.com/assent/approve/internal/gatekeeper"
+	"example.com/assent/approve/internal/ledger"
+	"example.com/assent/approve/internal/outbox"
+	"example.com/assent/approve/internal/requests"
+	"example.com/assent/approve/internal/rounds"
+	"example.com/assent/approve/internal/runs"
+	"example.com/assent/approve/internal/shown"
 	"example.com/assent/approve/internal/store"
+	"example.com/assent/approve/internal/workers"
 )
 
-// DatabaseFile is the database's name in the verifier's folder.
-const DatabaseFile = "ledger.db"
-
-// Config is what a verifier is started with.
+// Config is what a verifier is made with.
 type Config struct {
-	Dir string
+	Store store.Store
+	Files ledger.Files
 	// Origin is where people reach the page.
 	Origin string
 	Log    *slog.Logger
 	Now    func() time.Time
-	// Deliver hands a notification to the outside world.
-	Deliver Deliver
-	// Landed, if set, is called with each statement once it is on disk.
-	Landed func(approve.Statement)
+	// Send, if set, makes the sender of notifications, given the key that the page's push subscriptions are for.
+	Send func(pushKey *ecdsa.PrivateKey) outbox.Send
+	// Recorded, if set, is called with each statement once it is on disk.
+	Recorded func(approve.Statement)
 }
 
-// A Verifier holds one ledger.
+// A Verifier holds one ledger, and the parts around it. Each uses only those above it.
 type Verifier struct {
-	config   Config
-	instance string
-	folder   *os.File // locked for as long as the verifier runs
-	store    *store.Store
-	clock    clock
-	titles   titleCache
-	signIns  signIns
+	Ledger     *ledger.Ledger
+	Outbox     *outbox.Outbox
+	Activity   *activity.Log
+	Runs       *runs.Runs
+	Tokens     *callers.Tokens
+	SignIns    *callers.SignIns
+	Requests   *requests.Inbox
+	Gatekeeper *gatekeeper.Gatekeeper
+	Rounds     *rounds.Keeper
 
-	ctx        context.Context // ends at Close
-	stop       context.CancelFunc
-	background sync.WaitGroup
-	sweep      chan struct{}
+	Origin  string
+	PushKey *ecdsa.PublicKey
 
-	mu         sync.RWMutex
-	keys       keyring
-	state      *fold.State
-	signedHead approve.SignedHead
-	headHeader string
-	fault      error       // why the records cannot be relied on
-	unwritten  []unwritten // revocations that the disk has not taken yet
-	requests   map[string]*request
-	revision   int64
-	changed    chan struct{} // closed and replaced at each revision
-	onLanded   []func(*fold.Entry)
-
-	gate      gateState
-	runs      runState
-	outbox    outboxState
-	activity  activityState
-	decisions decisionState
+	meter *gatekeeper.Meter
 }
 
-// Open takes the folder and starts to verify its ledger. Calls wait until that
-// is done. If the ledger does not verify, every call is refused with the reason.
-func Open(config Config) (*Verifier, error) {
-	if err := os.MkdirAll(config.Dir, 0o700); err != nil {
-		return nil, err
-	}
-	folder, err := disk.Lock(config.Dir, false)
-	if errors.Is(err, disk.ErrLocked) {
-		return nil, fmt.Errorf("another verifier is running on %s", config.Dir)
-	} else if err != nil {
-		return nil, err
-	}
-	v := &Verifier{
-		config: config, instance: randomID(), folder: folder, clock: clock{wall: config.Now},
-		sweep: make(chan struct{}, 1), requests: map[string]*request{}, changed: make(chan struct{}),
-		// A page that outlives a restart must see the revision move.
-		revision: time.Now().UnixMilli(),
-	}
-	if v.keys, err = loadKeyring(config.Dir); err == nil {
-		v.store, err = store.Open(filepath.Join(config.Dir, DatabaseFile))
-	}
+// New returns a verifier whose calls wait until [Verifier.Load] has run.
+func New(c Config) (*Verifier, error) {
+	l, err := ledger.New(ledger.Config{Store: c.Store, Files: c.Files, Now: c.Now, Log: c.Log})
 	if err != nil {
-		return nil, errors.Join(err, folder.Close())
+		return nil, err
 	}
-	if config.Landed != nil {
-		v.onLanded = append(v.onLanded, func(e *fold.Entry) { config.Landed(e.Statement) })
+	pushKey, err := ecdsa.ParseRawPrivateKey(elliptic.P256(), l.Secret().MAC("push"))
+	if err != nil {
+		return nil, err
 	}
-	v.ctx, v.stop = context.WithCancel(context.Background())
-	v.mu.Lock()
-	v.background.Go(func() {
-		defer v.mu.Unlock()
-		v.start()
+	var send outbox.Send
+	if c.Send != nil {
+		send = c.Send(pushKey)
+	}
+	if c.Recorded != nil {
+		l.Listen(ledger.Listener{Appended: func(_ *ledger.Update, e *fold.Entry) { c.Recorded(e.Statement) }})
+	}
+	ver := &Verifier{Ledger: l, Origin: c.Origin, PushKey: &pushKey.PublicKey, meter: gatekeeper.NewMeter(l, c.Store)}
+	ver.Outbox = outbox.New(l, c.Store, c.Origin, send)
+	ver.Activity = activity.New(activity.Config{Ledger: l, Store: c.Store, Write: ver.meter.Write, Broken: func(cause error) {
+		l.View(func(v *ledger.View) {
+			ver.Outbox.Tell(v, outbox.Unverifiable(fmt.Sprintf("The activity log does not verify: %v.", cause)))
+		})
+	}})
+	ver.Runs = runs.New(l, c.Store, ver.Activity, ver.Outbox)
+	ver.Tokens = callers.NewTokens(l, ver.Runs.SeatOf)
+	ver.SignIns = callers.NewSignIns(ver.Tokens, c.Store)
+	ver.Requests = requests.New(requests.Config{Ledger: l, Store: c.Store, Activity: ver.Activity, Outbox: ver.Outbox, Origin: c.Origin, Used: ver.SignIns.NoteUse})
+	ver.Gatekeeper = gatekeeper.New(gatekeeper.Config{Ledger: l, Meter: ver.meter, Requests: ver.Requests, Runs: ver.Runs, Activity: ver.Activity, Outbox: ver.Outbox})
+	ver.Rounds = rounds.New(l, ver.Runs, ver.Requests, ver.Outbox)
+	return ver, nil
+}
+
+// Load verifies the ledger and reads each part's rows. If that fails, every call is refused with the reason.
+func (ver *Verifier) Load() {
+	ver.Ledger.Load(ver.Outbox.Start, ver.Activity.Start, ver.Requests.Start, ver.meter.Start, ver.Runs.Start, ver.Rounds.Start,
+		func(u *ledger.Update) error { ver.remindOfRestore(u); return nil })
+}
+
+// Run does each part's background work until ctx ends. It follows Load.
+func (ver *Verifier) Run(ctx context.Context) {
+	var jobs sync.WaitGroup
+	defer jobs.Wait()
+	for _, run := range []func(context.Context){ver.Ledger.Run, ver.Outbox.Run, ver.Activity.Run, ver.Requests.Run} {
+		jobs.Go(func() { run(ctx) })
+	}
+	jobs.Go(func() { workers.Repeat(ctx, time.Hour, nil, ver.meter.ForgetOld) })
+	jobs.Go(func() { workers.Repeat(ctx, time.Minute, nil, func() { ver.Ledger.Update(ver.remindOfRestore) }) })
+	workers.Repeat(ctx, time.Second, nil, ver.Tick)
+}
+
+// Tick does what has fallen due: it ends runs, closes rounds of decisions and finishes recoveries.
+func (ver *Verifier) Tick() {
+	ver.Ledger.Update(func(u *ledger.Update) {
+		ver.Runs.Review(u)
+		ver.Rounds.Advance(u)
+		ver.finishRecoveries(u)
 	})
-	return v, nil
 }
 
-// start runs every part's start even after a fault, so that the owner can be told of it.
-func (v *Verifier) start() {
-	faults := []error{v.loadLedger()}
-	v.fault = faults[0]
-	for _, start := range []func() error{v.startOutbox, v.startActivity, v.startRequests, v.startGate, v.startRuns, v.startDecisions, v.startAuthority} {
-		faults = append(faults, start())
-	}
-	v.fault = nil // so that fail announces it, now that the outbox runs
-	for _, fault := range faults {
-		if fault != nil {
-			v.fail(fault)
-		}
-	}
-	v.every(time.Second, v.watchRecords)
-	v.every(time.Minute, v.keepMark)
-}
-
-// Close ends the verifier's work and releases its folder.
-func (v *Verifier) Close() error {
-	v.stop()
-	v.background.Wait()
-	v.keepMark()
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	return errors.Join(v.store.Close(), v.folder.Close())
-}
-
-// every runs work at intervals until Close. The lock is not held.
-func (v *Verifier) every(interval time.Duration, work func()) {
-	v.background.Go(func() {
-		ticker := time.NewTicker(interval)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-v.ctx.Done():
-				return
-			case <-ticker.C:
-				work()
-			}
-		}
-	})
-}
-
-// revise wakes everyone who waits for a change.
-func (v *Verifier) revise() {
-	v.revision++
-	close(v.changed)
-	v.changed = make(chan struct{})
-}
-
-// longPoll is how long a waiting call is held before it is answered anyway,
-// which is less than proxies allow.
-const longPoll = 25 * time.Second
-
-// hold blocks until changed is closed, the caller leaves or a long poll is
-// over. The lock must not be held.
-func (v *Verifier) hold(ctx context.Context, changed <-chan struct{}) {
-	timer := time.NewTimer(longPoll)
-	defer timer.Stop()
-	select {
-	case <-changed:
-	case <-ctx.Done():
-	case <-v.ctx.Done():
-	case <-timer.C:
-	}
+// Records tells of what a view holds.
+func (ver *Verifier) Records(v *ledger.View) shown.Records {
+	return shown.Records{State: v.State, Title: ver.Ledger.Title}
 }

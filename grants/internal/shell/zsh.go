@@ -180,9 +180,10 @@ func (w *walker) zshPattern(pattern string) string {
 	}
 	parts := strings.Split(pattern, "/")
 	for i, part := range parts[:len(parts)-1] {
-		if part == "**" {
+		switch part {
+		case "**":
 			parts[i] = paths.AnyDepth
-		} else if part == "***" {
+		case "***":
 			w.into.doubt("the files that " + pattern + " stands for could not all be listed")
 		}
 	}

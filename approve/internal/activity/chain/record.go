@@ -1,0 +1,88 @@
+package chain
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/grants/secrets"
+)
+
+// A Detail says how much of an action is stored.
+type Detail string
+
+// The levels of detail, from least to most.
+const (
+	Counts   Detail = "counts"   // how many actions of a seat had each result
+	Metadata Detail = "metadata" // each action, without its target
+	Redacted Detail = "redacted" // each action, with secrets in its target hidden
+	Full     Detail = "full"     // each action as it was asked
+)
+
+// Known reports whether d is one of the levels.
+func (d Detail) Known() bool { return d == Counts || d == Metadata || d == Redacted || d == Full }
+
+// Limits on stored text, in bytes.
+const (
+	maxTarget = 4096
+	maxName   = 1024
+	// Redaction reads this far, so that the cut cannot split a secret out of its shape.
+	maxRedacted = 4 * maxTarget
+)
+
+// A Record tells of one action, or at the level Counts of several.
+type Record struct {
+	Time    time.Time     `json:"time"`
+	Asker   approve.Asker `json:"asker"`
+	Project string        `json:"project,omitempty"`
+	// Agreement is the statement under which the action was judged.
+	Agreement approve.ID `json:"agreement,omitzero"`
+	Action    string     `json:"action,omitempty"`
+	Target    string     `json:"target,omitempty"`
+	// Result is "allowed", "refused", "asked" or "ended".
+	Result string `json:"result"`
+	Reason string `json:"reason,omitempty"`
+	// Cost is the spend that the agent reported, in millionths.
+	Cost  int64 `json:"cost,omitzero"`
+	Count int64 `json:"count,omitzero"`
+}
+
+// At returns what is stored of r at a level of detail. An unknown level redacts.
+func (r Record) At(detail Detail) Record {
+	r.Time = r.Time.UTC().Truncate(time.Millisecond)
+	switch detail {
+	case Counts:
+		r.Action, r.Target, r.Reason, r.Count = "", "", "", 1
+	case Metadata:
+		r.Target = ""
+	case Full:
+		r.Target = cut(r.Target, maxTarget, len(r.Target))
+	default:
+		read := r.Target[:min(len(r.Target), maxRedacted)]
+		hidden := secrets.Redact(read)
+		r.Target = cut(hidden, maxTarget, len(hidden)+len(r.Target)-len(read))
+	}
+	for _, name := range []*string{&r.Asker.Team, &r.Asker.Seat, &r.Asker.Run, &r.Action, &r.Project} {
+		*name = cut(*name, maxName, len(*name))
+	}
+	return r
+}
+
+// cut keeps up to limit bytes of a text that had whole, and says how many it left out.
+func cut(text string, limit, whole int) string {
+	kept := min(len(text), limit)
+	text = strings.ToValidUTF8(text[:kept], "\uFFFD")
+	if whole > kept {
+		return fmt.Sprintf("%s… (%d more bytes)", text, whole-kept)
+	}
+	return text
+}
+
+// Tally adds a count to the totals. A total has the time of its latest action.
+func Tally(totals map[Record]Record, r Record) {
+	key := r
+	key.Time, key.Count, key.Cost = time.Time{}, 0, 0
+	r.Count, r.Cost = r.Count+totals[key].Count, r.Cost+totals[key].Cost
+	totals[key] = r
+}

@@ -1,0 +1,85 @@
+package datadir
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/bundle"
+	"example.com/assent/approve/internal/fold"
+	"example.com/assent/approve/internal/ledger"
+	"example.com/assent/approve/internal/store"
+	"example.com/assent/approve/internal/store/sqlite"
+)
+
+// Audit checks the records in a verifier's folder. It only reads, so it works
+// while that verifier runs, is stopped or refuses everything. reached holds
+// heads that the ledger is known to have had.
+func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (report api.AuditReport, err error) {
+	// The mark is read before the snapshot, which must be the newer of the two.
+	if marked, err := ledger.ReadMark(ledger.Folder{Path: dir}); err == nil && marked.Head.Size > 0 {
+		reached = append(reached, marked.Head)
+	}
+	records, err := sqlite.OpenReadOnly(filepath.Join(dir, databaseFile))
+	if err != nil {
+		return report, err
+	}
+	defer records.Close()
+	err = records.Snapshot(func(s store.Snapshot) (err error) {
+		report, err = auditSnapshot(s, trusted, reached)
+		return err
+	})
+	return report, err
+}
+
+func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []approve.Head) (api.AuditReport, error) {
+	check := bundle.NewCheck(s.Head(), s.Anchor())
+	named := map[approve.Digest]int64{}
+	check.Visit = func(e *fold.Entry) {
+		for _, digest := range e.Attachments() {
+			named[digest] = e.Raw.Position
+		}
+	}
+	err := store.EachEntry(s, check.Entry)
+	if err == nil {
+		err = check.EndLedger(trusted)
+	}
+	if err == nil {
+		err = checkAttachments(s, named)
+	}
+	if err != nil {
+		return api.AuditReport{}, approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`.", "%v", err)
+	}
+	for _, head := range reached {
+		if now := check.State().Head(); head.Epoch >= now.Epoch && !check.State().Had(head) {
+			return api.AuditReport{}, approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore`.",
+				"the ledger went back or forked: its %d entries do not continue the %d that it once had", now.Size, head.Size)
+		}
+	}
+	var report api.AuditReport
+	if err = s.Activity(check.Link); err == nil {
+		report, err = check.Finish()
+	}
+	if err != nil {
+		return report, approve.Unverifiable.Refuse("The ledger itself holds. Keep a copy of the verifier's folder as evidence; `assent audit prune` then starts the activity log afresh.", "%v", err)
+	}
+	return report, nil
+}
+
+// checkAttachments uses up named, which holds the entry that names each.
+func checkAttachments(s store.Snapshot, named map[approve.Digest]int64) error {
+	err := s.Attachments(func(name approve.Digest, a approve.Attachment) error {
+		if a.Digest() != name {
+			return fmt.Errorf("attachment %s was changed", name.Short())
+		}
+		delete(named, name)
+		return nil
+	})
+	if err == nil && len(named) > 0 {
+		return fmt.Errorf("a text that entry %d of the ledger names is missing", slices.Min(slices.Collect(maps.Values(named))))
+	}
+	return err
+}

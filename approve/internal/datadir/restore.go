@@ -1,0 +1,126 @@
+package datadir
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/internal/disk"
+	"example.com/assent/approve/internal/fold"
+	"example.com/assent/approve/internal/ledger"
+	"example.com/assent/approve/internal/problem"
+	"example.com/assent/approve/internal/store"
+	"example.com/assent/approve/internal/store/sqlite"
+	"example.com/assent/approve/internal/verifier"
+)
+
+// Restored tells how a restore went.
+type Restored struct {
+	verifier.Restored
+	BackupTime time.Time
+	// Unread says why the replaced database could not be searched for those to its end, or is nil.
+	Unread error
+	// Aside is where the replaced files are now, or empty if there were none.
+	Aside string
+}
+
+// Restore replaces the records in dir by a backup's, in a new epoch. Authority
+// steps and revocations made after the backup are put back, as far as the
+// replaced database and the known steps still have them.
+func Restore(dir, backup string, known []approve.Entry) (Restored, error) {
+	folder, err := take(dir)
+	if errors.Is(err, disk.ErrLocked) {
+		return Restored{}, problem.Invalid("Stop it first: assent service stop", "a verifier is running on %s", dir)
+	} else if err != nil {
+		return Restored{}, err
+	}
+	defer folder.Close()
+	// All is made ready beside the old files, so that a failure leaves them as they were.
+	staging, err := os.MkdirTemp(dir, "restoring-")
+	if err != nil {
+		return Restored{}, err
+	}
+	defer os.RemoveAll(staging)
+	label, err := unpack(backup, staging, dir)
+	if err != nil {
+		return Restored{}, problem.Invalid("Give a file that `assent backup` wrote.", "%s cannot be restored: %v", backup, err)
+	}
+	salvaged, unread := salvage(dir)
+	staged, err := Open(staging, verifier.Config{Log: slog.New(slog.DiscardHandler), Now: time.Now})
+	if err != nil {
+		return Restored{}, err
+	}
+	restored := Restored{BackupTime: label.Time, Unread: unread}
+	staged.Ledger.Update(func(u *ledger.Update) { restored.Restored, err = staged.Restore(u, label.Time, known, salvaged) })
+	if err := errors.Join(err, staged.Close()); err != nil {
+		return Restored{}, err
+	}
+	restored.Aside, err = swapIn(staging, dir)
+	return restored, errors.Join(err, folder.Sync())
+}
+
+func unpack(backup, staging, dir string) (sqlite.Label, error) {
+	database := filepath.Join(staging, databaseFile)
+	backup, err := filepath.Abs(backup)
+	if err == nil {
+		err = os.WriteFile(database, nil, 0o600)
+	}
+	if err == nil {
+		err = sqlite.Copy(backup, database)
+	}
+	if err != nil {
+		return sqlite.Label{}, err
+	}
+	label, err := sqlite.TakeLabel(database)
+	if err != nil {
+		return label, err
+	}
+	return label, ledger.RestoreKeys(label.Keys, ledger.Folder{Path: dir}, ledger.Folder{Path: staging})
+}
+
+// salvage returns the steps and revocations that can still be read in dir. They
+// are verified like any entry before they are put back.
+func salvage(dir string) (entries []approve.Entry, err error) {
+	records, err := sqlite.OpenReadOnly(filepath.Join(dir, databaseFile))
+	if err != nil {
+		return nil, err
+	}
+	defer records.Close()
+	var damage error
+	err = records.Snapshot(func(s store.Snapshot) error {
+		return s.Entries(func(row store.Row) error {
+			raw, undecoded := row.Entry()
+			if wanted, err := fold.OutlivesRestore(raw); err != nil || undecoded != nil {
+				damage = fmt.Errorf("entry %d is damaged", row.Position)
+			} else if wanted {
+				entries = append(entries, raw)
+			}
+			return nil
+		})
+	})
+	return entries, errors.Join(err, damage)
+}
+
+// swapIn moves the old files aside, never deleting them, and the new ones in.
+func swapIn(staging, dir string) (aside string, err error) {
+	names := []string{ledger.KeyFile, ledger.MarkFile, databaseFile + "-wal", databaseFile + "-shm", databaseFile}
+	if aside, err = os.MkdirTemp(dir, "before-restore-"); err != nil {
+		return "", err
+	}
+	for _, move := range [][2]string{{dir, aside}, {staging, dir}} {
+		for _, name := range names {
+			if err := os.Rename(filepath.Join(move[0], name), filepath.Join(move[1], name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return aside, err
+			}
+		}
+	}
+	if os.Remove(aside) == nil {
+		aside = "" // it was empty
+	}
+	return aside, nil
+}

@@ -1,0 +1,49 @@
+package shown
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/grants/memory"
+)
+
+// MemoryEntry shows an entry of a team's memory in full.
+func MemoryEntry(view memory.View) approve.Block {
+	marks := []string{fmt.Sprintf("%.12s", view.ID), view.Level, memory.Public}
+	if view.Private {
+		marks[2] = memory.Private
+	}
+	if !view.Expires.IsZero() {
+		marks = append(marks, "until "+view.Expires.Format(time.RFC3339))
+	}
+	text := fmt.Sprintf("%s\n\nSource (not verified): %s\nProposed by %s", view.Words.Text, view.Words.Source, view.Proposed)
+	return approve.Block{Title: strings.Join(marks, ", "), Format: "text", Text: text}
+}
+
+// Acceptance warns of what accepting an entry does beyond adding it.
+func Acceptance(view memory.View, find func(id string) (memory.View, bool)) (notes []approve.Note) {
+	warn := func(format string, args ...any) {
+		notes = append(notes, approve.Note{Tone: "warn", Text: fmt.Sprintf("Entry %.12s ", view.ID) + fmt.Sprintf(format, args...)})
+	}
+	if view.Withheld != "" {
+		warn("is withheld from every seat: %s.", view.Withheld)
+	}
+	if view.State == memory.Removed {
+		warn("was removed by %s.", view.Ended)
+	}
+	if view.Level == memory.Everywhere {
+		warn("reaches the seats of every team, on every machine.")
+	}
+	if wider, _ := find(view.Overrides); view.Overrides != "" {
+		warn("overrides %.12s for its readers: “%s”", view.Overrides, wider.Words.Text)
+	}
+	if old, _ := find(view.Replaces); view.Replaces != "" {
+		warn("replaces %.12s (%s): “%s”", view.Replaces, old.Level, old.Words.Text)
+		if old.Private && !view.Private {
+			warn("is public, and the entry that it replaces was private.")
+		}
+	}
+	return notes
+}

@@ -1,0 +1,129 @@
+package shown
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/internal/payload"
+	"example.com/assent/grants"
+	"example.com/assent/grants/secrets"
+)
+
+// A Question is what the gate asks an owner about a seat's actions.
+type Question struct {
+	Who, Seat string
+	// Root is the checkout that a yes holds in.
+	Root string
+	// OneRun is set if a one-time yes serves only the run that asks, and Scripts if the call runs scripts.
+	OneRun, Scripts bool
+	Verdict         grants.Verdict
+	Call            *payload.View
+	// Pushes says what each git push would send.
+	Pushes []string
+}
+
+// Once is what the owner reads before permitting the actions once.
+func (q Question) Once() approve.Shown {
+	page := q.actions("Once, within an hour")
+	page.Title = "Let " + q.Seat + " " + summarise(q.Call.Actions)
+	if q.OneRun {
+		page.Facts = append(page.Facts, approve.Fact{Label: "Only for", Value: "The run or session that asks"})
+	}
+	page.Notes = append(page.Notes, q.Call.Once()...)
+	return page
+}
+
+// Lasting adds the rules that the signature puts in force.
+func (q Question) Lasting(howLong string) approve.Shown {
+	page, rules := q.actions(howLong), q.Verdict.Remember
+	first := rules[0]
+	page.Title = "Let " + q.Seat + " " + summarise([]grants.Action{{Kind: first.Kind, Target: first.Match}}) + payload.Breadth(first.Kind)
+	if len(rules) > 1 {
+		page.Title += fmt.Sprintf(", and %d more", len(rules)-1)
+	}
+	page.Notes = slices.Concat([]approve.Note{{Tone: "widen", Text: q.Seat + " may then do what these rules cover without asking, any number of times."}},
+		payload.Lasting(rules), payload.LastingCommands(rules, q.Scripts), page.Notes)
+	lines := RuleLines(rules)
+	for i, rule := range rules {
+		lines[i] += payload.Breadth(rule.Kind)
+	}
+	page.Blocks = append([]approve.Block{{Title: "Rules that you sign", Format: "code", Text: strings.Join(lines, "\n")}}, page.Blocks...)
+	return page
+}
+
+func (q Question) actions(howLong string) approve.Shown {
+	page := approve.Shown{Facts: Facts(q.Who, q.Root, howLong)}
+	if dir := q.Call.Actions[0].Dir; dir != q.Root {
+		page.Facts = append(page.Facts, approve.Fact{Label: "Working in", Value: dir})
+	}
+	if q.Verdict.Signers != "" {
+		page.Facts = append(page.Facts, approve.Fact{Label: "Signing rule", Value: q.Verdict.Signers})
+	}
+	tone := "info"
+	if q.Verdict.Careful {
+		tone = "warn"
+	}
+	for _, question := range q.Verdict.Questions {
+		page.Notes = append(page.Notes, approve.Note{Tone: tone, Text: "Asked because " + q.Call.Message(question) + "."})
+	}
+	page.Notes = append(page.Notes, q.Call.Notes()...)
+	for i, a := range q.Call.Actions {
+		text := a.Target
+		if a.Dir != q.Call.Actions[0].Dir {
+			text += "\n(in " + a.Dir + ")"
+		}
+		if last := len(page.Blocks) - 1; i > 0 && a.Kind != grants.KindShell && a.Kind == q.Call.Actions[i-1].Kind {
+			page.Blocks[last].Text += "\n" + text
+			continue
+		}
+		_, heading := kindInWords(a.Kind)
+		page.Blocks = append(page.Blocks, approve.Block{Title: heading, Format: "code", Text: text})
+	}
+	page.Blocks = append(page.Blocks, q.Call.Blocks...)
+	for _, push := range q.Pushes {
+		page.Blocks = append(page.Blocks, approve.Block{Title: "Push, as the machine reports it before the command runs", Format: "code", Text: new(secrets.Hider).Text(push)})
+	}
+	return page
+}
+
+// summarise names actions in a title. Titles go into lists and notifications, so it is
+// short and holds no secret; the blocks have the rest.
+func summarise(actions []grants.Action) string {
+	verb, _ := kindInWords(actions[0].Kind)
+	target := actions[0].Target
+	switch {
+	case len(actions) > 1:
+		return fmt.Sprintf("take %d actions", len(actions))
+	case len(target) <= maxTitleCommand && !strings.Contains(target, "\n"):
+		return verb + " " + secrets.Redact(target)
+	}
+	line, _, _ := strings.Cut(secrets.Redact(strings.TrimSpace(target)), "\n")
+	return verb + " " + strings.ToValidUTF8(line[:min(len(line), maxTitleCommand)], "") + " …"
+}
+
+func kindInWords(kind grants.Kind) (verb, heading string) {
+	switch kind {
+	case grants.KindShell:
+		return "run", "Command"
+	case grants.KindRead:
+		return "read", "Read"
+	case grants.KindWrite:
+		return "write", "Write"
+	case grants.KindFetch:
+		return "fetch", "Fetch"
+	case grants.KindTool:
+		return "use", "Tool"
+	}
+	return "use the team command", "Team command"
+}
+
+// RuleLines states permits, one to a line.
+func RuleLines(rules []grants.Permit) []string {
+	lines := make([]string, len(rules))
+	for i, rule := range rules {
+		lines[i] = rule.String()
+	}
+	return lines
+}

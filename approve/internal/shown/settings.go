@@ -1,0 +1,93 @@
+package shown
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/activity/chain"
+	"example.com/assent/approve/internal/fold"
+	"example.com/assent/grants/decisions"
+)
+
+// ActivityChange warns of what the activity log will no longer keep, or newly keep.
+func ActivityChange(old, next fold.ActivitySet) (notes []approve.Note) {
+	switch next.Detail {
+	case old.Detail:
+	case chain.Counts:
+		notes = append(notes, approve.Note{Tone: "warn", Text: "You will see how many actions each seat took, and not what they were."})
+	case chain.Metadata:
+		notes = append(notes, approve.Note{Tone: "warn", Text: "You will not see which commands, files and addresses agents used."})
+	case chain.Full:
+		notes = append(notes, approve.Note{Tone: "warn", Text: "Passwords and keys in commands will be stored as they are."})
+	}
+	if next.KeepSeconds < old.KeepSeconds {
+		notes = append(notes, approve.Note{Tone: "warn", Text: "Activity older than " + Days(next.KeepSeconds) + " is deleted at once, for good."})
+	}
+	return notes
+}
+
+// FromTo gives a setting, with its earlier value if that differs.
+func FromTo(old, next string) string {
+	if old == next {
+		return next
+	}
+	return next + " (was " + old + ")"
+}
+
+// Days spells a number of seconds as days.
+func Days(seconds int64) string {
+	if days := float64(seconds) / (24 * time.Hour).Seconds(); days != 1 {
+		return fmt.Sprintf("%.6g days", days)
+	}
+	return "1 day"
+}
+
+// Channel describes a new destination for notifications.
+func Channel(who, name string, to api.Destination) approve.Shown {
+	page := approve.Shown{
+		Title: "Send notifications to “" + name + "”",
+		Facts: append(Facts(who, readableAddress(to), "Until an owner removes it"), approve.Fact{Label: "By", Value: to.Type}),
+		Notes: []approve.Note{{Tone: "widen", Text: "Whoever reads there learns of every request and change, with the names of machines, teams and files. They get no file contents or commands, and cannot approve."}},
+	}
+	if to.Type != "push" && strings.HasPrefix(strings.ToLower(to.URL), "http:") {
+		page.Notes = append(page.Notes, approve.Note{Tone: "warn", Text: "The address is not https, so the network on the way can read the messages too."})
+	}
+	return page
+}
+
+// readableAddress leaves out a user name, which could be made to look like the host.
+func readableAddress(to api.Destination) string {
+	address, err := url.Parse(to.URL)
+	if err != nil {
+		return to.URL
+	}
+	if to.Type == "push" {
+		return "A browser, through " + address.Host
+	}
+	address.User = nil
+	return address.String()
+}
+
+// DecisionRuleChanges says how the owner-wide decision rules would change.
+func DecisionRuleChanges(before, after map[string]decisions.Rule) (notes []approve.Note) {
+	kinds := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(kinds)
+	for _, kind := range slices.Compact(kinds) {
+		old, had := before[kind]
+		switch rule, has := after[kind]; {
+		case !has:
+			notes = append(notes, approve.Note{Tone: "warn", Text: fmt.Sprintf("%s has no rule any more. It was: %s.", kind, old)})
+		case !had:
+			notes = append(notes, approve.Note{Tone: "warn", Text: fmt.Sprintf("%s gets a rule: %s.", kind, rule)})
+		case old.String() != rule.String():
+			notes = append(notes, approve.Note{Tone: "warn", Text: fmt.Sprintf("%s becomes: %s. It was: %s.", kind, rule, old)})
+		}
+	}
+	return notes
+}

@@ -1,0 +1,189 @@
+package verifier
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/internal/agreed"
+	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/fold"
+	"example.com/assent/approve/internal/ledger"
+)
+
+// TakenBack names a revocation or stop, and what it ended. It is zero if there was nothing to end.
+type TakenBack struct {
+	Statement approve.ID
+	Subjects  []approve.Subject
+}
+
+// Teams names what to stop on a machine: one project's team, the teams of a name, or all.
+type Teams struct {
+	Project, Team string
+	All           bool
+}
+
+// HandIn records a revocation or stop that an owner signed. The signature is its own
+// credential, and handing it in again changes nothing.
+func (ver *Verifier) HandIn(statement approve.Bytes, proof approve.Proof) (approve.Head, error) {
+	e, bad := ver.Ledger.Verify(statement, []approve.Proof{proof})
+	if bad == nil && (!e.TakesBack() || proof.Type != approve.ProofPasskey) {
+		bad = approve.Denied.Refuse("Open a request for it.", "only a revocation or a stop, signed by a passkey, can be handed in")
+	}
+	return ledger.Write(ver.Ledger, func(u *ledger.Update) (approve.Head, error) {
+		if _, recorded := u.Position(approve.StatementID(statement)); recorded || u.Fault() != nil {
+			return u.Head(), u.Fault()
+		}
+		if bad != nil {
+			return approve.Head{}, bad
+		}
+		if err := u.Append(e, nil); err != nil {
+			return approve.Head{}, err
+		}
+		ver.SignIns.NoteUse(proof)
+		return u.Head(), nil
+	})
+}
+
+// Revoke takes a grant back on the word of its machine. No limit applies.
+func (ver *Verifier) Revoke(u *ledger.Update, caller callers.Caller, in Target) (TakenBack, error) {
+	grants, subjects, err := ver.resolve(u.View, caller, in)
+	if err != nil {
+		return TakenBack{}, err
+	}
+	if err := mayRevoke(u.View, caller, grants); err != nil {
+		return TakenBack{}, err
+	}
+	var held []approve.Subject
+	for _, g := range grants {
+		if !g.Revocable() {
+			return TakenBack{}, approve.Denied.Refuse("Removing it needs an owner's signature.", "a %q statement is a setting, and cannot be revoked", g.Kind())
+		}
+		for _, subject := range u.Held(latestThrough(u.View, g), u.Now()) {
+			if in.Path == "" || slices.Contains(subjects, subject) {
+				held = append(held, subject)
+			}
+		}
+	}
+	for _, subject := range subjects {
+		// Even where nothing is in force, a revocation makes a waiting request stale.
+		if !slices.Contains(held, subject) && ver.Requests.AsksAbout(u.View, subject) {
+			held = append(held, subject)
+		}
+	}
+	switch {
+	case len(held) > 0:
+		return takeBack(u, caller, fold.KindRevoke, held)
+	case len(grants) == 0:
+		return TakenBack{}, errNeverAgreed(in.Path)
+	}
+	return TakenBack{}, checkNotReplaced(u.View, grants[0])
+}
+
+// checkNotReplaced keeps "nothing left to revoke" from hiding a newer agreement that still holds.
+func checkNotReplaced(v *ledger.View, g *fold.Grant) error {
+	for _, subject := range g.Subjects {
+		if newer, err := v.InForce(subject, v.Now()); err == nil && !v.RevokedAfter(g, subject) {
+			return approve.Stale.Refuse("To take that back: assent revoke "+newer.ID.Short(), "%s was replaced by %s, which is in force", g.ID.Short(), newer.ID.Short())
+		}
+	}
+	return nil
+}
+
+// latestThrough returns the agreement that seats have built on g, or else g.
+// Revoking an agreement must reach what came through its rights.
+func latestThrough(v *ledger.View, g *fold.Grant) *fold.Grant {
+	current := v.Current(g.Subjects[0])
+	for link := current; link != nil && link.Signers.Told; link = link.Via {
+		if link.Via == g {
+			return current
+		}
+	}
+	return g
+}
+
+// mayRevoke says whether the caller may take these grants back. A seat needs the
+// team command, and reaches only its own team and what relies on that.
+func mayRevoke(v *ledger.View, caller callers.Caller, targets []*fold.Grant) error {
+	if caller.Role != callers.Seat {
+		return nil
+	}
+	if err := agreed.SeatMay(v, caller, "revoke"); err != nil {
+		return err
+	}
+	foreign := func(g *fold.Grant) bool {
+		for ; g != nil; g = g.Via {
+			if g.Kind() == approve.KindTeam && g.Subjects[0].Name == caller.Project {
+				return false
+			}
+		}
+		return true
+	}
+	if len(targets) == 0 || slices.ContainsFunc(targets, foreign) {
+		return approve.Denied.Refuse("Ask the owner.", "a seat can revoke only its own team's agreement and grants")
+	}
+	return nil
+}
+
+// Stop halts teams on the word of their machine, or of a seat that may stop its own.
+func (ver *Verifier) Stop(u *ledger.Update, caller callers.Caller, in Teams) (TakenBack, error) {
+	if u.Fault() != nil {
+		return TakenBack{}, u.Fault()
+	}
+	if in.All && caller.Role != callers.Seat {
+		return takeBack(u, caller, fold.KindStop, []approve.Subject{{Type: fold.SubjectMachine, Machine: caller.Machine}})
+	}
+	if caller.Role == callers.Seat {
+		if in.All || in.Team == "" && in.Project != caller.Project || in.Team != "" && !strings.EqualFold(in.Team, caller.Team) {
+			return TakenBack{}, approve.Denied.Refuse("Ask the owner.", "a seat can stop only its own team")
+		}
+		if err := agreed.SeatMay(u.View, caller, "stop"); err != nil {
+			return TakenBack{}, err
+		}
+		in = Teams{Project: caller.Project}
+	}
+	teams, err := ver.teamsToStop(u.View, caller.Machine, in)
+	if err != nil {
+		return TakenBack{}, err
+	}
+	// Stopping a stopped team matters only to a waiting request, which it makes stale.
+	teams = slices.DeleteFunc(teams, func(team approve.Subject) bool {
+		_, err := u.InForce(team, u.Now())
+		refusal, ended := errors.AsType[*approve.Refusal](err)
+		return ended && refusal.Reason != approve.RolledBack && !ver.Requests.AsksAbout(u.View, team)
+	})
+	if len(teams) == 0 {
+		return TakenBack{}, nil
+	}
+	return takeBack(u, caller, fold.KindStop, teams)
+}
+
+func (ver *Verifier) teamsToStop(v *ledger.View, machine string, in Teams) ([]approve.Subject, error) {
+	if in.Team == "" {
+		team := v.Subject(fold.SubjectTeam, machine, in.Project)
+		if team.Base.IsZero() && !ver.Requests.AsksAbout(v, team) {
+			return nil, approve.Unsigned.Refuse("Name the team, or use --all.", "no team has been agreed for %s on this machine", in.Project)
+		}
+		return []approve.Subject{team}, nil
+	}
+	var teams []approve.Subject
+	for _, g := range v.Newest(func(g *fold.Grant) bool { return g.Kind() == approve.KindTeam && g.Subjects[0].Machine == machine }) {
+		if strings.EqualFold(g.Policy().Team, in.Team) {
+			teams = append(teams, v.Subject(fold.SubjectTeam, machine, g.Subjects[0].Name))
+		}
+	}
+	if len(teams) == 0 {
+		return nil, approve.Unsigned.Refuse("`assent status` lists the teams; `assent stop --all` stops them all.", "no team on this machine is named %q", in.Team)
+	}
+	return teams, nil
+}
+
+// takeBack records a revocation or a stop on the caller's word.
+func takeBack(u *ledger.Update, caller callers.Caller, kind string, subjects []approve.Subject) (TakenBack, error) {
+	e, err := u.Record(caller.Asker(), ledger.Draft{Kind: kind, Subjects: subjects, Content: struct{}{}})
+	if err != nil {
+		return TakenBack{}, err
+	}
+	return TakenBack{Statement: e.ID, Subjects: subjects}, nil
+}

@@ -1,0 +1,65 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+
+	"github.com/labstack/echo/v4"
+
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/ledger"
+)
+
+// answerCounts counts answers by the first digit of their status.
+type answerCounts [6]atomic.Int64
+
+func (a *answerCounts) count(status int) { a[min(status/100, len(a)-1)].Add(1) }
+
+func refusing(v *ledger.View) bool {
+	_, restored := v.Restored()
+	return restored || v.Usable() != nil
+}
+
+// health says whether the verifier can give a yes.
+func (s *Server) health(c echo.Context) error {
+	health, status := api.Health{Status: "ok", Instance: s.instance, Origin: s.verifier.Origin}, http.StatusOK
+	s.verifier.Ledger.View(func(v *ledger.View) {
+		if health.Ledger = v.Authority().Ledger(); refusing(v) {
+			health.Status, status = "refusing", http.StatusServiceUnavailable
+		} else if v.Head().Size == 0 {
+			health.Status = "unpaired"
+		}
+	})
+	c.Response().Header().Set("Cache-Control", "no-store")
+	return c.JSON(status, health)
+}
+
+// metrics is open to anyone, so it holds totals and no names.
+func (s *Server) metrics(c echo.Context) error {
+	var text strings.Builder
+	describe := func(name, kind, help string) {
+		fmt.Fprintf(&text, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, kind)
+	}
+	gauge := func(name, help string, value int64) {
+		describe(name, "gauge", help)
+		fmt.Fprintf(&text, "%s %d\n", name, value)
+	}
+	var sound int64
+	var entries int64
+	var open int
+	s.verifier.Ledger.View(func(v *ledger.View) {
+		if entries, open = v.Head().Size, s.verifier.Requests.Count(v); !refusing(v) {
+			sound = 1
+		}
+	})
+	gauge("assent_sound", "0 while the verifier refuses everything.", sound)
+	gauge("assent_ledger_entries", "Entries in the ledger.", entries)
+	gauge("assent_open_requests", "Requests that wait for a signature.", int64(open))
+	describe("assent_answers_total", "counter", "API answers, by class of HTTP status.")
+	for _, class := range []int{2, 4, 5} {
+		fmt.Fprintf(&text, "assent_answers_total{class=\"%dxx\"} %d\n", class, s.answers[class].Load())
+	}
+	return c.Blob(http.StatusOK, "text/plain; version=0.0.4; charset=utf-8", []byte(text.String()))
+}

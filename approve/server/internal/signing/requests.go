@@ -1,0 +1,85 @@
+package signing
+
+import (
+	"context"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/ledger"
+	"example.com/assent/approve/server/internal/answer"
+)
+
+// Reading names a request. A brief reading leaves out what is to be signed.
+type Reading struct {
+	ID    string `param:"id"`
+	Brief bool   `query:"brief"`
+}
+
+// Read returns a request for the page.
+func (h *Handlers) Read(v *ledger.View, caller callers.Caller, in Reading) (answer.View, error) {
+	status, err := h.Requests.Read(v, caller, in.ID)
+	return answer.Page{Ledger: h.Ledger, Caller: caller, Brief: in.Brief}.View(v, status, err)
+}
+
+// Signature is a person's proof on one option of a request.
+type Signature struct {
+	ID     string        `param:"id" json:"-"`
+	Option int           `json:"option"`
+	Proof  approve.Proof `json:"proof"`
+}
+
+// Sign adds a signature to a request, and records the statement if that was the
+// last one it needed. A bad signature leaves the request open.
+func (h *Handlers) Sign(_ context.Context, caller callers.Caller, in Signature) (answer.View, error) {
+	status, err := h.Requests.Sign(caller, in.ID, in.Option, in.Proof)
+	return ledger.Read(h.Ledger, func(v *ledger.View) (answer.View, error) {
+		return answer.Page{Ledger: h.Ledger, Caller: caller}.View(v, status, err)
+	})
+}
+
+// RequestID names a request in a route.
+type RequestID struct {
+	ID string `param:"id" json:"-"`
+}
+
+// Decline closes a request with a no, which needs no passkey. It is for whoever holds
+// the link, an owner, the asker, or someone whose signature would count.
+func (h *Handlers) Decline(u *ledger.Update, caller callers.Caller, in RequestID) (answer.View, error) {
+	status, err := h.Requests.Decline(u, caller, in.ID)
+	return answer.Page{Ledger: h.Ledger, Caller: caller}.View(u.View, status, err)
+}
+
+// Withdraw closes a request on its asker's behalf.
+func (h *Handlers) Withdraw(u *ledger.Update, caller callers.Caller, in RequestID) (api.Request, error) {
+	return answer.Request(h.Requests.Withdraw(u, caller, in.ID))
+}
+
+// Waiting names a request, and how much of its progress the caller has seen.
+type Waiting struct {
+	ID    string `param:"id"`
+	After int    `query:"after"`
+}
+
+// Outcome answers as soon as a request has moved past the caller's knowledge of it, or after a long poll.
+func (h *Handlers) Outcome(ctx context.Context, caller callers.Caller, in Waiting) (api.Request, error) {
+	return answer.Request(h.Requests.Await(ctx, caller, in.ID, in.After))
+}
+
+// A Revocation is a revocation or stop that the page wrote and an owner signed.
+type Revocation struct {
+	Statement approve.Bytes `json:"statement"`
+	Proof     approve.Proof `json:"proof"`
+}
+
+// Revoked says that a revocation is in the ledger.
+type Revoked struct {
+	ID   approve.ID   `json:"id"`
+	Head approve.Head `json:"head"`
+}
+
+// HandIn records a signed revocation. The signature is its own credential, and handing it in again changes nothing.
+func (h *Handlers) HandIn(_ context.Context, _ callers.Caller, in Revocation) (Revoked, error) {
+	head, err := h.Verifier.HandIn(in.Statement, in.Proof)
+	return Revoked{ID: approve.StatementID(in.Statement), Head: head}, err
+}
