@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/harness"
 )
 
@@ -100,7 +101,7 @@ func TestEveryCommandIsExplained(t *testing.T) {
 			walk(command)
 		}
 	}
-	walk((&app{stdout: os.Stdout, stderr: os.Stderr}).rootCommand())
+	walk(rootCommand(&cli.App{Stdout: os.Stdout, Stderr: os.Stderr}))
 }
 
 func TestTheBinaryHoldsNoSoftwarePasskey(t *testing.T) {

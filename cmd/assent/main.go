@@ -11,29 +11,44 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/cmd/assent/internal/command/agree"
+	"example.com/assent/cmd/assent/internal/command/audit"
+	"example.com/assent/cmd/assent/internal/command/decide"
+	"example.com/assent/cmd/assent/internal/command/devices"
+	"example.com/assent/cmd/assent/internal/command/gate"
+	"example.com/assent/cmd/assent/internal/command/hook"
+	"example.com/assent/cmd/assent/internal/command/notify"
+	"example.com/assent/cmd/assent/internal/command/receipt"
+	"example.com/assent/cmd/assent/internal/command/revoke"
+	"example.com/assent/cmd/assent/internal/command/run"
+	"example.com/assent/cmd/assent/internal/command/setup"
+	"example.com/assent/cmd/assent/internal/command/status"
+	"example.com/assent/cmd/assent/internal/exit"
 )
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() { os.Exit(execute(os.Args[1:])) }
 
-func run(args []string) (code int) {
-	a := &app{stdout: os.Stdout, stderr: os.Stderr}
+func execute(args []string) (code int) {
+	a := &cli.App{Stdout: os.Stdout, Stderr: os.Stderr}
 	defer func() {
 		// Go's own exit code for a panic is 2, which here means bad usage.
 		if cause := recover(); cause != nil {
-			code = a.exit(fmt.Errorf("internal error: %v", cause))
+			code = a.Exit(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
-	root := a.rootCommand()
+	root := rootCommand(a)
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(context.Background())
-	if err != nil && !a.started {
+	if err != nil && !a.Started {
 		// Flags after a bad one are never parsed.
-		a.json = a.json || slices.Contains(args, "--json")
-		if _, explained := errors.AsType[*usageError](err); !explained {
-			err = usagef("See `"+command.CommandPath()+" --help`.", "%s", usageInWords(command, err))
+		a.JSON = a.JSON || slices.Contains(args, "--json")
+		if _, explained := errors.AsType[*exit.UsageError](err); !explained {
+			err = exit.Usagef("See `"+command.CommandPath()+" --help`.", "%s", usageInWords(command, err))
 		}
 	}
-	return a.exit(err)
+	return a.Exit(err)
 }
 
 // usageInWords replaces cobra's count of arguments with the form that the command takes.
@@ -52,7 +67,7 @@ const (
 	groupRecord = "record"
 )
 
-func (a *app) rootCommand() *cobra.Command {
+func rootCommand(a *cli.App) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "assent",
 		Short: "Make every grant to an AI agent a passkey signature",
@@ -70,24 +85,30 @@ Exit codes: 0 yes, 1 fault, 2 usage or invalid file, 3 refused, 4 needs a signat
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
-			a.started = err == nil
+			a.Started = err == nil
 			return err
 		},
 	}
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object a line")
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	root.PersistentFlags().BoolVar(&a.JSON, "json", false, "print one JSON object a line")
 	cobra.EnableCommandSorting = false
+	sections := []status.Section{status.Teams, gate.Status, status.Runs, notify.Status, devices.Status}
 	for _, group := range []struct {
 		id, title string
 		commands  []*cobra.Command
 	}{
-		{groupSetup, "Set up:", slices.Concat(a.setupCommands(), a.authorityCommands(), a.notifyCommands())},
-		{groupGrants, "Ask, check and take back:", slices.Concat(
-			[]*cobra.Command{a.agreeCommand(), a.verifyCommand(), a.execCommand(), a.revokeCommand()}, a.teamCommands())},
-		{groupAgents, "Teams of agents:", slices.Concat(a.gateCommands(), a.runCommands(), a.hookCommands(), a.decisionCommands())},
+		{groupSetup, "Set up:", slices.Concat([]*cobra.Command{
+			setup.InitCommand(a), devices.PairCommand(a), devices.ConnectCommand(a), setup.ServeCommand(a), setup.ServiceCommand(a),
+			devices.Command(a), devices.RulesCommand(a), devices.BackupCommand(a), devices.RestoreCommand(a),
+		}, notify.Commands(a))},
+		{groupGrants, "Ask, check and take back:", []*cobra.Command{
+			agree.Command(a), agree.VerifyCommand(a), run.ExecCommand(a), revoke.Command(a),
+			revoke.StopCommand(a), agree.ConfirmCommand(a), agree.AllowCreateCommand(a),
+		}},
+		{groupAgents, "Teams of agents:", slices.Concat(gate.Commands(a), run.Commands(a), hook.Commands(a), decide.Commands(a))},
 		{groupRecord, "Look and prove:", slices.Concat(
-			[]*cobra.Command{a.statusCommand()}, a.auditCommands(), []*cobra.Command{a.receiptCommand(), a.trustCommand(), a.pipelineTokenCommand()})},
+			[]*cobra.Command{status.Command(a, sections...)}, audit.Commands(a), []*cobra.Command{receipt.Command(a), receipt.TrustCommand(a), agree.PipelineTokenCommand(a)})},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.id, Title: group.title})
 		for _, command := range group.commands {
@@ -95,20 +116,6 @@ Exit codes: 0 yes, 1 fault, 2 usage or invalid file, 3 refused, 4 needs a signat
 			root.AddCommand(command)
 		}
 	}
-	root.AddCommand(a.versionCommand())
+	root.AddCommand(versionCommand(a))
 	return root
-}
-
-// parentOf makes a command that only holds others. Cobra would answer an unknown
-// subcommand with help and exit code 0, which here means yes.
-func parentOf(use, short string, children ...*cobra.Command) *cobra.Command {
-	parent := &cobra.Command{
-		Use: use, Short: short, Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			command.SetOut(command.ErrOrStderr())
-			return errors.Join(command.Help(), usagef("Choose one of the commands above.", "`%s` needs a command", command.CommandPath()))
-		},
-	}
-	parent.AddCommand(children...)
-	return parent
 }

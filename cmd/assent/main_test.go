@@ -13,3 +13,6 @@ func TestFileAgreements(t *testing.T) {
 	t.Parallel()
 	harness.Scripts(t, "testdata/files", nil)
 }
+
+// object is a JSON object.
+type object = map[string]any

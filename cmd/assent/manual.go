@@ -7,17 +7,20 @@ import (
 	"os"
 
 	"github.com/spf13/cobra/doc"
+
+	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/cmd/assent/internal/exit"
 )
 
 // Built with the tag "manual", the program writes its man pages into the folder
 // that its argument names, and does nothing else. The renderer would slow the
 // start of the real one.
 func init() {
-	root := (&app{stdout: os.Stdout, stderr: os.Stderr}).rootCommand()
+	root := rootCommand(&cli.App{Stdout: os.Stdout, Stderr: os.Stderr})
 	root.DisableAutoGenTag = true
 	if err := doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "Assent " + version(), Manual: "Assent"}, os.Args[1]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
-		os.Exit(exitFault)
+		os.Exit(exit.Fault)
 	}
-	os.Exit(exitYes)
+	os.Exit(exit.Yes)
 }

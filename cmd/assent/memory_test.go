@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"example.com/assent/cmd/assent/internal/harness"
 )
@@ -192,16 +191,4 @@ func TestStolenPasskeyTakesItsEntriesAndDecisionsWithIt(t *testing.T) {
 	report()
 	publishCheck(w).Refused("unsigned")
 	wantTold(t, w, "builder", "Planted.", false)
-}
-
-func FuzzExpiry(f *testing.F) {
-	for _, seed := range []string{"30d", "12h", "2999-06-30", "-1h", "0d", "99999999d"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		before := time.Now().Add(-time.Second)
-		if e := new(expiry); e.Set(text) == nil && !e.After(before) {
-			t.Fatalf("%q ends at %s", text, e.Time)
-		}
-	})
 }

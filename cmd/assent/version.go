@@ -5,6 +5,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"example.com/assent/cmd/assent/internal/cli"
 )
 
 // release is set by the linker in a packaged build.
@@ -20,7 +22,7 @@ func version() string {
 	return "devel"
 }
 
-func (a *app) versionCommand() *cobra.Command {
+func versionCommand(a *cli.App) *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
 		Short:   "Print the version",
@@ -28,8 +30,8 @@ func (a *app) versionCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		Run: func(command *cobra.Command, _ []string) {
 			v := command.Root().Version
-			a.emit(object{"version": v, "go": runtime.Version(), "os": runtime.GOOS, "arch": runtime.GOARCH})
-			a.print("assent %s (%s, %s/%s)", v, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			a.Emit(cli.Object{"version": v, "go": runtime.Version(), "os": runtime.GOOS, "arch": runtime.GOARCH})
+			a.Print("assent %s (%s, %s/%s)", v, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		},
 	}
 }

@@ -1,0 +1,150 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/caller"
+	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/cmd/assent/internal/exit"
+	"example.com/assent/cmd/assent/internal/when"
+)
+
+const defaultLogLines = 50
+
+func logCommand(a *cli.App) *cobra.Command {
+	var query api.LogQuery
+	var lines int
+	var follow, all bool
+	command := &cobra.Command{
+		Use:   "log",
+		Short: "Show what was signed, taken back, allowed and refused",
+		Long: `Show the ledger and the activity log of this machine, oldest first. Each line says
+how the verifier knows who it was: "seen" is a passkey's signature, "told" is the
+word of a seat or machine, and "claimed" is a seat that a machine named.`,
+		Example: `  assent log
+  assent log --team shop --result refused --since 2h
+  assent log --seat builder --follow`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if lines < 0 {
+				return exit.Usagef("For every line, use --all.", "--lines cannot be negative")
+			}
+			c, err := caller.Client()
+			if err != nil {
+				return err
+			}
+			everything := all || !query.Since.IsZero() && !command.Flags().Changed("lines")
+			cursor, err := printLog(command.Context(), a, c, query, lines, everything)
+			if err != nil || !follow {
+				return err
+			}
+			return followLog(command.Context(), a, c, query, cursor)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&query.Team, "team", "", "only this team")
+	flags.StringVar(&query.Seat, "seat", "", "only this seat")
+	flags.StringVar(&query.Run, "run", "", "only this run")
+	flags.StringVar(&query.Person, "person", "", "only what this person signed, or their machine asked")
+	flags.StringVar(&query.Result, "result", "", "only allowed, refused, asked, ended, signed or recorded")
+	flags.Var((*when.Moment)(&query.Since), "since", "from this time on: 2h, 7d, 2026-05-01 or \"2026-05-01 14:30\"")
+	flags.Var((*when.Moment)(&query.Until), "until", "before this time")
+	flags.IntVarP(&lines, "lines", "n", defaultLogLines, "show this many of the newest lines; --since lifts the default")
+	flags.BoolVar(&all, "all", false, "show every line")
+	flags.BoolVarP(&follow, "follow", "f", false, "keep running, and show new lines as they come")
+	command.MarkFlagsMutuallyExclusive("lines", "all")
+	command.MarkFlagsMutuallyExclusive("until", "follow")
+	return command
+}
+
+// printLog prints the newest lines, and returns the cursor after them.
+func printLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQuery, wanted int, everything bool) (cursor string, err error) {
+	var pages [][]api.LogLine
+	for found := 0; cursor == "" || query.Before != "" && (everything || found < wanted); {
+		if query.Limit = api.MaxLogLines; !everything {
+			query.Limit = min(max(wanted-found, 1), api.MaxLogLines)
+		}
+		page, err := c.Log(ctx, query)
+		if err != nil {
+			return "", err
+		}
+		if cursor == "" {
+			cursor = page.Newer
+		}
+		if !everything && wanted == 0 || page.Newer == "" {
+			return cursor, nil
+		}
+		pages, found, query.Before = append(pages, page.Lines), found+len(page.Lines), page.Older
+	}
+	slices.Reverse(pages)
+	lines := slices.Concat(pages...)
+	printLogLines(a, lines)
+	if len(lines) == 0 && !a.JSON {
+		a.Say("Nothing in the log matches.")
+	}
+	return cursor, nil
+}
+
+func followLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQuery, cursor string) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	for query.After, query.Limit = cursor, api.MaxLogLines; ; {
+		page, err := c.Log(ctx, query)
+		refusal, _ := errors.AsType[*approve.Refusal](err)
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case refusal != nil && refusal.Reason == approve.Unreachable:
+			time.Sleep(time.Second) // the verifier may be restarting
+		case err != nil:
+			return err
+		default:
+			printLogLines(a, page.Lines)
+			query.After = page.Newer
+		}
+	}
+}
+
+func printLogLines(a *cli.App, lines []api.LogLine) {
+	for _, line := range lines {
+		a.Emit(line)
+		about := line.By + "; " + line.How
+		if line.Run != "" {
+			about += "; run " + line.Run
+		}
+		agreement := "-"
+		if !line.Agreement.IsZero() {
+			agreement = line.Agreement.Short()
+		}
+		result := line.Result
+		if line.Reason != "" {
+			result += " (" + line.Reason + ")"
+		}
+		a.Print("%s  %-12s  %s  %s  %s", cli.Paint(cli.Dim, line.Time.Local().Format(time.DateTime)), agreement,
+			cli.Paint(resultColour(line.Result), fmt.Sprintf("%-8s", result)), line.Title, cli.Paint(cli.Dim, "("+about+")"))
+	}
+}
+
+func resultColour(result string) cli.Colour {
+	switch result {
+	case api.ResultRefused, api.ResultUnverifiable:
+		return cli.Red
+	case api.ResultAsked:
+		return cli.Yellow
+	case api.ResultAllowed:
+		return cli.Green
+	}
+	return cli.Cyan
+}

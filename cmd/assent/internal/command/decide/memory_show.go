@@ -1,0 +1,201 @@
+package decide
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/cmd/assent/internal/memoryfiles"
+	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/grants/memory"
+)
+
+// A listedEntry adds what only this checkout knows.
+type listedEntry struct {
+	memory.View
+	Edited bool `json:"edited,omitempty"`
+}
+
+func entryPlace(entry memory.View) string {
+	if entry.Private {
+		return entry.Level + ", " + memory.Private
+	}
+	return entry.Level + ", " + memory.Public
+}
+
+func memoryListCommand(a *cli.App) *cobra.Command {
+	command := &cobra.Command{
+		Use: "list", Short: "List the entries that you may see",
+		Example: "  assent memory list\n  assent memory list --write", Args: cobra.NoArgs,
+	}
+	all := command.Flags().Bool("all", false, "include removed and replaced entries")
+	private := addPrivateFlag(command)
+	write := command.Flags().Bool("write", false, "rewrite "+memoryfiles.Folder+" from the accepted entries, undoing edits")
+	return withMemory(a, command, func(call teamCall, known api.Memory, _ []string) error {
+		if reader := known.Reader; *write && reader.Seat && !reader.Claimed && !reader.Accepts {
+			return approve.Denied.Refuse("Ask the owner to run it.", "%s does not see every entry, so it cannot write their index", reader.Name)
+		} else if *write {
+			if err := updateMemoryFiles(call, true); err != nil {
+				return err
+			}
+		} else if !reader.Seat && memoryfiles.Behind(call.checkout, known.Entries) {
+			a.Say("%s %s is out of date; `assent memory list --write` updates it.", cli.Paint(cli.Yellow, "!"), memoryfiles.Folder)
+		}
+		entries := slices.DeleteFunc(known.Entries, func(entry memory.View) bool { return !*all && entry.Ended.By != "" })
+		if len(entries) == 0 {
+			a.Print("Nothing is remembered or proposed.")
+		}
+		return printEntries(a, call, guardPrivate(a, known.Reader, entries, *private), false)
+	})
+}
+
+func memoryShowCommand(a *cli.App) *cobra.Command {
+	command := &cobra.Command{
+		Use: "show ID", Short: "Print an entry, with who proposed and accepted it",
+		Example: "  assent memory show 9c41d2e7", Args: cobra.ExactArgs(1),
+	}
+	private := addPrivateFlag(command)
+	return withMemory(a, command, func(call teamCall, known api.Memory, args []string) error {
+		entry, err := findEntry(known, args[0])
+		if err != nil {
+			return err
+		}
+		return printEntries(a, call, guardPrivate(a, known.Reader, []memory.View{entry}, *private), true)
+	})
+}
+
+func addPrivateFlag(command *cobra.Command) *bool {
+	return command.Flags().Bool("private", false, "print the words of private entries, though no seat is named")
+}
+
+// guardPrivate keeps private words from a seat that is only hooked, and so calls with the machine's token.
+func guardPrivate(a *cli.App, reader memory.Member, entries []memory.View, wanted bool) []memory.View {
+	if reader.Seat || wanted || !slices.ContainsFunc(entries, func(entry memory.View) bool { return entry.Private }) {
+		return entries
+	}
+	a.Say("The words of private entries are left out. A seat reads with --seat; the owner adds --private.")
+	guarded := slices.Clone(entries)
+	for i := range guarded {
+		if guarded[i].Private {
+			guarded[i].Words = memory.Note{}
+		}
+	}
+	return guarded
+}
+
+func printEntries(a *cli.App, call teamCall, entries []memory.View, inFull bool) error {
+	edited, err := memoryfiles.Edited(call.checkout, entries)
+	if err != nil {
+		return err
+	}
+	for _, view := range entries {
+		entry := listedEntry{view, slices.Contains(edited, view.ID)}
+		a.Emit(entry)
+		a.Print("%s  %-8s  %s %s", cli.Paint(cli.Bold, fmt.Sprintf("%.12s", entry.ID)), entry.State, entry.Words.Text, cli.Paint(cli.Dim, "["+entryPlace(view)+"]"))
+		if inFull {
+			printProvenance(a, view)
+		}
+		printField(a, "Overrides", fmt.Sprintf("%.12s", entry.Overrides))
+		printField(a, "Withheld", entry.Withheld)
+		if entry.Edited {
+			printField(a, "Edited", editedAdvice(entry.ID))
+		}
+		if entry.Old {
+			printField(a, "Old", "offered for removal: assent memory remove --old")
+		}
+	}
+	return nil
+}
+
+func editedAdvice(id string) string {
+	return fmt.Sprintf("%s/%.12s.txt is not what was accepted, so the entry is left out. `assent memory list --write` restores it", memoryfiles.Folder, id)
+}
+
+func printProvenance(a *cli.App, entry memory.View) {
+	printField(a, "Id", entry.ID)
+	printField(a, "Source", entry.Words.Source)
+	for i, stamp := range []memory.Stamp{entry.Proposed, entry.Accepted, entry.Ended} {
+		if stamp.By != "" {
+			printField(a, []string{"Proposed", "Accepted", "Ended"}[i], stamp.String())
+		}
+	}
+	if entry.State == memory.Proposed && entry.Accepted.By != "" {
+		printField(a, "Lapsed", "the right or the passkey that accepted it no longer counts")
+	}
+	printField(a, "Replaces", fmt.Sprintf("%.12s", entry.Replaces))
+	if !entry.Expires.IsZero() {
+		printField(a, "Expires", cli.ClockTime(entry.Expires))
+	}
+}
+
+func memoryBriefCommand(a *cli.App) *cobra.Command {
+	return withMemory(a, &cobra.Command{
+		Use: "brief", Short: "Print what a seat is told when it starts",
+		Long:    "Print what a seat may know, within the team's size limit. With no seat, print\nwhat every seat is told.",
+		Example: "  assent memory brief --seat builder", Args: cobra.NoArgs,
+	}, func(call teamCall, known api.Memory, _ []string) error {
+		brief, err := briefOf(a, known, call.checkout)
+		if err != nil {
+			return err
+		}
+		if a.Emit(brief); !a.JSON {
+			// Byte for byte what a hook hands over. An entry holds no control characters.
+			fmt.Fprint(a.Stdout, brief.Text)
+		}
+		return nil
+	})
+}
+
+// MemoryBrief returns what a seat is told when it starts, or "": the decisions
+// that wait for it, and its memory.
+func MemoryBrief(ctx context.Context, a *cli.App, c *client.Client, p project.Project, seat string) (string, error) {
+	team := api.InTeam{Project: p.Folder, Seat: seat}
+	known, err := c.TeamMemory(ctx, team)
+	if err != nil {
+		return "", err
+	}
+	brief, err := briefOf(a, known, p.Checkout)
+	return awaitedAnswers(ctx, c, team) + brief.Text, err
+}
+
+// awaitedAnswers gives ids only: a question is another agent's text, and no part of a briefing.
+func awaitedAnswers(ctx context.Context, c *client.Client, team api.InTeam) string {
+	const named = 5
+	list, _ := c.Decisions(ctx, team) // a reminder that fails must not cost the seat its memory
+	var ids []string
+	for _, d := range list.Decisions {
+		if (d.AwaitsYou || len(d.LentToYou) > 0) && len(ids) < named {
+			ids = append(ids, d.ID.Short())
+		}
+	}
+	if len(ids) == 0 {
+		return ""
+	}
+	return "Decisions wait for your answer: " + strings.Join(ids, ", ") + ". See `assent decide list` and `assent decide answer --help`.\n"
+}
+
+func briefOf(a *cli.App, known api.Memory, checkout string) (memory.Brief, error) {
+	edited, err := memoryfiles.Edited(checkout, known.Entries)
+	if err != nil {
+		return memory.Brief{}, err
+	}
+	reader := known.Reader
+	if !reader.Seat {
+		reader = memory.Member{Team: reader.Team, Seat: true}
+	}
+	brief := memory.NewBrief(known.Entries, reader, known.Limit, edited)
+	for _, id := range brief.Edited {
+		a.Say("%s %s.", cli.Paint(cli.Yellow, "!"), editedAdvice(id))
+	}
+	if len(brief.OverLimit) > 0 {
+		a.Say("%s The brief is limited to %d bytes, which leaves out %d of the entries.", cli.Paint(cli.Yellow, "!"), known.Limit, len(brief.OverLimit))
+	}
+	return brief, nil
+}

@@ -1,0 +1,92 @@
+package devices
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/server"
+	"example.com/assent/cmd/assent/internal/caller"
+	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/cmd/assent/internal/home"
+)
+
+func BackupCommand(a *cli.App) *cobra.Command {
+	return &cobra.Command{
+		Use:   "backup FILE",
+		Short: "Copy the verifier's records and keys into one file",
+		Long: `Copy the verifier's records into one new file, and verify the copy. The verifier
+may be running. The file holds the verifier's secret keys and every agreed text:
+keep it where no agent can read it.`,
+		Example: "  assent backup /media/safe/assent-$(date +%F).backup",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir, err := home.Dir()
+			if err != nil {
+				return err
+			}
+			head, err := server.Backup(filepath.Join(dir, "verifier"), args[0])
+			if err == nil {
+				a.Done(cli.Object{"status": "ok", "file": args[0], "head": head}, "%s holds %d verified entries, and the verifier's secret keys.", args[0], head.Size)
+			}
+			return err
+		},
+	}
+}
+
+func RestoreCommand(a *cli.App) *cobra.Command {
+	var trustName string
+	command := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Put a backup in place of the verifier's records",
+		Long: `Put a backup in place of a stopped verifier's records. That starts a new epoch:
+every grant and token is void until an owner, having seen the backup's age,
+signs once. The replaced files are kept.
+
+A machine accepts the new epoch only if it has every change to people and keys
+that the machine has seen. Those come from --trust, or this machine's trust file.`,
+		Example: "  assent service stop && assent restore assent.backup && assent service start",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir, err := home.Dir()
+			if err != nil {
+				return err
+			}
+			trust, err := newestTrust(a, trustName)
+			if err != nil {
+				return err
+			}
+			restored, err := server.Restore(filepath.Join(dir, "verifier"), args[0], trust)
+			if err != nil {
+				return err
+			}
+			a.Done(cli.PendingLine(restored.Request), "Restored the backup of %s, and %d later revocations and key changes.", cli.ClockTime(restored.BackupTime), restored.Recovered)
+			if restored.Unread != nil {
+				a.Say("%s Later revocations may be missing, since the last database could not be read: %v", cli.Paint(cli.Yellow, "!"), restored.Unread)
+			}
+			if restored.Aside != "" {
+				a.Print("The replaced files are in %s.", restored.Aside)
+			}
+			a.Print("Every grant and token is void until an owner signs. Start the verifier, then open:\n  %s", restored.Request.URL)
+			return nil
+		},
+	}
+	command.Flags().StringVar(&trustName, "trust", "", "the newest trust file of any machine")
+	return command
+}
+
+// newestTrust returns the named trust file, else this machine's, else none.
+func newestTrust(a *cli.App, name string) (approve.Trust, error) {
+	if name != "" {
+		return cli.ReadDocument(name, approve.ParseTrust)
+	}
+	c, err := caller.Client()
+	if err != nil {
+		return approve.Trust{}, err
+	}
+	if authority, err := c.Trusted(); err == nil {
+		return authority.Trust(), nil
+	}
+	return approve.Trust{}, nil
+}

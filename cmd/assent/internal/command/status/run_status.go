@@ -1,0 +1,55 @@
+package status
+
+import (
+	"context"
+
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/cmd/assent/internal/projects"
+)
+
+func Runs(ctx context.Context, a *cli.App, c *client.Client, line cli.Object) error {
+	seats, err := c.SeatsAtWork(ctx)
+	if line["seats"] = seats; err != nil || len(seats) == 0 {
+		return err
+	}
+	a.Print("\n%s", cli.Paint(cli.Bold, "Seats"))
+	for _, seat := range seats {
+		switch seat.State {
+		case api.Running:
+			a.Print("  %s of %s: %s, %s, since %s (run %s)", seat.Seat, seat.Team, cli.Paint(cli.Green, "running"), containment(seat.Contained), cli.ClockTime(seat.Started), seat.Run)
+		case api.Silent:
+			a.Print("  %s of %s: %s since %s; its token is refused (run %s)", seat.Seat, seat.Team, cli.Paint(cli.Red, "silent"), cli.ClockTime(seat.Heard), seat.Run)
+		default:
+			a.Print("  %s of %s: %s, last at %s; a stop refuses its actions but cannot end it", seat.Seat, seat.Team, cli.Paint(cli.Yellow, "only hooked"), cli.ClockTime(seat.Heard))
+		}
+		a.Print("    %s", cli.Paint(cli.Dim, seat.Checkout))
+	}
+	return nil
+}
+
+// seatStatus is all that a seat is told: its own team.
+func seatStatus(ctx context.Context, a *cli.App, c *client.Client) error {
+	p, err := projects.Enclosing()
+	if err != nil {
+		return err
+	}
+	// A token that no longer holds is a refusal, not a line in a report.
+	if _, err := c.Team(ctx, p.Folder); err != nil {
+		return err
+	}
+	line := cli.Object{"status": "ok"}
+	if err := Teams(ctx, a, c, line); err != nil {
+		return err
+	}
+	a.Emit(line)
+	return nil
+}
+
+func containment(contained bool) string {
+	if contained {
+		return "contained"
+	}
+	return "not contained"
+}
