@@ -34,15 +34,22 @@ func (e *FileError) Error() string {
 
 // Parse reads a team file. A file that could be read in two ways is refused.
 // Every error is a *FileError.
-func Parse(file []byte) (Policy, error) {
-	root, err := yamltree.Read(file)
+func Parse(file []byte) (Policy, error) { return parseFile(file, readPolicy) }
+
+// parseFile reads a file's tree with read, and names the cause of a failure as well as it can.
+func parseFile[T any](file []byte, read func(yamlNode) (T, *yamltree.Error)) (T, error) {
+	value, err := yamltree.ReadWith(file, read)
 	if err != nil {
-		return Policy{}, (*FileError)(err)
+		return value, (*FileError)(err)
 	}
+	return value, nil
+}
+
+func readPolicy(root yamlNode) (Policy, *yamltree.Error) {
 	r := fileReader{policy: Policy{Semantics: Semantics, Confirm: ConfirmNone, Seats: map[string]Seat{}}}
 	r.readTeam(root)
 	if r.Err != nil {
-		return Policy{}, (*FileError)(r.Err)
+		return Policy{}, r.Err
 	}
 	// A file that needs no new number keeps the policy that earlier versions derive.
 	if len(r.policy.widenedAsMeant()) > 0 {

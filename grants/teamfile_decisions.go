@@ -13,16 +13,16 @@ const exampleDecisions = "decisions: {release: {voices: [reviewer], decider: own
 // ParseDecisions reads a file that holds only "decisions", as an owner's rules
 // for every team do. Every error is a *FileError.
 func ParseDecisions(file []byte) (map[string]decisions.Rule, error) {
-	root, err := yamltree.Read(file)
-	if err != nil {
-		return nil, (*FileError)(err)
-	}
+	return parseFile(file, readDecisionRules)
+}
+
+func readDecisionRules(root yamlNode) (map[string]decisions.Rule, *yamltree.Error) {
 	var r fileReader
 	var rules map[string]decisions.Rule
 	r.Fields(root, exampleDecisions, []yamlField{{Key: "decisions", Read: func(n yamlNode) { rules = r.decisions(n, nil) }}})
 	r.Require(root, "the file", "decisions", "{release: {decider: owner}}")
 	if r.Err != nil {
-		return nil, (*FileError)(r.Err)
+		return nil, r.Err
 	}
 	return rules, nil
 }

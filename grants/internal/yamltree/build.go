@@ -2,6 +2,7 @@ package yamltree
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
@@ -53,6 +54,10 @@ func (b *builder) build(source ast.Node, line, depth int) Node {
 		if t := source.Token; t.Type == token.StringType && strings.Contains(strings.TrimSpace(t.Origin), "\n") {
 			return b.fail(errorAt(line, "Start each entry with a dash, or end it with a comma inside brackets; quote a long value.",
 				"YAML joins these lines into the one value %q", source.Value))
+		}
+		// A deny list of one such entry would otherwise be read as one rule, which denies nothing.
+		if first, size := utf8.DecodeRuneInString(source.Value); source.Token.Type == token.StringType && passesForDash(first) && strings.HasPrefix(source.Value[size:], " ") {
+			return b.fail(errorAt(line, "Start a list entry with a plain -, or put the text in quotes.", "this value starts with %c (%[1]U), which YAML does not take for a list's dash", first))
 		}
 		return b.scalar(line, source.Value)
 	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode, *ast.InfinityNode, *ast.NanNode:

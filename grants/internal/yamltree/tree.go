@@ -80,6 +80,22 @@ func Read(file []byte) (Node, *Error) {
 	return root, b.err
 }
 
+// ReadWith parses a file and hands its tree to read. An error of either names the look-alike character that caused it, if one did.
+func ReadWith[T any](file []byte, read func(Node) (T, *Error)) (T, *Error) {
+	attempt := func(file []byte) (value T, err *Error) {
+		root, err := Read(file)
+		if err != nil {
+			return value, err
+		}
+		return read(root)
+	}
+	value, err := attempt(file)
+	if err != nil {
+		err = explain(file, err, func(mended []byte) *Error { _, err := attempt(mended); return err })
+	}
+	return value, err
+}
+
 const (
 	hintSyntax = "Check the indentation, brackets and quotes on this line and the one before."
 	hintQuote  = `Put text that starts with *, or has braces or ": ", in quotes, such as "*.go.dev".`
@@ -164,14 +180,9 @@ func syntaxError(text string, err error) *Error {
 }
 
 func syntaxHint(line string) string {
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	switch {
-	case strings.Contains(indent, "\t"):
-		return "Indent with spaces, not tabs."
 	case strings.HasPrefix(line, "```"):
 		return "Remove the Markdown code fence."
-	case strings.Contains(line, "\u00a0"):
-		return "Replace the no-break spaces (U+00A0) on this line with plain spaces."
 	case strings.Contains(line, "[*") || strings.Contains(line, "- *") || strings.Contains(line, ", *") || strings.Contains(line, "} *"):
 		return hintQuote
 	case strings.Contains(line, `\`) && strings.Contains(line, `"`):
