@@ -7,6 +7,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
   settings:
+    errcheck:
+      exclude-functions: ["(*github.com/google/renameio/v2.PendingFile).Cleanup"]
     misspell:
       mode: restricted
 formatters:

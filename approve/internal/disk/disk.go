@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"syscall"
+
+	"github.com/google/renameio/v2"
 )
 
 // Replace writes a file that only its owner can read. A reader sees the old
@@ -19,22 +21,22 @@ func Replace(path string, data []byte) error { return replace(path, data, true) 
 func ReplaceLight(path string, data []byte) error { return replace(path, data, false) }
 
 func replace(path string, data []byte, durable bool) error {
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
+	draft, err := renameio.TempFile(filepath.Dir(path), path)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err == nil && durable {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
+	defer draft.Cleanup()
+	if _, err := draft.Write(data); err != nil {
+		return err
 	}
 	if !durable {
-		return nil
+		if err := draft.Close(); err != nil {
+			return err
+		}
+		return os.Rename(draft.Name(), path) // the library always waits for the disk
+	}
+	if err := draft.CloseAtomicallyReplace(); err != nil {
+		return err
 	}
 	folder, err := os.Open(filepath.Dir(path))
 	if err != nil {

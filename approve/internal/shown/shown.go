@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/grants"
 )
 
 // Minute is the layout of a time inside a sentence.
@@ -75,24 +76,10 @@ func Names(people []approve.Person) []string {
 }
 
 // Word writes a word so that a shell, or a person, reads it as one.
-func Word(word string) string {
-	plain := func(r rune) bool {
-		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("_-+=./:,@%", r)
-	}
-	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !plain(r) }) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
+func Word(word string) string { return grants.ShellLine(word) }
 
 // Words writes a command's arguments as one line.
-func Words(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = Word(word)
-	}
-	return strings.Join(quoted, " ")
-}
+func Words(words []string) string { return grants.ShellLine(words...) }
 
 // Span says how long something is, rounded down to the largest unit of which there are two.
 func Span(d time.Duration) string {

@@ -158,18 +158,12 @@ func spell(words []Word) string {
 	spelt := make([]string, len(words))
 	for i, word := range words {
 		spelt[i] = word.Text
-		if !word.Unknown {
-			spelt[i] = quote(word.Text)
+		// Signed permits hold this spelling, so it quotes less than Quote would, and must not change.
+		if !word.Unknown && (word.Text == "" || strings.ContainsAny(word.Text, " \t\r\n'\"\\$`*?[]{}()<>|&;#~!")) {
+			spelt[i] = Quote(word.Text)
 		}
 	}
 	return strings.Join(spelt, " ")
-}
-
-func quote(text string) string {
-	if text != "" && !strings.ContainsAny(text, " \t\r\n'\"\\$`*?[]{}()<>|&;#~!") {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 // Known turns plain arguments into words.

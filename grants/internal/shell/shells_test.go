@@ -100,5 +100,5 @@ func generatedLine(random *rand.Rand, depth int, ownWords, ownCommands []string)
 	a, b := generatedLine(random, depth-1, ownWords, ownCommands), generatedLine(random, random.IntN(depth), ownWords, ownCommands)
 	return pick("x=1; "+a+"; "+b, a+"; "+b, a+" && "+b, a+" || "+b, "( "+a+" ); "+b, "{ "+a+"; } | { "+b+"; }", "! { "+a+"; } && "+b,
 		"if "+a+"; then "+b+"; fi", "for x in "+word()+" w; do "+a+"; done; "+b, "for i in 1 2; do "+a+" && break; "+b+"; done",
-		"f() { "+a+"; }; f; "+b, "eval "+quote(a)+"; "+b, "x="+word()+"; "+a)
+		"f() { "+a+"; }; f; "+b, "eval "+Quote(a)+"; "+b, "x="+word()+"; "+a)
 }

@@ -3,13 +3,16 @@ package yamltree
 import (
 	"strconv"
 	"strings"
+	"time"
+
+	"example.com/assent/grants/internal/duration"
 )
 
 const (
-	digits     = "0123456789"
-	maxCount   = 1_000_000_000
-	maxSeconds = 3650 * 24 * 3600
-	hintLimit  = "Write a number from 1 to 1000000000 without separators, or leave the key out for no limit."
+	digits      = "0123456789"
+	maxCount    = 1_000_000_000
+	maxDuration = 3650 * 24 * time.Hour
+	hintLimit   = "Write a number from 1 to 1000000000 without separators, or leave the key out for no limit."
 )
 
 // Count reads a positive whole number.
@@ -51,37 +54,10 @@ func (r *Reader) Seconds(n Node) int64 {
 	if strings.Trim(text, digits+".") == "" {
 		r.Fail(n, "Write "+text+"h for hours, "+text+"m for minutes or "+text+"d for days.", "%s has no unit", n.label())
 	}
-	var total float64
-	for rest := strings.ToLower(text); rest != ""; {
-		afterNumber := strings.TrimLeft(rest, digits+".")
-		amount, err := strconv.ParseFloat(rest[:len(rest)-len(afterNumber)], 64)
-		rest = strings.TrimLeft(afterNumber, "abcdefghijklmnopqrstuvwxyz ")
-		unit := unitSeconds(strings.TrimSpace(afterNumber[:len(afterNumber)-len(rest)]))
-		if err != nil || unit == 0 {
-			total = 0
-			break
-		}
-		total += amount * unit
-	}
-	if total < 1 || total > maxSeconds {
+	length, err := duration.Parse(strings.ToLower(text))
+	if err != nil || length < time.Second || length > maxDuration {
 		r.Fail(n, "Write it as 90m, 24h or 7d, or leave the key out for no limit.", "%s needs a time from 1s to 3650d, not %q", n.label(), text)
 		return 0
 	}
-	return int64(total + 0.5)
-}
-
-func unitSeconds(unit string) float64 {
-	switch unit {
-	case "s", "sec", "secs", "second", "seconds":
-		return 1
-	case "m", "min", "mins", "minute", "minutes":
-		return 60
-	case "h", "hr", "hrs", "hour", "hours":
-		return 3600
-	case "d", "day", "days":
-		return 24 * 3600
-	case "w", "week", "weeks":
-		return 7 * 24 * 3600
-	}
-	return 0
+	return int64(length.Round(time.Second) / time.Second)
 }

@@ -2,11 +2,12 @@ package yamltree
 
 import (
 	"bytes"
-	"encoding/binary"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Text turns a file as an editor saved it into UTF-8 with plain line ends and no
@@ -29,22 +30,11 @@ func Text(file []byte) (string, *Error) {
 	return text, nil
 }
 
-func decode(file []byte) (string, bool) {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(file, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(file, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return string(file), true
-	}
-	units := make([]uint16, len(file)/2)
-	for i := range units {
-		units[i] = order.Uint16(file[2*i:])
-	}
-	text := string(utf16.Decode(units))
-	return text, len(file)%2 == 0 && !strings.ContainsRune(text, utf8.RuneError)
+// decode follows a byte order mark. Other bytes pass as they are, so that checkLine can say where they are wrong.
+func decode(file []byte) (text string, ok bool) {
+	decoded, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), file)
+	// The decoder writes U+FFFD for what it cannot read.
+	return string(decoded), err == nil && (bytes.HasSuffix(file, decoded) || !bytes.ContainsRune(decoded, utf8.RuneError))
 }
 
 func checkLine(number int, line string) *Error {

@@ -3,22 +3,21 @@
 package atomicfile
 
 import (
-	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
+
+	"github.com/google/renameio/v2"
 )
 
 // Write gives path these contents and this mode. Its folder must exist.
 func Write(path string, data []byte, mode fs.FileMode) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
+	draft, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(mode))
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
+	defer draft.Cleanup()
+	if _, err := draft.Write(data); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return draft.CloseAtomicallyReplace()
 }

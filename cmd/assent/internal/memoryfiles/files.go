@@ -6,7 +6,6 @@ package memoryfiles
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -15,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/google/renameio/v2"
 
 	"example.com/assent/grants/memory"
 )
@@ -109,10 +110,10 @@ func write(root *os.Root, name, text string) error {
 	if err := root.MkdirAll(Folder, 0o777); err != nil {
 		return err
 	}
-	draft := path.Join(Folder, "."+rand.Text())
-	defer func() { _ = root.Remove(draft) }() // gone already once it is renamed
-	if err := root.WriteFile(draft, []byte(text), 0o666); err != nil {
+	folder, err := root.OpenRoot(Folder)
+	if err != nil {
 		return err
 	}
-	return root.Rename(draft, path.Join(Folder, name))
+	defer folder.Close()
+	return renameio.WriteFile(name, []byte(text), 0o666, renameio.WithRoot(folder))
 }

@@ -3,10 +3,11 @@ package when
 
 import (
 	"errors"
-	"math"
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/assent/grants"
 )
 
 const day = 24 * time.Hour
@@ -28,14 +29,8 @@ func (s *Span) String() string {
 }
 
 func (s *Span) Set(text string) error {
-	d, err := time.ParseDuration(text)
-	if digits, inDays := strings.CutSuffix(text, "d"); inDays {
-		var days uint64
-		if days, err = strconv.ParseUint(digits, 10, 64); days <= uint64(math.MaxInt64/day) {
-			d = time.Duration(days) * day
-		}
-	}
-	if err != nil || d <= 0 {
+	d, err := grants.ParseDuration(text)
+	if err != nil {
 		return errors.New("give a length of time above zero with its unit, such as 90m, 8h or 30d")
 	}
 	*s = Span(d)

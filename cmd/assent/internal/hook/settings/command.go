@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/assent/cmd/assent/internal/hook"
+	"example.com/assent/grants"
 )
 
 // An installed hook waits this long for the owner, and the program is told to
@@ -59,12 +60,12 @@ func gateEvent(program hook.Program) string {
 }
 
 func (c Command) entries(program hook.Program) []entry {
-	line := quote(c.Binary) + " hook " + string(program)
+	line := grants.ShellLine(c.Binary) + " hook " + string(program)
 	if c.Home != "" {
-		line = "ASSENT_HOME=" + quote(c.Home) + " " + line
+		line = "ASSENT_HOME=" + grants.ShellLine(c.Home) + " " + line
 	}
 	if c.Seat != "" {
-		line += " --seat " + quote(c.Seat)
+		line += " --seat " + grants.ShellLine(c.Seat)
 	}
 	waiting, brief := line+" --wait "+installedWait, line+" --wait 20s"
 	long, short := int64(installedTimeout.Seconds()), int64(30)
@@ -87,13 +88,6 @@ func (c Command) entries(program hook.Program) []entry {
 		{"PermissionRequest", handler{Type: "command", Command: brief, Timeout: short}},
 		{"SessionStart", handler{Type: "command", Command: brief, Timeout: short}},
 	}
-}
-
-func quote(word string) string {
-	if word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // parseCommand recognises a line that starts Assent's hook for the program, as

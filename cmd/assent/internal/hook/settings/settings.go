@@ -15,6 +15,8 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/google/renameio/v2"
+
 	"example.com/assent/cmd/assent/internal/hook"
 )
 
@@ -203,16 +205,16 @@ func (f File) write(data []byte) error {
 	if err := f.makeDir(filepath.Dir(path)); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".assent-*")
+	temp, err := renameio.TempFile(filepath.Dir(path), path)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", f.Path, cmp.Or(errors.Unwrap(err), err))
 	}
-	defer os.Remove(temp.Name())
+	defer temp.Cleanup()
 	_, err = temp.Write(data)
-	if err = errors.Join(err, f.copyAccess(path, temp), temp.Sync(), temp.Close()); err != nil {
+	if err = errors.Join(err, f.copyAccess(path, temp.File)); err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), path)
+	return temp.CloseAtomicallyReplace()
 }
 
 // makeDir leaves a new managed folder readable by all, whatever root's umask.
