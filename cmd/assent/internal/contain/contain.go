@@ -1,9 +1,9 @@
-// Package contain builds the sandbox that a seat runs in, with bubblewrap.
+// Package contain builds the sandbox that a seat runs in.
 //
-// The sandbox starts empty. A survey of the machine lists wishes (the system,
-// toolchains, the work folder, what must stay read-only or out of sight), a pure
-// plan settles them into mounts, and a Guard inside keeps them in place. The
-// network is not contained.
+// The sandbox starts empty. A survey of the machine lists what is needed (the system,
+// toolchains, the work folder, what must stay read-only or out of sight), package
+// pathrules resolves that into a plan, and package bubblewrap carries the plan out.
+// The network is not contained.
 package contain
 
 import (
@@ -11,10 +11,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 // Places inside every sandbox.
@@ -52,24 +55,25 @@ type Spec struct {
 
 // Sandbox is ready to be started. Close it once the seat has ended.
 type Sandbox struct {
-	Bubblewrap string
-	Arguments  []string // bubblewrap's options
 	Env        []string // the seat's whole environment
-	Guard      Guard
+	Guard      bubblewrap.Guard
 	Repository *gitcmd.Repository // nil outside git
 	Writable   []string           // the machine's paths that the seat can write
 	Warnings   []string
 
+	backEnd      bubblewrap.Program
+	plan         pathrules.Plan
+	folder       string
 	placeholders []*placeholder
 }
 
 // Prepare surveys the machine and plans the sandbox.
 func Prepare(ctx context.Context, spec Spec) (*Sandbox, error) {
-	bubblewrap, err := findBubblewrap()
+	backEnd, err := bubblewrap.Find()
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSurvey(spec, bubblewrap)
+	s, err := newSurvey(spec, backEnd)
 	if err != nil {
 		return nil, err
 	}
@@ -78,19 +82,21 @@ func Prepare(ctx context.Context, spec Spec) (*Sandbox, error) {
 		box.Close()
 		return nil, err
 	}
-	p := newPlan(s.wishes)
-	if box.Guard, err = s.guard(p); err != nil {
+	box.plan = pathrules.Resolve(s.needs)
+	if box.Guard, err = s.guard(box.plan); err != nil {
 		box.Close()
 		return nil, err
 	}
-	for _, m := range p.mounts {
-		if m.option == bindWritable {
-			box.Writable = append(box.Writable, m.source)
-		}
+	for _, rule := range box.plan.With(pathrules.Writable) {
+		box.Writable = append(box.Writable, rule.Source)
 	}
-	box.Arguments = slices.Concat(namespaceArguments(), p.arguments(), []string{"--chdir", spec.Folder})
 	box.Env = environment(spec.Environ, spec.Inherit, s.variables)
 	return box, nil
+}
+
+// Command runs Assent itself in the sandbox, with these arguments. See [bubblewrap.Program.Command] for infoFD.
+func (b *Sandbox) Command(infoFD int, args ...string) *exec.Cmd {
+	return b.backEnd.Command(b.plan, b.folder, infoFD, append([]string{Executable}, args...)...)
 }
 
 // Close removes the empty files and folders that stood in for missing protected ones.
@@ -101,18 +107,8 @@ func (b *Sandbox) Close() {
 	b.placeholders = nil
 }
 
-// namespaceArguments leaves the first process two capabilities, inside the sandbox's
-// own user namespace, for the Guard. Enter keeps them from the seat.
-func namespaceArguments() []string {
-	return []string{
-		"--unshare-user", "--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
-		"--as-pid-1", "--die-with-parent",
-		"--cap-drop", "ALL", "--cap-add", "CAP_SYS_ADMIN", "--cap-add", "CAP_SETPCAP",
-	}
-}
-
-func newSurvey(spec Spec, bubblewrap string) (*survey, error) {
-	s := &survey{Spec: spec, box: &Sandbox{Bubblewrap: bubblewrap}}
+func newSurvey(spec Spec, backEnd bubblewrap.Program) (*survey, error) {
+	s := &survey{Spec: spec, box: &Sandbox{backEnd: backEnd, folder: spec.Folder}}
 	s.home = s.getenv("HOME")
 	if !filepath.IsAbs(s.home) {
 		return nil, errors.New("HOME is not set to an absolute path, so the credentials in it cannot be hidden")
@@ -127,3 +123,6 @@ func newSurvey(spec Spec, bubblewrap string) (*survey, error) {
 	}
 	return s, nil
 }
+
+// Within is [pathrules.Within].
+func Within(folder, path string) bool { return pathrules.Within(folder, path) }

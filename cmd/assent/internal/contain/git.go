@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 // addGit lets the seat commit, and keeps from it the settings and hooks that the owner's git would obey.
@@ -18,7 +19,7 @@ func (s *survey) addGit(ctx context.Context) error {
 		return err
 	}
 	git := gitcmd.Git{Dir: s.Folder}
-	if repo != nil && !Within(repo.Top, s.home) { // a repository of the whole home is not the project's
+	if repo != nil && !pathrules.Within(repo.Top, s.home) { // a repository of the whole home is not the project's
 		s.box.Repository, git = repo, repo.Git()
 		if err := s.addRepository(repo); err != nil {
 			return err
@@ -37,9 +38,9 @@ func (s *survey) gitLocations() []string {
 
 func (s *survey) addRepository(repo *gitcmd.Repository) error {
 	common := func(name string) string { return filepath.Join(repo.Common, name) }
-	s.expose(roleRead, repo.Top)
+	s.expose(pathrules.Read, repo.Top)
 	// The common folder itself, since git takes a lock there to delete any reference, as a cherry-pick or a stash does.
-	s.expose(s.workRole(), repo.Common, repo.GitDir)
+	s.expose(s.workPurpose(), repo.Common, repo.GitDir)
 	if repo.Linked() {
 		s.shifting = []string{common("HEAD"), common("index")} // the main checkout's
 	}
@@ -87,7 +88,7 @@ func (s *survey) addGitSettings(dir string, list []string) error {
 			ignore = s.gitPath(dir, value)
 		case isHabit(key):
 			carried.WriteString(gitSetting(key, value))
-		case s.box.Repository != nil && Within(s.box.Repository.Common, origin) && holdsPassword(key, value):
+		case s.box.Repository != nil && pathrules.Within(s.box.Repository.Common, origin) && holdsPassword(key, value):
 			s.warn("%s holds a credential, and the seat can read it; move it to a credential helper", origin)
 		}
 	}
@@ -97,9 +98,9 @@ func (s *survey) addGitSettings(dir string, list []string) error {
 		}
 	}
 	file := filepath.Join(s.RunFolder, "gitconfig")
-	s.wishes = append(s.wishes, wish{roleStandIn, mount{bindReadOnly, file, filepath.Join(s.home, ".gitconfig")}})
+	s.need(pathrules.Substitute, pathrules.Readable, file, filepath.Join(s.home, ".gitconfig"))
 	if info, err := os.Stat(ignore); err == nil && info.Mode().IsRegular() {
-		s.wishes = append(s.wishes, wish{roleStandIn, mount{bindReadOnly, resolve(ignore), insideFolder + "/gitignore"}})
+		s.need(pathrules.Substitute, pathrules.Readable, resolve(ignore), insideFolder+"/gitignore")
 		carried.WriteString(gitSetting("core.excludesfile", insideFolder+"/gitignore"))
 	}
 	// The seat has no signing key, and must not prune while others work in the same repository.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 // A placeholder stands where a protected file or folder is missing, since only
@@ -23,7 +25,7 @@ type placeholder struct {
 // folder, or as a file when content is not nil.
 func (s *survey) hold(path string, content []byte) error {
 	parent := resolveParents(filepath.Dir(path))
-	if !slices.ContainsFunc(s.wishes, func(w wish) bool { return w.role == roleWrite && Within(w.path, parent) }) {
+	if !slices.ContainsFunc(s.needs, func(n pathrules.Need) bool { return n.Purpose == pathrules.Write && pathrules.Within(n.Path, parent) }) {
 		return nil
 	}
 	if _, err := os.Stat(parent); errors.Is(err, fs.ErrNotExist) {

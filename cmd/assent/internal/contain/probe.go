@@ -2,13 +2,10 @@ package contain
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os/exec"
 	"runtime"
-	"slices"
-	"strings"
 	"time"
+
+	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
 )
 
 // Support says what containment can do on this machine now.
@@ -25,26 +22,17 @@ func Probe(ctx context.Context) Support {
 	if runtime.GOOS != "linux" {
 		return Support{Problem: "containment needs Linux", Next: "Run the seats on Linux, such as in a virtual machine."}
 	}
-	bubblewrap, err := findBubblewrap()
+	backEnd, err := bubblewrap.Find()
 	if err != nil {
 		return Support{Problem: err.Error(), Next: "Install the package bubblewrap, as with `sudo apt install bubblewrap`."}
 	}
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	args := slices.Concat(namespaceArguments(), []string{"--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", bubblewrap, "--version"})
-	if out, err := exec.CommandContext(ctx, bubblewrap, args...).CombinedOutput(); err != nil {
+	if err := backEnd.Try(ctx); err != nil {
 		return Support{
-			Problem: fmt.Sprintf("bubblewrap cannot start a sandbox (%v): %s", err, strings.Join(strings.Fields(string(out)), " ")),
+			Problem: err.Error(),
 			Next:    "Allow unprivileged user namespaces for bwrap: by an AppArmor profile on Ubuntu, or in the settings of the container that this runs in.",
 		}
 	}
-	return Support{AbstractSockets: scopesSockets()}
-}
-
-func findBubblewrap() (string, error) {
-	path, err := exec.LookPath("bwrap")
-	if err != nil || runtime.GOOS != "linux" {
-		return "", errors.New("bubblewrap (bwrap) is not installed")
-	}
-	return path, nil
+	return Support{AbstractSockets: bubblewrap.ScopesSockets()}
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 // A program is an agent program that keeps state in the owner's home.
@@ -93,7 +95,7 @@ func (s *survey) addProgram(p program, owners string) error {
 	if err := os.MkdirAll(own, 0o700); err != nil {
 		return err
 	}
-	s.wishes = append(s.wishes, wish{roleStandIn, mount{bindWritable, own, inside}})
+	s.need(pathrules.Substitute, pathrules.Writable, own, inside)
 	if p.folder == ".gemini" {
 		s.variables = append(s.variables, p.variable+"="+s.home)
 	} else if p.variable != "" {
@@ -101,31 +103,31 @@ func (s *survey) addProgram(p program, owners string) error {
 	}
 	logins := strings.Fields(p.login)
 	for _, name := range slices.Concat(p.settings, strings.Fields(p.shared), logins) {
-		m := mount{bindReadOnly, resolve(filepath.Join(owners, name)), filepath.Join(inside, name)}
+		access, source := pathrules.Readable, resolve(filepath.Join(owners, name))
 		if slices.Contains(logins, name) {
-			if m.option = bindWritable; !p.startedBy(s.Launch) {
+			if access = pathrules.Writable; !p.startedBy(s.Launch) {
 				continue
 			}
 		}
-		if !exists(m.source) {
+		if !exists(source) {
 			if !slices.Contains(p.settings, name) {
 				continue
 			}
-			m.source = filepath.Join(s.RunFolder, p.folder+"-"+name)
-			if err := os.WriteFile(m.source, blankSettings(name), 0o600); err != nil {
+			source = filepath.Join(s.RunFolder, p.folder+"-"+name)
+			if err := os.WriteFile(source, blankSettings(name), 0o600); err != nil {
 				return err
 			}
 		}
 		if name == "config.toml" {
 			var err error
-			if m.source, err = s.carryTrust(m.source, owners, inside); err != nil {
+			if source, err = s.carryTrust(source, owners, inside); err != nil {
 				return err
 			}
 		}
-		if err := clearMountPoint(filepath.Join(own, name), m.source); err != nil {
+		if err := clearMountPoint(filepath.Join(own, name), source); err != nil {
 			return err
 		}
-		s.wishes = append(s.wishes, wish{roleStandIn, m})
+		s.need(pathrules.Substitute, access, source, filepath.Join(inside, name))
 	}
 	if p.folder == ".claude" && p.startedBy(s.Launch) {
 		return s.seedClaude(filepath.Join(own, ".claude.json"))

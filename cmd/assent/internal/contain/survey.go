@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 // A survey looks at the machine and collects what the sandbox should hold.
@@ -17,7 +19,7 @@ type survey struct {
 	home       string
 	executable string
 
-	wishes    []wish
+	needs     []pathrules.Need
 	links     []string // protected paths that are symbolic links
 	shifting  []string // protected paths that others replace all the time
 	missing   []string // paths that would be out of sight if they existed
@@ -25,7 +27,7 @@ type survey struct {
 }
 
 func (s *survey) run(ctx context.Context) error {
-	s.addFrame()
+	s.addBase()
 	s.addToolchains()
 	steps := []func(context.Context) error{s.addWork, s.addGit, s.addProtected, s.addHidden, s.addCaches, s.addPrograms}
 	for _, step := range steps {
@@ -36,27 +38,26 @@ func (s *survey) run(ctx context.Context) error {
 	return nil
 }
 
-func (s *survey) addFrame() {
-	frame := []mount{
-		{"--proc", "", "/proc"}, {"--dev", "", "/dev"},
-		{emptyFolder, "", "/tmp"}, {emptyFolder, "", "/var/tmp"}, {emptyFolder, "", s.home},
-		{bindReadOnly, s.executable, Executable}, {bindReadOnly, s.RunFolder, SupervisorFolder},
+func (s *survey) addBase() {
+	s.need(pathrules.Base, pathrules.Processes, "", "/proc")
+	s.need(pathrules.Base, pathrules.Devices, "", "/dev")
+	for _, path := range []string{"/tmp", "/var/tmp", s.home} {
+		s.need(pathrules.Base, pathrules.Scratch, "", path)
 	}
+	s.need(pathrules.Base, pathrules.Readable, s.executable, Executable)
+	s.need(pathrules.Base, pathrules.Readable, s.RunFolder, SupervisorFolder)
 	if s.SocketFolder != "" {
 		// The folder, since the socket is made anew at each start of the verifier.
-		frame = append(frame, mount{bindReadOnly, s.SocketFolder, VerifierFolder})
-	}
-	for _, m := range frame {
-		s.wishes = append(s.wishes, wish{roleFrame, m})
+		s.need(pathrules.Base, pathrules.Readable, s.SocketFolder, VerifierFolder)
 	}
 	// Hook settings name Assent by its real path.
-	s.wishes = append(s.wishes, mirror(roleStandIn, s.executable), mirror(roleProtect, s.executable))
+	s.needs = append(s.needs, pathrules.Show(pathrules.Substitute, s.executable), pathrules.Show(pathrules.Protect, s.executable))
 	s.variables = append(s.variables, "HOME="+s.home, "TMPDIR=/tmp", "PATH="+s.getenv("PATH")+":"+filepath.Dir(Executable))
 }
 
 func (s *survey) addWork(context.Context) error {
 	for _, path := range slices.Concat([]string{s.Folder}, s.Read, s.Write) {
-		if Within(resolve(path), s.home) {
+		if pathrules.Within(resolve(path), s.home) {
 			return fmt.Errorf("%s holds your whole home folder, with its credentials; name the folders that the seat needs", path)
 		}
 		if _, err := os.Stat(path); err != nil {
@@ -64,24 +65,24 @@ func (s *survey) addWork(context.Context) error {
 		}
 	}
 	for _, hidden := range append([]string{s.StateFolder}, s.Hidden...) {
-		if Within(resolve(hidden), s.Folder) {
+		if pathrules.Within(resolve(hidden), s.Folder) {
 			return fmt.Errorf("the work folder %s lies in %s, which is hidden from this seat", s.Folder, hidden)
 		}
 	}
-	s.expose(s.workRole(), s.Folder)
-	if !Within(s.Checkout, s.home) {
-		s.expose(roleRead, s.Checkout)
+	s.expose(s.workPurpose(), s.Folder)
+	if !pathrules.Within(s.Checkout, s.home) {
+		s.expose(pathrules.Read, s.Checkout)
 	}
-	s.expose(roleRead, s.Read...)
-	s.expose(roleWrite, s.Write...)
+	s.expose(pathrules.Read, s.Read...)
+	s.expose(pathrules.Write, s.Write...)
 	return nil
 }
 
-func (s *survey) workRole() role {
+func (s *survey) workPurpose() pathrules.Purpose {
 	if s.ReadOnly {
-		return roleRead
+		return pathrules.Read
 	}
-	return roleWrite
+	return pathrules.Write
 }
 
 func (s *survey) addProtected(context.Context) error {
@@ -108,9 +109,9 @@ func (s *survey) addHidden(context.Context) error {
 			return err
 		}
 	}
-	s.conceal(roleHidden, s.StateFolder)
-	s.conceal(roleHidden, s.Hidden...)
-	s.conceal(roleSecret, s.secrets()...)
+	s.conceal(pathrules.Hide, s.StateFolder)
+	s.conceal(pathrules.Hide, s.Hidden...)
+	s.conceal(pathrules.Secret, s.secrets()...)
 	return nil
 }
 
@@ -126,20 +127,25 @@ func (s *survey) secrets() []string {
 	bus, _, _ := strings.Cut(strings.TrimPrefix(s.getenv("DBUS_SESSION_BUS_ADDRESS"), "unix:path="), ",")
 	sockets := []string{tmux, bus, s.getenv("SSH_AUTH_SOCK"), strings.TrimPrefix(s.getenv("DOCKER_HOST"), "unix://"), s.getenv("XDG_RUNTIME_DIR")}
 	return append(paths, slices.DeleteFunc(sockets, func(path string) bool {
-		return !filepath.IsAbs(path) || Within(path, s.Folder)
+		return !filepath.IsAbs(path) || pathrules.Within(path, s.Folder)
 	})...)
 }
 
+// need asks that the seat finds source at path.
+func (s *survey) need(purpose pathrules.Purpose, access pathrules.Access, source, path string) {
+	s.needs = append(s.needs, pathrules.Need{Purpose: purpose, Rule: pathrules.Rule{Access: access, Source: source, Path: path}})
+}
+
 // expose shows the paths that exist, and keeps a path through a link working.
-func (s *survey) expose(r role, paths ...string) {
+func (s *survey) expose(purpose pathrules.Purpose, paths ...string) {
 	for _, path := range paths {
 		target, err := filepath.EvalSymlinks(path)
 		if err != nil {
 			continue
 		}
-		s.wishes = append(s.wishes, mirror(r, target))
+		s.needs = append(s.needs, pathrules.Show(purpose, target))
 		if path = filepath.Clean(path); path != target {
-			s.wishes = append(s.wishes, wish{roleTool, mount{symbolicLink, target, path}})
+			s.need(pathrules.Tool, pathrules.Link, target, path)
 		}
 	}
 }
@@ -147,7 +153,7 @@ func (s *survey) expose(r role, paths ...string) {
 func (s *survey) protect(paths ...string) {
 	for _, path := range paths {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
-			s.wishes = append(s.wishes, mirror(roleProtect, target))
+			s.needs = append(s.needs, pathrules.Show(pathrules.Protect, target))
 		}
 		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 			if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
@@ -163,10 +169,10 @@ func (s *survey) protectFolder(path string) error {
 	return err
 }
 
-func (s *survey) conceal(r role, paths ...string) {
+func (s *survey) conceal(purpose pathrules.Purpose, paths ...string) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
-			s.wishes = append(s.wishes, mask(r, resolve(path), info.IsDir()))
+			s.needs = append(s.needs, pathrules.Conceal(purpose, resolve(path), info.IsDir()))
 		} else {
 			s.missing = append(s.missing, resolveParents(path))
 		}

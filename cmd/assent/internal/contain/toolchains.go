@@ -3,10 +3,11 @@ package contain
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 const (
@@ -33,7 +34,7 @@ func (s *survey) addToolchains() {
 	for _, name := range []string{s.Launch[0], "go", "node", "python3", "assent"} {
 		paths = append(paths, s.programFiles(name)...)
 	}
-	s.expose(roleTool, slices.DeleteFunc(paths, func(path string) bool { return Within(resolve(path), s.home) })...)
+	s.expose(pathrules.Tool, slices.DeleteFunc(paths, func(path string) bool { return pathrules.Within(resolve(path), s.home) })...)
 }
 
 // searchPath is the owner's PATH without the folders in which a seat could have left a link.
@@ -45,7 +46,7 @@ func (s *survey) searchPath() []string {
 
 func (s *survey) seatWrites(path string) bool {
 	return slices.ContainsFunc(slices.Concat([]string{s.Folder, s.Checkout}, s.Write, s.Written), func(folder string) bool {
-		return Within(folder, path) && !Within(folder, s.home)
+		return pathrules.Within(folder, path) && !pathrules.Within(folder, s.home)
 	})
 }
 
@@ -109,27 +110,27 @@ func (s *survey) addCaches(ctx context.Context) error {
 		{".m2/repository", filepath.Join(s.home, ".m2/repository")},
 	}
 	for _, cache := range caches {
-		m := mount{copyOnWrite, resolve(cache.downloads), filepath.Join(s.home, cache.name)}
-		if cache.downloads == "" || !s.canOverlay(ctx, m.source) {
-			m.option, m.source = bindWritable, filepath.Join(s.SeatFolder, "cache", strings.ReplaceAll(cache.name, "/", "-"))
-			if err := os.MkdirAll(m.source, 0o700); err != nil {
+		access, source := pathrules.CopyOnWrite, resolve(cache.downloads)
+		if cache.downloads == "" || !s.canOverlay(ctx, source) {
+			access, source = pathrules.Writable, filepath.Join(s.SeatFolder, "cache", strings.ReplaceAll(cache.name, "/", "-"))
+			if err := os.MkdirAll(source, 0o700); err != nil {
 				return err
 			}
 		}
-		s.wishes = append(s.wishes, wish{roleStandIn, m})
+		s.need(pathrules.Substitute, access, source, filepath.Join(s.home, cache.name))
 	}
 	return nil
 }
 
-// canOverlay reports whether the seat can be shown a folder with its own changes
-// on top. That takes bubblewrap 0.11 and a file system that allows it.
+// canOverlay reports whether the seat can be shown a folder with its own changes on top.
 func (s *survey) canOverlay(ctx context.Context, folder string) bool {
-	overlaps := func(hidden string) bool { return Within(resolve(hidden), folder) || Within(folder, resolve(hidden)) }
+	overlaps := func(hidden string) bool {
+		return pathrules.Within(resolve(hidden), folder) || pathrules.Within(folder, resolve(hidden))
+	}
 	if !exists(folder) || slices.ContainsFunc(s.Hidden, overlaps) || overlaps(s.StateFolder) {
 		return false
 	}
-	return exec.CommandContext(ctx, s.box.Bubblewrap, "--unshare-user", "--ro-bind", "/", "/",
-		"--overlay-src", folder, copyOnWrite, folder, s.box.Bubblewrap, "--version").Run() == nil
+	return s.box.backEnd.CanCopyOnWrite(ctx, folder)
 }
 
 func exists(path string) bool {

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"example.com/assent/cmd/assent/internal/contain"
+	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
 )
 
 // ShimCommand is the argument on which Assent must call Shim.
@@ -49,7 +50,7 @@ type Spec struct {
 type launch struct {
 	Command  []string
 	Terminal int // the stream that is the seat's terminal, or -1
-	Guard    *contain.Guard
+	Guard    *bubblewrap.Guard
 }
 
 // A report is a line from the shim.
@@ -99,7 +100,10 @@ func Start(spec Spec) (*Seat, error) {
 		s.terminal.close(false)
 		return nil, fmt.Errorf("cannot start the seat: %w", err)
 	}
-	s.first = sync.OnceValue(func() *os.Process { return firstProcess(info) })
+	s.first = sync.OnceValue(func() *os.Process {
+		defer info.Close()
+		return bubblewrap.FirstProcess(info)
+	})
 	go s.first()
 	// Before the program starts, or a signal meant for it could end the supervisor instead.
 	signal.Notify(s.signals, Heeded(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT,
@@ -115,8 +119,7 @@ func shimCommand(spec Spec) (*exec.Cmd, error) {
 	}
 	cmd := exec.Command(self, ShimCommand)
 	if box := spec.Sandbox; box != nil {
-		cmd = exec.Command(box.Bubblewrap, slices.Concat(box.Arguments,
-			[]string{"--info-fd", fmt.Sprint(sandboxInfoFD), "--", contain.Executable, ShimCommand})...)
+		cmd = box.Command(sandboxInfoFD, ShimCommand)
 	}
 	// The final environment from the start: bubblewrap's own options would show values in its command line.
 	cmd.Dir, cmd.Env = spec.Dir, append([]string{}, spec.Env...)
@@ -158,19 +161,6 @@ func (s *Seat) start() error {
 		}
 	}()
 	return <-started
-}
-
-// firstProcess returns the sandbox's first process, or nil if there is no sandbox.
-func firstProcess(info *os.File) *os.Process {
-	defer info.Close()
-	var sandbox struct {
-		PID int `json:"child-pid"`
-	}
-	if json.NewDecoder(info).Decode(&sandbox) != nil || sandbox.PID <= 1 {
-		return nil
-	}
-	process, _ := os.FindProcess(sandbox.PID)
-	return process
 }
 
 func (s *Seat) order(order any) {

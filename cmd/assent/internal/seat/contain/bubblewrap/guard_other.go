@@ -1,6 +1,6 @@
 //go:build !linux
 
-package contain
+package bubblewrap
 
 import "errors"
 
@@ -9,4 +9,5 @@ func (Guard) Enter() (check func() error, err error) {
 	return nil, errors.New("containment needs Linux")
 }
 
-func scopesSockets() bool { return false }
+// ScopesSockets reports whether Enter can keep a seat from abstract Unix sockets.
+func ScopesSockets() bool { return false }

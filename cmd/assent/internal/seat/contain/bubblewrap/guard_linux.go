@@ -1,4 +1,4 @@
-package contain
+package bubblewrap
 
 import (
 	"errors"
@@ -136,14 +136,15 @@ func withholdCapabilities() error {
 	return unix.Capset(&header, &sets[0])
 }
 
-func scopesSockets() bool {
+// ScopesSockets reports whether Enter can keep a seat from abstract Unix sockets.
+func ScopesSockets() bool {
 	version, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
 	return errno == 0 && version >= 6
 }
 
 // scopeSockets keeps this thread's children from abstract sockets that were made outside.
 func scopeSockets() error {
-	if !scopesSockets() {
+	if !ScopesSockets() {
 		return nil
 	}
 	rules := unix.LandlockRulesetAttr{Scoped: unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET}
