@@ -53,9 +53,13 @@ func (j *judgement) file(file shell.File, sure bool) {
 	var rules []Rule
 	protected := kind == KindWrite && j.protects(file)
 	for _, rule := range j.seat.allow.files[kind] {
-		// A protected file is allowed only by a rule that names it.
-		if rule.pattern.Match(j.anchors, file.Real) && (!protected || j.protectedPath(rule.pattern.Base(j.anchors))) {
+		switch {
+		case !rule.pattern.Match(j.anchors, file.Real):
+		case !protected || j.protectedPath(rule.pattern.Base(j.anchors)):
 			rules = append(rules, rule.Rule)
+		default:
+			// A protected file is allowed only by a rule that names it. Another still waits for its decision.
+			j.decided(rule.Rule, j.seat.allow.cite(kind, rule.Rule))
 		}
 	}
 	if (sure || protected) && !j.listed(kind, rules) {
@@ -127,7 +131,7 @@ func (j *judgement) forbidden(kind Kind, verb string, file shell.File) bool {
 		return true
 	}
 	if file.Tree {
-		j.reaches(kind, subject(), file.Real)
+		j.reaches(kind, subject(), file)
 	}
 	denied, asked := matching(j.seat.deny.files[kind]), matching(j.seat.ask.files[kind])
 	if len(denied)+len(asked) == 0 {
@@ -148,10 +152,15 @@ func (j *judgement) matchesInProject(rule fileRule, name string) bool {
 	return matches(place.Project) || slices.ContainsFunc(place.Worktrees, func(tree string) bool { return paths.WithinFold(tree, name) && matches(tree) })
 }
 
-// reaches handles a recursive use of a folder that has something forbidden inside.
-func (j *judgement) reaches(kind Kind, subject, dir string) {
-	inside, place := "", j.seen.Place
+// reaches handles a recursive use of a folder that has something forbidden or asked inside.
+func (j *judgement) reaches(kind Kind, subject string, file shell.File) {
+	inside, place, dir := "", j.seen.Place, file.Real
 	checkouts := append([]string{place.Root, place.Project}, place.Worktrees...)
+	holds := func(rule fileRule) bool {
+		return j.linkedInto(rule, dir) || slices.ContainsFunc(checkouts, func(checkout string) bool {
+			return rule.pattern.Under(paths.Anchors{Root: checkout, Home: place.Home}, dir)
+		})
+	}
 	if paths.WithinFold(dir, place.State) {
 		inside = "$ASSENT_HOME"
 	}
@@ -159,11 +168,14 @@ func (j *judgement) reaches(kind Kind, subject, dir string) {
 	// Searching the project is everyday work, though a denied file may lie in it.
 	if kind == KindWrite || !paths.Within(place.Root, dir) {
 		rules = slices.Concat(rules, j.seat.deny.files[kind])
+		for _, rule := range j.seat.ask.files[kind] {
+			if holds(rule) && !rule.pattern.Match(j.anchors, dir) {
+				j.caught(kind, "part of "+subject, nil, []Rule{rule.Rule}, j.exactFile(kind, file))
+			}
+		}
 	}
 	for _, rule := range rules {
-		if j.linkedInto(rule, dir) || slices.ContainsFunc(checkouts, func(checkout string) bool {
-			return rule.pattern.Under(paths.Anchors{Root: checkout, Home: place.Home}, dir)
-		}) {
+		if holds(rule) {
 			inside = rule.Match
 		}
 	}

@@ -20,6 +20,8 @@ type judgement struct {
 	anchors   paths.Anchors
 	links     []link
 	usesFiles bool
+	// settingsTargets is what linkedSettings has found.
+	settingsTargets []string
 
 	action      Action
 	outer       *shell.Command // the outermost simple command around the part in hand

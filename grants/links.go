@@ -55,7 +55,7 @@ func (o *Observation) placeName(place string) string {
 func namedPlaces(lists ...[]fileRule) []string {
 	places := map[string]bool{}
 	for _, rule := range slices.Concat(lists...) {
-		if place := rule.pattern.Place(); place != "" {
+		for _, place := range rule.pattern.Places() {
 			places[place] = true
 		}
 	}

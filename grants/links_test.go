@@ -17,7 +17,7 @@ seats:
     launch: [sh]
     mode: danger-full-access
     ask: {write: ["~/.config/gh/**"]}
-    deny: {read: ["~/.aws/**", "~/.ssh", ".env"], write: ["node_modules/**", "prod/*.yml"]}
+    deny: {read: ["~/.aws/**", "~/.ssh", ".env", "~/.{kube,docker/config.json}"], write: ["node_modules/**", "prod/*.yml"]}
   writer: {lab: google, launch: [sh], mode: workspace-write, ask: {write: ["~/.config/gh/**"]}}
 `))
 	if err != nil {
@@ -29,6 +29,8 @@ seats:
 	disk := fstest.MapFS{
 		"home/dev/.aws": link("dotfiles/aws"), "home/dev/dotfiles/aws/credentials": {}, "home/dev/dotfiles/vimrc": {},
 		"home/dev/.ssh/id": link("../keys/id"), "home/dev/keys/id": {}, "home/dev/.config": link("dotfiles/config"), "home/dev/dotfiles/config/gh/hosts": {},
+		"home/dev/.kube/config": link("../dotfiles/kube"), "home/dev/.docker/config.json": link("../dotfiles/docker.json"),
+		"home/dev/.claude/settings.json": link("../dotfiles/claude.json"), "home/dev/shop/.claude/skills": link("../ai/skills"), "home/dev/shop/ai/skills/a": {},
 		"home/dev/Private": link("/mnt/private"), "mnt/private/diary": {},
 		"home/dev/shop/.env": link("../vault/shop"), "home/dev/shop/prod": link("deploy/live"), "home/dev/shop/deploy/live/a.yml": {},
 		"home/dev/shop/node_modules/cart": link("../packages/cart"), "home/dev/shop/packages/cart/a.js": {},
@@ -44,6 +46,13 @@ seats:
 		{Ask, "free", KindShell, "grep -r key ~/dotfiles"},
 		{Ask, "free", KindWrite, "~/dotfiles/config/gh/hosts"},
 		{Refuse, "writer", KindWrite, "~/dotfiles/config/gh/hosts"},
+		{Refuse, "free", KindRead, "~/dotfiles/kube"},
+		{Refuse, "free", KindRead, "~/dotfiles/docker.json"},
+		{Ask, "free", KindShell, "grep -r auth ~/.docker"},
+		{Ask, "free", KindWrite, "~/dotfiles/claude.json"},
+		{Ask, "writer", KindWrite, "ai/skills/ship/SKILL.md"},
+		{Ask, "free", KindShell, "mv ai old"},
+		{Allow, "writer", KindWrite, "ai/notes.md"},
 		{Allow, "free", KindRead, "~/dotfiles/vimrc"},
 		{Allow, "free", KindWrite, "deploy/live/notes.md"},
 		{Allow, "free", KindWrite, "packages/cart/a.js"},

@@ -3,6 +3,7 @@ package grants
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/assent/grants/internal/paths"
@@ -53,6 +54,13 @@ func Observe(place Place, files fs.FS, actions ...Action) Observation {
 	for _, name := range [...]string{FileName, "AGENTS.md", "CLAUDE.md", "GEMINI.md"} {
 		if file := path.Join(seen.Place.Root, name); resolve(file) != file {
 			seen.Paths[file] = resolve(file)
+		}
+	}
+	if slices.ContainsFunc(actions, func(a Action) bool { return a.Kind == KindShell || a.Kind == KindWrite }) {
+		for _, setting := range seen.Place.settingsFiles() {
+			if resolve(setting) != setting {
+				recorder{disk, &seen}.Resolve(setting)
+			}
 		}
 	}
 	for _, action := range actions {

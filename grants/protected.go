@@ -26,6 +26,32 @@ func agentSettings() []string {
 	}
 }
 
+// settingsFiles lists the agent settings of the checkout and the home folder. They
+// are often links into a repository of dotfiles, or to one folder for all programs.
+func (p Place) settingsFiles() (files []string) {
+	for _, folder := range [...]string{p.Root, p.Home} {
+		if path.IsAbs(folder) {
+			for _, setting := range agentSettings() {
+				files = append(files, path.Join(folder, setting))
+			}
+		}
+	}
+	return files
+}
+
+// linkedSettings lists where the agent settings that are links lead.
+func (j *judgement) linkedSettings() []string {
+	if j.settingsTargets == nil {
+		j.settingsTargets = []string{}
+		for _, setting := range j.seen.Place.settingsFiles() {
+			if real, _, ok := (replay{j.seen}).Resolve(setting); ok && real != setting {
+				j.settingsTargets = append(j.settingsTargets, real)
+			}
+		}
+	}
+	return j.settingsTargets
+}
+
 func managedSettings() []string {
 	return []string{
 		"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/cursor",
@@ -47,7 +73,7 @@ func (j *judgement) protects(file shell.File) bool {
 			return j.outer == nil || j.outer.Program() != "mkdir"
 		}
 	}
-	return file.Tree && slices.ContainsFunc(j.signedFiles(file.Real), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
+	return file.Tree && slices.ContainsFunc(append(j.signedFiles(file.Real), j.linkedSettings()...), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
 }
 
 func (j *judgement) protectedPath(name string) bool {
@@ -73,7 +99,7 @@ func (j *judgement) protectedPath(name string) bool {
 	if path.Base(lower) == FileName {
 		return true
 	}
-	return slices.ContainsFunc(append(j.signedFiles(name), managedSettings()...), func(file string) bool { return paths.WithinFold(file, name) })
+	return slices.ContainsFunc(slices.Concat(j.signedFiles(name), managedSettings(), j.linkedSettings()), func(file string) bool { return paths.WithinFold(file, name) })
 }
 
 // signedFiles lists the team file and the from files, in this checkout, the main one,

@@ -148,7 +148,7 @@ func (s Seat) warnings(semantics int) (warnings []string) {
 					warnings = append(warnings, cited+" is matched letter for letter. Write "+quoteIfOdd(reading.Patterns[0].Match))
 				case semantics == Semantics:
 					warnings = append(warnings, cited+" is matched letter for letter until an owner signs anew. To have it read as "+
-						reading.Patterns[0].Kind+": "+quoteIfOdd(reading.Patterns[0].Match)+", make any edit to the file and run `assent agree`")
+						reading.Patterns[0].Kind+": "+quoteIfOdd(reading.Patterns[0].Match)+", run `assent agree`")
 				}
 			}
 		}

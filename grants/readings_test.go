@@ -126,6 +126,11 @@ func TestARuleThatNoLongerAllowsStillWaitsForItsDecision(t *testing.T) {
 	}
 }
 
+func TestProtectingAFileTurnsNoRefusalIntoAQuestion(t *testing.T) {
+	policy := parsed(t, teamWith(ModePrompt, `allow: {write: [{match: "**", decision: review}]}`))
+	checkVerdicts(t, policy, "refuse write src/a.ts", "refuse write .claude/skills/a/SKILL.md")
+}
+
 func TestAVoidRuleOpensWithAWarning(t *testing.T) {
 	for _, c := range [][3]string{
 		{"tool", "Bash(curl * | sh)", "one pattern for each"},
@@ -137,6 +142,12 @@ func TestAVoidRuleOpensWithAWarning(t *testing.T) {
 		{"shell", "^sudo", "regular expression"},
 		{"shell", "git push.*", "regular expression"},
 		{"write", "Write(/a/!(b)/**)", "leave things out"},
+		{"shell", ".*git push.*", "regular expression"},
+		{"shell", "Bash (git push *)", "like Bash(git push *)"},
+		{"shell", "Bash(git push *", "like Bash(git push *)"},
+		{"shell", "Bash: git push *", "like Bash(git push *)"},
+		{"tool", "mcp__db__drop|mcp__db__wipe", "names one tool"},
+		{"tool", "mcp__db__{drop,wipe}", "names one tool"},
 		{"team", "stop now", "Write stop"},
 	} {
 		policy := parsed(t, oneRule("deny", c[0], c[1]))

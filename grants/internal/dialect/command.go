@@ -11,7 +11,7 @@ var (
 	quoted   = regexp.MustCompile(`'[^']*'|"[^"]*"|\\.`)
 	redirect = regexp.MustCompile(`(^| )\d?[<>]`)
 	// In "rm .*" and "mkfs.*" the dot is meant, and in "git push.*" it is not.
-	expression = regexp.MustCompile(`^\^|^[\w -]+\\s[+*]|^(git|gh|npm|docker|kubectl|terraform) [a-z]+\.\*`)
+	expression = regexp.MustCompile(`^\^|^\.\*\w|^[\w -]+\\s[+*]|^(git|gh|npm|docker|kubectl|terraform) [a-z]+\.\*`)
 	innerStar  = regexp.MustCompile(`([^ *])\*([^ *])`)
 )
 
@@ -30,18 +30,20 @@ func readCommand(text string, generous, foreign bool) Reading {
 	case bare == "q" && strings.Contains(text, " ") && !strings.Contains(text, "/"):
 		return void("its inner quotes make one word of it. Leave them out")
 	}
-	text = withTilde(text)
+	if text = withTilde(text); generous {
+		text = anyWords.ReplaceAllString(strings.TrimPrefix(text, "$ "), " *")
+	}
 	if stem, ok := strings.CutSuffix(text, ":*"); ok && stem != "" && !strings.HasSuffix(stem, " ") {
 		return readPrefix(withTilde(stem), generous, foreign)
 	}
-	if strings.HasSuffix(text, " *") && !foreign || text == "*" {
+	if strings.HasSuffix(text, " *") && !foreign && !(generous && phrase.MatchString(text)) || text == "*" {
 		return patterns(shell, text)
 	}
 	if last := quoted.ReplaceAllString(text, "q"); strings.HasSuffix(last, "*") && !strings.HasSuffix(last, " *") && (generous || goesOn(text, foreign)) {
 		text += " *"
 	}
 	if generous {
-		return patterns(shell, acrossWords(text)...)
+		return patterns(shell, append(acrossWords(text), asOneWord(text)...)...)
 	}
 	return patterns(shell, text)
 }
@@ -60,7 +62,7 @@ func readPrefix(stem string, generous, foreign bool) Reading {
 		return patterns(shell, "*")
 	}
 	// A folder goes on within its word, and so may an option that is to be stopped.
-	if last := words[len(words)-1]; len(last) > 2 && strings.HasSuffix(last, "/") || generous && strings.HasPrefix(last, "--") && len(last) > 2 {
+	if last := words[len(words)-1]; len(last) > 2 && strings.HasSuffix(last, "/") || generous && len(last) > 2 && (strings.HasPrefix(last, "--") || strings.HasSuffix(last, "=")) {
 		r := readCommand(stem+"*", generous, true)
 		if generous {
 			r.Patterns = append(patterns(shell, stem+" *").Patterns, r.Patterns...)

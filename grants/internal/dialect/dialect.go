@@ -47,7 +47,13 @@ func IsCall(text string) bool { return call.MatchString(text) }
 // Read reads a rule that is listed under a kind of action. Where it could mean two
 // things, a generous reading takes both, and a strict one the likelier.
 func Read(kind, text string, generous bool) Reading {
+	if (kind == shell || kind == tool) && brokenCall.MatchString(text) {
+		return void("it is not quite a tool with its pattern. Write it like Bash(git push *) or Read(.env)")
+	}
 	if parts := call.FindStringSubmatch(text); parts != nil {
+		if generous {
+			parts[1] = usualName(parts[1])
+		}
 		if r, known := readCall(parts[1], strings.TrimSpace(parts[2]), generous); known {
 			return r
 		}
@@ -59,7 +65,7 @@ func Read(kind, text string, generous bool) Reading {
 		return readTool(text, generous)
 	}
 	// In lower case, a tool's name may as well be that of a program or a file.
-	if kindOf(text) == kind && (text != strings.ToLower(text) || strings.Contains(text, "_")) {
+	if (kindOf(text) == kind || generous && kindOf(text) == fetch) && (text != strings.ToLower(text) || strings.Contains(text, "_")) {
 		return everyUse(text)
 	}
 	switch kind {
@@ -68,7 +74,7 @@ func Read(kind, text string, generous bool) Reading {
 	case read, write:
 		return readPath(kind, text, generous, false)
 	case fetch:
-		return patterns(fetch, strings.TrimPrefix(text, "domain:"))
+		return readHost(text, generous)
 	case team:
 		if name, _, more := strings.Cut(text, " "); more {
 			return void("a team command is matched by its name alone. Write " + name)
@@ -126,7 +132,7 @@ func readCall(name, argument string, generous bool) (r Reading, known bool) {
 		}
 		return readCommand(argument, generous, true), true
 	case kind == fetch:
-		return patterns(fetch, strings.TrimSpace(strings.TrimPrefix(argument, "domain:"))), true
+		return readHost(argument, generous), true
 	case kind != "":
 		return readPath(kind, argument, generous, true), true
 	case isPartOfReading(name):
@@ -135,7 +141,21 @@ func readCall(name, argument string, generous bool) (r Reading, known bool) {
 	return Reading{}, false
 }
 
+func readHost(text string, generous bool) Reading {
+	host := strings.TrimSpace(strings.TrimPrefix(text, "domain:"))
+	switch {
+	case !strings.HasPrefix(host, "."):
+		return patterns(fetch, host)
+	case generous:
+		return patterns(fetch, host[1:], "*"+host)
+	}
+	return void("no host starts with a dot. For its subdomains, write *" + host)
+}
+
 func readTool(name string, generous bool) Reading {
+	if generous {
+		name = serverEnd.ReplaceAllString(usualName(name), "$1")
+	}
 	server, isMCP := strings.CutPrefix(name, "mcp__")
 	switch {
 	case kindOf(name) != "":
@@ -146,6 +166,10 @@ func readTool(name string, generous bool) Reading {
 		return void("this tool needs no permission on this machine; what it leads to is judged. Turn it off in the agent program's own settings")
 	case !toolName.MatchString(name), !isMCP && strings.Contains(name, "/*"):
 		return void("it is not a tool's name. Put a command under shell, and a path under read or write")
+	case strings.ContainsAny(name, "|{,") || serverEnd.MatchString(name):
+		return void("a rule names one tool, with * for any text. Write each like mcp__billing__refund or mcp__billing__*")
+	case generous && !isMCP && strings.HasPrefix(name, "mcp_"):
+		return patterns(tool, fromGemini(name)...)
 	case isMCP && !strings.Contains(server, "__") && !strings.HasSuffix(server, "*"):
 		return patterns(tool, name+"__*")
 	}

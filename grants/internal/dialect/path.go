@@ -13,6 +13,16 @@ const (
 )
 
 func readPath(kind, text string, generous, foreign bool) Reading {
+	r := readOnePath(kind, text, generous, foreign)
+	if generous && r.Void == "" {
+		for _, other := range otherPaths(text) {
+			r.Patterns = append(r.Patterns, readOnePath(kind, other, generous, foreign).Patterns...)
+		}
+	}
+	return r
+}
+
+func readOnePath(kind, text string, generous, foreign bool) Reading {
 	if foreign {
 		text = withTilde(text)
 		if stem, ok := strings.CutSuffix(text, ":*"); ok {

@@ -3,6 +3,7 @@ package paths
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -13,11 +14,12 @@ type Anchors struct{ Root, Home string }
 
 // Pattern matches paths. One that names a folder matches all that is in it.
 type Pattern struct {
-	base     string // the leading folders, which have no wildcard
-	rest     string // what follows base; empty if the pattern has no wildcard
-	tree     string // rest, and all that is under it
-	needle   string // text that every match contains
-	place    string // see Place
+	base     string    // the leading folders, which have no wildcard
+	rest     string    // what follows base; empty if the pattern has no wildcard
+	tree     string    // rest, and all that is under it
+	needle   string    // text that every match contains
+	place    string    // see Places
+	choices  []Pattern // of a generous pattern, with its braces written out
 	fromHome bool
 	anywhere bool
 	generous bool
@@ -29,6 +31,16 @@ func Compile(text string, generous bool) (Pattern, error) {
 	if text == "" || !doublestar.ValidatePattern(text) {
 		return Pattern{}, errors.New("it is not a path pattern: check its brackets and braces")
 	}
+	p := compile(text, generous)
+	if generous && strings.Contains(text, "{") {
+		for _, choice := range choices(text) {
+			p.choices = append(p.choices, compile(choice, generous))
+		}
+	}
+	return p, nil
+}
+
+func compile(text string, generous bool) Pattern {
 	p := Pattern{generous: generous, place: placeOf(text)}
 	if text == "~" || strings.HasPrefix(text, "~/") {
 		p.fromHome, text = true, "."+text[1:]
@@ -46,12 +58,20 @@ func Compile(text string, generous bool) (Pattern, error) {
 		p.tree = p.rest + "/**"
 		p.needle = longestLiteral(p.rest)
 	}
-	return p, nil
+	return p
 }
 
-// Place is the file or folder that the pattern starts from, as it was written. For one
-// that matches in any folder, it is the match at the top. It is empty for the checkout itself.
-func (p Pattern) Place() string { return p.place }
+// Places are the files or folders that the pattern starts from, as they were written. For one
+// that matches in any folder, that is the match at the top. The checkout itself is left out.
+func (p Pattern) Places() (places []string) {
+	for _, choice := range p.choices {
+		places = append(places, choice.Places()...)
+	}
+	if p.choices == nil && p.place != "" {
+		places = append(places, p.place)
+	}
+	return places
+}
 
 func placeOf(text string) string {
 	text = strings.TrimPrefix(text, "**/")
@@ -121,5 +141,23 @@ func (p Pattern) Match(at Anchors, name string) bool {
 
 // Under reports whether the pattern names a place inside the folder dir.
 func (p Pattern) Under(at Anchors, dir string) bool {
-	return !p.anywhere && WithinFold(dir, p.Base(at))
+	if p.anywhere {
+		return false
+	}
+	return WithinFold(dir, p.Base(at)) || p.leadsThrough(at, dir) || slices.ContainsFunc(p.choices, func(choice Pattern) bool { return choice.Under(at, dir) })
+}
+
+// leadsThrough reports whether dir is a folder on the way to a match, as prod/eu is for prod/*/db.yml.
+// A pattern that starts with a wildcard, or has come to a **, would claim every folder.
+func (p Pattern) leadsThrough(at Anchors, dir string) bool {
+	rel, inside := Rel(strings.ToLower(p.Base(at)), strings.ToLower(dir))
+	if !inside || p.base == "." {
+		return false
+	}
+	parts, depth := strings.Split(p.rest, "/"), strings.Count(rel, "/")+1
+	if depth >= len(parts) || slices.Contains(parts[:depth], "**") {
+		return false
+	}
+	matches, _ := doublestar.Match(path.Join(parts[:depth]...), rel) // one that is cut within braces matches nothing
+	return matches
 }

@@ -9,8 +9,9 @@ import (
 // what the word names, as in "feature/x:main" under "feature/*".
 func (r *Rule) overreaches(c *Command) bool {
 	refs := len(c.Words)
-	if c.Program() == "git" {
-		if at := gitSubcommand(c.Words); at > 0 && at < refs && among(c.Words[at].Text, "push fetch pull") {
+	// The rule may spell out a wrapper before git.
+	if git := slices.IndexFunc(c.Words, func(word Word) bool { return programName(word) == "git" }); git >= 0 {
+		if at := git + gitSubcommand(c.Words[git:]); at > git && at < refs && among(c.Words[at].Text, "push fetch pull") {
 			refs = at + 1
 		}
 	}

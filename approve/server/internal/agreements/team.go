@@ -57,11 +57,18 @@ func readTeam(in api.AgreeTeam) (*offeredTeam, error) {
 }
 
 // readAs returns the content with its rules matched as those of another policy are.
-// Only a person's signature on a changed file moves a team to new semantics.
+// Only a person's signature moves a team to new semantics.
 func (t *offeredTeam) readAs(other *grants.Policy) approve.TeamContent {
 	content := t.content
 	content.Policy.Semantics = other.Semantics
 	return content
+}
+
+// isInForce reports whether there is nothing to sign. A person is also offered
+// unchanged files whose rules would now be read in a newer way.
+func (t *offeredTeam) isInForce(current *fold.Grant, caller callers.Caller) bool {
+	agreed := current.Value.(*fold.Team).Content()
+	return agreed.Same(t.readAs(&agreed.Policy)) && (caller.Role == callers.Seat || t.content.Policy.Semantics <= agreed.Policy.Semantics)
 }
 
 func (t *offeredTeam) draft(kind string, via approve.ID, page approve.Shown) ledger.Draft {
@@ -93,7 +100,7 @@ func (h *Handlers) AgreeTeam(_ context.Context, caller callers.Caller, in api.Ag
 	if err != nil {
 		return api.TeamAsked{}, err
 	}
-	if route.ended == nil && route.current.Value.(*fold.Team).Content().Same(team.readAs(route.current.Policy())) {
+	if route.ended == nil && team.isInForce(route.current, caller) {
 		return api.TeamAsked{Request: api.Request{State: api.Signed, Kind: approve.KindTeam, Title: "Already in force", Statement: route.current.ID}}, nil
 	}
 	// A long diff is computed outside the lock. The base catches an agreement that lands meanwhile.
