@@ -55,7 +55,7 @@ func (j *judgement) file(file shell.File, sure bool) {
 	for _, rule := range j.seat.allow.files[kind] {
 		switch {
 		case !rule.pattern.Match(j.anchors, file.Real):
-		case !protected || j.protectedPath(rule.pattern.Base(j.anchors)):
+		case !protected || j.namesProtected(rule, file.Real):
 			rules = append(rules, rule.Rule)
 		default:
 			// A protected file is allowed only by a rule that names it. Another still waits for its decision.

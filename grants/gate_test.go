@@ -28,8 +28,8 @@ func shopDisk(root string) fstest.MapFS {
 	return fstest.MapFS{
 		in + "assent.yaml": {}, in + ".env": {}, in + "src/main.go": {}, in + "docs/AGENTS.md": {},
 		in + "out": link("/etc"), in + "notes": link(".env"), in + "dangling": link("/etc/new"), in + "loop": link("loop"),
-		in + "CLAUDE.md": link("docs/claude.md"),
-		"etc/hosts":      {}, "tmp/assent.yaml": {}, "home/dev/.ssh/id": {}, "home/dev/.local/state/assent/token": {},
+		in + "CLAUDE.md": link("docs/claude.md"), in + "prod/eu/db.yml": {}, in + "prod/us/db.yml": {}, "usr/share/keys/a": {},
+		"etc/hosts": {}, "tmp/assent.yaml": {}, "home/dev/.ssh/id": {}, "home/dev/.local/state/assent/token": {},
 	}
 }
 

@@ -76,30 +76,39 @@ func (j *judgement) protects(file shell.File) bool {
 	return file.Tree && slices.ContainsFunc(append(j.signedFiles(file.Real), j.linkedSettings()...), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
 }
 
-func (j *judgement) protectedPath(name string) bool {
+func (j *judgement) protectedPath(name string) bool { return j.protections(name) > 0 }
+
+// namesProtected reports whether a rule spells out each protected place that the file lies in.
+// One on .claude/commands gives no from file or team file inside it.
+func (j *judgement) namesProtected(rule fileRule, file string) bool {
+	return j.protections(rule.pattern.Base(j.anchors)) >= max(j.protections(file), 1)
+}
+
+// protections counts the protected places that are, or hold, name.
+func (j *judgement) protections(name string) (count int) {
 	lower := strings.ToLower(name) + "/"
 	for usual, folder := range j.seen.Place.Settings {
 		if rel, inside := paths.Rel(folder, name); inside && slices.ContainsFunc(agentSettings(), func(setting string) bool {
 			return paths.WithinFold(setting, usual+"/"+rel) || setting == rel
 		}) {
-			return true
+			count++
 		}
 	}
-	for _, part := range [...]string{"/.git/", "/.gitconfig/", "/.config/git/"} {
-		if strings.Contains(lower, part) {
-			return true
+	if strings.Contains(lower, "/.") {
+		for _, part := range append(agentSettings(), ".git", ".gitconfig", ".config/git") {
+			count += strings.Count(lower, "/"+strings.ToLower(part)+"/")
 		}
-	}
-	if strings.Contains(lower, "/.") && slices.ContainsFunc(agentSettings(), func(setting string) bool {
-		return strings.Contains(lower, "/"+strings.ToLower(setting)+"/")
-	}) {
-		return true
 	}
 	// A team file in a subfolder would start a project of its own there.
 	if path.Base(lower) == FileName {
-		return true
+		count++
 	}
-	return slices.ContainsFunc(slices.Concat(j.signedFiles(name), managedSettings(), j.linkedSettings()), func(file string) bool { return paths.WithinFold(file, name) })
+	for _, file := range slices.Concat(j.signedFiles(name), managedSettings(), j.linkedSettings()) {
+		if paths.WithinFold(file, name) {
+			count++
+		}
+	}
+	return count
 }
 
 // signedFiles lists the team file and the from files, in this checkout, the main one,

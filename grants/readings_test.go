@@ -131,6 +131,12 @@ func TestProtectingAFileTurnsNoRefusalIntoAQuestion(t *testing.T) {
 	checkVerdicts(t, policy, "refuse write src/a.ts", "refuse write .claude/skills/a/SKILL.md")
 }
 
+func TestARuleOnAProtectedFolderGivesNothingProtectedInsideIt(t *testing.T) {
+	policy := parsed(t, teamWith(ModePrompt, `from: [.claude/commands/lead.md], allow: {write: [".claude/commands/**"]}`))
+	checkVerdicts(t, policy, "allow write .claude/commands/a.md",
+		"ask write .claude/commands/lead.md", "ask write .claude/commands/assent.yaml", "ask write .claude/commands/.git/config")
+}
+
 func TestAVoidRuleOpensWithAWarning(t *testing.T) {
 	for _, c := range [][3]string{
 		{"tool", "Bash(curl * | sh)", "one pattern for each"},
