@@ -91,16 +91,22 @@ func (p Policy) asJudged() Policy {
 	}
 	seats := map[string]Seat{}
 	for name, seat := range p.Seats {
-		seat.Ask, seat.Deny = seat.Ask.AsMeant(), seat.Deny.AsMeant()
-		if p.Semantics == SemanticsAsMeant {
-			seat.Allow = seat.Allow.asMeant(false)
-		} else {
-			seat.Allow = seat.Allow.withoutIdle()
-		}
-		seats[name] = seat
+		seats[name] = p.AsJudged(seat)
 	}
 	p.Seats = seats
 	return p
+}
+
+// AsJudged returns one of the policy's seats with its lists as the gate reads them:
+// in Assent's own spelling, and without the rules that can match nothing.
+func (p Policy) AsJudged(seat Seat) Seat {
+	seat.Ask, seat.Deny = seat.Ask.AsMeant(), seat.Deny.AsMeant()
+	if p.Semantics == SemanticsAsMeant {
+		seat.Allow = seat.Allow.asMeant(false)
+	} else {
+		seat.Allow = seat.Allow.withoutIdle()
+	}
+	return seat
 }
 
 // voidRules tells of the removal of ask and deny rules that asJudged leaves out.

@@ -18,15 +18,16 @@ func TestOnlyAPersonsSignatureWidensHowRulesAreRead(t *testing.T) {
 	w.Seat("chief").Run("agree").Yes().Says("changed by a second owner", "matched letter for letter until an owner signs anew")
 	check("hand", "make all").Exits(4)
 	check("hand", "git push origin").Refused("denied").Says(`deny.tool "Bash(git push:*)"`)
-	w.Run("agree", "--no-wait").Yes().Says("Already agreed", `"Skill(ship)" can never match`)
+	w.Seat("chief").Run("agree", "--no-wait").Yes().Says("Already agreed", `"Skill(ship)" can never match`)
 
-	w.Write("assent.yaml", pasted+"# Read them as meant.\n")
+	// The file is unchanged, and an owner is offered its new reading.
 	link := w.Run("agree", "--no-wait").Exits(4).Says("can never match").Link()
 	if text := w.Owner.Text(link); !strings.Contains(text, "hand may now run make without asking") || !strings.Contains(text, "write Skill under tool") {
 		t.Errorf("the owner reads:\n%s", text)
 	}
 	w.Signed("agree")
 	check("hand", "make all").Yes()
+	w.Run("agree", "--no-wait").Yes().Says("Already agreed")
 
 	// A seat's change keeps the way of reading that the owner signed.
 	w.Write("assent.yaml", teamWithRights)

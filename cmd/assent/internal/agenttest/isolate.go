@@ -35,10 +35,14 @@ func Isolate(t *testing.T, env ...string) bool {
 	if err != nil {
 		t.Fatal(err)
 	}
+	var screenshots []string
+	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
+		screenshots, env = []string{"--bind", folder, folder}, append(env, "SCREENSHOTS="+folder)
+	}
 	args := slices.Concat([]string{
 		"--unshare-user", "--uid", "1000", "--gid", "1000", "--unshare-net", "--unshare-pid", "--die-with-parent",
 		"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--bind", scratch, scratch,
-	}, privateEtc(t), []string{self, "-test.v", "-test.run=^" + t.Name() + "$" + subtests()})
+	}, screenshots, privateEtc(t), []string{self, "-test.v", "-test.run=^" + t.Name() + "$" + subtests()})
 	cmd := exec.CommandContext(t.Context(), "bwrap", args...)
 	cmd.Env = append(env, isolatedVar+"=1", installVar+"="+os.Getenv(installVar), "PATH="+os.Getenv("PATH"), "HOME="+scratch, "TMPDIR="+scratch)
 	output, err := cmd.CombinedOutput()

@@ -30,7 +30,7 @@ func Briefing(policy grants.Policy, name string, contained bool, memory string) 
 	if memory != "" {
 		tail += "\n" + memory
 	}
-	lists := listsOf(seat, contained)
+	lists := listsOf(policy.AsJudged(seat), contained)
 	for length := maxBriefing; ; length = length * 9 / 10 {
 		text := head
 		for _, l := range lists {

@@ -87,16 +87,7 @@ func geminiTools() table {
 		{"read_file", func(u *use) []Action { return each(grants.KindRead, u.geminiFile()) }},
 		{"write_file", func(u *use) []Action { return each(grants.KindWrite, u.geminiFile()) }},
 		{"replace", func(u *use) []Action { return each(grants.KindWrite, u.geminiEdited()) }},
-		{"read_many_files", func(u *use) []Action {
-			patterns := append(u.input.texts("include"), u.input.texts("paths")...)
-			for i, pattern := range patterns {
-				patterns[i] = strings.ReplaceAll(pattern, `\`, "/")
-				if !strings.Contains(pattern, "*") {
-					patterns[i] = u.literalPath(patterns[i])
-				}
-			}
-			return search("", withStems(patterns))
-		}},
+		{"read_many_files", (*use).geminiManyFiles},
 		{"list_directory", func(u *use) []Action { return search(u.literalPath(u.input.text("dir_path")), nil) }},
 		{"glob", func(u *use) []Action { return u.geminiSearch("pattern") }},
 		{"grep_search search_file_content", func(u *use) []Action { return u.geminiSearch("include_pattern") }},

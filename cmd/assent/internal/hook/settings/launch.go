@@ -19,8 +19,8 @@ func AtLaunch(program hook.Program, dir string, command, env []string) []Problem
 	if len(hooks) > 0 && hooks[0].Scope == Managed {
 		return problems
 	}
-	for _, word := range slices.Concat(words, env) {
-		if dropsHooks(program, word) {
+	for _, word := range slices.Concat(withValues(words), env) {
+		if dropsHooks(program, word, hooks) {
 			return append(problems, Problem{What: fmt.Sprintf("%s makes %s skip your hooks", word, program.Title()),
 				Next: "Leave that out, or run: sudo assent hook install " + string(program) + " --managed"})
 		}
@@ -42,11 +42,33 @@ func AtLaunch(program hook.Program, dir string, command, env []string) []Problem
 	return problems
 }
 
-// dropsHooks reports whether a flag or a variable makes the program skip all but managed hooks.
-func dropsHooks(program hook.Program, word string) bool {
+// withValues spells each flag that dropsHooks judges by its value as --flag=value.
+func withValues(words []string) []string {
+	words = slices.Clone(words)
+	for i := 1; i < len(words); i++ {
+		if words[i-1] == "--setting-sources" || words[i-1] == "--disable" {
+			words[i] = words[i-1] + "=" + words[i]
+			words[i-1] = ""
+		}
+	}
+	return words
+}
+
+// dropsHooks reports whether a flag or a variable makes the program skip these hooks, none of them managed.
+func dropsHooks(program hook.Program, word string, hooks []Installed) bool {
 	switch name, value, _ := strings.Cut(word, "="); name {
-	case "--bare", "--safe-mode":
+	case "--bare", "--safe-mode", "--restricted":
 		return program == hook.Claude
+	case "--setting-sources":
+		return program == hook.Claude && !slices.ContainsFunc(hooks, func(h Installed) bool {
+			source := string(h.Scope)
+			if h.companion {
+				source = "local"
+			}
+			return strings.Contains(value, source)
+		})
+	case "--disable":
+		return program == hook.Codex && value == "hooks"
 	case "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE":
 		return program == hook.Claude && slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(value))
 	case "features.hooks":

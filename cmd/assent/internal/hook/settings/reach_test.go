@@ -96,6 +96,9 @@ func TestALaunchCanLoseTheHook(t *testing.T) {
 	install(t, File{hook.Claude, User, home + "/.claude/settings.json"}, command)
 	for launch, want := range map[string]string{
 		"claude -p go":                        "",
+		"claude --restricted":                 "--restricted makes Claude Code skip",
+		"claude --setting-sources project":    "--setting-sources=project makes Claude Code skip",
+		"claude --setting-sources=user,local": "",
 		"claude --bare":                       "--bare makes Claude Code skip",
 		"env CLAUDE_CONFIG_DIR=/other claude": "/other/settings.json has no hook",
 	} {
