@@ -93,13 +93,14 @@ Exit codes: 0 yes, 1 fault, 2 usage or invalid file, 3 refused, 4 needs a signat
 	root.SetErr(a.Stderr)
 	root.PersistentFlags().BoolVar(&a.JSON, "json", false, "print one JSON object a line")
 	cobra.EnableCommandSorting = false
+	steps := setup.Steps{Pair: devices.Pair, AgreeTeam: agree.AgreeTeam, OfferHooks: hook.OfferHooks}
 	sections := []status.Section{status.Teams, gate.Status, status.Runs, notify.Status, devices.Status}
 	for _, group := range []struct {
 		id, title string
 		commands  []*cobra.Command
 	}{
 		{groupSetup, "Set up:", slices.Concat([]*cobra.Command{
-			setup.InitCommand(a), devices.PairCommand(a), devices.ConnectCommand(a), setup.ServeCommand(a), setup.ServiceCommand(a),
+			setup.InitCommand(a, steps), devices.PairCommand(a), devices.ConnectCommand(a), setup.ServeCommand(a), setup.ServiceCommand(a),
 			devices.Command(a), devices.RulesCommand(a), devices.BackupCommand(a), devices.RestoreCommand(a),
 		}, notify.Commands(a))},
 		{groupGrants, "Ask, check and take back:", []*cobra.Command{

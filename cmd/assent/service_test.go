@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"example.com/assent/cmd/assent/internal/harness"
-	"example.com/assent/cmd/assent/internal/service"
+	"example.com/assent/cmd/assent/internal/setup/service"
 )
 
 func TestSetupScripts(t *testing.T) {

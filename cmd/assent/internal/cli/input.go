@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -49,9 +48,4 @@ func TargetOf(arg string) (api.Target, error) {
 		}
 	}
 	return api.Target{Path: path}, err
-}
-
-func IsOnPath(program string) bool {
-	_, err := exec.LookPath(program)
-	return err == nil
 }

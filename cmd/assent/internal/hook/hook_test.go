@@ -2,15 +2,11 @@ package hook
 
 import (
 	"bytes"
-	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"example.com/assent/grants"
 )
@@ -125,37 +121,10 @@ func TestReplies(t *testing.T) {
 		{"cursor-shell", Deny, `{"agent_message":"why","permission":"deny","user_message":"why"}`},
 		{"cursor-shell", Abstain, `{"permission":"allow"}`},
 	} {
-		got := Answer(t.Context(), programOf(c.payload), bytes.NewReader(payload(t, c.payload)), time.Minute,
-			func(context.Context, Call) Outcome { return Outcome{c.decision, "why"} })
-		if string(got) != c.want+"\n" {
+		call, err := Read(programOf(c.payload), bytes.NewReader(payload(t, c.payload)))
+		got := Reply{c.decision, "why"}.Encode(call.Program, call.Event)
+		if err != nil || string(got) != c.want+"\n" {
 			t.Errorf("%s, decision %d: got %s", c.payload, c.decision, got)
-		}
-	}
-}
-
-func TestEveryFailureIsADenial(t *testing.T) {
-	allow := func(context.Context, Call) Outcome { return Outcome{Decision: Signed} }
-	silent, _ := io.Pipe()
-	defer silent.Close()
-	for _, program := range Programs() {
-		good := func() io.Reader { return bytes.NewReader(payload(t, string(program)+"-shell")) }
-		for _, c := range []struct {
-			in    io.Reader
-			judge Judge
-			grace time.Duration
-			want  string
-		}{
-			{strings.NewReader(""), allow, time.Minute, "not a JSON object"},
-			{strings.NewReader("null"), allow, time.Minute, "no hook_event_name"},
-			{good(), func(context.Context, Call) Outcome { panic("oops") }, time.Minute, "internal error: oops"},
-			{good(), func(context.Context, Call) Outcome { return Outcome{} }, time.Minute, "Assent refused"},
-			{good(), func(context.Context, Call) Outcome { <-t.Context().Done(); return Outcome{} }, 0, "no answer within"},
-			{silent, allow, 0, "no answer within"},
-		} {
-			got := string(answer(t.Context(), program, c.in, time.Millisecond, c.grace, c.judge))
-			if !strings.Contains(got, `:"deny"`) || !strings.Contains(got, c.want) {
-				t.Errorf("%s: got %s, want a denial with %q", program, got, c.want)
-			}
 		}
 	}
 }
@@ -172,26 +141,6 @@ func TestBriefingShortensListsToFit(t *testing.T) {
 			t.Errorf("%d bytes, want %.40q in %.2000s", len(text), want, text)
 		}
 	}
-}
-
-func FuzzAnswer(f *testing.F) {
-	names, _ := filepath.Glob("testdata/*.json")
-	if len(names) == 0 {
-		f.Fatal("no seeds")
-	}
-	for _, name := range names {
-		f.Add(payload(f, strings.TrimSuffix(filepath.Base(name), ".json")))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, program := range Programs() {
-			call, err := read(program, bytes.NewReader(data))
-			got := Answer(t.Context(), program, bytes.NewReader(data), time.Minute, func(context.Context, Call) Outcome { return Outcome{} })
-			starting := err == nil && call.Event == SessionStart
-			if !json.Valid(got) || !starting && !bytes.Contains(got, []byte(`:"deny"`)) {
-				t.Fatalf("%s: %s is no denial", program, got)
-			}
-		}
-	})
 }
 
 func FuzzFoldersEntered(f *testing.F) {

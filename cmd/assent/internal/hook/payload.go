@@ -34,7 +34,9 @@ type Action struct {
 
 // Call is a payload in terms that are the same for every program.
 type Call struct {
-	Event Event
+	// Program made the call. It is Cursor for a Borrowed one.
+	Program Program
+	Event   Event
 	// Dir is the folder that the tool works in.
 	Dir string
 	// Workspace is the folder that the session was opened on, if the program says.
@@ -93,6 +95,16 @@ func (f fields) object(key string) fields {
 	return inner
 }
 
+// Read reads one payload, with what the program says through the hook's environment.
+func Read(program Program, in io.Reader) (Call, error) {
+	call, err := read(program, in)
+	if err != nil {
+		return call, err
+	}
+	err = call.locate(call.Program)
+	return call, err
+}
+
 func read(program Program, in io.Reader) (Call, error) {
 	data, err := io.ReadAll(io.LimitReader(in, maxPayload+1))
 	if err != nil {
@@ -119,6 +131,7 @@ func read(program Program, in io.Reader) (Call, error) {
 		program, call.Borrowed = Cursor, true
 		event = strings.ToLower(event[:1]) + event[1:]
 	}
+	call.Program = program
 	call.input = input{program, payload.text("tool_name"), payload["tool_input"]}
 	call.Invalid = call.describe(program, event, payload)
 	return call, nil

@@ -20,8 +20,8 @@ const (
 	maxFolders      = 32
 )
 
-// settle fills in what the program says through the hook's environment.
-func (c *Call) settle(program Program) error {
+// locate fills in what the program says through the hook's environment.
+func (c *Call) locate(program Program) error {
 	var err error
 	switch program {
 	case Claude:

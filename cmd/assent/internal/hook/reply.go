@@ -6,30 +6,49 @@ import (
 	"strings"
 )
 
+// Decision is what the hook tells the program to do.
+type Decision int
+
+// The zero Decision denies.
+const (
+	Deny Decision = iota
+	// Abstain leaves the call to the program's own settings.
+	Abstain
+	// Signed says that the owner signed this call, so the desk need not be asked.
+	Signed
+)
+
+// Reply is a decision with the text for the agent: the reason of a denial, or
+// what it should know at start-up.
+type Reply struct {
+	Decision Decision
+	Text     string
+}
+
 type object = map[string]any
 
-// reply writes the outcome in the program's form. The forms are exact: Codex
+// Encode writes the reply in the program's form. The forms are exact: Codex
 // takes an unknown field, a denial without a reason, or a bare "allow" for a
 // failed hook, and by default runs the tool.
-func reply(program Program, event Event, outcome Outcome) []byte {
-	if outcome.Decision == Deny {
-		outcome.Text = cmp.Or(strings.TrimSpace(outcome.Text), "Assent refused this call.")
+func (r Reply) Encode(program Program, event Event) []byte {
+	if r.Decision == Deny {
+		r.Text = cmp.Or(strings.TrimSpace(r.Text), "Assent refused this call.")
 	}
 	var body object
 	switch {
 	case event == SessionStart:
-		body = startReply(program, outcome.Text)
+		body = startReply(program, r.Text)
 	case program == Cursor:
-		body = cursorReply(outcome)
-	case outcome.Decision == Abstain:
+		body = cursorReply(r)
+	case r.Decision == Abstain:
 	case event == DeskPrompt:
-		body = promptReply(outcome)
-	case program == Gemini && outcome.Decision == Signed:
+		body = promptReply(r)
+	case program == Gemini && r.Decision == Signed:
 		body = object{"decision": "allow"}
 	case program == Gemini:
-		body = object{"decision": "deny", "reason": outcome.Text}
-	case outcome.Decision == Deny:
-		body = toolReply("deny", outcome.Text)
+		body = object{"decision": "deny", "reason": r.Text}
+	case r.Decision == Deny:
+		body = toolReply("deny", r.Text)
 	case program == Claude:
 		body = toolReply("allow", "The owner signed this call in Assent.")
 	}
@@ -46,18 +65,18 @@ func toolReply(decision, reason string) object {
 	}}
 }
 
-func promptReply(outcome Outcome) object {
+func promptReply(r Reply) object {
 	decision := object{"behavior": "allow"}
-	if outcome.Decision == Deny {
-		decision = object{"behavior": "deny", "message": outcome.Text}
+	if r.Decision == Deny {
+		decision = object{"behavior": "deny", "message": r.Text}
 	}
 	return object{"hookSpecificOutput": object{"hookEventName": "PermissionRequest", "decision": decision}}
 }
 
 // cursorReply never abstains: with failClosed, Cursor takes silence for a failure.
-func cursorReply(outcome Outcome) object {
-	if outcome.Decision == Deny {
-		return object{"permission": "deny", "user_message": outcome.Text, "agent_message": outcome.Text}
+func cursorReply(r Reply) object {
+	if r.Decision == Deny {
+		return object{"permission": "deny", "user_message": r.Text, "agent_message": r.Text}
 	}
 	return object{"permission": "allow"}
 }

@@ -41,7 +41,7 @@ FILE defaults to the nearest assent.yaml.`,
 				}
 			}
 			for i, name := range names {
-				if _, missing := os.Lstat(name); i > 0 && then == nil && missing != nil && cli.IsOnPath(name) {
+				if _, missing := os.Lstat(name); i > 0 && then == nil && missing != nil && files.IsOnPath(name) {
 					return exit.Usagef("A command goes after --, as in: assent verify "+names[0]+" -- "+name, "there is no file %s", name)
 				}
 			}

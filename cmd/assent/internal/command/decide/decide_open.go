@@ -9,8 +9,8 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/cmd/assent/internal/evidence"
 	"example.com/assent/cmd/assent/internal/exit"
-	"example.com/assent/cmd/assent/internal/ground"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/grants/decisions"
 )
@@ -32,15 +32,15 @@ func (f stateFlags) state(call teamCall, of *decisions.Decision) (state string, 
 	case f.digest != "":
 		return "sha256:" + strings.TrimPrefix(strings.ToLower(f.digest), "sha256:"), nil
 	case f.file != "":
-		state, err = ground.File(f.file)
+		state, err = evidence.File(f.file)
 	case f.commit != "":
-		state, err = ground.Commit(call.ctx, call.checkout, f.commit)
+		state, err = evidence.Commit(call.ctx, call.checkout, f.commit)
 	case of == nil:
-		state, err = ground.Current(call.ctx, call.checkout, "")
+		state, err = evidence.Current(call.ctx, call.checkout, "")
 	case of.File == "" && strings.HasPrefix(of.State, "sha256:") && len(of.Rounds) == 1:
 		return of.State, nil
 	default:
-		state, err = ground.Current(call.ctx, call.checkout, of.File)
+		state, err = evidence.Current(call.ctx, call.checkout, of.File)
 	}
 	if err != nil {
 		return "", exit.Usagef("Name the state with --commit, --file or --digest.", "%v", err)
@@ -91,7 +91,7 @@ On the same state it runs a fact again that failed.`,
 		if err != nil {
 			return err
 		}
-		return groundAndReport(a, call, d, flags)
+		return gatherAndReport(a, call, d, flags)
 	})
 }
 
@@ -133,10 +133,10 @@ func (call teamCall) step(d api.Decision, event decisions.Event) (api.Decision, 
 	return call.client.Decision(call.ctx, call.team, d.ID.String())
 }
 
-func groundAndReport(a *cli.App, call teamCall, d api.Decision, flags openFlags) error {
+func gatherAndReport(a *cli.App, call teamCall, d api.Decision, flags openFlags) error {
 	var problem error
 	if d.Trace.NeedsGround() {
-		d, problem = recordGround(a, call, d, flags)
+		d, problem = recordEvidence(a, call, d, flags)
 	}
 	a.Emit(d)
 	a.Print("Decision %s of %s is open on %s.", cli.Paint(cli.Bold, d.ID.Short()), d.Trace.Kind, stateInWords(d.Trace.Opening))
@@ -151,7 +151,7 @@ func groundAndReport(a *cli.App, call teamCall, d api.Decision, flags openFlags)
 	return approve.Denied.Refuse("Mend that, then run: assent decide open --again "+d.ID.Short(), "%s", why)
 }
 
-func recordGround(a *cli.App, call teamCall, d api.Decision, flags openFlags) (api.Decision, error) {
+func recordEvidence(a *cli.App, call teamCall, d api.Decision, flags openFlags) (api.Decision, error) {
 	rule := d.Trace.Rule.Rule
 	if rule.Shows != "" && flags.result == "" {
 		return d, exit.Usagef("", "the rule's own means is to show %q by the steps %q: give --source and --result", rule.Shows, rule.Steps)
@@ -159,7 +159,7 @@ func recordGround(a *cli.App, call teamCall, d api.Decision, flags openFlags) (a
 	if err := call.needProject(); err != nil && (len(rule.Commands()) > 0 || rule.Written != "") {
 		return d, err
 	}
-	found, err := ground.Gather(call.ctx, call.checkout, d.Trace.Opening, rule, a.Stderr)
+	found, err := evidence.Gather(call.ctx, call.checkout, d.Trace.Opening, rule, a.Stderr)
 	if err != nil {
 		return d, err
 	}

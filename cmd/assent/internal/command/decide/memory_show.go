@@ -1,19 +1,15 @@
 package decide
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
-	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/memoryfiles"
-	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/grants/memory"
 )
 
@@ -105,17 +101,13 @@ func printEntries(a *cli.App, call teamCall, entries []memory.View, inFull bool)
 		printField(a, "Overrides", fmt.Sprintf("%.12s", entry.Overrides))
 		printField(a, "Withheld", entry.Withheld)
 		if entry.Edited {
-			printField(a, "Edited", editedAdvice(entry.ID))
+			printField(a, "Edited", memoryfiles.EditedAdvice(entry.ID))
 		}
 		if entry.Old {
 			printField(a, "Old", "offered for removal: assent memory remove --old")
 		}
 	}
 	return nil
-}
-
-func editedAdvice(id string) string {
-	return fmt.Sprintf("%s/%.12s.txt is not what was accepted, so the entry is left out. `assent memory list --write` restores it", memoryfiles.Folder, id)
 }
 
 func printProvenance(a *cli.App, entry memory.View) {
@@ -141,9 +133,12 @@ func memoryBriefCommand(a *cli.App) *cobra.Command {
 		Long:    "Print what a seat may know, within the team's size limit. With no seat, print\nwhat every seat is told.",
 		Example: "  assent memory brief --seat builder", Args: cobra.NoArgs,
 	}, func(call teamCall, known api.Memory, _ []string) error {
-		brief, err := briefOf(a, known, call.checkout)
+		brief, leftOut, err := memoryfiles.Brief(call.checkout, known)
 		if err != nil {
 			return err
+		}
+		for _, why := range leftOut {
+			a.Warn("%s", why)
 		}
 		if a.Emit(brief); !a.JSON {
 			// Byte for byte what a hook hands over. An entry holds no control characters.
@@ -151,51 +146,4 @@ func memoryBriefCommand(a *cli.App) *cobra.Command {
 		}
 		return nil
 	})
-}
-
-// MemoryBrief returns what a seat is told when it starts, or "": the decisions
-// that wait for it, and its memory.
-func MemoryBrief(ctx context.Context, a *cli.App, c *client.Client, p project.Project, seat string) (string, error) {
-	team := api.InTeam{Project: p.Folder, Seat: seat}
-	known, err := c.TeamMemory(ctx, team)
-	if err != nil {
-		return "", err
-	}
-	brief, err := briefOf(a, known, p.Checkout)
-	return awaitedAnswers(ctx, c, team) + brief.Text, err
-}
-
-// awaitedAnswers gives ids only: a question is another agent's text, and no part of a briefing.
-func awaitedAnswers(ctx context.Context, c *client.Client, team api.InTeam) string {
-	const named = 5
-	list, _ := c.Decisions(ctx, team) // a reminder that fails must not cost the seat its memory
-	var ids []string
-	for _, d := range list.Decisions {
-		if (d.AwaitsYou || len(d.LentToYou) > 0) && len(ids) < named {
-			ids = append(ids, d.ID.Short())
-		}
-	}
-	if len(ids) == 0 {
-		return ""
-	}
-	return "Decisions wait for your answer: " + strings.Join(ids, ", ") + ". See `assent decide list` and `assent decide answer --help`.\n"
-}
-
-func briefOf(a *cli.App, known api.Memory, checkout string) (memory.Brief, error) {
-	edited, err := memoryfiles.Edited(checkout, known.Entries)
-	if err != nil {
-		return memory.Brief{}, err
-	}
-	reader := known.Reader
-	if !reader.Seat {
-		reader = memory.Member{Team: reader.Team, Seat: true}
-	}
-	brief := memory.NewBrief(known.Entries, reader, known.Limit, edited)
-	for _, id := range brief.Edited {
-		a.Say("%s %s.", cli.Paint(cli.Yellow, "!"), editedAdvice(id))
-	}
-	if len(brief.OverLimit) > 0 {
-		a.Say("%s The brief is limited to %d bytes, which leaves out %d of the entries.", cli.Paint(cli.Yellow, "!"), known.Limit, len(brief.OverLimit))
-	}
-	return brief, nil
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/assent/cmd/assent/internal/doctor"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/home"
+	"example.com/assent/cmd/assent/internal/setup"
 )
 
 func doctorCommand(a *cli.App) *cobra.Command {
@@ -27,11 +28,11 @@ It changes nothing. The exit code is 1 if a check finds a problem.`,
 			if os.Getenv(caller.SeatTokenVariable) != "" {
 				return exit.Usagef("Ask the owner to run it.", "a seat cannot examine the machine")
 			}
-			machine := doctor.Machine{Programs: programsFound()}
+			machine := doctor.Machine{Programs: setup.ProgramsFound()}
 			if machine.Home, err = home.Dir(); err != nil {
 				return err
 			}
-			if machine.Dir, err = checkoutHere(); err != nil {
+			if machine.Dir, err = setup.CheckoutHere(); err != nil {
 				return err
 			}
 			machine.Client, machine.ClientErr = caller.Client()

@@ -2,6 +2,7 @@
 package hook
 
 import (
+	"cmp"
 	"os"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/hook"
+	"example.com/assent/cmd/assent/internal/hook/answer"
 )
 
 func Commands(a *cli.App) []*cobra.Command {
@@ -17,7 +19,7 @@ func Commands(a *cli.App) []*cobra.Command {
 }
 
 func hookCommand(a *cli.App) *cobra.Command {
-	judge := hookJudge{App: a}
+	installed := answer.Hook{Say: a.Say}
 	var wait cli.Lifetime
 	command := &cobra.Command{
 		Use:   "hook PROGRAM",
@@ -32,20 +34,18 @@ program. Outside agreed projects the hook stands aside.`,
   assent hook claude --seat builder < call.json`,
 		Args: oneProgram, ValidArgs: programNames(),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			if judge.program, err = programNamed(args[0]); err != nil {
+			if installed.Program, err = programNamed(args[0]); err != nil {
 				return err
 			}
-			if wait == 0 {
-				wait = cli.Lifetime(judge.program.DefaultWait())
-			}
-			_, err = a.Stdout.Write(hook.Answer(command.Context(), judge.program, os.Stdin, time.Duration(wait), judge.judge))
+			installed.Wait = cmp.Or(time.Duration(wait), installed.Program.DefaultWait())
+			_, err = a.Stdout.Write(installed.Answer(command.Context(), os.Stdin))
 			return err
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&judge.seat, "seat", "", "the seat, if there is no seat token")
+	flags.StringVar(&installed.Seat, "seat", "", "the seat, if there is no seat token")
 	flags.Var(&wait, "wait", "how long to wait for a signature; keep it under the program's time-out (default 9m; gemini 45s; cursor 20s)")
-	flags.BoolVar(&judge.paired, "paired", false, "in Cursor's preToolUse, leave shell and MCP calls to the hook on their own events")
+	flags.BoolVar(&installed.Paired, "paired", false, "in Cursor's preToolUse, leave shell and MCP calls to the hook on their own events")
 	command.AddCommand(hookInstallCommand(a), hookUninstallCommand(a))
 	return command
 }

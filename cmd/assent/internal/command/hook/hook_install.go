@@ -4,21 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
-	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/hook"
 	"example.com/assent/cmd/assent/internal/hook/settings"
-	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/projects"
-	"example.com/assent/cmd/assent/internal/selfinstall"
+	"example.com/assent/cmd/assent/internal/setup"
 )
 
 // scopeFlags choose among a program's settings files.
@@ -38,22 +32,13 @@ func (f *scopeFlags) file(name string) (settings.File, error) {
 	case f.managed:
 		return settings.ManagedFile(program), nil
 	case f.project:
-		dir, err := checkoutHere()
+		dir, err := setup.CheckoutHere()
 		if err == nil && projects.IsHomeOrRoot(dir) {
 			err = exit.Usagef("Run it in the project's folder, or leave --project out.", "%s is no project, and its settings are the user's", dir)
 		}
 		return settings.ProjectFile(program, dir), err
 	}
 	return settings.UserFile(program)
-}
-
-// checkoutHere returns the folder of the nearest team file, or else the current one.
-func checkoutHere() (string, error) {
-	p, err := project.Nearest(".")
-	if errors.Is(err, project.ErrNone) {
-		return project.Resolve(".")
-	}
-	return p.Checkout, err
 }
 
 func hookInstallCommand(a *cli.App) *cobra.Command {
@@ -101,7 +86,7 @@ func hookUninstallCommand(a *cli.App) *cobra.Command {
 }
 
 func installHook(a *cli.App, file settings.File, seat string) error {
-	command, err := hookCommandFor(file.Scope, seat)
+	command, err := setup.HookCommand(file.Scope, seat)
 	if err != nil {
 		return err
 	}
@@ -113,7 +98,7 @@ func installHook(a *cli.App, file settings.File, seat string) error {
 	if !changed {
 		layout = "The hook for %s is in %s already."
 	}
-	dir, err := checkoutHere()
+	dir, err := setup.CheckoutHere()
 	if err != nil {
 		return err
 	}
@@ -165,7 +150,7 @@ func uninstallHook(a *cli.App, file settings.File) error {
 		layout = "There is no hook for %s in %s."
 	}
 	a.Done(cli.Object{"status": "uninstalled", "program": file.Program, "path": file.Path, "changed": changed}, layout, file.Program.Title(), file.Path)
-	dir, err := checkoutHere()
+	dir, err := setup.CheckoutHere()
 	left, _ := settings.Inspect(file.Program, dir)
 	for _, other := range left {
 		a.Say("It is still in %s. To remove that: assent hook uninstall %s%s", other.Path, other.Program, other.Flag())
@@ -183,54 +168,9 @@ func settingsError(file settings.File, err error) error {
 	return err
 }
 
-func hookCommandFor(scope settings.Scope, seat string) (settings.Command, error) {
-	binary, err := lastingPath()
-	if err != nil {
-		return settings.Command{}, err
-	}
-	command := settings.Command{Binary: binary, Seat: seat}
-	// Managed settings serve every account, and each has its own state folder.
-	if scope != settings.Managed && os.Getenv("ASSENT_HOME")+os.Getenv("XDG_STATE_HOME") != "" {
-		command.Home, err = home.Dir()
-	}
-	return command, err
-}
-
-// lastingPath prefers the name on PATH, since a package manager's link outlasts
-// the versioned file behind it.
-func lastingPath() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if selfinstall.Temporary(self) {
-		return "", exit.Usagef("Install it with `go install ./cmd/assent`, and run that copy.",
-			"this copy was built by `go run` and will be deleted, and a hook that is missing refuses every call")
-	}
-	if found, err := exec.LookPath("assent"); err == nil && filepath.IsAbs(found) {
-		ours, _ := os.Stat(self)
-		if theirs, err := os.Stat(found); err == nil && os.SameFile(ours, theirs) {
-			return found, nil
-		}
-	}
-	return self, nil
-}
-
-// programsFound lists the agent programs that are on PATH or have a folder in the user's home.
-func programsFound() []hook.Program {
-	return slices.DeleteFunc(hook.Programs(), func(program hook.Program) bool {
-		if cli.IsOnPath(string(program)) {
-			return false
-		}
-		dir, _ := settings.UserDir(program)
-		_, err := os.Stat(dir)
-		return err != nil
-	})
-}
-
 // OfferHooks offers the hook for each agent program here that lacks it.
 func OfferHooks(a *cli.App, dir string, confirm func(question string) bool) error {
-	for _, program := range programsFound() {
+	for _, program := range setup.ProgramsFound() {
 		if installed, _ := settings.Inspect(program, dir); len(installed) > 0 {
 			continue
 		}

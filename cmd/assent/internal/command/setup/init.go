@@ -16,21 +16,29 @@ import (
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/cli"
-	"example.com/assent/cmd/assent/internal/command/devices"
-	"example.com/assent/cmd/assent/internal/command/hook"
 	"example.com/assent/cmd/assent/internal/doctor"
 	"example.com/assent/cmd/assent/internal/exit"
-	"example.com/assent/cmd/assent/internal/listen"
-	"example.com/assent/cmd/assent/internal/service"
+	"example.com/assent/cmd/assent/internal/files"
+	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/cmd/assent/internal/setup"
+	"example.com/assent/cmd/assent/internal/setup/listen"
+	"example.com/assent/cmd/assent/internal/setup/service"
 )
 
 type initFlags struct {
 	cli.AskFlags
-	route
-	from string
+	route setup.Route
+	from  string
 }
 
-func InitCommand(a *cli.App) *cobra.Command {
+// Steps are the parts of init that other commands carry out.
+type Steps struct {
+	Pair       func(context.Context, *cli.App, *client.Client, api.Pair, cli.AskFlags) error
+	AgreeTeam  func(context.Context, *cli.App, *client.Client, project.Project, cli.AskFlags) error
+	OfferHooks func(a *cli.App, dir string, confirm func(question string) bool) error
+}
+
+func InitCommand(a *cli.App, steps Steps) *cobra.Command {
 	var flags initFlags
 	command := &cobra.Command{
 		Use:   "init [DIR]",
@@ -45,12 +53,12 @@ Without a terminal it asks nothing and takes the defaults.`,
   assent init --url https://assent.example.org`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return setUp(command.Context(), a, cmp.Or(strings.Join(args, ""), projectHere()), flags)
+			return setUp(command.Context(), a, cmp.Or(strings.Join(args, ""), setup.ProjectHere()), flags, steps)
 		},
 	}
 	flags.AddTo(command)
-	addAddressFlags(command, &flags.addresses)
-	command.Flags().BoolVar(&flags.tailscale, "tailscale", false, "reach the phone through Tailscale Serve")
+	addAddressFlags(command, &flags.route.Addresses)
+	command.Flags().BoolVar(&flags.route.Tailscale, "tailscale", false, "reach the phone through Tailscale Serve")
 	command.Flags().StringVar(&flags.from, "from", "", "convert this TeamCLI team `file` instead of writing a starter")
 	command.MarkFlagsMutuallyExclusive("tailscale", "url")
 	command.MarkFlagsMutuallyExclusive("tailscale", "domain")
@@ -58,7 +66,7 @@ Without a terminal it asks nothing and takes the defaults.`,
 	return command
 }
 
-func setUp(ctx context.Context, a *cli.App, dir string, flags initFlags) error {
+func setUp(ctx context.Context, a *cli.App, dir string, flags initFlags, steps Steps) error {
 	if err := moveSomewhereLasting(a); err != nil {
 		return err
 	}
@@ -66,7 +74,7 @@ func setUp(ctx context.Context, a *cli.App, dir string, flags initFlags) error {
 	if err := makeProjectFolder(a, dir, talk); err != nil {
 		return err
 	}
-	background, err := thisBackground()
+	background, err := setup.Background()
 	if err != nil {
 		return err
 	}
@@ -78,17 +86,17 @@ func setUp(ctx context.Context, a *cli.App, dir string, flags initFlags) error {
 	_ = c.Sync(ctx)
 	local := c.Verifier() == "unix:"+client.SocketPath(background.Home)
 	if local {
-		err = setUpVerifier(ctx, a, c, background, flags, talk)
-	} else if flags.route != (route{}) {
+		err = setUpVerifier(ctx, a, setup.Local{Background: background, Client: c, Progress: a, ToolOutput: a.Stderr}, flags, talk, steps)
+	} else if flags.route != (setup.Route{}) {
 		err = exit.Usagef("Change its address where it runs.", "this machine uses the verifier at %s", c.Verifier())
 	}
 	if err != nil {
 		return err
 	}
-	if err := initTeam(ctx, a, c, dir, flags.from, flags.AskFlags); err != nil {
+	if err := initTeam(ctx, a, c, dir, flags.from, flags.AskFlags, steps); err != nil {
 		return err
 	}
-	if err := hook.OfferHooks(a, dir, talk.Confirm); err != nil {
+	if err := steps.OfferHooks(a, dir, talk.Confirm); err != nil {
 		return err
 	}
 	adviseOnWhatIsMissing(ctx, a, c, background.Program)
@@ -109,7 +117,7 @@ func makeProjectFolder(a *cli.App, dir string, talk cli.Dialogue) error {
 		return exit.Usagef(next, "%s cannot be a project folder: %v", dir, err)
 	}
 	if missing {
-		a.Say("%s Created the folder %s.", cli.Paint(cli.Green, "✓"), dir)
+		a.Tick("Created the folder %s.", dir)
 	}
 	return nil
 }
@@ -124,45 +132,45 @@ func adviseOnWhatIsMissing(ctx context.Context, a *cli.App, c *client.Client, pr
 	if channels, err := c.Channels(ctx); err == nil && len(channels) == 0 {
 		a.Say("To hear of requests, turn on Notifications on the page, or run `assent notify add`.")
 	}
-	if !cli.IsOnPath("assent") {
-		a.Say("%s `assent` is not on your PATH. Add to your shell's profile: export PATH=\"%s:$PATH\"", cli.Paint(cli.Yellow, "!"), filepath.Dir(program))
+	if !files.IsOnPath("assent") {
+		a.Warn("`assent` is not on your PATH. Add to your shell's profile: export PATH=\"%s:$PATH\"", filepath.Dir(program))
 	}
 }
 
 // setUpVerifier leaves this machine's verifier running, with a passkey that works at its origin.
-func setUpVerifier(ctx context.Context, a *cli.App, c *client.Client, background service.Background, flags initFlags, talk cli.Dialogue) error {
-	health, err := startOnRoute(ctx, a, c, background, flags.route)
+func setUpVerifier(ctx context.Context, a *cli.App, local setup.Local, flags initFlags, talk cli.Dialogue, steps Steps) error {
+	health, err := local.StartOn(ctx, flags.route)
 	if err != nil {
 		return err
 	}
 	newOwner := health.Status == "unpaired"
-	if newOwner && !flags.named() && talk.Possible && cli.IsLocalhost(health.Origin) {
-		if health, err = askForRoute(ctx, a, c, background, talk); err != nil {
+	if newOwner && !flags.route.Named() && talk.Possible && cli.IsLocalhost(health.Origin) {
+		if health, err = askForRoute(ctx, a, local, talk); err != nil {
 			return err
 		}
 	}
-	a.Say("%s The verifier is running. Its page is %s", cli.Paint(cli.Green, "✓"), health.Origin)
+	a.Tick("The verifier is running. Its page is %s", health.Origin)
 	if cli.IsLocalhost(health.Origin) {
-		a.Say("%s %s", cli.Paint(cli.Yellow, "!"), cli.Lines(cli.LocalhostAdvice))
+		a.Warn("%s", cli.Lines(cli.LocalhostAdvice))
 	}
 	if !newOwner {
-		status, err := c.Status(ctx, 0)
+		status, err := local.Client.Status(ctx, 0)
 		if err != nil {
 			return err
 		}
 		if slices.Contains(status.KeyOrigins, health.Origin) {
-			a.Say("%s Paired with %s.", cli.Paint(cli.Green, "✓"), strings.Join(status.Owners, ", "))
+			a.Tick("Paired with %s.", strings.Join(status.Owners, ", "))
 			return nil
 		}
 	}
 	// A route given just now has been checked; a remembered one has not.
-	if !flags.named() {
-		if err := checkReach(ctx, background.Home, health); err != nil {
+	if !flags.route.Named() {
+		if err := setup.CheckReach(ctx, local.Home, health); err != nil {
 			return err
 		}
 	}
 	a.Say("")
-	return devices.Pair(ctx, a, c, api.Pair{}, flags.AskFlags)
+	return steps.Pair(ctx, a, local.Client, api.Pair{}, flags.AskFlags)
 }
 
 func offerStartAtBoot(ctx context.Context, a *cli.App, background service.Background, talk cli.Dialogue) error {

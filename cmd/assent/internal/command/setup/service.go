@@ -2,7 +2,6 @@ package setup
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,8 +10,9 @@ import (
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/home"
-	"example.com/assent/cmd/assent/internal/listen"
-	"example.com/assent/cmd/assent/internal/service"
+	"example.com/assent/cmd/assent/internal/setup"
+	"example.com/assent/cmd/assent/internal/setup/listen"
+	"example.com/assent/cmd/assent/internal/setup/service"
 )
 
 func ServiceCommand(a *cli.App) *cobra.Command {
@@ -38,11 +38,11 @@ until it answers. Given other addresses, restart it with those.`,
 }
 
 func serviceStart(ctx context.Context, a *cli.App, flags listen.Flags) error {
-	background, err := thisBackground()
+	background, err := setup.Background()
 	if err != nil {
 		return err
 	}
-	want, err := addressesFor(background.Home, flags)
+	want, err := setup.AddressesFor(background.Home, flags)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func warnOfStrandedKeys(ctx context.Context, a *cli.App, home string) {
 		return
 	}
 	if c.Verifier() != "unix:"+client.SocketPath(home) {
-		a.Say("%s Commands on this machine use the verifier at %s, not this one.", cli.Paint(cli.Yellow, "!"), c.Verifier())
+		a.Warn("Commands on this machine use the verifier at %s, not this one.", c.Verifier())
 		return
 	}
 	status, err := c.Status(ctx, 0)
@@ -73,10 +73,10 @@ func warnOfStrandedKeys(ctx context.Context, a *cli.App, home string) {
 		return
 	}
 	if earlier := status.KeyOrigins[0]; cli.IsLocalhost(earlier) && !slices.Contains(status.KeyOrigins, settings.LocalOrigin()) {
-		a.Say("%s The passkeys were made at %s, which is no longer served, so none can sign.\n  To go back: assent service start --url %s", cli.Paint(cli.Yellow, "!"), earlier, earlier)
+		a.Warn("The passkeys were made at %s, which is no longer served, so none can sign.\n  To go back: assent service start --url %s", earlier, earlier)
 		return
 	}
-	a.Say("%s No passkey works at %s yet. Run `assent pair` to make one.", cli.Paint(cli.Yellow, "!"), status.Origin)
+	a.Warn("No passkey works at %s yet. Run `assent pair` to make one.", status.Origin)
 }
 
 func reportRunning(a *cli.App, home, sentence string) error {
@@ -90,15 +90,6 @@ func reportRunning(a *cli.App, home, sentence string) error {
 	}
 	a.Done(cli.Object{"status": "running", "origin": settings.Origin(), "pid": pid}, "%s Its page is %s", sentence, settings.Origin())
 	return nil
-}
-
-func thisBackground() (service.Background, error) {
-	dir, err := home.Dir()
-	if err != nil {
-		return service.Background{}, err
-	}
-	program, err := os.Executable()
-	return service.Background{Home: dir, Program: program}, err
 }
 
 func serviceRestartCommand(a *cli.App) *cobra.Command {

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/assent/cmd/assent/internal/cli"
-	"example.com/assent/cmd/assent/internal/exit"
-	"example.com/assent/cmd/assent/internal/listen"
-	"example.com/assent/cmd/assent/internal/selfinstall"
-	"example.com/assent/cmd/assent/internal/service"
+	"example.com/assent/cmd/assent/internal/setup"
+	"example.com/assent/cmd/assent/internal/setup/listen"
+	"example.com/assent/cmd/assent/internal/setup/selfinstall"
+	"example.com/assent/cmd/assent/internal/setup/service"
 )
 
 func serviceInstallCommand(a *cli.App) *cobra.Command {
@@ -50,11 +50,11 @@ func installUserService(ctx context.Context, a *cli.App, flags listen.Flags, pri
 			return err
 		}
 	}
-	background, err := thisBackground()
+	background, err := setup.Background()
 	if err != nil {
 		return err
 	}
-	want, err := addressesFor(background.Home, flags)
+	want, err := setup.AddressesFor(background.Home, flags)
 	if err != nil {
 		return err
 	}
@@ -74,14 +74,14 @@ func installUserService(ctx context.Context, a *cli.App, flags listen.Flags, pri
 		return reportRunning(a, background.Home, "The verifier now starts when you log in.")
 	}
 	if err := service.Linger(ctx); err != nil {
-		a.Say("%s To have it start at boot and outlast a logout: sudo loginctl enable-linger \"$USER\"", cli.Paint(cli.Yellow, "!"))
+		a.Warn("To have it start at boot and outlast a logout: sudo loginctl enable-linger \"$USER\"")
 		return reportRunning(a, background.Home, "The verifier now starts when you log in.")
 	}
 	return reportRunning(a, background.Home, "The verifier now starts at boot.")
 }
 
 func installSystemService(ctx context.Context, a *cli.App, flags listen.Flags, printOnly bool) error {
-	settings, err := withAddressFlags(listen.Settings{}, flags)
+	settings, err := setup.WithAddressFlags(listen.Settings{}, flags)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func installSystemService(ctx context.Context, a *cli.App, flags listen.Flags, p
 		printUnit(a, unit)
 		return nil
 	}
-	if err := checkSystemRights("Run it with sudo, or see what it would write with --print."); err != nil {
+	if err := setup.CheckSystemRights("Run it with sudo, or see what it would write with --print."); err != nil {
 		return err
 	}
 	if err := service.InstallSystem(ctx, unit); err != nil {
@@ -106,16 +106,6 @@ func installSystemService(ctx context.Context, a *cli.App, flags listen.Flags, p
 	}
 	a.Say("Pair the owner:\n  sudo -u %s env ASSENT_HOME=%s %s pair", service.SystemAccount, service.SystemHome, service.SystemProgram)
 	a.Say("Then, in each account where agents run:\n  assent connect %s", settings.Origin())
-	return nil
-}
-
-func checkSystemRights(nextWithoutRoot string) error {
-	switch {
-	case runtime.GOOS != "linux":
-		return exit.Usagef("Use `assent service` in another account, and `assent connect` in this one.", "--system needs systemd")
-	case os.Geteuid() != 0:
-		return exit.Usagef(nextWithoutRoot, "--system needs root")
-	}
 	return nil
 }
 
@@ -141,9 +131,9 @@ func moveSomewhereLasting(a *cli.App) error {
 	if err != nil {
 		return fmt.Errorf("cannot install the program: %w", err)
 	}
-	a.Say("%s Installed %s", cli.Paint(cli.Green, "✓"), lasting)
+	a.Tick("Installed %s", lasting)
 	if !onPath {
-		a.Say("%s That folder is not on your PATH. Add to your shell's profile: export PATH=\"%s:$PATH\"", cli.Paint(cli.Yellow, "!"), filepath.Dir(lasting))
+		a.Warn("That folder is not on your PATH. Add to your shell's profile: export PATH=\"%s:$PATH\"", filepath.Dir(lasting))
 	}
 	return syscall.Exec(lasting, append([]string{lasting}, os.Args[1:]...), os.Environ())
 }

@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/assent/cmd/assent/internal/cli"
-	"example.com/assent/cmd/assent/internal/service"
+	"example.com/assent/cmd/assent/internal/setup"
+	"example.com/assent/cmd/assent/internal/setup/service"
 )
 
 func serviceUninstallCommand(a *cli.App) *cobra.Command {
@@ -20,12 +21,12 @@ func serviceUninstallCommand(a *cli.App) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if system {
-				if err := checkSystemRights("Run it with sudo."); err != nil {
+				if err := setup.CheckSystemRights("Run it with sudo."); err != nil {
 					return err
 				}
 				return uninstallService(command.Context(), a, service.SystemUnit(nil), service.SystemHome)
 			}
-			background, err := thisBackground()
+			background, err := setup.Background()
 			if err != nil {
 				return err
 			}

@@ -1,4 +1,4 @@
-package hook
+package answer
 
 import (
 	"html"
@@ -6,9 +6,9 @@ import (
 	"runtime"
 )
 
-// NotifyDesktop shows a notification if this machine has a way to, and does not
+// notifyDesktop shows a notification if this machine has a way to, and does not
 // wait for it. The texts travel as arguments, never as a script or markup.
-func NotifyDesktop(title, body string) {
+func notifyDesktop(title, body string) {
 	cmd := exec.Command("notify-send", "--app-name=Assent", "--", title, html.EscapeString(body))
 	if runtime.GOOS == "darwin" {
 		cmd = exec.Command("osascript", "-e", "on run argv",

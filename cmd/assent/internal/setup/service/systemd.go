@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/assent/cmd/assent/internal/selfinstall"
+	"example.com/assent/cmd/assent/internal/setup/selfinstall"
 )
 
 // The system unit's account, state folder and program. The program is a copy

@@ -1,5 +1,5 @@
-// Package ground names the state that a decision is on, and runs its facts there.
-package ground
+// Package evidence names the state that a decision is on, and runs its facts there.
+package evidence
 
 import (
 	"context"

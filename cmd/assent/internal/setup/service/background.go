@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"example.com/assent/approve/client"
-	"example.com/assent/cmd/assent/internal/listen"
+	"example.com/assent/cmd/assent/internal/setup/listen"
 )
 
 // A Background is the verifier of one state folder, run apart from any terminal.

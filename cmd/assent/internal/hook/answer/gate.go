@@ -1,0 +1,109 @@
+package answer
+
+import (
+	"context"
+	"errors"
+
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/caller"
+	"example.com/assent/cmd/assent/internal/gate"
+	"example.com/assent/cmd/assent/internal/home"
+	"example.com/assent/cmd/assent/internal/hook"
+	"example.com/assent/cmd/assent/internal/hook/settings"
+	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/grants"
+	"example.com/assent/ui"
+)
+
+// A check is one call on its way through the gate.
+type check struct {
+	Hook
+	state   string // empty for a seat with a token
+	project project.Project
+	client  *client.Client
+}
+
+func (h Hook) replyTo(ctx context.Context, call hook.Call) hook.Reply {
+	if call.Borrowed {
+		if state, err := home.Dir(); err == nil && settings.GatesCursor(call.Workspace, state) {
+			return abstain
+		}
+	}
+	c := check{Hook: h}
+	err := c.findProject(ctx, call)
+	switch {
+	case errors.Is(err, project.ErrNone):
+		return abstain
+	case err != nil:
+		return denial(err)
+	case call.Invalid != nil:
+		return failure(call.Invalid)
+	case call.Unclear != "":
+		return hook.Reply{Decision: hook.Deny, Text: "Assent refused this call because it cannot tell which file is meant: " + ui.Line(call.Unclear)}
+	case c.Paired && call.Repeated, len(call.Actions) == 0 && call.Event != hook.SessionStart:
+		return abstain
+	}
+	if c.client, err = caller.Client(); err != nil {
+		return denial(err)
+	}
+	step := c.beforeTool
+	switch call.Event {
+	case hook.SessionStart:
+		step = c.sessionStart
+	case hook.DeskPrompt:
+		step = c.deskPrompt
+	}
+	reply, err := step(ctx, call)
+	switch {
+	case err == nil:
+		return reply
+	case c.wasReleased(ctx, err):
+		// The call may still lie in a project further out.
+		return h.replyTo(ctx, call)
+	}
+	return denial(err)
+}
+
+func (c *check) pass(ctx context.Context, call hook.Call, actions []grants.Action, await gate.Await) (api.Verdict, error) {
+	in := api.Check{Seat: c.Seat, Program: string(call.Program), Run: call.Session, Explain: await == nil}
+	verdict, err := gate.Pass(ctx, c.client, c.project, in, actions, call.Carried, await)
+	if err != nil {
+		return verdict, err
+	}
+	return verdict, verdict.Err()
+}
+
+func (c *check) beforeTool(ctx context.Context, call hook.Call) (hook.Reply, error) {
+	var link string
+	verdict, err := c.pass(ctx, call, call.GateActions(), func(asked api.Verdict) error {
+		link = asked.Request.URL
+		c.Say("Waiting for the owner's signature: %s", link)
+		notifyDesktop(call.Program.Title()+" waits for your signature", ui.Line(asked.Request.Title)+"\n"+ui.Line(link))
+		_, err := c.client.Wait(ctx, *asked.Request, nil)
+		return err
+	})
+	switch {
+	case err != nil && ctx.Err() != nil && link != "":
+		return hook.Reply{Decision: hook.Deny, Text: "This call needs the owner's signature, which has not come yet. The request stays open at " + link +
+			" . Go on with other work, and try exactly the same call again later: it runs once the owner has signed."}, nil
+	case err != nil:
+		return hook.Reply{}, err
+	case verdict.Signed:
+		return hook.Reply{Decision: hook.Signed}, nil
+	}
+	return abstain, nil
+}
+
+// deskPrompt answers the program's own question only where the owner already has.
+// It neither asks nor spends: beforeTool has just done that.
+func (c *check) deskPrompt(ctx context.Context, call hook.Call) (hook.Reply, error) {
+	verdict, err := c.pass(ctx, call, call.GateActions(), nil)
+	switch {
+	case err != nil:
+		return hook.Reply{}, err
+	case verdict.JustSpent, verdict.Status == api.Allowed && verdict.Signed:
+		return hook.Reply{Decision: hook.Signed}, nil
+	}
+	return abstain, nil
+}
