@@ -19,7 +19,7 @@ func (a *Authority) checkChange(s step) error {
 	switch s.statement.Kind {
 	case KindGenesis:
 		if c.Person.Role != Owner || c.Machine.Person != c.Person.ID {
-			return senseless("the first person must be an owner, and own the first machine")
+			return invalidStep("the first person must be an owner, and own the first machine")
 		}
 		return cmp.Or(a.checkNewPerson(*c.Person, *c.Key), checkNames(c.Machine.ID, c.Machine.Name, c.Machine.Token), checkEd25519(c.VerifierKey))
 	case KindPersonAdd:
@@ -30,7 +30,7 @@ func (a *Authority) checkChange(s step) error {
 		return exists(a.keys, c.Target, "passkey")
 	case KindKeyStolen:
 		if _, ever := a.everAdded(c.Target); !ever {
-			return senseless("there is no such passkey")
+			return invalidStep("there is no such passkey")
 		}
 		return checkPast(c.Since, s.entry.Time)
 	case KindPersonRemove:
@@ -43,7 +43,7 @@ func (a *Authority) checkChange(s step) error {
 		return a.checkRule(*c.Rule)
 	case KindRuleRemove:
 		if !a.hasRule(c.Target) {
-			return senseless("there is no such signing rule")
+			return invalidStep("there is no such signing rule")
 		}
 	case KindPaperSet:
 		return cmp.Or(exists(a.people, c.Target, "person"), checkEd25519(c.PaperKey))
@@ -53,14 +53,14 @@ func (a *Authority) checkChange(s step) error {
 		return exists(a.recoveries, c.Target, "pending recovery")
 	case KindRecoveryFinish:
 		if due := a.recoveries[c.Target].Due; s.entry.Time.Before(due) {
-			return senseless("the recovery is not due before %s", due.Format(time.RFC3339))
+			return invalidStep("the recovery is not due before %s", due.Format(time.RFC3339))
 		}
 		return exists(a.recoveries, c.Target, "pending recovery")
 	case KindVerifierReplace:
 		return checkEd25519(c.VerifierKey)
 	case KindEpoch:
 		if c.Epoch <= a.epoch {
-			return senseless("epoch %d does not follow epoch %d", c.Epoch, a.epoch)
+			return invalidStep("epoch %d does not follow epoch %d", c.Epoch, a.epoch)
 		}
 	}
 	return nil
@@ -68,20 +68,20 @@ func (a *Authority) checkChange(s step) error {
 
 func (a *Authority) checkNewPerson(p Person, key Key) error {
 	if p.Role != Owner && p.Role != Approver {
-		return senseless("a person is an owner or an approver, not %q", p.Role)
+		return invalidStep("a person is an owner or an approver, not %q", p.Role)
 	}
 	if key.Person != p.ID {
-		return senseless("the passkey belongs to someone else")
+		return invalidStep("the passkey belongs to someone else")
 	}
 	for _, other := range a.people {
 		if strings.EqualFold(other.Name, p.Name) {
-			return senseless("there is already someone called %q", other.Name)
+			return invalidStep("there is already someone called %q", other.Name)
 		}
 	}
 	// Rules keep the ids of people who left, so an id is never given out again.
 	for _, s := range a.steps() {
 		if s.change.Person != nil && s.change.Person.ID == p.ID {
-			return senseless("that person's id has been used before")
+			return invalidStep("that person's id has been used before")
 		}
 	}
 	return cmp.Or(checkNames(p.ID, p.Name), a.checkNewKey(key))
@@ -89,13 +89,13 @@ func (a *Authority) checkNewPerson(p Person, key Key) error {
 
 func (a *Authority) checkNewKey(key Key) error {
 	if _, used := a.everAdded(key.ID.String()); used {
-		return senseless("this passkey has been added before")
+		return invalidStep("this passkey has been added before")
 	}
 	if origin, err := url.Parse(key.Origin); err != nil || key.RPID == "" || origin.Hostname() != key.RPID {
-		return senseless("the passkey's origin %q and RP ID %q do not belong together", key.Origin, key.RPID)
+		return invalidStep("the passkey's origin %q and RP ID %q do not belong together", key.Origin, key.RPID)
 	}
 	if len(key.ID) == 0 {
-		return senseless("the passkey has no id")
+		return invalidStep("the passkey has no id")
 	}
 	return checkNames(key.Name)
 }
@@ -116,12 +116,12 @@ func (a *Authority) checkMachine(m Machine) error {
 	if _, admitted := a.machines[m.ID]; !admitted {
 		for _, s := range a.steps() {
 			if s.change.Machine != nil && s.change.Machine.ID == m.ID {
-				return senseless("that machine was revoked; it must connect as a new one")
+				return invalidStep("that machine was revoked; it must connect as a new one")
 			}
 		}
 	}
 	if a.people[m.Person].Role != Owner {
-		return senseless("a machine belongs to an owner")
+		return invalidStep("a machine belongs to an owner")
 	}
 	return checkNames(m.ID, m.Name, m.Token)
 }
@@ -133,7 +133,7 @@ func (a *Authority) checkRule(r SigningRule) error {
 			return err
 		}
 		if slices.Contains(r.People[:i], id) {
-			return senseless("the rule names %s twice", a.people[id].Name)
+			return invalidStep("the rule names %s twice", a.people[id].Name)
 		}
 		if a.hasKey(id) {
 			able++
@@ -151,7 +151,7 @@ func (a *Authority) checkRule(r SigningRule) error {
 		audience, _ := strings.CutPrefix(scope, ScopeAudience)
 		team, _ := strings.CutPrefix(scope, ScopeTeam)
 		if scope != ScopeKeys && (audience == "" || team == "" || audience == team) {
-			return senseless("a rule covers keys, audience:NAME or team:NAME, not %q", scope)
+			return invalidStep("a rule covers keys, audience:NAME or team:NAME, not %q", scope)
 		}
 	}
 	return checkNames(r.Name)
@@ -160,7 +160,7 @@ func (a *Authority) checkRule(r SigningRule) error {
 func (a *Authority) checkRecovery(c Change, t time.Time) error {
 	for _, id := range c.Lost {
 		if key, _ := a.everAdded(id); key.Person != c.Key.Person {
-			return senseless("a paper key can only replace its own person's passkeys")
+			return invalidStep("a paper key can only replace its own person's passkeys")
 		}
 	}
 	return cmp.Or(exists(a.people, c.Key.Person, "person"), a.checkNewKey(*c.Key), checkPast(c.Since, t))
@@ -168,14 +168,14 @@ func (a *Authority) checkRecovery(c Change, t time.Time) error {
 
 func checkPast(since, now time.Time) error {
 	if since.After(now) {
-		return senseless("the point of the theft lies in the future")
+		return invalidStep("the point of the theft lies in the future")
 	}
 	return nil
 }
 
 func checkEd25519(key Bytes) error {
 	if len(key) != ed25519.PublicKeySize {
-		return senseless("an Ed25519 key has %d bytes, not %d", ed25519.PublicKeySize, len(key))
+		return invalidStep("an Ed25519 key has %d bytes, not %d", ed25519.PublicKeySize, len(key))
 	}
 	return nil
 }
@@ -183,7 +183,7 @@ func checkEd25519(key Bytes) error {
 func checkNames(names ...string) error {
 	for _, name := range names {
 		if name == "" || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, unicode.IsControl) {
-			return senseless("a name has 1 to %d characters, on one line", maxNameLength)
+			return invalidStep("a name has 1 to %d characters, on one line", maxNameLength)
 		}
 	}
 	return nil
@@ -191,11 +191,11 @@ func checkNames(names ...string) error {
 
 func exists[V any](m map[string]V, id, what string) error {
 	if _, ok := m[id]; !ok {
-		return senseless("there is no such %s", what)
+		return invalidStep("there is no such %s", what)
 	}
 	return nil
 }
 
-func senseless(format string, args ...any) error {
+func invalidStep(format string, args ...any) error {
 	return Denied.Refuse("`assent devices` lists the people, passkeys and machines there are.", format, args...)
 }

@@ -55,9 +55,9 @@ func (r *fileReader) decisionRule(entry yamlNode) (d decisions.Rule) {
 		into("who", &d.Who, r.Name),
 		into("number", &d.Number, r.count),
 		into("means", &d.Means, r.Name),
-		into("decider", &d.Decider, r.voice),
-		into("voices", &d.Voices, listOf(r, r.voice)),
-		into("stand_ins", &d.StandIns, listOf(r, r.voice)),
+		into("decider", &d.Decider, r.voter),
+		into("voices", &d.Voices, listOf(r, r.voter)),
+		into("stand_ins", &d.StandIns, listOf(r, r.voter)),
 		{Key: "floor", Read: func(n yamlNode) {
 			r.Fields(n, "floor: {voices: 2, labs: 2}", []yamlField{into("voices", &d.Floor.Voices, r.count), into("labs", &d.Floor.Labs, r.count)})
 		}},
@@ -74,8 +74,8 @@ func (r *fileReader) decisionRule(entry yamlNode) (d decisions.Rule) {
 
 func (r *fileReader) count(n yamlNode) int { return int(r.Count(n)) }
 
-// voice reads a seat's name, "owner" or "person:NAME".
-func (r *fileReader) voice(n yamlNode) string {
+// voter reads a seat's name, "owner" or "person:NAME".
+func (r *fileReader) voter(n yamlNode) string {
 	if kind, name, ok := strings.Cut(r.Line(n), ":"); ok && strings.EqualFold(kind, "person") {
 		return "person:" + strings.TrimSpace(name)
 	}

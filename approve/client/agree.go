@@ -30,7 +30,7 @@ func (c *Client) Verify(ctx context.Context, files []api.File) ([]approve.Record
 		return nil, err
 	}
 	if len(files) == 0 || len(answer.Receipts) != len(files) {
-		return nil, disbelieve("it gave no receipt for every file")
+		return nil, unverifiedAnswer("it gave no receipt for every file")
 	}
 	agreements := make([]approve.Recorded, len(files))
 	for i, file := range files {
@@ -46,7 +46,7 @@ func (c *Client) Verify(ctx context.Context, files []api.File) ([]approve.Record
 			return nil, err
 		}
 		if !slices.ContainsFunc(agreed, func(f approve.File) bool { return f.Path == file.Path && f.SHA256 == file.SHA256 }) {
-			return nil, disbelieve("its receipt is not for these bytes at " + file.Path)
+			return nil, unverifiedAnswer("its receipt is not for these bytes at " + file.Path)
 		}
 	}
 	return agreements, nil
@@ -60,7 +60,7 @@ func (c *Client) checkSigned(ctx context.Context, receipt approve.Receipt, kind 
 	}
 	recorded, err := authority.VerifySigned(receipt)
 	if err != nil {
-		return approve.Recorded{}, disbelieve(err.Error())
+		return approve.Recorded{}, unverifiedAnswer(err.Error())
 	}
 	return recorded, c.checkAbout(recorded.Statement, kind)
 }
@@ -72,12 +72,12 @@ func (c *Client) checkAbout(statement approve.Statement, kind string) error {
 		return err
 	}
 	if statement.Kind != kind || slices.ContainsFunc(statement.Subjects, func(s approve.Subject) bool { return s.Machine != machine }) {
-		return disbelieve("its receipt is for another kind of grant, or another machine")
+		return unverifiedAnswer("its receipt is for another kind of grant, or another machine")
 	}
 	return nil
 }
 
-func disbelieve(why string) error {
+func unverifiedAnswer(why string) error {
 	return approve.Unverifiable.Refuse("Do not rely on this verifier. `assent audit verify` checks its records.", "the verifier said yes without a valid proof: %s", why)
 }
 

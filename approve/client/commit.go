@@ -59,17 +59,17 @@ func Redeem(ctx context.Context, verifier string, trust approve.Trust, receipt a
 		return err
 	}
 	if _, err := authority.OpenHead(answer.Head); err != nil {
-		return disbelieve(err.Error())
+		return unverifiedAnswer(err.Error())
 	}
 	answered, err := authority.VerifyRecorded(answer)
 	switch {
 	case err != nil:
-		return disbelieve(err.Error())
+		return unverifiedAnswer(err.Error())
 	case signed.Statement.Kind != approve.KindCommit && answered.ID == signed.ID:
 		return nil
 	case answered.Statement.Kind == fold.KindSpend && answered.Signers.Told &&
 		answered.Statement.Subjects[0].Base == signed.ID && bytes.Equal(answered.Statement.Nonce, in.Nonce):
 		return nil
 	}
-	return disbelieve("it did not record that this receipt was spent just now")
+	return unverifiedAnswer("it did not record that this receipt was spent just now")
 }

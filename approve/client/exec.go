@@ -38,7 +38,7 @@ func (c *Client) Spend(ctx context.Context, nonce approve.Bytes, command api.Com
 		return approve.Recorded{}, err
 	}
 	if !bytes.Equal(content.Nonce, nonce) || content.Command.IsZero() || spent.Command.Digest() != content.Command || !bytes.Equal(spent.Command.Data, wanted) {
-		return approve.Recorded{}, disbelieve("its receipt is for another command, or an earlier one")
+		return approve.Recorded{}, unverifiedAnswer("its receipt is for another command, or an earlier one")
 	}
 	return recorded, nil
 }

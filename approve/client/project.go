@@ -22,7 +22,7 @@ func (c *Client) Project(ctx context.Context, folder string) (api.ProjectStandin
 		return api.ProjectStanding{}, err
 	}
 	if subjects := recorded.Statement.Subjects; len(subjects) != 1 || subjects[0].Name != folder {
-		return api.ProjectStanding{}, disbelieve("its release is for another project")
+		return api.ProjectStanding{}, unverifiedAnswer("its release is for another project")
 	}
 	return project, nil
 }

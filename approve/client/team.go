@@ -31,10 +31,10 @@ func (c *Client) Team(ctx context.Context, project string) (approve.AgreedTeam, 
 	}
 	team, err := authority.VerifyTeam(proof.Chain)
 	if err != nil {
-		return approve.AgreedTeam{}, disbelieve(err.Error())
+		return approve.AgreedTeam{}, unverifiedAnswer(err.Error())
 	}
 	if team.Statement.Subjects[0].Name != project {
-		return approve.AgreedTeam{}, disbelieve("its receipt is for another project")
+		return approve.AgreedTeam{}, unverifiedAnswer("its receipt is for another project")
 	}
 	if err := c.checkAbout(team.Statement, approve.KindTeam); err != nil {
 		return approve.AgreedTeam{}, err

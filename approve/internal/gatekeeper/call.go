@@ -74,8 +74,8 @@ func (c *check) prepareView() {
 	}
 }
 
-// grounds are the facts that a one-time yes rests on.
-func (c *check) grounds() []any {
+// boundFacts are the facts that a one-time yes rests on.
+func (c *check) boundFacts() []any {
 	grounds := []any{c.Pushes, c.byRules.Remember}
 	for _, script := range c.Scripts {
 		grounds = append(grounds, fmt.Sprintf("%#v", script))

@@ -89,7 +89,7 @@ func (k *Gatekeeper) askOrSpend(v *ledger.View, c *check) (api.Verdict, error) {
 		return api.Verdict{}, errMustWrite
 	}
 	// A yes lapses if a push would now send other commits, a path leads elsewhere, or a script or a file to be written has changed.
-	once := v.Subject(fold.KindPermit, c.asker.Machine, k.attemptName(c, c.grounds()...))
+	once := v.Subject(fold.KindPermit, c.asker.Machine, k.attemptName(c, c.boundFacts()...))
 	if g, err := v.InForce(once, v.Now()); err == nil {
 		c.permits = append(c.permits, g)
 		allowed := api.Verdict{Status: api.Allowed, Rule: "a permit for one use"}

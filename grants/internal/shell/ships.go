@@ -7,8 +7,8 @@ import (
 	"unicode"
 )
 
-// weightyWords, with "deploy" and "publish", are what programs call sending work out or tearing it down.
-const weightyWords = "push release upload ship submit dcommit promote destroy"
+// shippingWords, with "deploy" and "publish", are what programs call sending work out or tearing it down.
+const shippingWords = "push release upload ship submit dcommit promote destroy"
 
 // Ships reports whether the command seems to push, publish or deploy. A yes to one
 // such command is no yes to the next, and a yes to other work is none to this.
@@ -35,23 +35,23 @@ func ships(words []Word) bool {
 		return len(verbs) > 1 && among(verbs[1].Text, "create merge upload delete edit sync run rerun")
 	case !among(program, "make just") && takesNoCommand(words):
 		return false
-	case isInterpreter(program) && len(args) > 0 && weighty(path.Base(args[0].Text)):
+	case isInterpreter(program) && len(args) > 0 && namesShipping(path.Base(args[0].Text)):
 		return true
 	}
-	return weighty(program) || slices.ContainsFunc(args, func(arg Word) bool {
+	return namesShipping(program) || slices.ContainsFunc(args, func(arg Word) bool {
 		if strings.ContainsAny(arg.Text, "/ ") || arg.Text == "--release" {
 			return false
 		}
-		return weighty(arg.Text) || program != "git" && among(arg.Text, "apply restart undo type=registry")
+		return namesShipping(arg.Text) || program != "git" && among(arg.Text, "apply restart undo type=registry")
 	})
 }
 
-func weighty(name string) bool {
+func namesShipping(name string) bool {
 	if len(name) > maxPath || strings.HasPrefix(name, "test_") {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if among(word, weightyWords) || strings.Contains(word, "deploy") || strings.Contains(word, "publish") {
+		if among(word, shippingWords) || strings.Contains(word, "deploy") || strings.Contains(word, "publish") {
 			return true
 		}
 	}

@@ -62,8 +62,8 @@ func (h hold) take(root *os.Root, name string) error {
 	return nil
 }
 
-// settle empties the holds of all attempts into their snapshots. It can be repeated from any point.
-func (s *Store) settle(ctx context.Context, j journal) (Outcome, error) {
+// saveHeldFiles empties the holds of all attempts into their snapshots. It can be repeated from any point.
+func (s *Store) saveHeldFiles(ctx context.Context, j journal) (Outcome, error) {
 	outcome := Outcome{Target: j.Target, Before: j.Attempts[0].Before}
 	if err := s.checkFolder(Snapshot{Identity: j.Identity}); err != nil {
 		return outcome, err

@@ -90,7 +90,7 @@ func (s *Store) Recover(ctx context.Context) (Outcome, error) {
 	if err != nil || len(j.Attempts) == 0 || j.Identity != Identify(s.folder) {
 		return Outcome{}, err
 	}
-	return s.settle(ctx, j)
+	return s.saveHeldFiles(ctx, j)
 }
 
 // Finish ends an undo. Until then, repeating the command finishes this undo instead of undoing it.

@@ -183,7 +183,7 @@ func (s *Store) writeTree(ctx context.Context, names []string) (string, error) {
 		return "", err
 	}
 	changed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return has(known, name) && !has(touched, name) })
-	for spare := bookkeeping(names, changed); len(changed) > 0; {
+	for spare := overhead(names, changed); len(changed) > 0; {
 		count, err := s.fitting(changed, spare)
 		if err != nil {
 			return "", err

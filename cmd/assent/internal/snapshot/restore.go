@@ -44,7 +44,7 @@ func (s *Store) Apply(ctx context.Context, plan Plan, id string) (Outcome, error
 	if err == nil {
 		newer, err = s.change(ctx, root, plan.Changes, holds)
 	}
-	outcome, settling := s.settle(context.WithoutCancel(ctx), j)
+	outcome, settling := s.saveHeldFiles(context.WithoutCancel(ctx), j)
 	outcome.Newer = newer
 	return outcome, errors.Join(noRoom(err), settling)
 }

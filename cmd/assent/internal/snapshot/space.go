@@ -56,8 +56,8 @@ func (s *Store) fitting(names []string, spare int64) (int, error) {
 	return len(names), nil
 }
 
-// bookkeeping estimates from above what a snapshot needs besides its files: the index twice, trees and its record.
-func bookkeeping(names, changed []string) int64 {
+// overhead estimates from above what a snapshot needs besides its files: the index twice, trees and its record.
+func overhead(names, changed []string) int64 {
 	size := 16 * block
 	for _, name := range names {
 		size += 3 * (len(name) + 80)
