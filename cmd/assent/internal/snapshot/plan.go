@@ -101,7 +101,7 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 		}
 	}
 	plan.Changes = append(plan.Changes, s.respelt(plan.Changes, then, now)...)
-	plan.Left = append(unsaved(plan.Now, target, now), worktrees...)
+	plan.Left = slices.Concat(unsaved(plan.Now, target, now), s.overwritten(target, then), worktrees)
 	slices.SortFunc(plan.Changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	gone, missing := s.gone(target, then)
 	plan.Gone, plan.OnlyCopies = gone, s.onlyCopies(plan.Changes, target, then, now, missing)

@@ -109,9 +109,9 @@ func TestLargeFilesAreLeftAlone(t *testing.T) {
 	store, folder := open(t, grow+"large; echo 1 >grows")
 	first, err := store.Take(t.Context(), "run", "")
 	seattest.Must(t, err)
-	seattest.Shell(t, folder, "echo small >large; "+grow+"grows")
+	seattest.Shell(t, folder, "sleep 0.05; echo small >large; "+grow+"grows")
 	plan := restore(t, store, first, "undo")
-	if len(plan.Changes) != 0 || strings.Join(first.Skipped, " ") != "large" || strings.Join(plan.Left, " ") != "grows" {
+	if len(plan.Changes) != 0 || strings.Join(first.Skipped, " ") != "large" || strings.Join(plan.Left, " ") != "grows large" {
 		t.Errorf("skipped %q, left %q, changes %v", first.Skipped, plan.Left, plan.Changes)
 	}
 }
@@ -148,6 +148,16 @@ func TestNewFilesThatStayAreNamed(t *testing.T) {
 	seattest.Shell(t, folder, `mkdir -p .git/info tools; printf 'conftest.py\nnotes\n' >.git/info/exclude; touch conftest.py; echo '*' >tools/.gitignore`)
 	if plan := restore(t, store, first, "undo"); strings.Join(plan.Left, " ") != "conftest.py tools/.gitignore" {
 		t.Errorf("left %q after %v", plan.Left, plan.Changes)
+	}
+}
+
+func TestAnIgnoredFileThatWasOverwrittenIsNamed(t *testing.T) {
+	store, folder := open(t, "git init -q; echo '.env*' >.gitignore; echo real >.env; touch .env.test")
+	first, err := store.Take(t.Context(), "run", "")
+	seattest.Must(t, err)
+	seattest.Shell(t, folder, "sleep 0.05; echo example >.env") // file times lag the clock
+	if plan := restore(t, store, first, "undo"); strings.Join(plan.Left, " ") != ".env" {
+		t.Errorf("left %q", plan.Left)
 	}
 }
 

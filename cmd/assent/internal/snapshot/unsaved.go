@@ -68,6 +68,15 @@ func (s *Store) gone(snap Snapshot, saved map[string]entry) (gone []string, base
 	return gone, bases
 }
 
+// overwritten names the single files that the snapshot left out, and that were written since. Ignored folders are not searched.
+func (s *Store) overwritten(snap Snapshot, saved map[string]entry) []string {
+	return slices.DeleteFunc(slices.Concat(snap.Skipped, snap.Ignored), func(name string) bool {
+		_, isSaved := saved[name]
+		info, err := os.Lstat(filepath.Join(s.folder, name))
+		return isSaved || err != nil || info.IsDir() || !info.ModTime().After(snap.Time)
+	})
+}
+
 // onlyCopies names the files about to go whose content the snapshot lacks, though it seems not to be the run's work:
 // they are older than the snapshot, or named like an unsaved file that is missing.
 func (s *Store) onlyCopies(changes []Change, target Snapshot, then, now map[string]entry, missing map[string]bool) (names []string) {
