@@ -174,8 +174,11 @@ func TestLevelsOfDetailTakeASignature(t *testing.T) {
 		t.Errorf("counts: %+v", line)
 	}
 	w.Signed("audit", "settings", "--detail", "full")
-	if line := fetch("swordfish4"); !strings.Contains(line.Target, "swordfish4") || !storedAnywhere(t, w, "swordfish4") {
+	if line := fetch("swordfish4"); !strings.HasSuffix(line.Target, "@example.com") || storedAnywhere(t, w, "swordfish4") {
 		t.Errorf("full: %+v", line)
+	}
+	if fetch("x@example.com/swordfish4/"); !storedAnywhere(t, w, "swordfish4") {
+		t.Error("want a password that nothing gives away to be stored")
 	}
 
 	w.Signed("audit", "prune")

@@ -212,6 +212,16 @@ var valueRules = sync.OnceValue(func() (compiled []*regexp.Regexp) {
 		`()://[^\s/:@]*:([^\s/\\'"$;&|<>()#?` + "`" + `]+)@`,
 		`()[?&](?:key|auth|sig|[\w-]*signature)=` + bare,
 		`()\bcurl\b[^;&|]*?\s(?:-u|--user)[ =]?['"]?[^\s:'"]*:` + bare,
+		`()\b(?:mysql\w*|mariadb[\w-]*)[ \t](?:[^;&|\n]*?[ \t])?-p['"]?` + bare,
+		`()\b(?:sshpass[ \t]+-p|redis-cli\b[^;&|\n]*?[ \t]-a[ \t]|(?:docker|podman|az)[ \t]+login\b[^;&|\n]*?[ \t]-p[ \t])[ \t]*['"]?` + bare,
+		`()\bgh[ \t]+secret[ \t]+set\b[^;&|\n]*?[ \t](?:-b|--body)[ =]['"]?` + bare,
+		`()\becho[ \t]+(?:-n[ \t]+)?['"]?` + bare + `['"]?[ \t]*\|[^;&|\n]*(?:--password-stdin|--with-token|gh[ \t]+secret[ \t]+set)\b`,
+		`()\bhttps?://([\w-]{20,})@`,
+		`()\b(?:mysql\w*|mariadb[\w-]*)[ \t](?:[^;&|\n]*?[ \t])?(?-i:-p)['"]?` + bare,
+		`()\b(?:sshpass[ \t]+-p|redis-cli\b[^;&|\n]*?[ \t]-a[ \t]|(?:docker|podman|az)[ \t]+login\b[^;&|\n]*?[ \t]-p[ \t])[ \t]*['"]?` + bare,
+		`()\bgh[ \t]+secret[ \t]+set\b[^;&|\n]*?[ \t](?:-b|--body)[ =]['"]?` + bare,
+		`()\becho[ \t]+(?:-n[ \t]+)?['"]?` + bare + `['"]?[ \t]*\|[^;&|\n]*(?:--password-stdin|--with-token|gh[ \t]+secret[ \t]+set)\b`,
+		`()\bhttps?://([\w-]{20,})@`,
 	} {
 		compiled = append(compiled, regexp.MustCompile("(?i)"+pattern))
 	}

@@ -127,7 +127,11 @@ func decides(line string, node syntax.Node, v value) bool {
 		flag := node.Args[at-1].Lit()
 		afterOptions := slices.ContainsFunc(node.Args[:at], func(word *syntax.Word) bool { return word.Lit() == "--" })
 		mayBeValue := at > 1 && len(node.Args[at-2].Lit()) == 2 && node.Args[at-2].Lit()[0] == '-'
-		isLoginFlag := strings.HasPrefix(line[v.named:], "curl")
+		// These are matched from the program's name on, so the value's place in the command is known.
+		isLoginFlag := slices.ContainsFunc(strings.Fields("curl mysql mariadb sshpass redis-cli docker podman az gh echo"), func(program string) bool {
+			rest, starts := strings.CutPrefix(line[v.named:v.start], program)
+			return starts && strings.Contains(rest, " ") && !strings.HasSuffix(rest, ": ")
+		})
 		return !isLoginFlag && !looksRandom(line[v.start:v.end]) && (!strings.HasPrefix(flag, "-") || afterOptions || mayBeValue)
 	}
 	return false

@@ -57,7 +57,7 @@ func redactKnownKinds(text string) string {
 // mayHoldNamedSecret spares most commands the cost of compiling the rules.
 func mayHoldNamedSecret(text string) bool {
 	lower := strings.ToLower(text)
-	hints := []string{"pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "sig", "@", "curl", "assent"}
+	hints := []string{"pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "sig", "@", "curl", "assent", "mysql", "mariadb", "redis-cli", "login"}
 	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) })
 }
 

@@ -24,7 +24,7 @@ func ActivityChange(old, next fold.ActivitySet) (notes []approve.Note) {
 	case chain.Metadata:
 		notes = append(notes, approve.Note{Tone: "warn", Text: "You will not see which commands, files and addresses agents used."})
 	case chain.Full:
-		notes = append(notes, approve.Note{Tone: "warn", Text: "Passwords and keys in commands will be stored as they are."})
+		notes = append(notes, approve.Note{Tone: "warn", Text: "Commands will be stored almost as typed. Only what is clearly a password or key is left out, so others may be stored."})
 	}
 	if next.KeepSeconds < old.KeepSeconds {
 		notes = append(notes, approve.Note{Tone: "warn", Text: "Activity older than " + Days(next.KeepSeconds) + " is deleted at once, for good."})

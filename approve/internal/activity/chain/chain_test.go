@@ -93,7 +93,7 @@ func TestTheSignatureCoversTheWholeAnchor(t *testing.T) {
 
 func TestLevelsOfDetail(t *testing.T) {
 	action := Record{Action: "shell", Target: "curl https://me:hunter2@example.com", Result: "allowed", Cost: 5}
-	if got := action.At(Full); got.Target != action.Target {
+	if got := action.At(Full); got.Target != "curl https://me:[redacted]@example.com" {
 		t.Errorf("full: %+v", got)
 	}
 	if got := action.At(Redacted); strings.Contains(got.Target, "hunter2") || !strings.HasSuffix(got.Target, "@example.com") {
@@ -108,6 +108,16 @@ func TestLevelsOfDetail(t *testing.T) {
 	}
 	if len(totals) != 2 || totals[Record{Result: "allowed"}] != (Record{Result: "allowed", Count: 2, Cost: 7}) {
 		t.Errorf("counts: %+v", totals)
+	}
+}
+
+func TestNoLevelKeepsWhatARequestHides(t *testing.T) {
+	for _, line := range []string{"echo STRIPE=hunter2 >> .env", "mysql -phunter2 shop", `psql -c "alter user ada password 'hunter2'"`} {
+		for _, detail := range []Detail{Redacted, Full} {
+			if got := (Record{Action: "shell", Target: line}).At(detail).Target; got != strings.Replace(line, "hunter2", "[redacted]", 1) {
+				t.Errorf("%s: %s", detail, got)
+			}
+		}
 	}
 }
 

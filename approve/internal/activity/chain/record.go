@@ -2,6 +2,7 @@ package chain
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ const (
 	Counts   Detail = "counts"   // how many actions of a seat had each result
 	Metadata Detail = "metadata" // each action, without its target
 	Redacted Detail = "redacted" // each action, with secrets in its target hidden
-	Full     Detail = "full"     // each action as it was asked
+	Full     Detail = "full"     // each action as it was asked, but for single secret values
 )
 
 // Known reports whether d is one of the levels.
@@ -56,17 +57,31 @@ func (r Record) At(detail Detail) Record {
 		r.Action, r.Target, r.Reason, r.Count = "", "", "", 1
 	case Metadata:
 		r.Target = ""
-	case Full:
-		r.Target = cut(r.Target, maxTarget, len(r.Target))
 	default:
 		read := r.Target[:min(len(r.Target), maxRedacted)]
-		hidden := secrets.Redact(read)
+		hidden := r.hide(read, detail)
 		r.Target = cut(hidden, maxTarget, len(hidden)+len(r.Target)-len(read))
 	}
 	for _, name := range []*string{&r.Asker.Team, &r.Asker.Seat, &r.Asker.Run, &r.Action, &r.Project} {
 		*name = cut(*name, maxName, len(*name))
 	}
 	return r
+}
+
+var numberedMark = regexp.MustCompile(regexp.QuoteMeta(secrets.Mark) + `\d+\]`)
+
+// hide leaves out at least what a request would. Below Full it also leaves out whatever may be a secret.
+func (r Record) hide(target string, detail Detail) string {
+	if detail != Full {
+		target = secrets.Redact(target)
+	}
+	switch r.Action {
+	case "shell":
+		return numberedMark.ReplaceAllLiteralString(new(secrets.Hider).Command(target), "[redacted]")
+	case "fetch", "team":
+		return new(secrets.Hider).Text(target)
+	}
+	return target
 }
 
 // cut keeps up to limit bytes of a text that had whole, and says how many it left out.
