@@ -17,6 +17,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/push"
+	"example.com/assent/cmd/assent/internal/tasks"
 )
 
 const (
@@ -96,7 +99,7 @@ func (j *Job) preparePackage(ctx context.Context, seat Seat, request Request) er
 		args = append(args, "--"+name+"="+options[name])
 	}
 	j.fact("Package", "%s@%s", m.name, m.version)
-	j.fact("Registry", "%s", withoutPassword(options["registry"]))
+	j.fact("Registry", "%s", push.WithoutLogin(options["registry"]))
 	j.fact("Tag", "%s", cmp.Or(options["tag"], defaultTag))
 	j.fact("Access", "%s", cmp.Or(options["access"], "not set, so the registry decides"))
 	j.fact("Packed file", "%s", describe(request.Package))
@@ -169,8 +172,8 @@ func readPackage(packed []byte) (m manifest, err error) {
 }
 
 func (m *manifest) parse(data []byte) error {
-	var fields map[string]json.RawMessage // a map, since a struct would also take "NAME" for "name"
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &fields); err != nil {
+	fields, err := tasks.PackageFields(data)
+	if err != nil {
 		return fmt.Errorf("package.json: %w", err)
 	}
 	if json.Unmarshal(fields["name"], &m.name) != nil || json.Unmarshal(fields["version"], &m.version) != nil {

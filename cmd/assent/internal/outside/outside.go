@@ -66,7 +66,7 @@ type Job struct {
 	Tracking map[string]string
 
 	dir     string
-	push    *push // nil for other commands
+	push    *cleanPush // nil for other commands
 	command func(context.Context) *exec.Cmd
 }
 
@@ -170,8 +170,8 @@ func (j *Job) copyFile(name string, content []byte) error {
 		return err
 	}
 	j.fact("File", "%s, %s", name, describe(content))
-	if len(content) <= maxShown && isShowable(content) {
-		j.Texts = append(j.Texts, Fact{name, string(content)})
+	if len(content) <= maxShown && isShowable(content) && !secrets.IsFile(name) {
+		j.Texts = append(j.Texts, Fact{name, new(secrets.Hider).Text(string(content))})
 	}
 	return os.WriteFile(path, content, 0o600)
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/push"
 	"example.com/assent/cmd/assent/internal/seattest"
 )
 
@@ -88,7 +89,7 @@ func TestFormsOfPush(t *testing.T) {
 		{"git push --force-with-lease origin main", "by force, in place of"},
 		{"git push origin --delete review", "Deletes refs/heads/review"},
 		{"git push origin HEAD:refs/tags/v0", "Sets refs/tags/v0"},
-		{"git push --force origin HEAD~1:v0", "Sets refs/tags/v0"},
+		{"git push -qf origin HEAD~1:v0", "Sets refs/tags/v0"},
 		{"git push origin --delete v0", "Deletes refs/tags/v0"},
 		{"git push ../remote.git main:direct", "the remote may have"},
 	} {
@@ -110,6 +111,8 @@ func TestWhatCannotBeBoundIsRefused(t *testing.T) {
 	seat, folder := newSeat(t)
 	seattest.Shell(t, folder, `git init -q --bare inner.git; echo true >deploy.sh; chmod +x deploy.sh; ln -s shop ../alias; touch .npmrc`)
 	for line, want := range map[string]string{
+		"git push --force-with-lease=main:x":   "cannot be bound",
+		"git push -- --exec=x main":            "cannot be bound",
 		"git push --mirror":                    "cannot be bound",
 		"git push --receive-pack=x origin":     "cannot be bound",
 		"git push origin refs/*:refs/*":        "cannot be bound",
@@ -145,6 +148,14 @@ func TestWhatCannotBeBoundIsRefused(t *testing.T) {
 	t.Chdir("lib")
 	if _, err := prepare(t, seat, "git push"); err == nil || !strings.Contains(err.Error(), "own checkout") {
 		t.Errorf("a nested repository: %v", err)
+	}
+}
+
+func TestAFileThatLeavesIsShownWithoutItsSecrets(t *testing.T) {
+	seat, folder := newSeat(t)
+	seattest.Write(t, folder, "prod.env", "STRIPE=hunter2\n", "app.yaml", "password: hunter2\n")
+	if job := mustPrepare(t, seat, "cat prod.env app.yaml", "prod.env, 15 bytes", "password: [hidden"); strings.Contains(fmt.Sprint(job.Binds()), "hunter2") {
+		t.Errorf("the owner reads %v", job.Binds())
 	}
 }
 
@@ -205,7 +216,7 @@ func FuzzArguments(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		args := strings.Split(line, " ")
-		if push, err := parsePush(args); err == nil && strings.Contains(" "+push.remote+" "+strings.Join(push.refspecs, " "), " -") {
+		if push, err := admitPush(push.Line{Remote: args[0], Refspecs: args[1:]}); err == nil && strings.Contains(" "+push.remote+" "+strings.Join(push.refspecs, " "), " -") {
 			t.Errorf("an option passed for a name: %+v", push)
 		}
 		if source, _, err := parsePublish(args); err == nil && strings.HasPrefix(source, "-") {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/push"
 )
 
 const (
@@ -23,8 +23,8 @@ const (
 	transports     = "GIT_ALLOW_PROTOCOL=file:git:http:https:ssh"
 )
 
-// A push is prepared in a new repository, which has the owner's settings and none of the seat's.
-type push struct {
+// A cleanPush is prepared in a new repository, which has the owner's settings and none of the seat's.
+type cleanPush struct {
 	pushArgs
 	repo, clean gitcmd.Git
 	address     string
@@ -33,9 +33,8 @@ type push struct {
 }
 
 func (j *Job) preparePush(ctx context.Context, seat Seat, request Request) (err error) {
-	var p push
-	if p.pushArgs, err = parsePush(request.Command[1:]); err != nil {
-		return err
+	if len(request.Command) < 2 || request.Command[1] != "push" {
+		return errors.New("of git's commands only `git push`, with nothing before `push`, can run outside")
 	}
 	if seat.Repository == nil {
 		return errors.New("the seat's folder was not in a git repository when the seat started")
@@ -43,7 +42,14 @@ func (j *Job) preparePush(ctx context.Context, seat Seat, request Request) (err 
 	if request.GitDir != seat.Repository.GitDir {
 		return fmt.Errorf("the current folder is not in the seat's own checkout, %s, and no other repository can be pushed", seat.Repository.Top)
 	}
-	p.repo = seat.Repository.Git()
+	p := cleanPush{repo: seat.Repository.Git()}
+	line, err := push.Read(ctx, p.repo, request.Command[2:])
+	if err != nil {
+		return err
+	}
+	if p.pushArgs, err = admitPush(line); err != nil {
+		return err
+	}
 	if err := p.complete(ctx, p.repo); err != nil {
 		return err
 	}
@@ -86,7 +92,7 @@ func (j *Job) Redirected(ctx context.Context) bool {
 }
 
 // copyObjects fetches what is pushed into the clean repository, which checks every object against its name.
-func (p *push) copyObjects(ctx context.Context, from *gitcmd.Repository, dir string) error {
+func (p *cleanPush) copyObjects(ctx context.Context, from *gitcmd.Repository, dir string) error {
 	objects := filepath.Join(from.Common, "objects")
 	if err := refuseBorrowed(objects); err != nil {
 		return err
@@ -146,7 +152,7 @@ func isRegular(path string) bool {
 }
 
 // findRemote settles the address, after the owner's own rewriting rules, as the clean repository's one remote.
-func (p *push) findRemote(ctx context.Context, seat Seat) (configured bool, err error) {
+func (p *cleanPush) findRemote(ctx context.Context, seat Seat) (configured bool, err error) {
 	address := p.remote
 	for _, key := range []string{"url", "pushurl"} {
 		if all, err := p.repo.List(ctx, "config", "-z", "--get-all", "remote."+p.remote+"."+key); err == nil && len(all) > 0 {
@@ -178,7 +184,7 @@ func (p *push) findRemote(ctx context.Context, seat Seat) (configured bool, err 
 	return configured, err
 }
 
-func (p *push) setRemote(ctx context.Context, address string) (string, error) {
+func (p *cleanPush) setRemote(ctx context.Context, address string) (string, error) {
 	if _, err := p.clean.Output(ctx, "config", "--", "remote.assent-outside.url", address); err != nil {
 		return "", err
 	}
@@ -189,12 +195,12 @@ func (p *push) setRemote(ctx context.Context, address string) (string, error) {
 	return all, err
 }
 
-func (p *push) pushAddress(ctx context.Context) (string, error) {
+func (p *cleanPush) pushAddress(ctx context.Context) (string, error) {
 	return p.clean.Output(ctx, "remote", "get-url", "--push", "--all", "assent-outside")
 }
 
 // askRemote learns what the remote has. The seat's own record of that could hide commits from the owner.
-func (p *push) askRemote(ctx context.Context) {
+func (p *cleanPush) askRemote(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, remotePatience)
 	defer cancel()
 	out, err := detach(p.clean.Command(ctx, "ls-remote", "--heads", "--tags", "--", p.address)).Output()
@@ -208,10 +214,10 @@ func (p *push) askRemote(ctx context.Context) {
 	}
 }
 
-func (j *Job) describePush(ctx context.Context, p *push, configured bool) error {
+func (j *Job) describePush(ctx context.Context, p *cleanPush, configured bool) error {
 	args := slices.Concat([]string{"push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}, p.passed)
 	var refspecs []string
-	j.fact("Remote", "%s", withoutPassword(p.address))
+	j.fact("Remote", "%s", push.WithoutLogin(p.address))
 	j.Tracking = map[string]string{}
 	for _, u := range p.updates {
 		tracking := "refs/remotes/" + p.remote + "/" + strings.TrimPrefix(u.ref, "refs/heads/")
@@ -241,7 +247,7 @@ func (j *Job) describePush(ctx context.Context, p *push, configured bool) error 
 	return nil
 }
 
-func (j *Job) listCommits(ctx context.Context, p *push, u update) error {
+func (j *Job) listCommits(ctx context.Context, p *cleanPush, u update) error {
 	// What a branch gains, or for a new one, what the remote has nowhere.
 	revisions := u.object + "\n"
 	for ref, object := range p.onRemote {
@@ -264,13 +270,4 @@ func (j *Job) listCommits(ctx context.Context, p *push, u update) error {
 	}
 	j.Texts = append(j.Texts, Fact{title, strings.ToValidUTF8(log, "\ufffd")})
 	return err
-}
-
-func withoutPassword(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.User == nil || !strings.HasPrefix(parsed.Scheme, "http") {
-		return address
-	}
-	parsed.User = nil // a token may stand in place of the name
-	return parsed.String()
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/push"
 )
 
 // pushArgs is a `git push` command line.
@@ -18,35 +19,35 @@ type pushArgs struct {
 	force, lease, delete, tags bool
 }
 
-func parsePush(args []string) (push pushArgs, err error) {
-	if len(args) == 0 || args[0] != "push" {
-		return push, errors.New("of git's commands only `git push`, with nothing before `push`, can run outside")
+// admitPush refuses a line that cannot be bound.
+func admitPush(line push.Line) (p pushArgs, err error) {
+	p.remote, p.refspecs = line.Remote, line.Refspecs
+	unbound := func(arg string) error {
+		return fmt.Errorf("%q cannot be bound to a remote and commits; use `git push [--force] [--delete] [--tags] REMOTE BRANCH...`", arg)
 	}
-	for _, arg := range args[1:] {
+	for _, arg := range line.Options {
 		switch arg {
 		case "-u", "--set-upstream", "--no-verify": // git's settings are read-only, and no hook runs
 		case "-q", "--quiet", "-v", "--verbose", "-n", "--dry-run", "--atomic", "--porcelain":
-			push.passed = append(push.passed, arg)
+			p.passed = append(p.passed, arg)
 		case "-f", "--force":
-			push.force = true
+			p.force = true
 		case "--force-with-lease":
-			push.lease = true
+			p.lease = true
 		case "-d", "--delete":
-			push.delete = true
+			p.delete = true
 		case "--tags":
-			push.tags = true
+			p.tags = true
 		default:
-			switch {
-			case arg == "" || strings.HasPrefix(strings.TrimPrefix(arg, "+"), "-") || strings.Contains(arg, "*"):
-				return push, fmt.Errorf("%q cannot be bound to a remote and commits; use `git push [--force] [--delete] [--tags] REMOTE BRANCH...`", arg)
-			case push.remote == "":
-				push.remote = arg
-			default:
-				push.refspecs = append(push.refspecs, arg)
-			}
+			return p, unbound(arg)
 		}
 	}
-	return push, nil
+	for _, arg := range append([]string{p.remote}, p.refspecs...) {
+		if arg == "" || strings.HasPrefix(strings.TrimPrefix(arg, "+"), "-") || strings.Contains(arg, "*") {
+			return p, unbound(arg)
+		}
+	}
+	return p, nil
 }
 
 // An update sets one reference on the remote.
@@ -74,17 +75,8 @@ func (u update) refAmong(onRemote map[string]string) (string, error) {
 	return "", fmt.Errorf("%[1]q could be a branch or a tag there; write refs/heads/%[1]s or refs/tags/%[1]s", u.short)
 }
 
-// complete fills in the remote and branch that a bare `git push` means.
+// complete fills in the references that a bare `git push`, or --tags, means.
 func (p *pushArgs) complete(ctx context.Context, repo gitcmd.Git) error {
-	if p.remote == "" {
-		branch, _ := repo.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD") // none when detached
-		p.remote = "origin"
-		for _, key := range []string{"branch." + branch + ".remote", "remote.pushdefault", "branch." + branch + ".pushremote"} {
-			if remote, err := repo.Output(ctx, "config", "--get", key); err == nil {
-				p.remote = remote
-			}
-		}
-	}
 	switch {
 	case p.delete && (len(p.refspecs) == 0 || p.tags):
 		return errors.New("--delete needs the names of the branches to delete")
@@ -100,12 +92,11 @@ func (p *pushArgs) complete(ctx context.Context, repo gitcmd.Git) error {
 
 // resolve turns a refspec into an object and a full reference, which cannot come to mean anything else.
 func (p *pushArgs) resolve(ctx context.Context, repo gitcmd.Git, refspec string) (u update, err error) {
-	refspec, u.force = strings.CutPrefix(refspec, "+")
-	u.force = u.force || p.force
-	if p.delete {
-		refspec = ":" + refspec
+	r := push.ParseRefspec(refspec)
+	if u.force = r.Forced || p.force; p.delete {
+		r = push.ParseRefspec(":" + strings.TrimPrefix(refspec, "+"))
 	}
-	source, target, hasTarget := strings.Cut(refspec, ":")
+	source, target, hasTarget := r.Source, r.Target, r.HasTarget
 	var sourceRef string
 	if source != "" {
 		if u.object, err = repo.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", source); err != nil {

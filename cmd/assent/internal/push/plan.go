@@ -34,7 +34,7 @@ type plan struct {
 	remote           string
 	urls, branches   []string
 	shown            []string // what changes on the remote, in words
-	revisions        []string // what goes there
+	updates          []update // what goes there
 	missing          []string // sources that do not exist
 	usesUnsureBranch bool
 	unfit            string
@@ -57,17 +57,20 @@ func (p *plan) workOut(ctx context.Context) bool {
 	if p.settings, err = readSettings(ctx, p.git, p.Settings); cmp.Or(notRepository, err) != nil {
 		return false
 	}
-	operands := p.readArgs()
-	p.findBranch(ctx)
-	if len(operands) > 0 {
-		p.remote, operands = operands[0], operands[1:]
+	line := parse(p.Args)
+	operands := line.Refspecs
+	p.remote = line.Remote
+	for _, option := range line.Options {
+		name, _, _ := strings.Cut(option, "=")
+		p.options = append(p.options, name)
 	}
+	p.findBranch(ctx)
 	p.findRemote(ctx)
 	p.weighOptions()
 	switch mode, configured := p.settings.last("push.default"), p.settings.all("remote."+p.remote+".push"); {
 	case p.has("--all --branches --mirror") || p.settings.on("remote."+p.remote+".mirror") ||
 		len(operands)+len(configured) == 0 && mode == "matching" && !p.has("--tags"):
-		p.every("every branch", "--branches")
+		p.every("every branch", "refs/heads/*")
 	case len(operands) > 0:
 		p.addAll(ctx, operands, true)
 	case p.has("--tags"):
@@ -79,40 +82,10 @@ func (p *plan) workOut(ctx context.Context) bool {
 		p.add(ctx, "HEAD", false)
 	}
 	if p.has("--tags --mirror") {
-		p.every("every tag", "--tags")
+		p.every("every tag", "refs/tags/*")
 	}
 	p.unfitIf(p.Unsure || p.usesUnsureBranch, changed)
 	return true
-}
-
-var cluster = regexp.MustCompile(`^-[uqvnfd46]{2,}$`)
-
-func (p *plan) readArgs() (operands []string) {
-	for i := 0; i < len(p.Args); i++ {
-		arg := p.Args[i]
-		name, value, attached := strings.Cut(arg, "=")
-		switch {
-		case arg == "--":
-			return append(operands, p.Args[i+1:]...)
-		case !strings.HasPrefix(arg, "-"):
-			operands = append(operands, arg)
-		case cluster.MatchString(arg):
-			for _, letter := range arg[1:] {
-				p.options = append(p.options, "-"+string(letter))
-			}
-		default:
-			if !attached && among(name, "-o --push-option --receive-pack --exec --repo --recurse-submodules") && i+1 < len(p.Args) {
-				i++
-				value = p.Args[i]
-			}
-			if name == "--repo" {
-				p.remote = value
-			} else {
-				p.options = append(p.options, name)
-			}
-		}
-	}
-	return operands
 }
 
 func (p *plan) weighOptions() {
@@ -138,8 +111,7 @@ func (p *plan) fullName(ctx context.Context, name string) string {
 }
 
 func (p *plan) findBranch(ctx context.Context) {
-	head, _ := p.git.Output(ctx, "symbolic-ref", "--quiet", "HEAD") // none when detached
-	p.current = strings.TrimPrefix(head, "refs/heads/")
+	p.current = currentBranch(ctx, p.git)
 	if p.Branch != "" {
 		p.current = p.Branch
 		// Otherwise the name is a file's, a commit's or a remote branch's.
@@ -152,8 +124,7 @@ func (p *plan) findBranch(ctx context.Context) {
 
 func (p *plan) findRemote(ctx context.Context) {
 	if p.remote == "" {
-		branch := "branch." + p.current
-		p.remote = cmp.Or(p.settings.last(branch+".pushremote"), p.settings.last("remote.pushdefault"), p.settings.last(branch+".remote"), p.soleRemote())
+		p.remote = p.settings.remoteOf(p.current)
 		// A new branch may take its remote from where it starts.
 		inherits := p.From != "" && (p.From != "HEAD" || among(p.settings.last("branch.autosetupmerge"), "always inherit"))
 		p.usesUnsureBranch = p.BranchUnsure || inherits
@@ -162,24 +133,11 @@ func (p *plan) findRemote(ctx context.Context) {
 		if before, _, isURL := strings.Cut(address, ":"); !isURL || strings.Contains(before, "/") {
 			address = p.folder(ctx, address)
 		}
-		address = withoutLogin(address)
+		address = WithoutLogin(address)
 		p.unfitIf(strings.Contains(address, "::"), "its address names a program to run")
 		p.unfitIf(secrets.Redact(address) != address, "its address holds a secret")
 		p.urls = append(p.urls, address)
 	}
-}
-
-func (p *plan) soleRemote() string {
-	var names []string
-	for _, setting := range p.settings {
-		if rest, ok := strings.CutPrefix(setting[0], "remote."); ok && strings.Contains(rest, ".") {
-			names = append(names, rest[:strings.LastIndexByte(rest, '.')])
-		}
-	}
-	if slices.Sort(names); len(slices.Compact(names)) == 1 {
-		return names[0]
-	}
-	return "origin"
 }
 
 // folder gives a remote on this machine the one name that it has from everywhere.
@@ -208,9 +166,9 @@ func (p *plan) upstream(branch string) string {
 	return cmp.Or(p.settings.last("branch."+branch+".merge"), "refs/heads/"+branch)
 }
 
-func (p *plan) every(what, revisions string) {
+func (p *plan) every(what, pattern string) {
 	p.unfitIf(true, "it sends "+what)
-	p.shown, p.revisions = append(p.shown, what), append(p.revisions, revisions)
+	p.shown, p.updates = append(p.shown, what), append(p.updates, update{every: pattern})
 }
 
 func (p *plan) addAll(ctx context.Context, refspecs []string, typed bool) {
@@ -225,22 +183,23 @@ func (p *plan) addAll(ctx context.Context, refspecs []string, typed bool) {
 
 // add follows one refspec. Git's settings may complete one that was typed.
 func (p *plan) add(ctx context.Context, refspec string, typed bool) {
-	refspec, forced := strings.CutPrefix(refspec, "+")
-	p.unfitIf(forced, "it forces")
-	source, target, hasTarget := strings.Cut(refspec, ":")
+	r := ParseRefspec(refspec)
+	p.unfitIf(r.Forced, "it forces")
+	source, target, hasTarget := r.Source, r.Target, r.HasTarget
 	switch {
-	case refspec == ":":
-		p.every("every branch", "--branches")
+	case hasTarget && source+target == "":
+		p.every("every branch", "refs/heads/*")
 		return
 	case strings.Contains(refspec, "*"):
-		p.every("all that matches "+refspec, "--glob="+source)
+		p.every("all that matches "+refspec, "refs/"+strings.TrimPrefix(source, "refs/"))
 		return
 	case source == "" || p.has("-d --delete"):
 		p.unfitIf(true, "it deletes")
 		p.shown = append(p.shown, strings.TrimPrefix(cmp.Or(target, source), "refs/heads/")+" (deleted)")
 		return
 	}
-	ref, isHead := p.addSource(ctx, source), source == "HEAD" || source == "@"
+	ref, commit := p.findSource(ctx, source)
+	isHead := source == "HEAD" || source == "@"
 	if !hasTarget {
 		p.usesUnsureBranch = p.usesUnsureBranch || p.BranchUnsure && (isHead || strings.Contains(source, "@"))
 		if target = cmp.Or(ref, source); typed && !isHead {
@@ -258,24 +217,26 @@ func (p *plan) add(ctx context.Context, refspec string, typed bool) {
 	p.unfitIf(strings.HasPrefix(target, "refs/tags/"), "it may send tags")
 	p.unfitIf(!isBranch || branch == "" || !hasTarget && !isHead && !strings.HasSuffix("/"+ref, "/"+source), notKnown)
 	p.shown, p.branches = append(p.shown, branch), append(p.branches, branch)
+	if commit != "" {
+		p.updates = append(p.updates, update{branch: branch, commit: commit, forced: r.Forced || p.has("-f --force --force-with-lease")})
+	}
 }
 
 var ambiguous = regexp.MustCompile(`^(HEAD$|heads/|tags/|remotes/)`)
 
-// addSource notes what a source sends, and returns its reference, if it is one.
-func (p *plan) addSource(ctx context.Context, source string) (ref string) {
+// findSource returns a source's reference, if it is one, and what it sends, if it exists.
+func (p *plan) findSource(ctx context.Context, source string) (ref, commit string) {
 	revision := source
 	if isHead := source == "HEAD" || source == "@"; p.current != "" && (isHead || p.From != "" && strings.TrimPrefix(source, "refs/heads/") == p.Branch) {
 		ref, revision = "refs/heads/"+p.current, cmp.Or(p.From, p.Branch, "HEAD")
 	} else if !isHead {
 		ref = p.fullName(ctx, source)
 	}
-	if commit, err := p.git.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision); err == nil {
-		p.revisions = append(p.revisions, commit)
-	} else {
+	commit, err := p.git.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+	if err != nil {
 		p.missing = append(p.missing, revision)
 	}
-	return ref
+	return ref, commit
 }
 
 // mapped is where git sends a reference that is named without a target.

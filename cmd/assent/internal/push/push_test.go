@@ -103,14 +103,16 @@ func TestWhatIsMoreThanAPlainPushHasNoDestination(t *testing.T) {
 func TestDescribe(t *testing.T) {
 	dir := shop(t)
 	for line, want := range map[string]string{
-		"git push":                       `^Remote: origin \(.*/origin.git\)\nBranch: topic\nCommits: 1\n[0-9a-f]{12} New\n$`,
-		"git push web":                   `^Remote: web \(https://git.example/shop\)\n`,
-		"git push -u origin +HEAD:main":  `Branch: main\nCommits: 1\n`,
-		"git push origin main":           `Branch: main\nCommits: none`,
-		"git push origin --delete topic": `Branch: topic \(deleted\)\n$`,
-		"git push --all ../other.git":    `^Remote: ../other.git .*\nBranch: every branch\nCommits: 2\n`,
-		"git push origin missing":        `Branch: missing\n.*no branch, tag or commit missing yet\n$`,
-		"git checkout main; git push":    `may go elsewhere`,
+		"git push":                      `^Remote: origin \(.*/origin.git\)\nBranch: topic\nCommits: 1\n[0-9a-f]{12} New\n$`,
+		"git push web":                  `^Remote: web \(https://git.example/shop\)\n`,
+		"git push -u origin +HEAD:main": `Branch: main\nCommits: 1\n`,
+		"git push -f origin main:topic side:main": `Commits for topic: none.*set to [0-9a-f]{12}\nCommits for main: 1\n`,
+		"git push --tags":                         `Commits: none.*\n.*\n[0-9a-f]{12} v1\n$`,
+		"git push origin main":                    `Branch: main\nCommits: none`,
+		"git push origin --delete topic":          `Branch: topic \(deleted\)\n$`,
+		"git push --all ../other.git":             `^Remote: ../other.git .*\nBranch: every branch\nCommits: 2\n`,
+		"git push origin missing":                 `Branch: missing\n.*no branch, tag or commit missing yet\n$`,
+		"git checkout main; git push":             `may go elsewhere`,
 
 		"git checkout -b x && git push -u origin x": `Branch: x\nCommits: 1\n[0-9a-f]{12} New\n$`,
 	} {

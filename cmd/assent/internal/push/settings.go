@@ -1,9 +1,11 @@
 package push
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
@@ -55,6 +57,24 @@ func (s settings) on(name string) bool {
 	return value != "" && !among(value, "false no off 0 check")
 }
 
+// remoteOf is where a branch goes if the push names no remote.
+func (s settings) remoteOf(branch string) string {
+	return cmp.Or(s.last("branch."+branch+".pushremote"), s.last("remote.pushdefault"), s.last("branch."+branch+".remote"), s.soleRemote())
+}
+
+func (s settings) soleRemote() string {
+	var names []string
+	for _, setting := range s {
+		if rest, ok := strings.CutPrefix(setting[0], "remote."); ok && strings.Contains(rest, ".") {
+			names = append(names, rest[:strings.LastIndexByte(rest, '.')])
+		}
+	}
+	if slices.Sort(names); len(slices.Compact(names)) == 1 {
+		return names[0]
+	}
+	return "origin"
+}
+
 // rewrite applies the longest insteadof or pushinsteadof that fits.
 func (s settings) rewrite(address, key string) (rewritten string, found bool) {
 	longest := -1
@@ -92,7 +112,8 @@ func (s settings) pushURLs(remote string) (urls []string) {
 	return urls
 }
 
-func withoutLogin(address string) string {
+// WithoutLogin leaves the name and password out of a web address.
+func WithoutLogin(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.User == nil || !strings.HasPrefix(parsed.Scheme, "http") {
 		return address

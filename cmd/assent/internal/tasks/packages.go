@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -132,14 +133,19 @@ func (f *finder) manifest(at site, file, manager, names string, needed bool) boo
 	return true
 }
 
-// field reads one key of a package.json. A struct would also take "SCRIPTS" for "scripts".
+// PackageFields reads a package.json as npm does. A struct would also take "SCRIPTS" for "scripts".
+func PackageFields(data []byte) (fields map[string]json.RawMessage, err error) {
+	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &fields)
+	return fields, err
+}
+
+// field reads one key of a package.json.
 func field(file, key string, into any) error {
 	text, err := read(file)
 	if err != nil {
 		return err
 	}
-	var fields map[string]json.RawMessage
-	if json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &fields) != nil || fields[key] != nil && json.Unmarshal(fields[key], into) != nil {
+	if fields, err := PackageFields([]byte(text)); err != nil || fields[key] != nil && json.Unmarshal(fields[key], into) != nil {
 		return errors.New("it cannot be read as a package.json")
 	}
 	return nil
