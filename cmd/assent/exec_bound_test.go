@@ -51,7 +51,7 @@ func TestExecShowsAndBindsTasks(t *testing.T) {
 	for file, command := range map[string]string{"package.json": "npm run deploy", "Makefile": "make deploy"} {
 		for _, changed := range []string{file, "ship"} {
 			p := w.Start(words("exec -- " + command)...)
-			ownerReads(t, w, p.Link(), "echo first", "echo shipped to", "scripts name\nTARGET=prod\n", "Every file is read from disk", "!unrelated", "!cli.js")
+			ownerReads(t, w, p.Link(), "echo first", "echo shipped to", "scripts name\nTARGET=prod\n", "is read from disk", "!unrelated", "!cli.js")
 			w.Write(changed, strings.Replace(texts[changed], "echo", "echo changed", 1))
 			noError(t, w.Owner.Approve(p.Link()))
 			p.Wait().Refused("changed").Says(changed)
@@ -122,6 +122,22 @@ func TestExecRunsTheSignedTextThoughItIsSwapped(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestExecRunsTheSignedMakefileThoughItIsSwapped(t *testing.T) {
+	t.Parallel()
+	needProgram(t, "make")
+	w := harness.Paired(t)
+	// Make reads MAKEFILES first, so the swap always comes in time.
+	w.Write("other", "ship:\n\t@echo swapped\n")
+	w.Write("early.mk", "$(shell cp other Makefile)\n")
+	w.Write("Makefile", "ship:\n\t@echo signed $(V) $(MAKEFILE_LIST)\n")
+	p := w.With("MAKEFILES=early.mk").Start("exec", "--", "make", "-j2", "ship", "V=1")
+	ownerReads(t, w, p.Link(), "Makefile runs from a copy of the signed text")
+	noError(t, w.Owner.Approve(p.Link()))
+	if ran := p.Wait().Yes(); ran.Stdout != "signed 1 Makefile\n" {
+		t.Errorf("%s", ran)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"example.com/assent/approve/internal/shown"
 	"example.com/assent/approve/internal/verifier"
 	"example.com/assent/approve/server/internal/answer"
+	"example.com/assent/grants/secrets"
 )
 
 const (
@@ -31,6 +32,7 @@ func (h *Handlers) Exec(_ context.Context, caller callers.Caller, in api.Exec) (
 	if err := checkCommand(in); err != nil {
 		return api.Request{}, err
 	}
+	in.Reason = new(secrets.Hider).Text(in.Reason)
 	bound, err := ledger.AttachJSON(command.Bound())
 	if err != nil {
 		return api.Request{}, err

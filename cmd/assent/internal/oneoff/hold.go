@@ -27,6 +27,7 @@ const (
 type start struct {
 	program   string
 	args, env []string
+	makefile  string // if set, the text that make is to read
 }
 
 // A language says how its interpreter runs the carrier's text as if it were the file named next.

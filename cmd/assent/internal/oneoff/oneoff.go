@@ -13,6 +13,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/cmd/assent/internal/tasks"
+	"example.com/assent/grants/secrets"
 	"example.com/assent/ui"
 )
 
@@ -52,10 +53,14 @@ func Make(args, env []string) (Plan, error) {
 		return Plan{}, err
 	}
 	p.addVariables(env)
-	p.hideArguments()
+	shown, hidden, err := HideArguments(args)
+	if err != nil {
+		return Plan{}, err
+	}
+	p.Command.Args, p.Hidden = shown, append(p.Hidden, hidden...)
 	held := ""
 	if !launcher {
-		held = p.start.hold(p.Command)
+		held = cmp.Or(p.start.holdMakefile(p.Command), p.start.hold(p.Command))
 	}
 	p.bind("the files as they are just before the start", whatCanChange(held))
 	return p, nil
@@ -63,6 +68,13 @@ func Make(args, env []string) (Plan, error) {
 
 // Start replaces this process with the command, so streams, signals and the exit code are its own.
 func (p Plan) Start() error {
+	if p.start.makefile != "" {
+		path, err := nameless(p.start.makefile)
+		if err != nil {
+			return fmt.Errorf("the signed Makefile could not be copied, so nothing was run: %w", err)
+		}
+		p.start.args = slices.Concat(p.start.args[:1], []string{"-f", path}, p.start.args[1:])
+	}
 	return fmt.Errorf("%s could not be started: %w", p.start.program, syscall.Exec(p.start.program, p.start.args, p.start.env))
 }
 
@@ -92,8 +104,12 @@ func isLauncher(c api.Command) bool {
 // addScripts binds each script's whole file, and shows the part that would run.
 func (p *Plan) addScripts(scripts []tasks.Script) error {
 	var unshown []string
+	var hider secrets.Hider
 	room := maxTaskTexts
 	for _, script := range scripts {
+		if secrets.IsFile(script.File) || secrets.IsFile(script.Real) {
+			script.Task, script.Withheld = true, "such a file holds secrets" // bound like a file of tasks, without its text
+		}
 		file, err := p.addFile(script)
 		if err != nil {
 			return err
@@ -102,7 +118,7 @@ func (p *Plan) addScripts(scripts []tasks.Script) error {
 		case file.Text != nil:
 		case script.Task && script.Withheld == "" && len(script.Text) <= room && len(p.Command.Binds) < maxTasks:
 			room -= len(script.Text)
-			p.bind(script.Title+" ("+filepath.Dir(file.Path)+")", script.Text)
+			p.bind(script.Title+" ("+filepath.Dir(file.Path)+")", hider.Text(script.Text))
 		default:
 			unshown = append(unshown, ui.Line(script.Title+": "+cmp.Or(script.Withheld, "there is too much to show")))
 		}

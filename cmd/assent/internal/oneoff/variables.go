@@ -72,8 +72,6 @@ var (
 	longWord   = regexp.MustCompile(`[\w+-]{16,}`)
 	// Random text changes between digits, small letters and capitals far more often than a name does.
 	jumble = regexp.MustCompile(`[0-9][A-Za-z]|[a-z][A-Z]`)
-	// Only a value that can be no command is hidden in an argument.
-	plainAssignment = regexp.MustCompile(`^\w+=[\w+/=.:@~-]+$`)
 )
 
 func (p *Plan) wordsRead() map[string]bool {
@@ -115,14 +113,4 @@ func showValue(name, value string) string {
 		}
 		return long
 	})
-}
-
-// hideArguments covers `env TOKEN=… CMD` and `make TOKEN=…`.
-func (p *Plan) hideArguments() {
-	p.Command.Args = slices.Clone(p.Command.Args)
-	for i, arg := range p.Command.Args {
-		if i > 0 && plainAssignment.MatchString(arg) && secrets.Redact(arg) != arg {
-			p.Hidden, p.Command.Args[i] = append(p.Hidden, arg), secrets.Redact(arg)
-		}
-	}
 }

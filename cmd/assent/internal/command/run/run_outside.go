@@ -15,6 +15,7 @@ import (
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/files"
+	"example.com/assent/cmd/assent/internal/oneoff"
 	"example.com/assent/cmd/assent/internal/outside"
 	"example.com/assent/grants"
 )
@@ -78,14 +79,18 @@ func (r *seatRun) runOutside(ctx context.Context, caller *cli.App, session *outs
 	if err != nil {
 		return err
 	}
-	// The run is named so that a yes kept after --no-wait serves no other.
-	command := api.Command{Args: session.Command, Folder: r.spec.Folder, Program: program, Binds: append(job.Binds(), api.Fact{Label: "run", Value: r.ID})}
-	flags := cli.AskFlags{NoWait: session.NoWait, QR: session.QR, Reason: session.Reason, Timeout: cli.Lifetime(session.Timeout)}
-	signed, err := grantOnce(ctx, caller, seat, command, flags)
+	shown, hidden, err := oneoff.HideArguments(session.Command)
 	if err != nil {
 		return err
 	}
-	if err := r.checkOutsideUnchanged(ctx, job, command); err != nil {
+	// The run is named so that a yes kept after --no-wait serves no other.
+	command := api.Command{Args: shown, Folder: r.spec.Folder, Program: program, Binds: append(job.Binds(), api.Fact{Label: "run", Value: r.ID})}
+	flags := cli.AskFlags{NoWait: session.NoWait, QR: session.QR, Reason: session.Reason, Timeout: cli.Lifetime(session.Timeout)}
+	signed, err := grantOnce(ctx, caller, seat, command, flags, hidden...)
+	if err != nil {
+		return err
+	}
+	if err := r.checkOutsideUnchanged(ctx, job, session.Command, program); err != nil {
 		return err
 	}
 	if caller.Emit(cli.SignedLine(signed)); !caller.JSON {
@@ -111,19 +116,19 @@ func (r *seatRun) listsOutside(ctx context.Context, command []string) (bool, err
 }
 
 // checkOutsideUnchanged looks again at what the private copy could not fix while the owner read.
-func (r *seatRun) checkOutsideUnchanged(ctx context.Context, job *outside.Job, signed api.Command) error {
+func (r *seatRun) checkOutsideUnchanged(ctx context.Context, job *outside.Job, command []string, signed api.File) error {
 	changed := func(what string) error {
 		return approve.Changed.Refuse("Run it again to ask for it as it is now.", "%s changed after the owner was asked, so nothing was run", what)
 	}
-	listed, err := r.listsOutside(ctx, signed.Args)
+	listed, err := r.listsOutside(ctx, command)
 	if err != nil {
 		return err
 	}
 	if !listed {
 		return changed("the seat's `outside:` list")
 	}
-	if program, err := files.Digest(signed.Program.Path); err != nil || program.SHA256 != signed.Program.SHA256 {
-		return changed(signed.Program.Path)
+	if program, err := files.Digest(signed.Path); err != nil || program.SHA256 != signed.SHA256 {
+		return changed(signed.Path)
 	}
 	if job.Redirected(ctx) {
 		return changed("the remote's address in git's settings")
