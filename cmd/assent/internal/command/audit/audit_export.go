@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"example.com/assent/approve/api"
@@ -77,19 +78,15 @@ func exportTo(name string, export func(io.Writer) (api.AuditReport, error)) (rep
 	} else if err == nil && info.Size() > 0 && !isBundle(name) {
 		return report, exit.Usagef("Choose another name.", "%s exists, and an export replaces only an earlier bundle", name)
 	}
-	draft, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+"-*")
+	draft, err := renameio.TempFile(filepath.Dir(name), name)
 	if err != nil {
 		return report, exit.Usagef(next, "%s cannot be written: %v", name, errors.Unwrap(err))
 	}
-	defer os.Remove(draft.Name())
-	defer draft.Close()
+	defer draft.Cleanup()
 	if report, err = export(draft); err != nil {
 		return report, err
 	}
-	if err := draft.Sync(); err != nil {
-		return report, err
-	}
-	return report, os.Rename(draft.Name(), name)
+	return report, draft.CloseAtomicallyReplace()
 }
 
 // isBundle looks at the start of a regular file, and so never drains a pipe.

@@ -3,7 +3,6 @@ package decide
 import (
 	"cmp"
 	"errors"
-	"strconv"
 	"strings"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/cmd/assent/internal/memoryfiles"
+	"example.com/assent/grants"
 	"example.com/assent/grants/memory"
 )
 
@@ -47,10 +47,8 @@ func (e *expiry) Set(text string) error {
 	now := time.Now().Truncate(time.Second)
 	if date, err := time.ParseInLocation(time.DateOnly, text, time.Local); err == nil && date.After(now) {
 		e.Time = date
-	} else if length, err := time.ParseDuration(text); err == nil && length > 0 {
+	} else if length, err := grants.ParseDuration(text); err == nil {
 		e.Time = now.Add(length)
-	} else if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && days > 0 && strings.HasSuffix(text, "d") {
-		e.Time = now.AddDate(0, 0, int(days))
 	} else {
 		return errors.New("give a date to come, such as 2031-06-30, or a length of time, such as 30d or 12h")
 	}
