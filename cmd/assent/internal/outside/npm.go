@@ -90,7 +90,7 @@ func (j *Job) preparePackage(ctx context.Context, seat Seat, request Request) er
 		os.WriteFile(filepath.Join(j.dir, "package.tgz"), request.Package, 0o600)); err != nil {
 		return err
 	}
-	if err := j.settleOptions(ctx, npm, m.name, options); err != nil {
+	if err := j.addOwnersOptions(ctx, npm, m.name, options); err != nil {
 		return err
 	}
 	options["ignore-scripts"] = "true"
@@ -108,8 +108,8 @@ func (j *Job) preparePackage(ctx context.Context, seat Seat, request Request) er
 	return nil
 }
 
-// settleOptions adds what the owner's npm settings say, for the package's scope too, so that what is shown is what is used.
-func (j *Job) settleOptions(ctx context.Context, npm, name string, options map[string]string) error {
+// addOwnersOptions adds what the owner's npm settings say, for the package's scope too, so that what is shown is what is used.
+func (j *Job) addOwnersOptions(ctx context.Context, npm, name string, options map[string]string) error {
 	settings := [][2]string{{"registry", "registry"}, {"access", "access"}, {"tag", "tag"}}
 	scope, _, scoped := strings.Cut(name, "/")
 	if scoped {

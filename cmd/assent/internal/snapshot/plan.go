@@ -100,7 +100,7 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 			plan.Changes = append(plan.Changes, Change{Action: Remove, Path: name})
 		}
 	}
-	plan.Changes = append(plan.Changes, s.respelt(plan.Changes, then, now)...)
+	plan.Changes = append(plan.Changes, s.caseTwins(plan.Changes, then, now)...)
 	plan.Left = slices.Concat(unsaved(plan.Now, target, now), s.overwritten(target, then), worktrees)
 	slices.SortFunc(plan.Changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	gone, missing := s.gone(target, then)
@@ -148,8 +148,8 @@ func (s *Store) newWorktrees(then, now map[string]entry) (found []string) {
 	return found
 }
 
-// respelt restores the files that a removal would take with it, on a disk that ignores letter case.
-func (s *Store) respelt(changes []Change, then, now map[string]entry) (more []Change) {
+// caseTwins restores the files that a removal would take with it, on a disk that ignores letter case.
+func (s *Store) caseTwins(changes []Change, then, now map[string]entry) (more []Change) {
 	removed := map[string]string{}
 	for _, change := range changes {
 		if change.Action == Remove {
