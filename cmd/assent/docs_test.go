@@ -58,6 +58,22 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 				t.Errorf("%s: %s leads nowhere", path, link[0])
 			}
 		}
+		for _, image := range regexp.MustCompile(`<img src="([^"]*)"`).FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), image[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
+
+func TestTheIndexListsEveryPage(t *testing.T) {
+	t.Parallel()
+	docs := filepath.Join(repository, "docs") + "/"
+	pages := repositoryFiles(t, ".md")
+	for path := range pages {
+		if name, inDocs := strings.CutPrefix(path, docs); inDocs && name != "README.md" && !strings.Contains(pages[docs+"README.md"], "]("+name+")") {
+			t.Errorf("docs/README.md does not list %s", name)
+		}
 	}
 }
 
