@@ -14,6 +14,9 @@ import (
 // Without one it skips the test, or fails it when CI is "true".
 func StartNtfy(t testing.TB) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the tests that start an ntfy server")
+	}
 	program, err := exec.LookPath("ntfy")
 	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatal("CI must put the ntfy server on PATH")

@@ -62,6 +62,9 @@ func NewDevice(t testing.TB, trusted ...*x509.Certificate) *Device {
 // Require returns Chromium's path. Without Chromium it skips the test, or fails it when CI=true.
 func Require(t testing.TB) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the tests that drive a browser")
+	}
 	for _, name := range []string{
 		"chromium", "chromium-browser", "google-chrome",
 		"/Applications/Chromium.app/Contents/MacOS/Chromium",

@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,9 +19,11 @@ var binary string
 func Binary() string { return binary }
 
 // Main builds the program, with the race detector if the tests have it, and runs the tests.
+// Under -short it builds nothing, and the tests that would drive the program skip.
 func Main(m *testing.M) int {
+	flag.Parse()
 	// A test that runs itself again under another account cannot build there.
-	if binary = os.Getenv("ASSENT_TEST_BINARY"); binary != "" {
+	if binary = os.Getenv("ASSENT_TEST_BINARY"); binary != "" || testing.Short() {
 		return m.Run()
 	}
 	dir, err := os.MkdirTemp("", "assent-bin-")
@@ -38,6 +41,12 @@ func Main(m *testing.M) int {
 		return 1
 	}
 	return m.Run()
+}
+
+func skipIfShort(t T) {
+	if test, ok := t.(testing.TB); ok && testing.Short() {
+		test.Skip("-short leaves out the tests that drive the binary")
+	}
 }
 
 func build() error {

@@ -30,6 +30,7 @@ type ScriptCommand = func(ts *testscript.TestScript, negated bool, args []string
 //	phone stop                   stop everything
 //	phone list                   print the start page
 func Scripts(t *testing.T, dir string, extra map[string]ScriptCommand) {
+	skipIfShort(t)
 	commands := map[string]ScriptCommand{
 		"paired": scriptPaired, "verifier": scriptVerifier, "exits": scriptExits, "refused": scriptRefused, "signed": scriptSigned, "phone": scriptPhone,
 	}

@@ -48,6 +48,7 @@ type World struct {
 // New returns a world in which nothing has happened yet.
 func New(t T) *World {
 	t.Helper()
+	skipIfShort(t)
 	root, err := os.MkdirTemp("", "assent-")
 	if err == nil {
 		root, err = filepath.EvalSymlinks(root)

@@ -70,6 +70,9 @@ var unpack = sync.OnceValue(func() error {
 
 func releasedSource(t *testing.T) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the tests that need the released commit")
+	}
 	need(t, "git's history back to the commit in .ci/release", unpack())
 	return scratch
 }

@@ -37,6 +37,9 @@ func NeedSandbox(t *testing.T) {
 // again as nobody, with env added, and returns true: the caller should then return.
 func RanAsUser(t *testing.T, env ...string) bool {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the tests that start seats")
+	}
 	if os.Getuid() != 0 {
 		return false
 	}
