@@ -99,6 +99,12 @@ func handle[In, Out any](s *Server, r route, method call[context.Context, In, Ou
 		if err := bind(c, r, &in); err != nil {
 			return err
 		}
+		// A body can be held back for any time, in which the token may have ended.
+		if r.verb == http.MethodPost && caller.Token != "" {
+			if caller, err = s.admit(c, r); err != nil {
+				return err
+			}
+		}
 		ctx := c.Request().Context()
 		if r.waits {
 			var cancel context.CancelFunc

@@ -32,10 +32,11 @@ type Signature struct {
 // Sign adds a signature to a request, and records the statement if that was the
 // last one it needed. A bad signature leaves the request open.
 func (h *Handlers) Sign(_ context.Context, caller callers.Caller, in Signature) (answer.View, error) {
-	status, err := h.Requests.Sign(caller, in.ID, in.Option, in.Proof)
-	return ledger.Read(h.Ledger, func(v *ledger.View) (answer.View, error) {
-		return answer.Page{Ledger: h.Ledger, Caller: caller}.View(v, status, err)
-	})
+	if _, err := h.Requests.Sign(caller, in.ID, in.Option, in.Proof); err != nil {
+		return answer.View{}, err
+	}
+	// It is read afresh: a request that has closed meanwhile has let go of its texts.
+	return ledger.Read(h.Ledger, func(v *ledger.View) (answer.View, error) { return h.Read(v, caller, Reading{ID: in.ID}) })
 }
 
 // RequestID names a request in a route.
