@@ -23,7 +23,7 @@ import (
 type Restored struct {
 	verifier.Restored
 	BackupTime time.Time
-	// Unread says why the replaced database could not be searched for those to its end, or is nil.
+	// Unread says why some that the replaced database had may not have been put back, or is nil.
 	Unread error
 	// Aside is where the replaced files are now, or empty if there were none.
 	Aside string
@@ -56,7 +56,10 @@ func Restore(dir, backup string, known []approve.Entry) (Restored, error) {
 		return Restored{}, err
 	}
 	restored := Restored{BackupTime: label.Time, Unread: unread}
-	staged.Ledger.Update(func(u *ledger.Update) { restored.Restored, err = staged.Restore(u, label.Time, known, salvaged) })
+	staged.Ledger.Update(func(u *ledger.Update) {
+		restored.Restored, err = staged.Restore(u, label.Time, known, salvaged)
+		restored.Unread = errors.Join(restored.Unread, checkPutBack(u.View, salvaged))
+	})
 	if err := errors.Join(err, staged.Close()); err != nil {
 		return Restored{}, err
 	}
@@ -104,6 +107,21 @@ func salvage(dir string) (entries []approve.Entry, err error) {
 		})
 	})
 	return entries, errors.Join(err, damage)
+}
+
+// checkPutBack counts the salvaged entries of this ledger that it lacks, since what they took away is back.
+func checkPutBack(v *ledger.View, salvaged []approve.Entry) error {
+	lacking := 0
+	for _, raw := range salvaged {
+		statement, err := approve.ParseStatement(raw.Statement)
+		if _, present := v.Position(approve.StatementID(raw.Statement)); !present && err == nil && statement.Ledger == v.Authority().Ledger() {
+			lacking++
+		}
+	}
+	if lacking > 0 {
+		return fmt.Errorf("%d of its revocations and key changes could not be put back; use a newer backup, or make them again", lacking)
+	}
+	return nil
 }
 
 // swapIn moves the old files aside, never deleting them, and the new ones in.
