@@ -44,7 +44,6 @@ func TestARecoveryInABackupWaitsAnotherDay(t *testing.T) {
 		}
 		return len(devices.Recoveries) > 0
 	}
-	time.Sleep(2 * time.Second) // due recoveries are looked for each second
 	if !pending() {
 		t.Fatal("the recovery was finished at once")
 	}

@@ -23,6 +23,9 @@ func TestAgreesWithZsh(t *testing.T) {
 // agreesWith runs generated lines in a real shell, where the program "note" prints
 // its folder and arguments. The analysis must foresee each call, or doubt.
 func agreesWith(t *testing.T, name string, ownWords, ownCommands []string) {
+	if testing.Short() {
+		t.Skip("-short leaves out the tests that start hundreds of shells")
+	}
 	shell, err := exec.LookPath(name)
 	if err != nil && os.Getenv("CI") != "true" {
 		t.Skip(name + " is not installed")
