@@ -158,5 +158,5 @@ func readChange(s Statement) (Change, error) {
 			return c, nil
 		}
 	}
-	return Change{}, unverifiable("a %q statement has the fields %q; it should have %q", s.Kind, c.fields(), shapes)
+	return Change{}, unverifiable("a %q entry has the fields %q; it should have %q", s.Kind, c.fields(), shapes)
 }

@@ -60,7 +60,7 @@ func (s Statement) Files() ([]File, error) {
 		err := s.ReadContent(&content)
 		return content.Files, err
 	}
-	return nil, Unsigned.Refuse("Agree to the file with `assent agree`.", "a statement of kind %q is no agreement to a file", s.Kind)
+	return nil, Unsigned.Refuse("Agree to the file with `assent agree`.", "an entry of kind %q is no agreement to a file", s.Kind)
 }
 
 // scopes returns the scopes whose signing rules cover the statement, as far as

@@ -30,7 +30,7 @@ func (d Digest) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, d[:
 // UnmarshalText accepts only what MarshalText writes.
 func (d *Digest) UnmarshalText(text []byte) error {
 	if len(text) != hex.EncodedLen(len(d)) || bytes.ContainsAny(text, "ABCDEF") {
-		return errors.New("a digest is 64 lower-case hex digits")
+		return errors.New("a checksum is 64 lower-case hex digits")
 	}
 	_, err := hex.Decode(d[:], text)
 	return err

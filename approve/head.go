@@ -45,11 +45,11 @@ func (h Head) Extends(older Head, proof []Digest) error {
 	const next = "Treat every grant as unsafe. Put the current database back, or restore a backup with `assent restore`."
 	switch {
 	case h.Epoch != older.Epoch:
-		return RolledBack.Refuse(next, "the ledger is in epoch %d, but was last seen in epoch %d", h.Epoch, older.Epoch)
+		return RolledBack.Refuse(next, "the signed record went back: it counts %d as its latest restore, and counted %d before", h.Epoch, older.Epoch)
 	case h.Size < older.Size:
-		return RolledBack.Refuse(next, "the ledger went back: it has %d entries, and had %d", h.Size, older.Size)
+		return RolledBack.Refuse(next, "the signed record went back: it has %d entries, and had %d", h.Size, older.Size)
 	case tlog.CheckTree(hashes(proof), h.Size, tlog.Hash(h.Root), older.Size, tlog.Hash(older.Root)) != nil:
-		return RolledBack.Refuse(next, "the ledger forked: its %d entries (root %s) do not continue the %d seen before (root %s)",
+		return RolledBack.Refuse(next, "the signed record forked: its %d entries (checksum %s) do not continue the %d seen before (checksum %s)",
 			h.Size, h.Root.Short(), older.Size, older.Root.Short())
 	}
 	return nil
@@ -59,7 +59,7 @@ func (h Head) Extends(older Head, proof []Digest) error {
 func (a *Authority) OpenHead(signed SignedHead) (Head, error) {
 	head, err := signed.open(a.ledger, a.verifierKey)
 	if err != nil {
-		return Head{}, unverifiable("the ledger's head is not signed by its verifier: %v", err)
+		return Head{}, unverifiable("the signed record's checkpoint is not signed by its verifier: %v", err)
 	}
 	return head, nil
 }
@@ -82,7 +82,7 @@ func (s SignedHead) open(ledger ID, key Bytes) (Head, error) {
 		return Head{}, err
 	}
 	if opened.Text != head.text(ledger) {
-		return Head{}, errors.New("it belongs to another ledger")
+		return Head{}, errors.New("it belongs to another signed record")
 	}
 	return head, nil
 }

@@ -64,7 +64,7 @@ func (r Receipt) VerifyCommit(trust Trust, commit, audience string) (Recorded, e
 	}
 	next := "Ask for it: assent agree --commit " + commit + " --for " + audience
 	if kind := recorded.Statement.Kind; kind != KindCommit {
-		return Recorded{}, Unsigned.Refuse(next, "the receipt is for a statement of kind %q, not for a commit", kind)
+		return Recorded{}, Unsigned.Refuse(next, "the receipt is for an entry of kind %q, not for a commit", kind)
 	}
 	var content CommitContent
 	switch err := recorded.Statement.ReadContent(&content); {
@@ -92,7 +92,7 @@ func (r Receipt) verifyUnder(trust Trust) (Recorded, error) {
 	// key, one owner could vouch for any time and asker, and so get round a rule.
 	if err == nil && authority != trusted && trusted.checkInclusion(r) != nil {
 		return Recorded{}, Unverifiable.Refuse("If the verifier's key was replaced, export the trust file again.",
-			"the receipt's head is signed by a key that the trust file does not name")
+			"the receipt's checkpoint is signed by a key that the trust file does not name")
 	}
 	return recorded, err
 }
@@ -131,14 +131,14 @@ func (a *Authority) VerifyRecorded(r Receipt) (Recorded, error) {
 		return Recorded{}, err
 	}
 	if statement.Ledger != a.ledger {
-		return Recorded{}, Unverifiable.Refuse("Use the trust file of the ledger that this came from.",
-			"this belongs to ledger %s, and the trusted ledger is %s", statement.Ledger.Short(), a.ledger.Short())
+		return Recorded{}, Unverifiable.Refuse("Use the trust file of the signed record that this came from.",
+			"this belongs to signed record %s, and the trusted signed record is %s", statement.Ledger.Short(), a.ledger.Short())
 	}
 	if err := a.checkInclusion(r); err != nil {
 		return Recorded{}, err
 	}
 	if r.Time.After(statement.Deadline) {
-		return Recorded{}, Expired.Refuse("Ask again.", "the statement was recorded after its deadline")
+		return Recorded{}, Expired.Refuse("Ask again.", "it was recorded after its deadline")
 	}
 	then := a.before(r.Time)
 	signers, err := then.VerifyProofs(r.Statement, statement, r.Proofs)
@@ -165,7 +165,7 @@ func (a *Authority) checkInclusion(r Receipt) error {
 	}
 	leaf := Entry{r.Position, r.Time, r.Statement, r.Proofs}.Leaf()
 	if tlog.CheckRecord(hashes(r.Inclusion), head.Size, tlog.Hash(head.Root), r.Position, tlog.Hash(leaf)) != nil {
-		return unverifiable("the receipt's entry is not in the ledger")
+		return unverifiable("the receipt's entry is not in the signed record")
 	}
 	return nil
 }

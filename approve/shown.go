@@ -21,7 +21,7 @@ type Note struct {
 	Text string `json:"text"`
 }
 
-// A Block is a text in full. Its format is "text", "diff" or "code".
+// A Block is a text in full. Its format is "text", "diff", "code" or "detail", which the page folds away.
 type Block struct {
 	Title  string `json:"title"`
 	Format string `json:"format"`

@@ -22,10 +22,10 @@ type Signers struct {
 // them all. Whether the signers are enough is for [Authority.Quorum] to say.
 func (a *Authority) VerifyProofs(statement []byte, parsed Statement, proofs []Proof) (Signers, error) {
 	if parsed.Ledger != a.ledger {
-		return Signers{}, unverifiable("the statement belongs to ledger %s, not to %s", parsed.Ledger.Short(), a.ledger.Short())
+		return Signers{}, unverifiable("this belongs to signed record %s, not to %s", parsed.Ledger.Short(), a.ledger.Short())
 	}
 	if len(proofs) > maxProofs {
-		return Signers{}, unverifiable("a statement has at most %d proofs", maxProofs)
+		return Signers{}, unverifiable("an entry has at most %d signatures", maxProofs)
 	}
 	var change Change
 	if parsed.IsStep() {
@@ -55,7 +55,7 @@ func (a *Authority) addSigner(signers *Signers, proof Proof, id ID, newKey *Key)
 		key, known := a.keys[keyID]
 		if !known {
 			return Unverifiable.Refuse("Sign with a passkey that is paired, or add this one with `assent pair`.",
-				"the passkey is unknown to this ledger, or was removed from it")
+				"the passkey is unknown to this signed record, or was removed from it")
 		}
 		if !slices.Contains(signers.Keys, keyID) {
 			signers.Keys = append(signers.Keys, keyID)
@@ -63,7 +63,7 @@ func (a *Authority) addSigner(signers *Signers, proof Proof, id ID, newKey *Key)
 		return key.Verify(id, proof)
 	case ProofTold:
 		if signers.Told = proof.signedBy(a.verifierKey, id); !signers.Told {
-			return unverifiable("the verifier's key did not sign this statement")
+			return unverifiable("the verifier's key did not sign this entry")
 		}
 		return nil
 	case ProofPaper:

@@ -67,7 +67,7 @@ func StatementID(statement []byte) ID { return digestOf(statementLabel, statemen
 // the content to [Statement.ReadContent].
 func ParseStatement(data []byte) (Statement, error) {
 	if len(data) > maxStatementSize {
-		return Statement{}, unverifiable("a statement is at most %d bytes; this one has %d", maxStatementSize, len(data))
+		return Statement{}, unverifiable("a text to sign is at most %d bytes; this one has %d", maxStatementSize, len(data))
 	}
 	var s Statement
 	err := strict.Unmarshal(data, &s)
@@ -75,7 +75,7 @@ func ParseStatement(data []byte) (Statement, error) {
 		err = s.checkShape()
 	}
 	if err != nil {
-		return Statement{}, unverifiable("the statement is malformed: %v", err)
+		return Statement{}, unverifiable("the text to sign is malformed: %v", err)
 	}
 	return s, nil
 }
@@ -91,7 +91,7 @@ func (s Statement) checkShape() error {
 	case len(s.Subjects) == 0 || len(s.Subjects) > maxSubjects:
 		return fmt.Errorf("it has %d subjects, not 1 to %d", len(s.Subjects), maxSubjects)
 	case s.Seen.Size < 0 || s.Seen.Epoch < 0:
-		return fmt.Errorf("it has seen a head that cannot exist")
+		return fmt.Errorf("it has seen a checkpoint that cannot exist")
 	case s.Content.Kind() != '{':
 		return fmt.Errorf("its content is not an object")
 	}
@@ -112,10 +112,10 @@ func (s Statement) checkShape() error {
 // kind calls for. Every kind is at version 1.
 func (s Statement) ReadContent(into any) error {
 	if s.Version != 1 {
-		return Unverifiable.Refuse("Upgrade Assent.", "version %d of the statement kind %q is not known to this program", s.Version, s.Kind)
+		return Unverifiable.Refuse("Upgrade Assent.", "version %d of the entry kind %q is not known to this program", s.Version, s.Kind)
 	}
 	if err := strict.Unmarshal(s.Content, into); err != nil {
-		return unverifiable("the content of a %q statement is malformed: %v", s.Kind, err)
+		return unverifiable("the content of a %q entry is malformed: %v", s.Kind, err)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ func (a *Authority) Extend(entry Entry) (*Authority, error) {
 		return nil, err
 	}
 	if s.change.Key != nil && !s.signers.newKey {
-		return nil, unverifiable("the new passkey has not signed the statement that adds it")
+		return nil, unverifiable("the new passkey has not signed the request that adds it")
 	}
 	if err := judge.stepQuorum(s).Err(); err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (a *Authority) readStep(entry Entry) (step, error) {
 	case !statement.IsStep():
 		return step{}, Unverifiable.Refuse("Upgrade Assent.", "the authority step %q is not known to this program", statement.Kind)
 	case (statement.Kind == KindGenesis) != (a.length == 0):
-		return step{}, unverifiable("an authority chain has one %q statement, at its start", KindGenesis)
+		return step{}, unverifiable("an authority chain has one %q entry, at its start", KindGenesis)
 	case len(statement.Subjects) != 1 || subject != Subject{Type: "authority", Base: subject.Base} || !statement.Via.IsZero():
 		return step{}, unverifiable("an authority step has the one subject \"authority\", and relies on no right")
 	case subject.Base != a.step.id:
@@ -64,7 +64,7 @@ func (a *Authority) readStep(entry Entry) (step, error) {
 		return step{}, err
 	}
 	if a.length >= maxSteps && !takesAway(statement.Kind) {
-		return step{}, Denied.Refuse("Start a new ledger.", "an authority chain has at most %d steps", maxSteps)
+		return step{}, Denied.Refuse("Start a new signed record.", "an authority chain has at most %d steps", maxSteps)
 	}
 	s.signers, err = a.VerifyProofs(entry.Statement, statement, entry.Proofs)
 	return s, err

@@ -89,7 +89,7 @@ type AgreedTeam struct {
 // Which seat spoke, and how many teams it has created, is the verifier's word.
 func (a *Authority) VerifyTeam(chain []Receipt) (AgreedTeam, error) {
 	if len(chain) == 0 || len(chain) > 2*MaxAgentAgreements+1 {
-		return AgreedTeam{}, unverifiable("a team's agreement rests on 1 to %d statements, not %d", 2*MaxAgentAgreements+1, len(chain))
+		return AgreedTeam{}, unverifiable("a team's agreement rests on 1 to %d entries, not %d", 2*MaxAgentAgreements+1, len(chain))
 	}
 	links := make([]Recorded, len(chain))
 	for i, receipt := range chain {
@@ -132,10 +132,10 @@ func (a *Authority) checkUnruled(bySeat Recorded) error {
 
 func teamContent(r Recorded, kind string) (content TeamContent, err error) {
 	if r.Statement.Kind != kind {
-		return content, unverifiable("statement %s is of kind %q, not %q", r.ID.Short(), r.Statement.Kind, kind)
+		return content, unverifiable("entry %s is of kind %q, not %q", r.ID.Short(), r.Statement.Kind, kind)
 	}
 	if err = r.Statement.ReadContent(&content); err == nil && (len(r.Statement.Subjects) != 1 || !content.Covers(r.Statement.Subjects[0].Name)) {
-		err = unverifiable("statement %s does not hold the files of one team", r.ID.Short())
+		err = unverifiable("entry %s does not hold the files of one team", r.ID.Short())
 	}
 	return content, err
 }

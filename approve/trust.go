@@ -53,7 +53,7 @@ func (t Trust) Verify() (*Authority, error) {
 		return nil, err
 	}
 	if t.Ledger.IsZero() || authority.ledger != t.Ledger {
-		return nil, unverifiable("the trust file names ledger %s, but its chain starts ledger %s", t.Ledger.Short(), authority.ledger.Short())
+		return nil, unverifiable("the trust file names signed record %s, but its chain starts signed record %s", t.Ledger.Short(), authority.ledger.Short())
 	}
 	return authority, nil
 }
@@ -73,8 +73,8 @@ func (a *Authority) Merge(chain []Entry) (*Authority, error) {
 		switch id := StatementID(entry.Statement); {
 		case id == known[i].id:
 		case i == 0:
-			return nil, Unverifiable.Refuse("Use the trust file of the ledger that this came from.",
-				"this belongs to ledger %s, and the trusted ledger is %s", id.Short(), a.ledger.Short())
+			return nil, Unverifiable.Refuse("Use the trust file of the signed record that this came from.",
+				"this belongs to signed record %s, and the trusted signed record is %s", id.Short(), a.ledger.Short())
 		default:
 			return nil, RolledBack.Refuse("Do not rely on it. If the verifier was restored, restore it again with the newest trust file.",
 				"the authority chain forked from the trusted one at step %d", i)

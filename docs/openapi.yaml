@@ -3102,7 +3102,7 @@ components:
           type: string
       type: object
     approve.Block:
-      description: A Block is a text in full. Its format is "text", "diff" or "code".
+      description: A Block is a text in full. Its format is "text", "diff", "code" or "detail", which the page folds away.
       properties:
         format:
           type: string

@@ -81,7 +81,7 @@ func (j *judgement) catches(l *list, c *shell.Command) (sure []Rule) {
 			sure = append(sure, rule.Rule)
 		case shell.Maybe:
 			if cited := l.cite(KindShell, rule.Rule); j.decided(rule.Rule, cited) {
-				j.doubtFor(rule.Signers, "whether "+brief(c)+" matches "+cited+" cannot be known without running it")
+				j.doubtFor(rule.Signers, whyUnsure(l, brief(c)))
 			}
 		}
 	}
@@ -157,5 +157,5 @@ func brief(c *shell.Command) string {
 	if cut || len(text) > limit {
 		text = strings.ToValidUTF8(text[:min(len(text), limit)], "") + "…"
 	}
-	return "`" + text + "`"
+	return quoted(text)
 }

@@ -116,7 +116,7 @@ func nameStarterLists(kind Kind, rules []Rule) (names []string, others []Rule) {
 		return whole
 	}
 	if take(KindShell, everydayCommands()) {
-		names = append(names, "the starter's everyday commands (reading, editing and removing files, local git, gh api, kill, build and test tasks, and any code through python or perl)")
+		names = append(names, "everyday commands (reading, editing and removing files, local git, gh api, kill, build and test tasks, and any code through python or perl)")
 	}
 	var languages []string
 	for _, language := range [...]string{"Go", "Node", "Python", "Rust"} {
@@ -125,13 +125,13 @@ func nameStarterLists(kind Kind, rules []Rule) (names []string, others []Rule) {
 		}
 	}
 	if len(languages) > 0 {
-		names = append(names, "the starter's "+inWords(languages)+" tools (building, testing, adding packages, and running their programs and the project's)")
+		names = append(names, "the usual "+inWords(languages)+" tools (building, testing, adding packages, and running their programs and the project's)")
 	}
 	if take(KindShell, weightyCommands()) {
-		names = append(names, "the starter's weighty commands (pushing, publishing, deploying, removing folders, git reset --hard, git clean, dropping a branch or stash, and sudo, but not git restore or git checkout)")
+		names = append(names, "commands that are hard to undo (pushing, publishing, deploying, removing folders, git reset --hard, git clean, dropping a branch or stash, and sudo, but not git restore or git checkout)")
 	}
 	if take(KindRead, credentialFiles()) {
-		names = append(names, "the starter's list of credentials (.env, ~/.ssh, ~/.aws and the like)")
+		names = append(names, "the usual credential files (.env, ~/.ssh, ~/.aws and the like)")
 	}
 	return names, rules
 }

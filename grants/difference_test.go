@@ -33,7 +33,7 @@ func TestDifferenceTellsEveryKey(t *testing.T) {
 		{"seats: 4", "seats: 5", "widen: the limit on seats goes from 4 to 5", "narrow"},
 		{"  labs: [anthropic, openai]\n", "", "widen: seats may now come from any lab", "narrow"},
 		{"anthropic, openai", "anthropic, openai, xai", "widen: seats may now also come from xai", "narrow"},
-		{"  unattended: 24h\n", "", "widen: the limit on time without a signature goes from 24h to unlimited", "narrow"},
+		{"  unattended: 24h\n", "", "widen: the limit on time without a signature goes from 1 day to unlimited", "narrow"},
 		{"12.50", "12.5001", "widen: the limit on spend a run goes from 12.50 to 12.5001", "narrow"},
 		{`"uv run"`, `"uv run", nice`, "widen: allowed commands may now also be run through nice", "warn"},
 		{"[contracts]", "[]", "widen: no longer hidden from the seats of openai: contracts", "narrow"},
@@ -43,7 +43,7 @@ func TestDifferenceTellsEveryKey(t *testing.T) {
 		{"30m", "40m", "widen: the decision review", "widen"},
 		{"limit: 4000", "limit: 5000", "widen: memory changes", "widen"},
 		{"lab: openai", "lab: anthropic", "widen: reviewer is now from the lab anthropic", "widen"},
-		{"[codex]", `[codex, "a b"]`, "widen: reviewer now starts as `codex \"a b\"`", "widen"},
+		{"[codex]", `[codex, "a b"]`, "widen: reviewer now starts as “codex \"a b\"”", "widen"},
 		{"[AGENTS.md]", "[]", "widen: no longer signed with the team or protected from writing: AGENTS.md", "warn"},
 		{"folder: .", "folder: ..", "widen: builder now works in .. (not inside the project folder)", "widen"},
 		{"read-only", "prompt", "widen: reviewer goes from mode read-only to prompt", "narrow"},
@@ -96,7 +96,7 @@ func TestAStarterListIsNamedOnlyWhileItIsWhole(t *testing.T) {
 	seat.Allow[KindShell] = append(seat.Allow[KindShell], Rule{Match: "terraform *"})
 	seat.Ask[KindShell] = without(seat.Ask[KindShell], plainRules([]string{"git push *"}))
 	got := told(Difference(Policy{}, policy))
-	if !strings.Contains(got, "builder may now run terraform, the starter's everyday commands") || !strings.Contains(got, "Go tools") ||
+	if !strings.Contains(got, "builder may now run terraform, everyday commands") || !strings.Contains(got, "Go tools") ||
 		strings.Contains(got, "weighty") || strings.Contains(got, "Node") || strings.Contains(got, "gofmt") {
 		t.Error(got)
 	}

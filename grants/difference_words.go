@@ -36,12 +36,12 @@ func mapEach[T any](items []T, text func(T) string) []string {
 }
 
 func argvInWords(argv []string) string {
-	return "`" + strings.Join(mapEach(argv, func(word string) string {
+	return quoted(strings.Join(mapEach(argv, func(word string) string {
 		if strings.Contains(word, " ") {
 			return strconv.Quote(word)
 		}
 		return quoteIfOdd(word)
-	}), " ") + "`"
+	}), " "))
 }
 
 func folderInWords(folder string) string {
@@ -52,19 +52,6 @@ func folderInWords(folder string) string {
 		return quoteIfOdd(folder) + " (not inside the project folder)"
 	}
 	return quoteIfOdd(folder)
-}
-
-func secondsInWords(seconds int64) string {
-	const minute, hour, day = 60, 3600, 24 * 3600
-	switch {
-	case seconds%day == 0 && seconds > day:
-		return fmt.Sprintf("%dd", seconds/day)
-	case seconds%hour == 0:
-		return fmt.Sprintf("%dh", seconds/hour)
-	case seconds%minute == 0:
-		return fmt.Sprintf("%dm", seconds/minute)
-	}
-	return fmt.Sprintf("%ds", seconds)
 }
 
 func millionthsInWords(amount int64) string {

@@ -1,6 +1,10 @@
 package grants
 
-import "fmt"
+import (
+	"fmt"
+
+	"example.com/assent/grants/internal/span"
+)
 
 // Count is a number of actions, and what their callers reported spending, in millionths.
 type Count struct{ Actions, Spend int64 }
@@ -89,18 +93,11 @@ func (g Gauge) String() string {
 		if used > 60 {
 			used -= used % 60
 		}
-		return fmt.Sprintf("time since an owner signed: %s of %s", secondsOrNone(used), secondsInWords(g.Limit))
+		return fmt.Sprintf("time since an owner signed: %s of %s", span.InWords(used), span.InWords(g.Limit))
 	case g.Name != gaugeDaySpend && g.Name != gaugeRunSpend:
 		return fmt.Sprintf("%s: %d of %d", g.Name, g.Used, g.Limit)
 	case g.Used == 0:
 		return fmt.Sprintf("%s: not measured (limit %s; no caller has reported a cost)", g.Name, millionthsInWords(g.Limit))
 	}
 	return fmt.Sprintf("%s: %s of %s", g.Name, millionthsInWords(g.Used), millionthsInWords(g.Limit))
-}
-
-func secondsOrNone(seconds int64) string {
-	if seconds == 0 {
-		return "0s"
-	}
-	return secondsInWords(seconds)
 }

@@ -93,7 +93,7 @@ func (j *judgement) fetch(target string) {
 	case strings.HasPrefix(strings.ToLower(target), "file:"):
 		j.refuse(reasonDenied, "", target+" is a file: ask to read it instead")
 	case err != nil:
-		j.doubt(target + ": " + err.Error())
+		j.doubt("the address " + target + " is unclear: " + err.Error())
 	case !caught && !j.listed(KindFetch, j.seat.allow.hosted(a)):
 		host := a.host
 		if strings.Contains(host, ":") {

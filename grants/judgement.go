@@ -193,11 +193,11 @@ func (j *judgement) exact() Permit {
 func (j *judgement) caught(kind Kind, subject string, denied, asked []Rule, remember Permit) bool {
 	for _, rule := range denied {
 		cited := j.seat.deny.cite(kind, rule)
-		j.refuse(reasonDenied, cited, subject+" is denied by "+cited)
+		j.refuse(reasonDenied, cited, whyDenied(subject, cited))
 	}
 	for _, rule := range asked {
 		if cited := j.seat.ask.cite(kind, rule); j.decided(rule, cited) {
-			j.ask(cited, subject+" matches "+cited, rule.Signers, remember)
+			j.ask(cited, j.whyAsked(kind, rule, subject), rule.Signers, remember)
 		}
 	}
 	return len(denied)+len(asked) > 0
@@ -239,10 +239,10 @@ func (j *judgement) unlisted(subject string, remember Permit, covers func(Permit
 	case j.allowsAnything():
 		j.allowedBy(j.mode())
 	case j.asksNothing():
-		j.refuse(reasonNotListed, j.mode(), "no rule allows "+subject+", and the seat is in "+j.mode())
+		j.refuse(reasonNotListed, j.mode(), "no rule allows "+subject+", and this agent cannot ask for more ("+j.mode()+")")
 	case covers != nil && j.permitted(func(p Permit) bool { return p.Scope == ScopePattern && p.Kind == remember.Kind && covers(p) }):
 	default:
-		j.ask(j.mode(), "no rule allows "+subject, "", remember)
+		j.ask(j.mode(), "no rule allows "+subject+" yet", "", remember)
 	}
 }
 
@@ -257,7 +257,7 @@ func (j *judgement) doubtFor(signers, why string) {
 		return
 	}
 	if j.verdict.Outcome != Refuse {
-		j.refuse(reasonNotListed, j.mode(), why+", and the seat is in "+j.mode())
+		j.refuse(reasonNotListed, j.mode(), why+", and this agent cannot ask for more ("+j.mode()+")")
 		j.verdict.Next = "Spell the command out, without variables or substitutions in that place."
 	}
 }

@@ -66,11 +66,11 @@ func (p Policy) MayCommand(name, command string) bool {
 
 func (p Policy) checkEnvelope() error {
 	if limit := p.Envelope.Seats; limit > 0 && len(p.Seats) > limit {
-		return fmt.Errorf("the envelope allows %d seats", limit)
+		return fmt.Errorf("the team's limits allow %d seats", limit)
 	}
 	for _, name := range p.SeatNames() {
 		if labs := p.Envelope.Labs; len(labs) > 0 && !slices.Contains(labs, p.Seats[name].Lab) {
-			return fmt.Errorf("the lab of %s is outside the envelope", name)
+			return fmt.Errorf("the lab of %s is outside the team's limits", name)
 		}
 	}
 	return nil
@@ -123,7 +123,7 @@ func (a Amendment) checkGrant() error {
 	fixed := ""
 	switch {
 	case !reflect.DeepEqual(before.Envelope, after.Envelope):
-		fixed = "the envelope"
+		fixed = "the team's limits (envelope)"
 	case !reflect.DeepEqual(before.Decisions, after.Decisions):
 		fixed = "the decision rules"
 	case before.Confirm != after.Confirm:

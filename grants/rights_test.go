@@ -79,7 +79,7 @@ func TestAgreeIsOneMoreCopyAndNothingElse(t *testing.T) {
 	wantRight(t, "no seat", Amendment{Before: before, After: after, Seat: "two"}, "holds neither")
 	wantRight(t, "own new right", Amendment{Before: before, After: parsed(t, edited(t, rightsTeam, "plan: required", "may: [grant]")), Seat: "hand"}, "holds neither")
 	before.Envelope.Seats, after.Envelope.Seats = 5, 5
-	wantRight(t, "full", Amendment{Before: before, After: after, Seat: "lead"}, "envelope allows 5")
+	wantRight(t, "full", Amendment{Before: before, After: after, Seat: "lead"}, "limits allow 5")
 }
 
 func TestGrantCannotTouchWhatBindsIt(t *testing.T) {
@@ -87,8 +87,8 @@ func TestGrantCannotTouchWhatBindsIt(t *testing.T) {
 	for _, c := range [][3]string{
 		{rightsTeam, edited(t, rightsTeam, "go test *", "*"), RightGrant},
 		{rightsTeam, edited(t, rightsTeam, "[all]", "[all, grant]"), RightGrant},
-		{rightsTeam, edited(t, rightsTeam, "100", "101"), "the envelope"},
-		{rightsTeam, edited(t, rightsTeam, "100", "99"), "the envelope"},
+		{rightsTeam, edited(t, rightsTeam, "100", "101"), "the team's limits"},
+		{rightsTeam, edited(t, rightsTeam, "100", "99"), "the team's limits"},
 		{rightsTeam, edited(t, rightsTeam, "shop", "mall"), "name"},
 		{rightsTeam, rightsTeam + "decisions: {merge: {decider: chief}}", "decision rules"},
 		{rightsTeam + "confirm: true", rightsTeam, "who confirms"},

@@ -218,7 +218,7 @@ func TestRealNtfyServerDelivers(t *testing.T) {
 		}
 		err = json.NewDecoder(response.Body).Decode(&got)
 		response.Body.Close()
-		if err != nil || got.Title != c.wantTitle || got.Message != c.wantBody+"\n\nLedger head: 1:7:ab12" || got.Click != sent.Link || got.Priority != 4 {
+		if err != nil || got.Title != c.wantTitle || got.Message != c.wantBody+"\n\nRecord checkpoint: 1:7:ab12" || got.Click != sent.Link || got.Priority != 4 {
 			t.Errorf("%s: got %+v, %v", topic, got, err)
 		}
 	}

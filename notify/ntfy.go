@@ -26,7 +26,7 @@ func notInTopic(r rune) bool {
 func ntfyRequest(ctx context.Context, to Channel, m Message) (*http.Request, error) {
 	body := m.Body
 	if m.Head != "" {
-		body = strings.TrimSpace(body + "\n\nLedger head: " + plain(m.Head, maxTitle))
+		body = strings.TrimSpace(body + "\n\nRecord checkpoint: " + plain(m.Head, maxTitle))
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, to.URL, strings.NewReader(body))
 	if err != nil {

@@ -48,7 +48,7 @@ func (c *Client) Connect(ctx context.Context, in api.Connect, ledger approve.ID)
 		return api.Admission{}, err
 	}
 	if !ledger.IsZero() && health.Ledger != ledger {
-		return api.Admission{}, approve.Unverifiable.Refuse("Check the address and the ledger's id.", "the verifier holds ledger %s, not %s", health.Ledger.Short(), ledger.Short())
+		return api.Admission{}, approve.Unverifiable.Refuse("Check the address and the signed record's id.", "the verifier holds signed record %s, not %s", health.Ledger.Short(), ledger.Short())
 	}
 	if err := c.checkPinned(health.Ledger); err != nil {
 		return api.Admission{}, err
@@ -72,8 +72,8 @@ func (c *Client) Connect(ctx context.Context, in api.Connect, ledger approve.ID)
 func (c *Client) checkPinned(ledger approve.ID) error {
 	trusted, err := c.memory.trusted()
 	if err == nil && trusted.Len() > 0 && trusted.Ledger() != ledger {
-		return approve.Unverifiable.Refuse("To use another ledger, use another ASSENT_HOME. "+SystemTrustFile+", if it exists, binds them all.",
-			"this machine trusts ledger %s, and that verifier does not hold it", trusted.Ledger().Short())
+		return approve.Unverifiable.Refuse("To use another signed record, use another ASSENT_HOME. "+SystemTrustFile+", if it exists, binds them all.",
+			"this machine trusts signed record %s, and that verifier does not hold it", trusted.Ledger().Short())
 	}
 	return err
 }
@@ -182,7 +182,7 @@ func checkAdmitted(authority *approve.Authority, pending joining) error {
 		return err
 	}
 	if _, admitted := authority.Machine(id); !admitted || !pending.Ledger.IsZero() && authority.Ledger() != pending.Ledger {
-		return approve.Unverifiable.Refuse("Do not rely on this verifier.", "no owner of the expected ledger has admitted this machine")
+		return approve.Unverifiable.Refuse("Do not rely on this verifier.", "no owner of the expected signed record has admitted this machine")
 	}
 	return nil
 }

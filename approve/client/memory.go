@@ -62,7 +62,7 @@ func (m *memory) storedHead() (knownHead, error) {
 	}
 	known, ok := parseHead(strings.TrimSpace(string(data)))
 	if !ok {
-		return knownHead{}, approve.Unverifiable.Refuse("If you know that the ledger is sound, delete that file.", "%s is damaged: it holds no head of a ledger", path)
+		return knownHead{}, approve.Unverifiable.Refuse("If you know that the signed record is sound, delete that file.", "%s is damaged: it holds no checkpoint of a signed record", path)
 	}
 	return known, nil
 }
@@ -223,8 +223,8 @@ func Pinned(trust approve.Trust) (approve.Trust, error) {
 
 func underSystemTrust(system *approve.Authority, other approve.Trust) (*approve.Authority, error) {
 	if other.Ledger != system.Ledger() {
-		return nil, approve.Unverifiable.Refuse("Use that ledger's verifier; only root can change the file.",
-			"%s binds this machine to ledger %s, not %s", SystemTrustFile, system.Ledger().Short(), other.Ledger.Short())
+		return nil, approve.Unverifiable.Refuse("Use that signed record's verifier; only root can change the file.",
+			"%s binds this machine to signed record %s, not %s", SystemTrustFile, system.Ledger().Short(), other.Ledger.Short())
 	}
 	return system.Merge(other.Authority)
 }

@@ -55,7 +55,7 @@ func fetchProved(ctx context.Context, conn *connection, token string, trusted *a
 	case err != nil:
 	case head.Epoch != authority.Epoch():
 		err = approve.RolledBack.Refuse("An owner must open the page and sign the restore.",
-			"the verifier was restored from a backup, and every grant is void until an owner accepts that")
+			"the verifier was restored from a backup, and no grant holds until an owner accepts that")
 	case known.Size > 0 && head.Epoch <= known.Epoch:
 		// Only a later epoch, which an owner has signed under the trusted chain, needs no proof.
 		err = head.Extends(known.Head, answer.Proof)
@@ -66,8 +66,8 @@ func fetchProved(ctx context.Context, conn *connection, token string, trusted *a
 func extend(authority *approve.Authority, answer api.Sync) (*approve.Authority, error) {
 	// The head is not checked yet: this only chooses the right words for a refusal.
 	if ledger := authority.Ledger(); !ledger.IsZero() && !strings.Contains(string(answer.Head), ledger.String()) {
-		return nil, approve.Unverifiable.Refuse("Check ASSENT_VERIFIER and ASSENT_HOME. "+SystemTrustFile+", if it exists, says which ledger counts.",
-			"this machine trusts ledger %s, and the verifier holds another ledger", ledger.Short())
+		return nil, approve.Unverifiable.Refuse("Check ASSENT_VERIFIER and ASSENT_HOME. "+SystemTrustFile+", if it exists, says which signed record counts.",
+			"this machine trusts signed record %s, and the verifier holds another signed record", ledger.Short())
 	}
 	for _, step := range answer.Steps {
 		next, err := authority.Extend(step)
@@ -96,7 +96,7 @@ func (c *Client) Authority(ctx context.Context) (*approve.Authority, error) {
 func (c *Client) Trusted() (*approve.Authority, error) {
 	authority, err := c.memory.trusted()
 	if err == nil && authority.Len() == 0 {
-		return nil, approve.Unsigned.Refuse("Run `assent init`, or `assent connect`.", "this machine trusts no ledger yet")
+		return nil, approve.Unsigned.Refuse("Run `assent init`, or `assent connect`.", "this machine trusts no signed record yet")
 	}
 	return authority, err
 }

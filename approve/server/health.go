@@ -55,7 +55,7 @@ func (s *Server) metrics(c echo.Context) error {
 		}
 	})
 	gauge("assent_sound", "0 while the verifier refuses everything.", sound)
-	gauge("assent_ledger_entries", "Entries in the ledger.", entries)
+	gauge("assent_ledger_entries", "Entries in the signed record.", entries)
 	gauge("assent_open_requests", "Requests that wait for a signature.", int64(open))
 	describe("assent_answers_total", "counter", "API answers, by class of HTTP status.")
 	for _, class := range []int{2, 4, 5} {

@@ -11,7 +11,7 @@ func TestAuditVerifyMissesNoSignedText(t *testing.T) {
 	w := agreedAndRevoked(t)
 	w.Stop()
 	editDatabase(t, w, "DELETE FROM attachments")
-	w.Run("audit", "verify").Refused("unverifiable").Says("entry 1 of the ledger names is missing")
+	w.Run("audit", "verify").Refused("unverifiable").Says("entry 1 of the signed record names is missing")
 }
 
 func TestAPruneClearsOnlyTheDamageThatCameBeforeItWasAsked(t *testing.T) {

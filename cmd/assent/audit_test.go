@@ -37,11 +37,11 @@ func TestAuditVerifyNamesTheFirstBadRecord(t *testing.T) {
 	}
 	editDatabase(t, w, keep)
 	for edit, want := range map[string]string{
-		"UPDATE entries SET statement = CAST(replace(statement, 'shop', 'shoe') AS BLOB) WHERE position > 0":                    "entry 1 of the ledger does not verify",
-		"UPDATE entries SET time_ms = time_ms + 1 WHERE position = 1":                                                           "entry 1 of the ledger was changed",
-		"UPDATE entries SET time_ms = time_ms + 1 WHERE position = 3":                                                           "entry 3 of the ledger was changed",
-		"DELETE FROM entries WHERE position = 2":                                                                                "entry 2 of the ledger is missing",
-		"DELETE FROM entries WHERE position = 3":                                                                                "entry 3 of the ledger is missing: its tail was cut",
+		"UPDATE entries SET statement = CAST(replace(statement, 'shop', 'shoe') AS BLOB) WHERE position > 0":                    "entry 1 of the signed record does not verify",
+		"UPDATE entries SET time_ms = time_ms + 1 WHERE position = 1":                                                           "entry 1 of the signed record was changed",
+		"UPDATE entries SET time_ms = time_ms + 1 WHERE position = 3":                                                           "entry 3 of the signed record was changed",
+		"DELETE FROM entries WHERE position = 2":                                                                                "entry 2 of the signed record is missing",
+		"DELETE FROM entries WHERE position = 3":                                                                                "entry 3 of the signed record is missing: its tail was cut",
 		"UPDATE attachments SET data = CAST('x' AS BLOB)":                                                                       "attachment",
 		"UPDATE activity SET record = CAST(replace(record, 'p2', 'p9') AS BLOB)":                                                "activity record 2 was changed",
 		"DELETE FROM activity WHERE position = 0":                                                                               "activity record 0 is missing",
@@ -56,7 +56,7 @@ func TestAuditVerifyNamesTheFirstBadRecord(t *testing.T) {
 	editDatabase(t, w, putBack+"DELETE FROM entries WHERE position = 2")
 	w.Serve()
 	w.Run("status").Refused("unverifiable")
-	w.Run("audit", "verify").Refused("unverifiable").Says("entry 2 of the ledger is missing")
+	w.Run("audit", "verify").Refused("unverifiable").Says("entry 2 of the signed record is missing")
 	editDatabase(t, w, putBack)
 	w.Run("audit", "verify").Yes()
 }
@@ -125,7 +125,7 @@ func TestABundleIsCheckedOnAnotherMachine(t *testing.T) {
 	verify(strings.Replace(bundle, `"time":"20`, `"time":"21`, 1)).Refused("unverifiable").Says("header is not signed")
 	verify(strings.Replace(bundle, `"version":1`, `"version":2`, 1)).Refused("unverifiable").Says("upgrade")
 
-	verify(harness.Paired(t).Run("audit", "export").Yes().Stdout).Refused("unverifiable").Says("the trusted ledger is")
+	verify(harness.Paired(t).Run("audit", "export").Yes().Stdout).Refused("unverifiable").Says("the trusted signed record is")
 }
 
 func TestTheChainsOutliveALostKeyFileANewKeyAndARestore(t *testing.T) {

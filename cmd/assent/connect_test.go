@@ -91,7 +91,7 @@ func TestSystemTrustFileBeatsFlagsAndVariables(t *testing.T) {
 	token, err := os.ReadFile(filepath.Join(rogue.Home, "token"))
 	noError(t, err)
 	byVariables := rogue.With("ASSENT_HOME="+filepath.Join(rogue.Root, "empty"), "ASSENT_VERIFIER="+rogue.Origin, "ASSENT_SEAT_TOKEN="+strings.TrimSpace(string(token)))
-	for cause, w := range map[string]*harness.World{"binds this machine": rogue, "another ledger": byVariables} {
+	for cause, w := range map[string]*harness.World{"binds this machine": rogue, "another signed record": byVariables} {
 		w.Run(verify[1:]...).Yes()
 		asRootWithMounts(t, w, mounts, verify...).Refused("unverifiable").Says(cause)
 	}

@@ -23,7 +23,7 @@ func TestASecondOwnerCannotMoveTheProducerIntoAVoicesLab(t *testing.T) {
 	const rule = "release: {voices: [reviewer, tester], who: all, decider: lead}"
 	w := teamWithRule(t, rule)
 	w.Write("assent.yaml", strings.Replace(decidingTeam, "lab: anthropic", "lab: openai", 1)+"decisions:\n  "+rule+"\n")
-	w.Seat("lead").Run("agree", "--no-wait").Exits(4).Says("which voices count")
+	w.Seat("lead").Run("agree", "--no-wait").Exits(4).Says("whose votes count")
 }
 
 func TestAClaimedLoanVoidsASeatsYes(t *testing.T) {
@@ -83,7 +83,7 @@ func TestPeopleAreToldOfTheirTurnAndOfMemory(t *testing.T) {
 	w.Seat("tester").Run("decide", "answer", id, "yes").Yes()
 	webhook.gets("waits for its decider")
 	proposeEntry(w.Seat("builder"), "The builder may push.")
-	webhook.gets("claims a power")
+	webhook.gets("gives a power")
 	if sent := strings.Join(webhook.all(), ""); strings.Contains(sent, "Ship it") || strings.Contains(sent, "may push") {
 		t.Fatalf("words left the verifier:\n%s", sent)
 	}

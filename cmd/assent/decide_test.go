@@ -136,7 +136,7 @@ func TestGateFollowsTheLatestDecisionOnTheCommit(t *testing.T) {
 		decider.Run("decide", "close", id, verdict, "--seat", "lead").Yes()
 		return id
 	}
-	w.Run("decide", "show", decideAll("yes", w, lead)).Says("rests on a claimed seat")
+	w.Run("decide", "show", decideAll("yes", w, lead)).Says("name was not verified")
 	publishCheck(w).Refused("unsigned")
 	decideAll("yes", reviewer, w)
 	publishCheck(w).Refused("unsigned")
@@ -160,7 +160,7 @@ func TestFactIsRunFirstAndOnTheNamedState(t *testing.T) {
 	builder, reviewer := w.Seat("builder"), w.Seat("reviewer")
 	id := shortID.FindString(builder.Run("decide", "open", "release").Refused("denied").Says("fact failed").Stdout)
 	builder.Run("decide", "open", "release").Refused("denied").Says("already open")
-	reviewer.Run("decide", "answer", id, "yes").Refused("denied").Says("until the ground holds")
+	reviewer.Run("decide", "answer", id, "yes").Refused("denied").Says("until the checks pass")
 	w.Write("fixed", "")
 	old := commitEverything(t, w)
 	reviewer.Run("decide", "answer", id, "yes").Refused("changed")
@@ -182,7 +182,7 @@ func TestVerifierActsOnDeadlines(t *testing.T) {
 		return strings.Count(w.Run("log").Stdout, "spare missed the deadline") == 2
 	})
 	w.Run("decide", "show", id).Says("is not running", "is running, and gave no answer", "reviewer by spare", "asked three, heard none")
-	w.Seat("lead").Run("decide", "close", id, "yes").Refused("denied").Says("below the floor")
+	w.Seat("lead").Run("decide", "close", id, "yes").Refused("denied").Says("too few answered")
 	w.Run("decide", "close", id, "none").Yes()
 }
 

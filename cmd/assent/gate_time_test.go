@@ -45,9 +45,9 @@ func TestAnUnattendedTeamWaitsForItsOwner(t *testing.T) {
 	pass(8 * time.Hour)
 	permit(t, w, "Once", "make")
 	pass(9*time.Hour + 10*time.Minute)
-	w.Run(read...).Yes().Says("Warning", "of 10h")
+	w.Run(read...).Yes().Says("Warning", "of 10 hours")
 	pass(time.Hour)
-	if err := w.Owner.Approve(w.Run(read...).Exits(exitAsk).Says("Renew the envelope").Link()); err != nil {
+	if err := w.Owner.Approve(w.Run(read...).Exits(exitAsk).Says("Renew the limits").Link()); err != nil {
 		t.Fatal(err)
 	}
 	w.Run(read...).Yes()

@@ -177,7 +177,7 @@ func TestOnlyAReleaseSwitchesTheHookOff(t *testing.T) {
 	early := w.Run("release", "--no-wait").Exits(4).Link()
 	w.Run("revoke", "assent.yaml").Yes()
 	if err := w.Owner.Approve(early); err == nil {
-		t.Error("a release that was asked before a revocation landed after it")
+		t.Error("a release that was asked before a revocation was recorded after it")
 	}
 	expect(w, hookDenies("revoked"))
 	link = w.Run("release", "--no-wait").Exits(4).Says("neither ask you nor refuse").Link()

@@ -66,7 +66,7 @@ func TestPageOpensEverySection(t *testing.T) {
 	}
 	for _, title := range titles {
 		phone.Click("More")
-		phone.WaitFor("Witness")
+		phone.WaitFor("Tamper check")
 		phone.Click(title)
 		expectScreen(phone, title)
 		if browsertest.Eval[bool](phone, broken) {

@@ -112,7 +112,7 @@ func TestPageTwoPeopleApproveProduction(t *testing.T) {
 	owner.Approve(invitation)
 	w.Signed(words("rules set release --need 2 --of Ada,Bo --for production")...)
 	owner.Open(w.Origin + "/#devices")
-	owner.WaitFor("Bo, approver", "2 of Ada, Bo; the asker counts", "production")
+	owner.WaitFor("Bo, approver", "2 of Ada, Bo; whoever asks counts", "production")
 
 	commit, trust := releaseWorld(t, w)
 	step := startShell(t, ciRunner(t, w, trust), shippedExample(t, "ci-step")+` production sh -c 'echo >> deployed'`)

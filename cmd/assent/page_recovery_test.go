@@ -108,14 +108,14 @@ func TestPageRecoversWithPaper(t *testing.T) {
 	}
 	replacement.Open(w.Origin)
 	replacement.Click("Sign in")
-	replacement.WaitFor("unknown to this ledger")
+	replacement.WaitFor("unknown to this signed record")
 
 	replacement = browsertest.NewDevice(t)
 	startRecovery(w, replacement, paper, stolen, lastSafe)
 	pass(23 * time.Hour)
 	replacement.Click("Start page")
 	replacement.Click("Sign in")
-	replacement.WaitFor("unknown to this ledger")
+	replacement.WaitFor("unknown to this signed record")
 	w.Run("verify", "after.md").Yes()
 	pass(time.Hour)
 	harness.Eventually(t, "the recovery is finished", func() bool { return w.Run("verify", "after.md").Code == 3 })
@@ -134,7 +134,7 @@ func refuseWrongPaper(t *testing.T, w *harness.World, device *browsertest.Device
 		mistyped = "B" + paper[1:]
 	}
 	another := browsertest.Eval[string](device, `import("/lib/paper.js").then((m) => m.newPaperKey()).then((groups) => groups.join(" "))`)
-	for typed, answer := range map[string]string{paper[5:]: "this has 52", mistyped: "has a typing error", another: "no paper key of this ledger"} {
+	for typed, answer := range map[string]string{paper[5:]: "this has 52", mistyped: "has a typing error", another: "no paper key of this signed record"} {
 		device.Fill("Paper key", typed)
 		device.Click("Continue")
 		device.WaitFor(answer)

@@ -33,7 +33,7 @@ func TestPageNoticesARollback(t *testing.T) {
 	phone.ClickBeside("Revoke", "AGENTS.md")
 	phone.WaitFor("Revoked.")
 	w.Run("verify", "AGENTS.md").Refused("revoked")
-	if text := phone.Text(); strings.Contains(text, "The ledger") {
+	if text := phone.Text(); strings.Contains(text, "The signed record") {
 		t.Fatalf("an alarm over a ledger that only grew: %s", text)
 	}
 
@@ -41,12 +41,12 @@ func TestPageNoticesARollback(t *testing.T) {
 	putBack()
 	w.Run("verify", "AGENTS.md").Yes()
 	phone.Open(w.Origin)
-	phone.WaitFor("The ledger went back", "Handed in again: 1 revocation", "second line of defence", "Stop everything")
+	phone.WaitFor("The signed record went back", "Handed in again: 1 revocation", "second line of defence", "Stop everything")
 	phone.Screenshot("alarm")
 	w.Run("verify", "AGENTS.md").Refused("revoked")
 	phone.Open(w.Origin)
 	phone.Click("I understand")
-	phone.WaitGone("The ledger went back")
+	phone.WaitGone("The signed record went back")
 
 	// This time the ledger regains its length before the phone looks, and nobody is signed in.
 	phone.Click("More")
@@ -56,7 +56,7 @@ func TestPageNoticesARollback(t *testing.T) {
 	w.Run("revoke", "plan.md").Yes()
 	w.Run("verify", "AGENTS.md").Yes()
 	phone.Open(w.Origin)
-	phone.WaitFor("The ledger was rewritten", "Handed in again: 1 revocation")
+	phone.WaitFor("The signed record was rewritten", "Handed in again: 1 revocation")
 	w.Run("verify", "AGENTS.md").Refused("revoked")
 	phone.Click("I understand")
 
@@ -66,7 +66,7 @@ func TestPageNoticesARollback(t *testing.T) {
 	fresh.Port = w.Port
 	fresh.Serve()
 	phone.Open(w.Origin)
-	phone.WaitFor("This is a different ledger")
+	phone.WaitFor("This is a different signed record")
 }
 
 func TestPageDeliversARevocationOnceItCan(t *testing.T) {

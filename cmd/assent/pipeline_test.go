@@ -181,7 +181,7 @@ func TestOnlyAReceiptsHolderCanSpendIt(t *testing.T) {
 	staging, err := c.NewPipeline(t.Context(), api.NewPipeline{Name: "ci", Audiences: []string{"staging"}, Days: 1})
 	noError(t, err)
 	noError(t, w.Owner.Approve(staging.Request.URL))
-	w.With("ASSENT_TOKEN="+staging.Token).Run("receipt", "show", request.ID).Refused("denied").Says("its own audiences")
+	w.With("ASSENT_TOKEN="+staging.Token).Run("receipt", "show", request.ID).Refused("denied").Says("its own targets")
 
 	receipt, err := c.Receipt(t.Context(), api.Target{ID: request.ID})
 	noError(t, err)

@@ -19,6 +19,6 @@ func TestRevokingAgainEndsARequestThatWaits(t *testing.T) {
 	proof := w.Owner.Prove(approve.StatementID(view.Options[0].Statement))
 
 	w.Run("revoke", "a.md").Yes()
-	wantRefusal(t, w.Owner.Submit(link, 0, proof), approve.Stale, "a revocation landed")
+	wantRefusal(t, w.Owner.Submit(link, 0, proof), approve.Stale, "a revocation was recorded")
 	w.Run("revoke", "a.md").Yes().Says("not in force any more")
 }

@@ -65,7 +65,7 @@ func TestPageShowsSeatsAndStopsThem(t *testing.T) {
 	agreeInBrowser(world, phone, "assent.yaml")
 	w.Run("check", "--seat", "tester", "read", "docs/AGENTS.md").Yes()
 	phone.SignIn(w.Origin)
-	phone.WaitFor("tester of shop", "Only hooked", "cannot end it")
+	phone.WaitFor("tester of shop", "Checked, not contained", "cannot end it")
 	seat, _ := w.idle("open")
 	phone.WaitFor("open of shop", "Running", "Not contained, started")
 	phone.Screenshot("seats")

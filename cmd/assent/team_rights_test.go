@@ -90,7 +90,7 @@ func TestASecondOwnerChangesSeatsButNotTheEnvelope(t *testing.T) {
 	w := worldWithRights(t, "")
 	chief := w.Seat("chief")
 	w.Write("assent.yaml", strings.Replace(teamWithRights, "seats: 7", "seats: 8", 1))
-	goesToOwner(chief, "cannot change the envelope")
+	goesToOwner(chief, "cannot change the team's limits")
 	for _, rule := range []string{"make *", "go *"} {
 		w.Write("assent.yaml", strings.Replace(teamWithRights, "go test *", rule, 1))
 		chief.Run("agree").Yes().Says("changed by a second owner")

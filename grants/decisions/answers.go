@@ -51,9 +51,9 @@ func (d *Decision) checkCaster(cast castAnswer) error {
 	case cast.Voice == "":
 		return fmt.Errorf("%s was not asked in this decision", cast.By.Name)
 	case cast.Lent && !cast.By.is(d.borrower(cast.Voice)):
-		return fmt.Errorf("%.80q has not lent its voice to %s", cast.Voice, cast.By.Name)
+		return fmt.Errorf("%.80q has not lent its vote to %s", cast.Voice, cast.By.Name)
 	case cast.Lent && cast.By.is(d.Producer):
-		return errors.New("the producer cannot cast a lent voice")
+		return errors.New("the producer cannot cast a lent vote")
 	}
 	return nil
 }
@@ -68,7 +68,7 @@ func (d *Decision) checkTurn(cast castAnswer) error {
 	case cast.Round < len(d.Rounds):
 		return nil
 	case d.grounding() != held:
-		return errors.New("nobody is asked until the ground holds on this state")
+		return errors.New("nobody is asked until the checks pass on this state")
 	case !slices.Contains(d.Waiting(), cast.Voice):
 		return fmt.Errorf("%s is no longer asked in this round", cast.Voice)
 	}

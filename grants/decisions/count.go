@@ -98,7 +98,7 @@ func (c count) totals() (labs, yeses int) {
 
 func (c count) checkFloor(rule Rule) error {
 	if len(c.agrees) < rule.Floor.Voices {
-		return fmt.Errorf("below the floor there is no decision: independent voices needed %d, heard %d", rule.Floor.Voices, len(c.agrees))
+		return fmt.Errorf("too few answered to decide: independent votes needed %d, heard %d", rule.Floor.Voices, len(c.agrees))
 	}
 	if labs, _ := c.totals(); labs < rule.Floor.Labs {
 		return fmt.Errorf("below the floor there is no decision: independent labs needed %d, heard %d", rule.Floor.Labs, labs)
@@ -108,7 +108,7 @@ func (c count) checkFloor(rule Rule) error {
 
 func (c count) checkAgreement(rule Rule) error {
 	if _, yeses := c.totals(); rule.Who == whoNumber && yeses < rule.Number {
-		return fmt.Errorf("too few independent voices said yes: needed %d, counted %d", rule.Number, yeses)
+		return fmt.Errorf("too few independent voters said yes: needed %d, counted %d", rule.Number, yeses)
 	}
 	if rule.Who == whoAll && len(c.withheld) > 0 {
 		return fmt.Errorf("all must agree, and there is no yes from %s", strings.Join(c.withheld, ", "))
@@ -126,7 +126,7 @@ func (d *Decision) checkEnoughVoices() error {
 		}
 	}
 	if best.checkFloor(d.rule()) != nil || best.checkAgreement(d.rule()) != nil {
-		return fmt.Errorf("the rule for %s cannot be met on work by %s: without the producer's lab and the decider, too few voices are left", d.Kind, d.Producer)
+		return fmt.Errorf("the rule for %s cannot be met on work by %s: without the producer's lab and the decider, too few voters are left", d.Kind, d.Producer)
 	}
 	return nil
 }

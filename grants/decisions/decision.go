@@ -223,10 +223,10 @@ func (d *Decision) deciderInWords() string {
 func (d *Decision) obstacle(verdict string, closer Actor) error {
 	switch d.grounding() {
 	case missing:
-		return errors.New("there is no decision without its ground, which has not been recorded for this state")
+		return errors.New("there is no decision without its checks, which have not been recorded for this state")
 	case failed:
 		if verdict == Yes {
-			return errors.New("the fact failed on this state, so it is no ground for a yes")
+			return errors.New("the fact failed on this state, so there can be no yes")
 		}
 		return nil
 	}
@@ -244,7 +244,7 @@ func (d *Decision) obstacle(verdict string, closer Actor) error {
 		return err
 	}
 	if d.rule().Means == byRounds && !d.roundsEnded() {
-		return errors.New("this round raised a new point, so the voices must be asked again")
+		return errors.New("this round raised a new point, so the voters must be asked again")
 	}
 	return count.checkAgreement(d.rule())
 }

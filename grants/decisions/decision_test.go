@@ -33,10 +33,10 @@ func TestAnswersOnAnOlderStateAreKeptAndNotCounted(t *testing.T) {
 
 func TestWithoutItsGroundThereIsNoDecision(t *testing.T) {
 	tb := open(t, Rule{Fact: []string{"test"}, Voices: voices("a1")})
-	tb.refuses("a1", tb.answer(Yes), "until the ground holds")
+	tb.refuses("a1", tb.answer(Yes), "until the checks pass")
 	tb.do("builder", ran(stateA, -1))
-	tb.refuses("lead", tb.closing(Yes), "without its ground")
-	tb.refuses("lead", tb.closing(No), "without its ground")
+	tb.refuses("lead", tb.closing(Yes), "without its checks")
+	tb.refuses("lead", tb.closing(No), "without its checks")
 	tb.refuses("builder", ran(stateB, 0), "not on")
 	tb.refuses("a1", ran(stateA, 0), "only the opener")
 	tb.refuses("builder", Event{Ground: &Ground{State: stateA, Runs: []Run{{Command: []string{"true"}}}}}, "that the rule names")
@@ -45,9 +45,9 @@ func TestWithoutItsGroundThereIsNoDecision(t *testing.T) {
 	tb.refuses("lead", tb.closing(Yes), "fact failed")
 	tb.do("builder", ran(stateA, 0))
 	tb.waitsFor("a1")
-	tb.notes("the ground was tried three times on this state")
+	tb.notes("the checks were tried three times on this state")
 	tb.do("builder", Event{Again: stateB})
-	tb.refuses("lead", tb.closing(Yes), "without its ground")
+	tb.refuses("lead", tb.closing(Yes), "without its checks")
 }
 
 func TestPassingRunIsNotAcceptance(t *testing.T) {
@@ -56,7 +56,7 @@ func TestPassingRunIsNotAcceptance(t *testing.T) {
 	if got := tb.d.Summary(tb.now).Result; got != "open" {
 		t.Fatalf("result %s", got)
 	}
-	tb.notes("the ground is the producer's own report")
+	tb.notes("the checks are the producer's own report")
 	tb.refuses("builder", tb.closing(Yes), "only lead")
 	tb.do("lead", tb.closing(No))
 	tb.refuses("lead", tb.closing(Yes), "is closed")
@@ -76,7 +76,7 @@ func TestEachMeansNeedsItsOwnGround(t *testing.T) {
 		c.short.State, c.full.State = stateA, stateA
 		yes := Event{Close: &Closing{stateA, Yes, "it applies"}}
 		tb.refuses("builder", Event{Ground: &c.short}, "must")
-		tb.refuses("lead", yes, "without its ground")
+		tb.refuses("lead", yes, "without its checks")
 		tb.do("builder", Event{Ground: &c.full})
 		if c.rule.Written != "" {
 			tb.refuses("lead", tb.closing(Yes), "how the written rule was applied")
@@ -137,7 +137,7 @@ func TestSeatCalledOwnerIsNoPerson(t *testing.T) {
 }
 
 func TestBelowTheFloorThereIsNoDecision(t *testing.T) {
-	for want, floor := range map[string]Floor{"voices needed 3, heard 2": {Voices: 3}, "labs needed 2, heard 1": {Labs: 2}} {
+	for want, floor := range map[string]Floor{"votes needed 3, heard 2": {Voices: 3}, "labs needed 2, heard 1": {Labs: 2}} {
 		tb := open(t, Rule{Who: "consult", Voices: voices("a1 b1 person:x"), Floor: floor})
 		tb.say(Yes, "a1 person:x")
 		tb.passDeadlines(2)
@@ -148,7 +148,7 @@ func TestBelowTheFloorThereIsNoDecision(t *testing.T) {
 		tb.do("lead", tb.closing(None))
 	}
 	_, err := Open(Opening{Kind: "k", State: stateA, Producer: "builder"}, set(Rule{Voices: voices("peer")}), team(), Stamp{By: actor("builder")})
-	wantError(t, err, "too few voices")
+	wantError(t, err, "too few voters")
 }
 
 func TestResultSaysWhatTheVoicesShare(t *testing.T) {
@@ -231,7 +231,7 @@ func TestLimitsOfLending(t *testing.T) {
 }
 
 func TestLentVoiceNeverCountsAsIndependent(t *testing.T) {
-	for want, rule := range map[string]Rule{"counted 1": {Number: 2}, "below the floor": {Floor: Floor{Voices: 2}}} {
+	for want, rule := range map[string]Rule{"counted 1": {Number: 2}, "too few answered": {Floor: Floor{Voices: 2}}} {
 		rule.Voices = voices("a1 b1")
 		tb := open(t, rule)
 		tb.do("a1", Event{Loan: &Loan{"c1"}})

@@ -148,7 +148,7 @@ func checkState(state string) error {
 	kind, sum, _ := strings.Cut(state, ":")
 	fits := kind == "commit" && len(sum) == 40 || (kind == "commit" || kind == "sha256") && len(sum) == 64
 	if !fits || strings.Trim(sum, "0123456789abcdef") != "" {
-		return fmt.Errorf("a state is commit:SHA or sha256:DIGEST, in full and in lower case, not %.80q", state)
+		return fmt.Errorf("a state is commit:SHA or sha256:CHECKSUM, in full and in lower case, not %.80q", state)
 	}
 	return nil
 }

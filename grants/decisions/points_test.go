@@ -64,7 +64,7 @@ func TestSilentRoundDoesNotEndTheRounds(t *testing.T) {
 	tb := afterOnePoint(t, 2)
 	tb.do("builder", Event{Again: stateB})
 	tb.passDeadlines(2)
-	tb.refuses("lead", tb.closing(Yes), "below the floor")
+	tb.refuses("lead", tb.closing(Yes), "too few answered")
 	tb.do("builder", Event{Again: stateB})
 	wantError(t, tb.d.CheckBallot(Ballot{Verdict: No}), "at least one point")
 	wantError(t, tb.d.CheckBallot(Ballot{Verdict: No, Points: []Objection{{Text: "x", Repeats: 2}}}), "no point 2")

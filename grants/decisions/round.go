@@ -67,7 +67,7 @@ func (d *Decision) askAgain(state string, stamp Stamp) error {
 	case inRounds && d.roundsEnded():
 		return errors.New("the rounds have ended, and it is for the decider to close")
 	case state == d.State && (!inRounds || d.round().Closed.IsZero()):
-		return errors.New("the state has not changed since the voices were asked")
+		return errors.New("the state has not changed since the voters were asked")
 	}
 	d.startRound(state, stamp)
 	return nil
@@ -120,11 +120,11 @@ func (d *Decision) recordGround(ground Ground, stamp Stamp) error {
 	current := d.round()
 	switch {
 	case !d.conducts(stamp.By):
-		return errors.New("only the opener, the producer, the decider or an owner can record the ground")
+		return errors.New("only the opener, the producer, the decider or an owner can record the checks")
 	case d.grounding() == held:
-		return errors.New("this state needs no further ground")
+		return errors.New("this state needs no further checks")
 	case len(current.Grounds) == maxGrounds:
-		return fmt.Errorf("the ground is tried at most %d times on one state", maxGrounds)
+		return fmt.Errorf("the checks are tried at most %d times on one state", maxGrounds)
 	}
 	if err := cmp.Or(d.checkCurrent(ground.State), checkCost(ground.Cost), d.rule().checkFits(ground)); err != nil {
 		return err
@@ -138,9 +138,9 @@ func (r Rule) checkFits(ground Ground) error {
 	ran := func(run Run, command []string) bool { return slices.Equal(run.Command, command) }
 	switch {
 	case !slices.EqualFunc(ground.Runs, r.Commands(), ran):
-		return fmt.Errorf("the ground must be the runs that the rule names: %q", r.Commands())
+		return fmt.Errorf("the checks must be the runs that the rule names: %q", r.Commands())
 	case r.Means == byRule && checkState("sha256:"+ground.Source) != nil:
-		return fmt.Errorf("the ground must give the digest of %s", r.Written)
+		return fmt.Errorf("the checks must give the checksum of %s", r.Written)
 	case r.Means == byProject && (isBlank(ground.Source) || isBlank(ground.Result)):
 		return errors.New("the project's own means must name its source and its result")
 	}

@@ -14,6 +14,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"example.com/assent/grants/internal/span"
 )
 
 // Owner, as a voice or decider, is any owner of the ledger. One person is
@@ -150,9 +152,9 @@ func (r Rule) String() string {
 	add(len(r.Trial) > 0, "tries %q", r.Trial)
 	add(r.Written != "", "applies %q", r.Written)
 	add(r.Shows != "", "shows %q by the steps %q", r.Shows, r.Steps)
-	add(r.Floor.Voices > 0, "floor of voices: %d", r.Floor.Voices)
-	add(r.Floor.Labs > 0, "floor of labs: %d", r.Floor.Labs)
-	add(r.Within > 0, "answers due within %s", r.within())
+	add(r.Floor.Voices > 0, "fewest voters: %d", r.Floor.Voices)
+	add(r.Floor.Labs > 0, "fewest labs: %d", r.Floor.Labs)
+	add(r.Within > 0, "answers due within %s", span.InWords(r.Within))
 	add(len(r.StandIns) > 0, "stand-ins: %s", strings.Join(r.StandIns, ", "))
 	add(r.Returns > 0, "returns of a point that end the rounds: %d", r.Returns)
 	return strings.Join(parts, "; ")

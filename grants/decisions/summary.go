@@ -138,13 +138,13 @@ func (d *Decision) traits(name string) (traits []string) {
 func (d *Decision) groundNotes() (notes []string) {
 	grounds := d.round().Grounds
 	if len(grounds) > 0 && grounds[len(grounds)-1].By.is(d.Producer) {
-		notes = append(notes, "the ground is the producer's own report")
+		notes = append(notes, "the checks are the producer's own report")
 	}
 	if len(grounds) > 0 && len(grounds[len(grounds)-1].Untracked) > 0 {
-		notes = append(notes, "the ground ran beside files that are not in the commit, such as "+grounds[len(grounds)-1].Untracked[0])
+		notes = append(notes, "the checks ran beside files that are not in the commit, such as "+grounds[len(grounds)-1].Untracked[0])
 	}
 	if len(grounds) > 1 {
-		notes = append(notes, fmt.Sprintf("the ground was tried %s times on this state", inWords(len(grounds))))
+		notes = append(notes, fmt.Sprintf("the checks were tried %s times on this state", inWords(len(grounds))))
 	}
 	return notes
 }
@@ -181,7 +181,7 @@ func (d *Decision) Claimed() (names []string) {
 
 func (d *Decision) actorNotes() (notes []string) {
 	if claimed := d.Claimed(); len(claimed) > 0 {
-		notes = append(notes, "claimed, without a seat token: "+strings.Join(claimed, ", "))
+		notes = append(notes, "names not verified, for lack of a seat token: "+strings.Join(claimed, ", "))
 	}
 	if d.Closed != nil && d.Closed.Verdict != None && d.Closed.By.is(d.Producer) {
 		notes = append(notes, "decided by its producer")

@@ -143,13 +143,13 @@ func (d *Decision) lend(loan Loan, stamp Stamp) error {
 	voice := d.ownVoice(stamp.By)
 	switch {
 	case voice == "":
-		return fmt.Errorf("%s has no voice of its own in this decision, and a lent voice cannot be lent onward", stamp.By.Name)
+		return fmt.Errorf("%s has no vote of its own in this decision, and a lent vote cannot be lent onward", stamp.By.Name)
 	case d.borrower(voice) != "":
-		return fmt.Errorf("%s has already lent its voice to %s", voice, d.borrower(voice))
+		return fmt.Errorf("%s has already lent its vote to %s", voice, d.borrower(voice))
 	case !d.knows(loan.To) || stamp.By.is(loan.To):
-		return fmt.Errorf("a voice is lent to another seat of this team, owner or person:NAME, not to %.80q", loan.To)
+		return fmt.Errorf("a vote is lent to another seat of this team, owner or person:NAME, not to %.80q", loan.To)
 	case d.unit(loan.To) == d.unit(d.Producer):
-		return errors.New("a voice cannot be lent to the producer or its lab")
+		return errors.New("a vote cannot be lent to the producer or its lab")
 	}
 	d.Loans = append(d.Loans, recordedLoan{voice, loan, stamp})
 	return nil

@@ -68,7 +68,7 @@ func (v View) whyWithheld(barred bars, now time.Time) string {
 		return "it has expired"
 	}
 	if claim := ClaimsPower(v.Words.Text); claim != "" {
-		return fmt.Sprintf("it claims a power (%q), and memory is never authority", claim)
+		return fmt.Sprintf("it says that it gives a power (%q), and memory can give none", claim)
 	}
 	if v.State == Accepted && v.Accepted.Owner {
 		return ""

@@ -11,7 +11,7 @@ worker.addEventListener("push", (event) => {
   // A push that shows nothing costs the subscription, so even a broken one is shown.
   event.waitUntil(
     worker.registration.showNotification(title || "Assent has news for you", {
-      body: [body, head && `Ledger head: ${head.slice(0, head.lastIndexOf(":") + 13)}`].filter(Boolean).join("\n"),
+      body: [body, head && `Record checkpoint: ${head.slice(0, head.lastIndexOf(":") + 13)}`].filter(Boolean).join("\n"),
       tag: id,
       icon: "/icon-192.png",
       data: { path: pathOf(link), head },

@@ -187,7 +187,7 @@ func (l *Log) append(records []chain.Record) error {
 // moveAnchor signs an anchor and writes it together with the rows that it describes. It needs the writing lock.
 func (l *Log) moveAnchor(anchor chain.Anchor, rows func(store.Tx) error) error {
 	if !l.open {
-		return errors.New("the ledger does not verify")
+		return errors.New("the signed record does not verify")
 	}
 	anchor, err := anchor.Signed(l.config.Ledger.Attest)
 	if err != nil {

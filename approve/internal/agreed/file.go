@@ -44,7 +44,7 @@ func teamFileHint(v *ledger.View, machine, file string) string {
 	for folder := path.Dir(file); path.Dir(folder) != folder; folder = path.Dir(folder) {
 		team := v.Current(approve.Subject{Type: fold.SubjectTeam, Machine: machine, Name: folder})
 		if team != nil && slices.ContainsFunc(team.Value.(*fold.Team).Files, func(f approve.File) bool { return f.Path == file }) {
-			return "\nIt is signed only as part of the team " + team.Policy().Team + ", which `assent verify` checks when given no file."
+			return "\nIt is signed only as part of the team " + team.Policy().Team + ", which “assent verify” checks when given no file."
 		}
 	}
 	return ""

@@ -45,18 +45,18 @@ func (c *Check) State() *fold.State { return c.state }
 func (c *Check) Entry(raw approve.Entry) error {
 	position := c.state.Head().Size
 	if raw.Position > position {
-		return fmt.Errorf("entry %d of the ledger is missing", position)
+		return fmt.Errorf("entry %d of the signed record is missing", position)
 	}
 	e, err := fold.Verify(c.state.Authority(), raw)
 	if err != nil {
-		return fmt.Errorf("entry %d of the ledger does not verify: %w", position, err)
+		return fmt.Errorf("entry %d of the signed record does not verify: %w", position, err)
 	}
 	pending, err := c.writer.Prepare(e)
 	had := c.state.Had(e.Seen)
 	if err != nil && !had && raw.Position == position && c.proved < e.Seen.Size && e.Seen.Size <= position {
 		return c.changedBefore(e.Seen.Size)
 	} else if err != nil {
-		return fmt.Errorf("entry %d of the ledger does not verify: %w", position, err)
+		return fmt.Errorf("entry %d of the signed record does not verify: %w", position, err)
 	}
 	pending.Commit()
 	if had {
@@ -78,16 +78,16 @@ func (c *Check) Entry(raw approve.Entry) error {
 // covers, such as one of its time, by the heads that later statements saw.
 func (c *Check) changedBefore(size int64) error {
 	if size-c.proved <= 1 {
-		return fmt.Errorf("entry %d of the ledger was changed", size-1)
+		return fmt.Errorf("entry %d of the signed record was changed", size-1)
 	}
-	return fmt.Errorf("one of the ledger's entries %d to %d was changed", c.proved, size-1)
+	return fmt.Errorf("one of the signed record's entries %d to %d was changed", c.proved, size-1)
 }
 
 // EndLedger checks the entries against the signed head and against what the checker trusts.
 func (c *Check) EndLedger(trusted *approve.Authority) error {
 	own, size := c.state.Authority(), c.state.Head().Size
 	if size == 0 {
-		return fmt.Errorf("entry 0 of the ledger is missing")
+		return fmt.Errorf("entry 0 of the signed record is missing")
 	}
 	authority, err := trusted.Merge(own.Trust().Authority)
 	if err != nil {
@@ -95,17 +95,17 @@ func (c *Check) EndLedger(trusted *approve.Authority) error {
 	}
 	switch head, err := own.OpenHead(c.head); {
 	case err != nil:
-		return fmt.Errorf("the head is not signed by the verifier that the ledger's %d entries name: the head was changed, or entry %d is missing", size, size)
+		return fmt.Errorf("the checkpoint is not signed by the verifier that the signed record's %d entries name: the checkpoint was changed, or entry %d is missing", size, size)
 	case head.Size > size:
-		return fmt.Errorf("entry %d of the ledger is missing: its tail was cut, and it should run to entry %d", size, head.Size-1)
+		return fmt.Errorf("entry %d of the signed record is missing: its tail was cut, and it should run to entry %d", size, head.Size-1)
 	case head.Size < size:
-		return fmt.Errorf("entry %d of the ledger lies beyond the head that the verifier signed", head.Size)
+		return fmt.Errorf("entry %d of the signed record lies beyond the checkpoint that the verifier signed", head.Size)
 	case head != c.state.Head():
 		return c.changedBefore(size)
 	}
 	// By time, not position: a restore puts steps back in other places.
 	if later := authority.Trust().Authority[own.Len():]; len(later) > 0 && !later[0].Time.After(c.state.Time()) {
-		return fmt.Errorf("the ledger leaves out the change of keys or people that the trust file has at entry %d", later[0].Position)
+		return fmt.Errorf("the signed record leaves out the change of keys or people that the trust file has at entry %d", later[0].Position)
 	}
 	if !c.anchor.SignedBy(own.VerifierKey()) {
 		return fmt.Errorf("the activity log's anchor is missing, or not signed by the verifier")

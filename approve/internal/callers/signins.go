@@ -61,7 +61,7 @@ func (s *SignIns) ByPasskey(v *ledger.View, nonce approve.Bytes, proof approve.P
 	key, known := v.Authority().Key(proof.CredentialID.String())
 	if !known {
 		return "", expires, approve.Unverifiable.Refuse(
-			"Choose a passkey that is paired, or pair this device with `assent pair`. A pairing that was not finished leaves a useless passkey, which you can delete.", "the passkey is unknown to this ledger, or was removed from it")
+			"Choose a passkey that is paired, or pair this device with `assent pair`. A pairing that was not finished leaves a useless passkey, which you can delete.", "the passkey is unknown to this signed record, or was removed from it")
 	}
 	if err := key.Verify(ChallengeOf(nonce), proof); err != nil {
 		return "", expires, err
@@ -79,7 +79,7 @@ func (s *SignIns) ByPasskey(v *ledger.View, nonce approve.Bytes, proof approve.P
 func (s *SignIns) ByPaper(v *ledger.View, nonce approve.Bytes, proof approve.Proof) (approve.Person, error) {
 	person, holds := v.Authority().PaperHolder(ChallengeOf(nonce), proof, v.Now())
 	if !holds {
-		return person, approve.Unverifiable.Refuse("Check it for a typing error.", "this is no paper key of this ledger, or it has lapsed")
+		return person, approve.Unverifiable.Refuse("Check it for a typing error.", "this is no paper key of this signed record, or it has lapsed")
 	}
 	return person, s.useNonce(nonce, v.Now())
 }

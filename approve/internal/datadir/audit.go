@@ -56,7 +56,7 @@ func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []appro
 	for _, head := range reached {
 		if now := check.State().Head(); head.Epoch >= now.Epoch && !check.State().Had(head) {
 			return api.AuditReport{}, approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore`.",
-				"the ledger went back or forked: its %d entries do not continue the %d that it once had", now.Size, head.Size)
+				"the signed record went back or forked: its %d entries do not continue the %d that it once had", now.Size, head.Size)
 		}
 	}
 	var report api.AuditReport
@@ -64,7 +64,7 @@ func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []appro
 		report, err = check.Finish()
 	}
 	if err != nil {
-		return report, approve.Unverifiable.Refuse("The ledger itself holds. Keep a copy of the verifier's folder as evidence; `assent audit prune` then starts the activity log afresh.", "%v", err)
+		return report, approve.Unverifiable.Refuse("The signed record itself holds. Keep a copy of the verifier's folder as evidence; `assent audit prune` then starts the activity log afresh.", "%v", err)
 	}
 	return report, nil
 }
@@ -79,7 +79,7 @@ func checkAttachments(s store.Snapshot, named map[approve.Digest]int64) error {
 		return nil
 	})
 	if err == nil && len(named) > 0 {
-		return fmt.Errorf("a text that entry %d of the ledger names is missing", slices.Min(slices.Collect(maps.Values(named))))
+		return fmt.Errorf("a text that entry %d of the signed record names is missing", slices.Min(slices.Collect(maps.Values(named))))
 	}
 	return err
 }

@@ -34,7 +34,7 @@ var channelKinds = []kind{
 
 func checkSoleSubject(e *Entry, want subjectKey) error {
 	if len(e.Subjects) != 1 || keyOf(e.Subjects[0]) != want {
-		return malformed("a %q statement has one subject, of type %q", e.Kind, want.kind)
+		return malformed("a %q entry has one subject, of type %q", e.Kind, want.kind)
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ func (c *Stop) check(_ *State, e *Entry) error {
 	for _, subject := range e.Subjects {
 		whole := keyOf(subject) == subjectKey{kind: SubjectLedger} || subject.Type == SubjectMachine && subject.Name == ""
 		if !whole && subject.Type != SubjectTeam {
-			return malformed("a stop is about a team, a machine or the ledger")
+			return malformed("a stop is about a team, a machine or the signed record")
 		}
 	}
 	return checkOwnSubjects(e)

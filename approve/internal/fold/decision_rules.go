@@ -115,7 +115,7 @@ func (s *State) Doubt(d *Decision, now time.Time) string {
 	case s.rightHolds(d.Agreement, now) != nil:
 		return "the team's agreement was revoked after it opened"
 	case d.closedBySeat() && len(d.Claimed()) > 0:
-		return "it rests on a claimed seat, and no person closed it"
+		return "it rests on an agent whose name was not verified, and no person closed it"
 	case d.closedBySeat() && d.Closed.Verdict == decisions.Yes && s.personSaidNo(d):
 		return "a person said no on this state, and only a person can overturn that"
 	}

@@ -70,7 +70,7 @@ func read(raw approve.Entry) (*Entry, error) {
 	}
 	var known bool
 	if e.kind, known = kindNamed(statement.Kind); !known {
-		return nil, approve.Unverifiable.Refuse("Upgrade Assent.", "the statement kind %q is not known to this program", statement.Kind)
+		return nil, approve.Unverifiable.Refuse("Upgrade Assent.", "the entry kind %q is not known to this program", statement.Kind)
 	}
 	e.content = e.kind.content()
 	return e, statement.ReadContent(e.content)

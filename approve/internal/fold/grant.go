@@ -122,7 +122,7 @@ func (s *State) notEnded(g *Grant, subject approve.Subject, now time.Time) error
 	case g.Once() && s.restoredAt > g.Position:
 		return approve.Expired.Refuse(again, "it was good for one use, which a restored backup may have lost")
 	case !g.Expires.IsZero() && now.After(g.Expires):
-		return approve.Expired.Refuse(again, "it ran out at %s", g.Expires.Format(time.RFC3339))
+		return approve.Expired.Refuse(again, "it ran out at %s", g.Expires.UTC().Format("2006-01-02 15:04 UTC"))
 	}
 	if theft := s.theftOfGrant(g); theft != "" {
 		return approve.Revoked.Refuse(again, "%s", theft)

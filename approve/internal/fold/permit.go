@@ -41,7 +41,7 @@ type Permit struct {
 
 func (c *Permit) check(s *State, e *Entry) error {
 	if e.Asker.Seat == "" || c.Terms.IsZero() || c.Seconds < 0 || c.Seconds > int64(maxPermit/time.Second) {
-		return malformed("a permit names a seat, its terms and a time of at most a year")
+		return malformed("an approved action names a seat, its terms and a time of at most a year")
 	}
 	if c.Signers != "" && !slices.ContainsFunc(s.authority.Rules(), func(rule approve.SigningRule) bool { return rule.Name == c.Signers }) {
 		return approve.Denied.Refuse("An owner must set that signing rule, or take it out of the team file.",

@@ -47,7 +47,7 @@ func (c *Pipeline) expires(time.Time, approve.Statement) time.Time { return c.Un
 // checkOnlySubject demands this one subject, on the machine that asks.
 func checkOnlySubject(e *Entry, subjectType, name string) error {
 	if len(e.Subjects) != 1 || keyOf(e.Subjects[0]) != (subjectKey{subjectType, e.Asker.Machine, name}) || e.Asker.Machine == "" {
-		return malformed("a %q statement is about one %s, on the machine that asks", e.Kind, subjectType)
+		return malformed("a %q entry is about one %s, on the machine that asks", e.Kind, subjectType)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func (w Writer) Prepare(e *Entry) (*Pending, error) {
 	case !e.Raw.Time.After(s.time):
 		return nil, malformed("the time of entry %d does not rise", e.Raw.Position)
 	case repeated:
-		return nil, approve.Stale.Refuse("Ask again.", "statement %s is already in the ledger", e.ID.Short())
+		return nil, approve.Stale.Refuse("Ask again.", "%s is already in the signed record", e.ID.Short())
 	}
 	p := &Pending{Entry: e, Head: approve.Head{Epoch: s.head.Epoch, Size: s.head.Size + 1}, Authority: s.authority, state: s}
 	if e.IsStep() {
@@ -106,7 +106,7 @@ func (s *State) Quorum(e *Entry) (approve.Quorum, error) {
 // right that a person signed.
 func (s *State) checkTold(e *Entry) error {
 	if len(e.Signers.Keys) > 0 {
-		return malformed("a statement is signed by people or told by the verifier, not both")
+		return malformed("an entry is signed by people or reported by the verifier, not both")
 	}
 	if e.kind.class == takeBack || e.kind.class == record {
 		return nil
@@ -114,7 +114,7 @@ func (s *State) checkTold(e *Entry) error {
 	content, may := e.content.(delegated)
 	right := s.grants[e.Via]
 	if !may || right == nil || e.Asker.Claimed {
-		return approve.Unsigned.Refuse("Ask an owner to sign it.", "only a person's passkey can sign a %q statement", e.Kind)
+		return approve.Unsigned.Refuse("Ask an owner to sign it.", "only a person's passkey can sign a %q entry", e.Kind)
 	}
 	return content.allowedBy(s, e, right)
 }
@@ -128,7 +128,7 @@ func (s *State) checkFresh(e *Entry) error {
 		return ErrRestored()
 	}
 	if e.Seen.Epoch != s.head.Epoch || !s.Had(e.Seen) {
-		return stale("it was made for a state of the ledger that this verifier does not hold")
+		return stale("it was made for a state of the signed record that this verifier does not hold")
 	}
 	if _, admitted := s.authority.Machine(e.Asker.Machine); e.Asker.Machine != "" && !admitted {
 		return stale("the machine that asked was revoked")
@@ -150,13 +150,13 @@ func (s *State) checkFresh(e *Entry) error {
 func (s *State) checkSubject(e *Entry, subject approve.Subject) error {
 	switch {
 	case subject.Base != s.Subject(subject.Type, subject.Machine, subject.Name).Base:
-		return stale("another agreement about the same " + subject.Type + " landed after this was asked")
+		return stale("another agreement about the same " + subject.Type + " was recorded after this was asked")
 	case e.kind.class == setting:
 		return nil
 	case s.about(keyOf(subject)).revokedAt > e.Seen.Size:
-		return stale("a revocation landed after this was asked")
+		return stale("a revocation was recorded after this was asked")
 	case s.stoppedAt(subject) > e.Seen.Size:
-		return stale("a stop landed after this was asked")
+		return stale("a stop was recorded after this was asked")
 	}
 	return nil
 }
@@ -167,7 +167,7 @@ func (s *State) checkVia(e *Entry) error {
 	}
 	right := s.grants[e.Via]
 	if right == nil {
-		return malformed("it relies on statement %s, which is no grant", e.Via.Short())
+		return malformed("it relies on entry %s, which is no grant", e.Via.Short())
 	}
 	if err := s.rightHolds(right, e.Raw.Time); err != nil {
 		return stale("what it relies on has ended: " + err.Error())
@@ -185,7 +185,7 @@ func stale(why string) error {
 // ErrRestored is the refusal while a restore awaits its signature.
 func ErrRestored() error {
 	return approve.RolledBack.Refuse("An owner must open the page and sign the restore.",
-		"the verifier was restored from a backup, and every grant is void until an owner accepts that")
+		"the verifier was restored from a backup, and no grant holds until an owner accepts that")
 }
 
 // Commit applies the entry.

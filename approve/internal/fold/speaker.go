@@ -81,7 +81,7 @@ func personActor(p approve.Person) decisions.Actor {
 func teamOfRecord(e *Entry, subjectType string) (approve.Subject, error) {
 	subject := e.Subjects[0]
 	if len(e.Subjects) != 1 || subject.Type != subjectType || e.Asker.Machine != "" && e.Asker.Machine != subject.Machine {
-		return subject, malformed("a %q statement is about one team, on the machine that asks", e.Kind)
+		return subject, malformed("a %q entry is about one team, on the machine that asks", e.Kind)
 	}
 	return approve.Subject{Type: SubjectTeam, Machine: subject.Machine, Name: subject.Name}, nil
 }

@@ -49,7 +49,7 @@ func (s *State) checkVoicesKept(before, after grants.Policy, isCopy bool) error 
 			holds := func(seat grants.Seat) bool { return seat.Holds("decide") || seat.Holds(kind) }
 			named := name == rule.Decider || slices.Contains(rule.Voices, name) || slices.Contains(rule.StandIns, name)
 			if !isCopy && movesAgainstVoices(rule, before, was.Lab, is.Lab) {
-				return fmt.Errorf("the lab of %s settles which voices count on its work in %s decisions, and only an owner can choose that", name, kind)
+				return fmt.Errorf("the lab of %s settles whose votes count on its work in %s decisions, and only an owner can choose that", name, kind)
 			}
 			if named && !same || !isSet && !isCopy && holds(is) && (!same || !holds(was)) {
 				return fmt.Errorf("%s has a say in %s decisions, and only an owner can choose who has", name, kind)

@@ -61,10 +61,10 @@ func (k *Gatekeeper) fitEnvelope(v *ledger.View, c *check, take bool) (full []gr
 	tell := take && len(nearlyFull) > 0 && m.firstWarning(day, nearlyFull, now)
 	m.mu.Unlock()
 	for _, gauge := range nearlyFull {
-		warnings = append(warnings, "the envelope of "+c.policy.Team+" is nearly used up ("+gauge.String()+"); at the limit, actions wait for an owner's renewal")
+		warnings = append(warnings, "the limits of "+c.policy.Team+" are nearly reached ("+gauge.String()+"); at the limit, actions wait for an owner's renewal")
 	}
 	if tell {
-		k.outbox.Tell(v, outbox.NearLimit("Team "+c.policy.Team+" has nearly used up its envelope ("+joinGauges(nearlyFull)+")."))
+		k.outbox.Tell(v, outbox.NearLimit("Team "+c.policy.Team+" has nearly reached its limits ("+joinGauges(nearlyFull)+")."))
 	}
 	return full, warnings
 }
@@ -106,7 +106,7 @@ func (k *Gatekeeper) busiestUsage(v *ledger.View, team *fold.Grant, now time.Tim
 func (k *Gatekeeper) askRenewal(v *ledger.View, c *check, full []grants.Gauge) (api.Verdict, error) {
 	verdict := api.Verdict{
 		Status: api.Ask, Rule: "envelope", Reason: approve.Envelope,
-		Message: "team " + c.policy.Team + " has used up its envelope (" + joinGauges(full) + ")",
+		Message: "team " + c.policy.Team + " has reached its limits (" + joinGauges(full) + ")",
 	}
 	if never, _ := c.policy.Envelope.Admit(grants.Usage{}, c.cost()); len(never) > 0 {
 		verdict.Status, verdict.Next = api.Refused, "Split the work, or ask the owner to raise `envelope.spend` in the team file."
@@ -121,7 +121,7 @@ func (k *Gatekeeper) askRenewal(v *ledger.View, c *check, full []grants.Gauge) (
 	}
 	subject := v.Subject(fold.KindRenewal, c.team.Subjects[0].Machine, c.team.Subjects[0].Name)
 	page := approve.Shown{
-		Title: "Renew the envelope of " + c.policy.Team,
+		Title: "Renew the limits of " + c.policy.Team,
 		Facts: shown.Facts(shown.Asker(v.Authority(), c.asker), subject.Name, "Until a limit is reached again"),
 		Notes: []approve.Note{
 			{Tone: "warn", Text: "The team's actions are waiting (" + joinGauges(full) + "). Nothing was killed."},

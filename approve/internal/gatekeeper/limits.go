@@ -45,7 +45,7 @@ func validateCall(in api.Check) error {
 		}
 	}
 	if size > api.MaxCallText || len(in.Arguments) > api.MaxLoggedArguments {
-		return problem.Invalid("Send the call's digest, and the size of what is left out.",
+		return problem.Invalid("Send the call's checksum, and the size of what is left out.",
 			"a call has at most %d MiB of text, and its arguments for the log %d KiB", api.MaxCallText>>20, api.MaxLoggedArguments>>10)
 	}
 	return validateScripts(in.Scripts)
@@ -57,7 +57,7 @@ func validateScripts(scripts []api.Script) error {
 		size, names = size+len(script.Text), max(names, len(script.Title), len(script.Withheld), len(script.File), len(script.Real))
 	}
 	if len(scripts) > api.MaxScripts || size > api.MaxScriptsText || names > agreed.MaxPath {
-		return problem.Invalid("Send the digest of a script whose text is left out.",
+		return problem.Invalid("Send the checksum of a script whose text is left out.",
 			"a call has at most %d scripts, with %d KiB of text together and names of %d bytes", api.MaxScripts, api.MaxScriptsText>>10, agreed.MaxPath)
 	}
 	return nil

@@ -80,7 +80,7 @@ func (r *keyring) namedBy(authority *approve.Authority) (*keyring, error) {
 			return &next, nil
 		}
 	}
-	return nil, approve.Unverifiable.Refuse("Put back the "+KeyFile+" that belongs to this ledger.", "the verifier does not hold the key that its ledger names")
+	return nil, approve.Unverifiable.Refuse("Put back the "+KeyFile+" that belongs to this signed record.", "the verifier does not hold the key that its signed record names")
 }
 
 // Secret returns the key for the verifier's rows outside the ledger. It never changes.
@@ -104,7 +104,7 @@ func (l *Ledger) PublicKeys() (keys []approve.Bytes) {
 // could pass for a head or for the verifier's word on a statement.
 func (l *Ledger) Attest(text []byte) (approve.Bytes, error) {
 	if !bytes.HasPrefix(text, []byte("assent-anchor-v1\n")) && !bytes.HasPrefix(text, []byte("assent-audit-v1\n")) {
-		return nil, errors.New("the ledger's key signs no such text")
+		return nil, errors.New("the signed record's key signs no such text")
 	}
 	return ed25519.Sign(l.keys.Load().current, text), nil
 }

@@ -73,7 +73,7 @@ func replay(records store.Snapshots, state *fold.State, writer fold.Writer) (sig
 	}
 	switch {
 	case bad != nil:
-		return "", damaged("entry %d of the ledger does not verify: %v", state.Head().Size, bad)
+		return "", damaged("entry %d of the signed record does not verify: %v", state.Head().Size, bad)
 	case err != nil:
 		return "", NotRead(err)
 	case state.Head().Size == 0 && signed == "":
@@ -84,7 +84,7 @@ func replay(records store.Snapshots, state *fold.State, writer fold.Writer) (sig
 		return "", damaged("%v", err)
 	}
 	if head != state.Head() {
-		return "", damaged("the ledger's %d entries are not the %d that the verifier signed: a row was edited, added or removed", state.Head().Size, head.Size)
+		return "", damaged("the signed record's %d entries are not the %d that the verifier signed: a row was edited, added or removed", state.Head().Size, head.Size)
 	}
 	return signed, nil
 }

@@ -63,7 +63,7 @@ func (v *View) EntryAt(position int64) (*fold.Entry, error) {
 			return e, nil
 		}
 	}
-	return nil, damaged("entry %d of the ledger is missing or was edited", position)
+	return nil, damaged("entry %d of the signed record is missing or was edited", position)
 }
 
 // Receipt proves an entry to a caller that already has the authority chain.

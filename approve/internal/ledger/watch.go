@@ -42,7 +42,7 @@ func (v *View) checkMark() error {
 	}
 	if v.l.clock.atLeast(m.Time); m.Head != (approve.Head{}) && !v.Had(m.Head) {
 		return approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore`.",
-			"the database is an older copy: it has %d entries, and the ledger had reached %d", v.Head().Size, m.Head.Size)
+			"the database is an older copy: it has %d entries, and the signed record had reached %d", v.Head().Size, m.Head.Size)
 	}
 	return nil
 }
@@ -131,7 +131,7 @@ func (u *Update) compareRows() {
 	})
 	switch l.unread = nil; {
 	case errors.Is(err, errDiffers):
-		u.fail(damaged("the ledger was edited behind the verifier's back, at entry %d", sound))
+		u.fail(damaged("the signed record was edited behind the verifier's back, at entry %d", sound))
 	case err != nil:
 		l.unread = NotRead(err)
 		l.log.Error("refusing until the database can be read", "cause", err)

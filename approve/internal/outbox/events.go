@@ -68,7 +68,7 @@ func aboutEntry(records shown.Records, e *fold.Entry) (m Message, worth bool) {
 	case e.Kind == approve.KindRecoveryFinish:
 		m.Title, m.Body = "A paper key has replaced someone's passkeys", "No one cancelled the recovery."
 	case e.Kind == fold.KindRestore:
-		m.Title, m.Body = "The verifier was restored from a backup", "Every grant is void until an owner signs the restore on the page."
+		m.Title, m.Body = "The verifier was restored from a backup", "No grant holds until an owner signs the restore on the page."
 	case e.IsStep(), about == fold.SubjectChannel, about == fold.SubjectActivity:
 		m.Title = "Done: " + records.EntryTitle(e)
 	case e.Kind == approve.KindTeam:

@@ -22,7 +22,7 @@ func (v *View) arguments(actions []grants.Action, call *api.Call, quotesSecret b
 	case call.Omitted > 0:
 		v.leftOut("warn", "The arguments are not shown: they take %d bytes, and the limit is %d MiB of text. You cannot see what this call does.", call.Omitted, api.MaxText>>20)
 	case call.Arguments == "" && usesTool:
-		v.unsent = append(v.unsent, "The asker did not send the tool's arguments, so a yes covers any arguments.")
+		v.unsent = append(v.unsent, "The program that asks did not send the tool's arguments, so a yes covers any arguments.")
 	case call.Arguments == "", call.Arguments == "{}" && !usesTool:
 	case quotesSecret:
 		v.leftOut("warn", "The arguments are not shown, since they may quote a file whose text is secret. You cannot see what this call writes.")

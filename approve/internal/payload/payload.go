@@ -53,7 +53,7 @@ func Show(actions []grants.Action, call *api.Call, access map[string]Access, rea
 	if slices.ContainsFunc(actions, func(a grants.Action) bool {
 		return a.Kind == grants.KindWrite && !slices.ContainsFunc(call.Changes, func(c api.Change) bool { return c.Target == a.Target })
 	}) {
-		v.unsent = append(v.unsent, "The asker did not send the text to be written, so a yes covers any text.")
+		v.unsent = append(v.unsent, "The program that asks did not send the text to be written, so a yes covers any text.")
 	}
 	if count := v.hider.Count(); count > 0 {
 		v.partial = true
@@ -95,7 +95,7 @@ func (v *View) Once() (notes []api.Note) {
 	}
 	text := "This signs exactly what is shown, for one use."
 	if len(v.unsent) > 0 || v.partial {
-		text = "This signs all that the asker sent, shown or not, for one use."
+		text = "This signs the whole call as it was sent, shown or not, for one use."
 	}
 	return append(notes, api.Note{Tone: "info", Text: text + " No rule is remembered."})
 }

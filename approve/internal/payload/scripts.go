@@ -13,7 +13,7 @@ import (
 // unsought is set if the asker did not look for any.
 func (v *View) AddScripts(scripts []api.Script, readable map[string]bool, unsought bool) {
 	if unsought {
-		v.unsent = append(v.unsent, "The asker did not look for scripts. If the command runs one, a yes covers whatever it says by then.")
+		v.unsent = append(v.unsent, "The program that asks did not look for scripts. If the command runs one, a yes covers whatever it says by then.")
 	}
 	hidden := v.hider.Count()
 	mayShow := func(file string) bool { return readable[file] && !secrets.IsFile(file) }

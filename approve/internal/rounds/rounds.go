@@ -92,7 +92,7 @@ func (k *Keeper) causeOfSilence(v *ledger.View, d *fold.Decision, voice string) 
 	if _, _, err := agreed.Team(v, d.Team.Machine, d.Team.Name); err != nil {
 		return "the team is stopped or revoked"
 	}
-	cause := "the seat is not running under `assent run`"
+	cause := "the seat is not running under “assent run”"
 	for _, r := range k.runs.Going(v) {
 		switch {
 		case r.Machine != d.Team.Machine || r.Project != d.Team.Name || r.Seat != voice:

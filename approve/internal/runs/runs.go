@@ -144,7 +144,7 @@ func (rs *Runs) admit(v *ledger.View, r *Run) error {
 	switch {
 	case policy.Envelope.Seats > 0 && inTeam >= policy.Envelope.Seats:
 		return approve.Envelope.Refuse("End one (`assent status` lists them), or raise envelope.seats and agree again.",
-			"%s already runs as many seats as its envelope allows: %d", policy.Team, inTeam)
+			"%s already runs as many seats as its limits allow: %d", policy.Team, inTeam)
 	case onMachine >= maxRuns:
 		return approve.Envelope.Refuse("End one; `assent status` lists them.", "a machine has at most %d runs", maxRuns)
 	}

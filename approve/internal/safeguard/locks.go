@@ -94,9 +94,9 @@ func (l Lock) wayOut() string {
 	case l.severity == untilRecovery:
 		return fmt.Sprintf("The rule %q can be met again once %s has recovered with a paper key, on the page's sign-in screen.", l.rule.Name, strings.Join(l.recoverable, " or "))
 	case slices.Contains(l.rule.Covers, approve.ScopeKeys):
-		return fmt.Sprintf("The rule %q can never be met or changed, and it covers people and passkeys. Only a new verifier, set up with `assent init` under another ASSENT_HOME, is free of it.", l.rule.Name)
+		return fmt.Sprintf("The rule %q can never be met or changed, and it covers people and passkeys. Only a new verifier, set up with “assent init” under another ASSENT_HOME, is free of it.", l.rule.Name)
 	}
-	return fmt.Sprintf("The rule %q can never be met or changed. Set a rule of another name with `assent rules set`, and move to an audience or team name that the old one does not cover.", l.rule.Name)
+	return fmt.Sprintf("The rule %q can never be met or changed. Set a rule of another name with “assent rules set”, and move to a target or team name that the old one does not cover.", l.rule.Name)
 }
 
 // Covered says in words what a rule covers.

@@ -41,19 +41,19 @@ func commitReport(in api.AgreeCommit, signed []string) (notes []approve.Note, li
 	report := in.Report
 	switch {
 	case report == nil:
-		note("warn", "The asker sent no list of commits or changed files.")
+		note("warn", "The machine that asks sent no list of commits or changed files.")
 		return notes, nil
 	case report.Base != "" && !slices.Contains(signed, report.Base):
-		note("warn", "The asker compared it with a commit that is not among those last signed for %s, so its lists are left out.", in.Audience)
+		note("warn", "The machine that asks compared it with a commit that is not among those last signed for %s, so its lists are left out.", in.Audience)
 		return notes, nil
 	case report.Base == "" && len(signed) > 0:
-		note("warn", "The asker did not compare it with that commit, which its repository may lack. What has changed since is not shown.")
+		note("warn", "The machine that asks did not compare it with that commit, which its repository may lack. What has changed since is not shown.")
 	case report.Base != "" && report.Base != signed[0]:
-		note("warn", "The asker compared it with %s, which was signed earlier, and not with the last one.", report.Base[:12])
+		note("warn", "The machine that asks compared it with %s, which was signed earlier, and not with the last one.", report.Base[:12])
 	}
-	note("info", "The lists are the asker's report. Assent cannot check them.")
+	note("info", "The machine that asks reported the lists. Assent cannot check them.")
 	if report.Shallow {
-		note("warn", "The asker has only part of the history (a shallow clone), so its lists of commits may be wrong or incomplete.")
+		note("warn", "The machine that asks has only part of the history (a shallow clone), so its lists of commits may be wrong or incomplete.")
 	}
 	if report.Base == "" {
 		return notes, []approve.Block{reported("Commits in its history", report.Added)}
@@ -61,7 +61,7 @@ func commitReport(in api.AgreeCommit, signed []string) (notes []approve.Note, li
 	base := report.Base[:12]
 	lists = []approve.Block{reported("Commits since "+base, report.Added)}
 	if len(report.Dropped.Lines) > 0 {
-		note("warn", "By the asker's report, this commit does not build on %s: it goes back, or is on another line of history.", base)
+		note("warn", "By that machine's report, this commit does not build on %s: it goes back, or is on another line of history.", base)
 		lists = append(lists, reported("Commits of "+base+" that this one lacks", report.Dropped))
 	}
 	return notes, append(lists, reported("Files changed since "+base, report.Files))
@@ -77,5 +77,5 @@ func reported(title string, list api.Listing) approve.Block {
 	} else if lines == nil {
 		lines = []string{"None"}
 	}
-	return approve.Block{Title: fmt.Sprintf("%s, as the asker reports (%d)", title, len(list.Lines)+list.More), Format: "code", Text: strings.Join(lines, "\n")}
+	return approve.Block{Title: fmt.Sprintf("%s, as the machine reports (%d)", title, len(list.Lines)+list.More), Format: "code", Text: strings.Join(lines, "\n")}
 }

@@ -8,13 +8,13 @@ import (
 
 // Create describes a seat's right to give new projects their first agreement.
 func Create(who string, c approve.CreateContent) approve.Shown {
-	page := approve.Shown{Title: fmt.Sprintf("Let %s of %s create teams", c.Seat, c.Team.Team), Facts: Facts(who, c.Project, "Until it is revoked, or "+c.Team.Team+" is stopped or revoked")}
+	page := approve.Shown{Title: fmt.Sprintf("Let agent %s in %s create teams", c.Seat, c.Team.Team), Facts: Facts(who, c.Project, "Until it is revoked, or "+c.Team.Team+" is stopped or revoked")}
 	note := func(tone, format string, args ...any) {
 		page.Notes = append(page.Notes, approve.Note{Tone: tone, Text: fmt.Sprintf(format, args...)})
 	}
 	note("widen", "%s may give new projects their first agreement, without you: at most %d, in folders under %s", c.Seat, c.Ceilings.Teams, Words(c.Ceilings.Under))
 	for _, launch := range c.Ceilings.Launch {
-		note("widen", "their seats may start as `%s`", Words(launch))
+		note("widen", "their seats may start as “%s”", Words(launch))
 	}
 	if c.Ceilings.Start {
 		note("widen", "%s may start their seats", c.Seat)

@@ -29,7 +29,7 @@ func StepTitle(d *fold.Decision, event decisions.Event) string {
 	case event.Ground != nil:
 		return "Record the checks for " + name
 	case event.Loan != nil:
-		return fmt.Sprintf("Lend a voice in %s to %.80s", name, event.Loan.To)
+		return fmt.Sprintf("Lend a vote in %s to %.80s", name, event.Loan.To)
 	case event.Ruling != nil && event.Ruling.Upheld:
 		return fmt.Sprintf("Uphold point %d of %s", event.Ruling.Point, name)
 	case event.Ruling != nil:

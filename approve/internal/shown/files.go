@@ -30,7 +30,7 @@ func Command(who string, c api.Command) approve.Shown {
 	}
 	for _, bind := range c.Binds {
 		// A block, not a fact: the asker chose the label, and must not pass for the verifier.
-		page.Blocks = append(page.Blocks, approve.Block{Title: "Bound to: " + bind.Label, Format: "code", Text: bind.Value})
+		page.Blocks = append(page.Blocks, approve.Block{Title: "Only while this stays the same: " + bind.Label, Format: "code", Text: bind.Value})
 	}
 	if c.Program.Text != nil {
 		page.Blocks = append(page.Blocks, approve.Block{Title: c.Program.Path, Format: "code", Text: *c.Program.Text})

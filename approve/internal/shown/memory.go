@@ -3,7 +3,6 @@ package shown
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/grants/memory"
@@ -16,10 +15,17 @@ func MemoryEntry(view memory.View) approve.Block {
 		marks[2] = memory.Private
 	}
 	if !view.Expires.IsZero() {
-		marks = append(marks, "until "+view.Expires.Format(time.RFC3339))
+		marks = append(marks, "until "+view.Expires.UTC().Format(Minute))
 	}
-	text := fmt.Sprintf("%s\n\nSource (not verified): %s\nProposed by %s", view.Words.Text, view.Words.Source, view.Proposed)
+	text := fmt.Sprintf("%s\n\nSource (not verified): %s\nProposed by %s", view.Words.Text, view.Words.Source, stamp(view.Proposed))
 	return approve.Block{Title: strings.Join(marks, ", "), Format: "text", Text: text}
+}
+
+func stamp(s memory.Stamp) string {
+	if s.Claimed {
+		s.By += " (name not verified)"
+	}
+	return s.By + ", " + s.Time.UTC().Format(Minute)
 }
 
 // Acceptance warns of what accepting an entry does beyond adding it.
@@ -31,7 +37,7 @@ func Acceptance(view memory.View, find func(id string) (memory.View, bool)) (not
 		warn("is withheld from every seat: %s.", view.Withheld)
 	}
 	if view.State == memory.Removed {
-		warn("was removed by %s.", view.Ended)
+		warn("was removed by %s.", stamp(view.Ended))
 	}
 	if view.Level == memory.Everywhere {
 		warn("reaches the seats of every team, on every machine.")

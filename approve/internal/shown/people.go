@@ -41,11 +41,11 @@ func (r Records) AddTheft(page *approve.Shown, keys []string, since, now time.Ti
 			}
 		}
 		if project := g.Subjects[0]; g.Kind() == approve.KindRelease && isReleased(state, project) && !isReleased(after, project) {
-			warnings = append(warnings, Warning("It released %s on %s. Hooks stay off there until you run `assent agree` in that folder.", project.Name, Machine(state.Authority(), project.Machine)))
+			warnings = append(warnings, Warning("It released %s on %s. Hooks stay off there until you run “assent agree” in that folder.", project.Name, Machine(state.Authority(), project.Machine)))
 		}
 	}
 	if after.VoidRules() > state.VoidRules() {
-		warnings = append(warnings, Warning("It set the owner-wide decision rules. Those settings are void, even if they were stricter, and so is what seats decided or agreed under them."))
+		warnings = append(warnings, Warning("It set the owner-wide decision rules. Those settings are cancelled, even if they were stricter, and so is what seats decided or agreed under them."))
 	}
 	if len(after.Authority().Rules()) > 0 {
 		warnings = append(warnings, Warning("No signing rule asks for fewer people afterwards: every version of one that it set must be met."))
@@ -58,7 +58,7 @@ func (r Records) AddTheft(page *approve.Shown, keys []string, since, now time.Ti
 	}
 	addList(page, "Grants and settings that end", ended)
 	page.Notes = slices.Concat(page.Notes,
-		[]approve.Note{Narrows("Whatever it signed since %s becomes void, with the people, passkeys and machines that it admitted and its part in decisions. So does what it or they add from now on, which no list here can show. Its revocations stay.", since.Format(Minute))},
+		[]approve.Note{Narrows("Whatever it signed since %s is cancelled, with the people, passkeys and machines that it admitted and its part in decisions. So does what it or they add from now on, which no list here can show. Its revocations stay.", since.Format(Minute))},
 		[]approve.Note{Info("Grants in force that end with it: %d.", grants)}, warnings, ActivityChange(state.ActivitySettings(), after.ActivitySettings()))
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/payload"
@@ -49,7 +51,7 @@ func (q Question) Lasting(howLong string) approve.Shown {
 	for i, rule := range rules {
 		lines[i] += payload.Breadth(rule.Kind)
 	}
-	page.Blocks = append([]approve.Block{{Title: "Rules that you sign", Format: "code", Text: strings.Join(lines, "\n")}}, page.Blocks...)
+	page.Blocks = append([]approve.Block{{Title: "What you allow", Format: "code", Text: strings.Join(lines, "\n")}}, page.Blocks...)
 	return page
 }
 
@@ -66,7 +68,7 @@ func (q Question) actions(howLong string) approve.Shown {
 		tone = "warn"
 	}
 	for _, question := range q.Verdict.Questions {
-		page.Notes = append(page.Notes, approve.Note{Tone: tone, Text: "Asked because " + q.Call.Message(question) + "."})
+		page.Notes = append(page.Notes, approve.Note{Tone: tone, Text: sentence(q.Call.Message(question))})
 	}
 	page.Notes = append(page.Notes, q.Call.Notes()...)
 	for i, a := range q.Call.Actions {
@@ -85,7 +87,15 @@ func (q Question) actions(howLong string) approve.Shown {
 	for _, push := range q.Pushes {
 		page.Blocks = append(page.Blocks, approve.Block{Title: "Push, as the machine reports it before the command runs", Format: "code", Text: new(secrets.Hider).Text(push)})
 	}
+	if strings.HasPrefix(q.Verdict.Rule, "ask.") {
+		page.Blocks = append(page.Blocks, approve.Block{Title: "A rule of the team file that asks this", Format: "detail", Text: q.Verdict.Rule})
+	}
 	return page
+}
+
+func sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	return string(unicode.ToUpper(first)) + clause[size:] + "."
 }
 
 // summarise names actions in a title. Titles go into lists and notifications, so it is

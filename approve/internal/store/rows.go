@@ -67,7 +67,7 @@ func EachEntry(s Snapshot, visit func(approve.Entry) error) error {
 	return s.Entries(func(row Row) error {
 		entry, err := row.Entry()
 		if err != nil {
-			return fmt.Errorf("entry %d of the ledger does not verify: %w", row.Position, err)
+			return fmt.Errorf("entry %d of the signed record does not verify: %w", row.Position, err)
 		}
 		return visit(entry)
 	})

@@ -59,8 +59,8 @@ func (ver *Verifier) Restore(u *ledger.Update, backupTime time.Time, known, salv
 	}
 	for _, step := range known {
 		if _, present := u.Position(approve.StatementID(step.Statement)); !present {
-			return restored, approve.RolledBack.Refuse("Use a newer backup of the same ledger.",
-				"the backup cannot be brought up to the trust file: it is of another ledger, or older than the verifier's present key")
+			return restored, approve.RolledBack.Refuse("Use a newer backup of the same signed record.",
+				"the backup cannot be brought up to the trust file: it is of another signed record, or older than the verifier's present key")
 		}
 	}
 	if err = u.EnterEpoch(backupTime); err == nil {

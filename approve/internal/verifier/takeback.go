@@ -58,7 +58,7 @@ func (ver *Verifier) Revoke(u *ledger.Update, caller callers.Caller, in Target) 
 	var held []approve.Subject
 	for _, g := range grants {
 		if !g.Revocable() {
-			return TakenBack{}, approve.Denied.Refuse("Removing it needs an owner's signature.", "a %q statement is a setting, and cannot be revoked", g.Kind())
+			return TakenBack{}, approve.Denied.Refuse("Removing it needs an owner's signature.", "a %q entry is a setting, and cannot be revoked", g.Kind())
 		}
 		for _, subject := range u.Held(latestThrough(u.View, g), u.Now()) {
 			if in.Path == "" || slices.Contains(subjects, subject) {

@@ -92,7 +92,7 @@ func pipelineMayRead(v *ledger.View, caller callers.Caller, g *fold.Grant) error
 		return err
 	}
 	if commit, ok := g.Value.(*fold.Commit); !ok || !slices.Contains(token.Audiences, commit.Audience) {
-		return approve.Denied.Refuse("Use a machine's token.", "a pipeline can only read the receipts of commits for its own audiences")
+		return approve.Denied.Refuse("Use a machine's token.", "a pipeline can only read the receipts of commits for its own targets")
 	}
 	return nil
 }

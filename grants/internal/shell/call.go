@@ -107,7 +107,7 @@ func (w *walker) builtin(c *Command, s state) outcome {
 		s.args = nil
 	case "shopt", "setopt", "enable", "hash":
 		if len(args) > 0 && args[0].Text != "-r" {
-			c.doubt(name + " changes how the shell reads later commands")
+			c.doubt("“" + name + "” changes how the shell reads later commands")
 		}
 	case "source", ".":
 		if len(args) == 0 || path.Base(args[0].Text) != "activate" {

@@ -128,7 +128,7 @@ func (w *walker) setting(name string, value Word, s state) {
 func (w *walker) variableRuns(c *Command, name string, value Word, s state) {
 	switch {
 	case strings.HasPrefix(name, "GIT_CONFIG_KEY_"), name == "GIT_CONFIG_PARAMETERS":
-		c.doubt(name + " can make git run another command")
+		c.doubt("“" + name + "” can make git run another command")
 	case strings.HasSuffix(name, "PAGER"), strings.HasSuffix(name, "EDITOR"), strings.HasSuffix(name, "_COMMAND"), name == "GIT_EXTERNAL_DIFF":
 		w.guessScript(c, value, s)
 	}

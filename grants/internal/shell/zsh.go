@@ -105,7 +105,7 @@ func (w *walker) zshBuiltin(c *Command, name string, args []Word, s state) outco
 	case among(name, "emulate unsetopt autoload zmodload"), name == "set" && slices.ContainsFunc(optionValues(args, "-o +o"), func(option Word) bool {
 		return !among(option.Text, "pipefail errexit nounset xtrace verbose noclobber")
 	}):
-		c.doubt(name + " changes how the shell reads later commands")
+		c.doubt("“" + name + "” changes how the shell reads later commands")
 	case name == "print":
 		s = w.overwrite(optionValues(args, "-v"), s)
 	case among(name, "integer float"), name == "set" && hasOption(args, "A", ""):

@@ -59,7 +59,7 @@ async function checkedAttachments(attachments) {
     const data = fromBase64url(attachment.data ?? "");
     const actual = toHex(await sha256(fromText("assent-attachment-v1\n"), salt, data));
     // A longer salt could swallow the start of the text and leave the digest as it was.
-    if (salt.length !== 32 || actual !== digest) throw new Error("an attachment does not match its digest");
+    if (salt.length !== 32 || actual !== digest) throw new Error("a part of it does not match its checksum");
     checked.set(digest, data);
   }
   return checked;

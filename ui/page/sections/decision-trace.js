@@ -40,7 +40,7 @@ import { dateInWords, facts, note, textBlock } from "../kit.js";
  */
 
 /** @param {Stamp} stamp */
-const who = ({ by }) => (by.claimed ? `${by.name} (claimed)` : by.name);
+const who = ({ by }) => (by.claimed ? `${by.name} (name not verified)` : by.name);
 
 /** @param {Asked} asked */
 function askedInWords({ due, missed = [], replaced_by, answered }) {
@@ -59,7 +59,7 @@ export function drawTrace({ trace, standing, notes = [], dissent = [], uncounted
     ["On", `${trace.file ?? ""} ${trace.state}`.trim()],
     ["Work of", trace.producer],
     ...(round.asked ?? []).map((asked) => [`Asked ${asked.voice}`, askedInWords(asked)]),
-    ...(trace.loans ?? []).map(({ voice, to }) => [`Voice of ${voice}`, `Lent to ${to}`]),
+    ...(trace.loans ?? []).map(({ voice, to }) => [`Vote of ${voice}`, `Lent to ${to}`]),
     ...(trace.answers ?? []).map((answer) => [
       `Round ${answer.round}: ${who(answer)}${answer.voice === answer.by.name ? "" : ` for ${answer.voice}`}`,
       answerInWords(answer.ballot, uncounted[answer.seal]),

@@ -71,7 +71,7 @@ function answerForm(decision, voice) {
 /** @param {Decision} decision */
 function lendForm(decision) {
   const to = field("A seat, or person:NAME", { autocapitalize: "none" });
-  return form("Or lend your voice", to.element, actions(button("Lend", () => step(decision, { loan: { to: to.input.value.trim() } }))));
+  return form("Or lend your vote", to.element, actions(button("Lend", () => step(decision, { loan: { to: to.input.value.trim() } }))));
 }
 
 /** @param {Decision} decision @param {Point} point */
@@ -126,7 +126,7 @@ function summaryOf(decision) {
 export default {
   id: "decisions",
   title: "Decisions",
-  summary: "Questions put to several voices",
+  summary: "Questions that your agents and people vote on",
   async render() {
     const decisions = await loadDecisions();
     const place = el("article", { class: "request" });

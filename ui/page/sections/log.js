@@ -1,6 +1,6 @@
 // The ledger and the activity log together, newest first, as `assent log` shows them.
 
-import { actions, api, badge, button, dateInWords, el, field, fill, group, note, row } from "../kit.js";
+import { actions, api, badge, button, dateInWords, el, field, fill, group, reasonInWords, row, whoDidIt } from "../kit.js";
 
 /**
  * @typedef {object} Line
@@ -40,7 +40,7 @@ export default {
       return showLog(list, filters, watching.signal);
     }
     await show(new URLSearchParams());
-    return [filterForm(show), list, note("info", "Seen: a passkey signed it. Told: a seat or machine said so. Claimed: a machine named the seat.")];
+    return [filterForm(show), list];
   },
 };
 
@@ -112,9 +112,9 @@ async function follow(advance, signal) {
 /** @param {Line} line */
 function lineRow({ time, by, how, result, title, reason, agreement, run }) {
   return row({
-    title: [badge(reason ? `${result}: ${reason}` : result, tones[result]), " ", title],
+    title: [badge(reason ? `${result}: ${reasonInWords(reason)}` : result, tones[result]), " ", title],
     details: [
-      `${by}; ${how}${run ? `; run ${run}` : ""}`,
+      `${whoDidIt(by, how)}${run ? `; run ${run}` : ""}`,
       [dateInWords(time), agreement && [", agreement ", el("span", { class: "mono" }, agreement.slice(0, 12))]],
     ],
   });

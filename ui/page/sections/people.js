@@ -50,7 +50,7 @@ function showTheftForm(place, target) {
     if (!since.time()) throw new Failure("Choose a time.", "If you are unsure, choose an earlier one.");
     return askFor({ kind: "key.stolen", target, since: since.time() });
   }
-  const effect = "What it granted after that time becomes void, with the people, passkeys and machines it admitted. You read the list before you sign. Its revocations stay.";
+  const effect = "What it granted after that time is cancelled, with the people, passkeys and machines it admitted. You read the list before you sign. Its revocations stay.";
   fill(place, el("div", { class: "form" }, since.element, el("p", { class: "detail" }, effect), button("Continue", report, { style: "primary" })));
   since.input.focus();
 }
@@ -103,7 +103,7 @@ function ruleRow(devices, { name, need, people, covers, asker_counts }) {
   return row({
     title: name,
     details: [
-      `${need} of ${people.map((id) => personName(devices, id)).join(", ")}; the asker ${asker_counts ? "counts" : "does not count"}`,
+      `${need} of ${people.map((id) => personName(devices, id)).join(", ")}; whoever asks ${asker_counts ? "counts" : "does not count"}`,
       Boolean(covers?.length) && `Covers ${covers?.join(", ")}`,
     ],
   });

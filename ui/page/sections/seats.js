@@ -19,9 +19,9 @@ function describe(seat) {
     case "running":
       return [badge("Running", "good"), [seat.contained ? "Contained" : "Not contained", ", started ", timeAgo(seat.started ?? seat.heard)]];
     case "silent":
-      return [badge("Silent", "bad"), ["Last heard ", timeAgo(seat.heard), ". Its actions are refused."]];
+      return [badge("Out of touch", "bad"), ["Last heard ", timeAgo(seat.heard), ". Its actions are refused until it reports again, but it may still be running. Look at its machine."]];
     default:
-      return [badge("Only hooked", "warn"), ["Last heard ", timeAgo(seat.heard), ". A stop refuses its actions, but cannot end it."]];
+      return [badge("Checked, not contained", "warn"), ["Last heard ", timeAgo(seat.heard), ". It was started outside Assent, so stopping the team refuses its actions but cannot end it."]];
   }
 }
 
@@ -37,7 +37,7 @@ export default {
     if (seats.length === 0) return null;
     const rows = seats.map(async (seat) =>
       row({
-        title: `${seat.seat} of ${seat.team}`,
+        title: `Agent ${seat.seat} in ${seat.team}`,
         details: [...describe(seat), prose(`${seat.checkout} on ${seat.machine}`)],
         action: await revokeButton(overview, { label: "Stop team", kind: "stop", subjects: [seat.subject], title: `The team ${seat.team}` }),
       }),

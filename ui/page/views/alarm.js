@@ -57,13 +57,13 @@ function inWords({ what, saw, now }) {
   const risk = "Something you took back may be in force again.";
   switch (what) {
     case "back":
-      return ["The ledger went back", `${before}; the verifier then showed only ${now.size}. ${risk}`];
+      return ["The signed record went back", `${before}; the verifier then showed only ${now.size}. ${risk}`];
     case "fork":
-      return ["The ledger was rewritten", `${before}, and the verifier's ledger no longer begins with them. ${risk}`];
+      return ["The signed record was rewritten", `${before}, and the verifier's signed record no longer begins with them. ${risk}`];
     case "restored":
-      return ["The ledger was restored from a backup", `${before}, and some of them are gone. ${risk}`];
+      return ["The signed record was restored from a backup", `${before}, and some of them are gone. ${risk}`];
     default:
-      return ["This is a different ledger", `${before} at this address. That ledger is gone, with all you signed in it.`];
+      return ["This is a different signed record", `${before} at this address. That signed record is gone, with all you signed in it.`];
   }
 }
 

@@ -5,6 +5,7 @@ import { el, wrapAtSlashes } from "../lib/dom.js";
 import { badge, button, group, row } from "../lib/parts.js";
 import { revokeButton } from "../lib/revoke.js";
 import { timeAgo, timeLeft } from "../lib/time.js";
+import { whoDidIt } from "../lib/words.js";
 
 /** @typedef {import("../lib/types.js").Overview} Overview */
 
@@ -86,7 +87,5 @@ export function historyGroup({ history }) {
 
 /** @param {import("../lib/types.js").Entry} entry */
 function entryRow({ title, time, by, how }) {
-  // Only a passkey's signature may read as a person's.
-  const verb = { seen: "Signed", told: "Reported" }[how] ?? "Claimed";
-  return row({ title, details: [[by ? `${verb} by ${by}` : verb, " · ", timeAgo(time)]] });
+  return row({ title, details: [[whoDidIt(by, how), " · ", timeAgo(time)]] });
 }

@@ -75,7 +75,7 @@ function showWhatIsLost(key, { person, keys }) {
       el("h1", {}, "Which passkeys are lost?"),
       el("p", { class: "lede" }, `This is the paper key of ${person.name}. The passkeys you tick stop granting at once, and are then removed. Any other can cancel the recovery, so tick those you do not know too.`),
       rows.length > 0 && el("ul", { class: "card rows" }, rows),
-      el("div", { class: "card form" }, since.element, el("p", { class: "detail" }, "What they granted after that time becomes void.")),
+      el("div", { class: "card form" }, since.element, el("p", { class: "detail" }, "What they granted after that time is cancelled.")),
     ],
     dock: actions(button("Start recovery", start, { style: "primary" })),
   });

@@ -67,7 +67,7 @@ function outcome(view, answeredHere) {
         ? { symbol: "cross", title: "Declined", lines: ["Nothing was granted."] }
         : { symbol: "cross", title: "Already answered", lines: ["It was declined. Nothing was granted."] };
     case "withdrawn":
-      return { symbol: "minus", title: "Cancelled", lines: ["The asker withdrew this request. Nothing was granted."] };
+      return { symbol: "minus", title: "Cancelled", lines: ["The program that asked withdrew this request. Nothing was granted."] };
     case "stale":
       return {
         symbol: "warn",
@@ -75,7 +75,7 @@ function outcome(view, answeredHere) {
         title: "Out of date",
         lines: [
           sentence(view.refusal?.message) || "Something changed after this request was opened.",
-          "So it is stale, and nothing was granted. If it is still needed, run the command again.",
+          "Nothing was granted. If it is still needed, run the command again.",
         ],
       };
     default:
@@ -141,7 +141,7 @@ export function showElsewhere(why, addresses, extra) {
 export async function showFailure(error, signal) {
   if (signal.aborted) return;
   const { message, next, reason, status } = asFailure(error);
-  const lines = [message, withCode(next)];
+  const lines = [withCode(message), withCode(next)];
   const buttons = button("Try again", refresh, { style: "primary" });
   if (reason === "expired") return showScreen(expired);
   if (reason === "altered") return showScreen({ symbol: "warn", tone: "bad", title: "This request does not check out", lines });

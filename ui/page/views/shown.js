@@ -9,22 +9,33 @@ import { textBlock } from "./block.js";
  * @param {import("../lib/dom.js").Child} [lead] Goes under the title.
  */
 export function drawChoice({ shown, reason, id, source }, lead) {
+  const fine = shown.blocks.filter(({ format }) => format === "detail");
+  // A change is read first. Only what cannot alarm may follow it, since a long one pushes the rest off the screen.
+  const hasDiff = shown.blocks.some(({ format }) => format === "diff");
+  const later = shown.notes.filter(({ tone }) => hasDiff && tone === "info");
   return [
     el("h1", { class: shown.title.length > 80 ? "long" : undefined }, shown.title),
     lead,
     facts(shown.facts),
-    shown.notes.length > 0 && el("div", { class: "notes" }, shown.notes.map(({ tone, text }) => note(tone, prose(text)))),
-    shown.blocks.map(textBlock),
+    notes(shown.notes.filter((each) => !later.includes(each))),
+    shown.blocks.filter((block) => !fine.includes(block)).map(textBlock),
+    notes(later),
     reason && claim(reason),
     el(
       "details",
       { class: "source" },
-      el("summary", {}, "The exact statement"),
-      el("p", { class: "detail" }, "Your passkey signs this id. It covers the statement below and, by digest, all that is shown above."),
+      el("summary", {}, "Details"),
+      fine.map(textBlock),
+      el("p", { class: "detail" }, "Your passkey signs this id. It is a checksum of the text below, which in turn covers all that is shown above."),
       el("p", { class: "mono" }, id),
       el("p", { class: "mono" }, source),
     ),
   ];
+}
+
+/** @param {{tone: string, text: string}[]} list */
+function notes(list) {
+  return list.length > 0 && el("div", { class: "notes" }, list.map(({ tone, text }) => note(tone, prose(text))));
 }
 
 /**
@@ -35,7 +46,7 @@ function claim(reason) {
   return el(
     "figure",
     { class: "claim" },
-    el("figcaption", {}, "The asker's claim, not checked"),
+    el("figcaption", {}, "The reason given with the request (not verified)"),
     el("blockquote", {}, prose(reason)),
   );
 }

@@ -119,7 +119,7 @@ async function menu({ person, ledger }) {
   await checkLedger();
   const listed = sections.filter((section) => !section.onStart);
   const { head, revocations } = memory(ledger);
-  const kept = `Remembers ${counted(head?.size ?? 0, "ledger entry", "ledger entries")} and ${counted(revocations.length, "revocation")}.`;
+  const kept = `Remembers ${counted(head?.size ?? 0, "entry of the signed record", "entries of the signed record")} and ${counted(revocations.length, "revocation")}.`;
   function signOut() {
     setSession(null);
     refresh();
@@ -130,8 +130,8 @@ async function menu({ person, ledger }) {
       el("ul", { class: "card rows" }, listed.map(({ id, title, summary }) => row({ title, details: [summary], href: `/#${id}` }))),
     group("This device", [
       row({ title: person.name, details: [`Signed in as ${person.role}`], action: button("Sign out", signOut) }),
-      row({ title: "Witness", details: [`${kept} It warns you if the ledger goes back.`, secondLine] }),
-      row({ title: "Ledger", details: [el("span", { class: "mono" }, ledger)] }),
+      row({ title: "Tamper check", details: [`${kept} It warns you if the signed record goes back.`, secondLine] }),
+      row({ title: "Id of the signed record", details: [el("span", { class: "mono" }, ledger)] }),
     ]),
   ];
 }

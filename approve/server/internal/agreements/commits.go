@@ -45,7 +45,7 @@ func checkCommit(in api.AgreeCommit) error {
 	if in.Object != "" && in.Commit != fmt.Sprintf("%x", sha1.Sum(object)) && in.Commit != fmt.Sprintf("%x", sha256.Sum256(object)) {
 		return problem.Invalid("Ask again.", "the commit's text does not hash to its id")
 	}
-	return cmp.Or(checkLabel("an audience", in.Audience), checkReport(in.Report))
+	return cmp.Or(checkLabel("a target", in.Audience), checkReport(in.Report))
 }
 
 func checkReport(report *api.CommitReport) error {
@@ -110,7 +110,7 @@ func checkAudience(v *ledger.View, caller callers.Caller, audience string) error
 	}
 	token, err := callers.PipelineGrant(v, caller.Machine, caller.Token)
 	if err == nil && !slices.Contains(token.Audiences, audience) {
-		return approve.NotListed.Refuse("Have an owner sign a token for that audience.", "this token can ask only for %s", strings.Join(token.Audiences, ", "))
+		return approve.NotListed.Refuse("Have an owner sign a token for that target.", "this token can ask only for %s", strings.Join(token.Audiences, ", "))
 	}
 	return err
 }
@@ -118,12 +118,12 @@ func checkAudience(v *ledger.View, caller callers.Caller, audience string) error
 // NewPipeline asks for a pipeline's token, which is worth nothing until that is signed.
 func (h *Handlers) NewPipeline(u *ledger.Update, caller callers.Caller, in api.NewPipeline) (api.Admission, error) {
 	if len(in.Audiences) == 0 || len(in.Audiences) > maxAudiences || in.Days < 1 || in.Days > maxPipelineDays {
-		return api.Admission{}, problem.Invalid("Give --for, and --days if the default does not suit.", "a token is for 1 to %d audiences and 1 to %d days", maxAudiences, maxPipelineDays)
+		return api.Admission{}, problem.Invalid("Give --for, and --days if the default does not suit.", "a token is for 1 to %d targets and 1 to %d days", maxAudiences, maxPipelineDays)
 	}
 	err := checkLabel("a pipeline", in.Name)
 	for _, audience := range in.Audiences {
 		if err == nil {
-			err = checkLabel("an audience", audience)
+			err = checkLabel("a target", audience)
 		}
 	}
 	if err != nil {

@@ -28,7 +28,7 @@ func checkFiles(files []api.File) error {
 			return problem.Invalid("Split them over several requests.", "a request shows at most %d MiB of one file, and %d MiB in all", api.MaxText>>20, api.MaxTexts>>20)
 		}
 		if int64(len(*f.Text)) != f.Size || sha256.Sum256([]byte(*f.Text)) != f.SHA256 {
-			return problem.Invalid("Ask again.", "the text of %s is not the one that its digest names", f.Path)
+			return problem.Invalid("Ask again.", "the text of %s is not the one that its checksum names", f.Path)
 		}
 		if line, kind, found := secrets.Find([]byte(*f.Text)); found {
 			return approve.Denied.Refuse("Take the secret out of the file, and replace it if it is real.", "line %d of %s holds what looks like a secret (%s)", line, f.Path, kind)

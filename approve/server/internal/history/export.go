@@ -23,11 +23,11 @@ func (h *Handlers) Countersign(u *ledger.Update, caller callers.Caller, in api.A
 		Shown: approve.Shown{
 			Title: "Countersign and export the audit trail",
 			Facts: append(shown.Facts(shown.Asker(u.Authority(), caller.Asker()), "Every machine", "It may export for 15 minutes"),
-				approve.Fact{Label: "Ledger entries", Value: fmt.Sprint(u.Head().Size)},
+				approve.Fact{Label: "Signed record entries", Value: fmt.Sprint(u.Head().Size)},
 				approve.Fact{Label: "Activity records", Value: fmt.Sprint(anchor.End.Size - anchor.Pruned.Size)}),
 			Notes: []approve.Note{
 				{Tone: "info", Text: "You sign that these were the records at this time, so that no one can change them unnoticed. You do not approve of what they tell."},
-				{Tone: "widen", Text: shown.Machine(u.Authority(), caller.Machine) + " can then download the ledger and the activity of every machine."},
+				{Tone: "widen", Text: shown.Machine(u.Authority(), caller.Machine) + " can then download the signed record and the activity of every machine."},
 			},
 		},
 	})}))

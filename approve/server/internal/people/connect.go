@@ -40,7 +40,7 @@ func (h *Handlers) Connect(u *ledger.Update, _ callers.Caller, in api.Connect) (
 	request, err := answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Choices: requests.Only(u.Step(approve.KindMachineAdd, approve.Change{Machine: &machine}, approve.Shown{
 		Title: title,
 		Facts: []approve.Fact{
-			{Label: "Who", Value: "Someone who calls their machine " + machine.Name}, {Label: "Asks as", Value: shown.Person(u.Authority(), machine.Person)},
+			{Label: "Who", Value: "A program on a machine that calls itself " + machine.Name}, {Label: "Asks as", Value: shown.Person(u.Authority(), machine.Person)},
 			{Label: "Code", Value: machine.Token}, {Label: "For how long", Value: "Until revoked"},
 		},
 		Notes: []approve.Note{{Tone: "widen", Text: note}, {Tone: "warn", Text: "Anyone who can reach this verifier can ask this. Approve only if your own terminal shows the same code."}},

@@ -138,7 +138,7 @@ func (h *Handlers) ProposeMemory(u *ledger.Update, caller callers.Caller, in api
 		return memory.View{}, err
 	}
 	if memory.ClaimsPower(note.Text) != "" {
-		h.Outbox.Tell(u.View, outbox.Memory(shown.Asker(u.Authority(), m.asker)+" proposed memory entry "+e.ID.Short()+", which claims a power. It is withheld."))
+		h.Outbox.Tell(u.View, outbox.Memory(shown.Asker(u.Authority(), m.asker)+" proposed memory entry "+e.ID.Short()+" that says it gives a power. It is withheld."))
 	}
 	views := h.memoryOf(u, m).Entries
 	return views[len(views)-1], nil
