@@ -7,6 +7,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/activity/chain"
+	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/store"
 	"example.com/assent/approve/internal/strict"
 )
@@ -47,7 +48,7 @@ func (r *Reader) At(position int64) (item Item, err error) {
 	}
 	switch {
 	case err != nil:
-		return item, err
+		return item, ledger.NotRead(err)
 	case len(r.rows) == 0:
 		return r.gap(position, bound)
 	case r.rows[0].Position != position:

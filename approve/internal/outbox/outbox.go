@@ -80,11 +80,13 @@ func (o *Outbox) Start(u *ledger.Update) error {
 	if err != nil {
 		return err
 	}
+	o.mu.Lock()
 	for _, row := range rows {
-		if c := new(Channel); o.unseal("channel", row, c) {
+		if c := new(Channel); o.unseal("channel", row, c) && o.channels[c.ID()] == nil {
 			o.channels[c.ID()] = c
 		}
 	}
+	o.mu.Unlock()
 	if u.Loaded() {
 		o.followChannels(u.View)
 	}

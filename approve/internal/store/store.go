@@ -1,5 +1,8 @@
 // Package store says what the verifier needs of a database: one small interface for
 // each of its parts. A store verifies nothing, so whoever reads a row must check it.
+//
+// Bodies, and the keys of counts, are any bytes and come back unchanged. Times are kept to
+// the millisecond and come back in UTC. Package storetest holds a store to all that is said here.
 package store
 
 import (
@@ -25,7 +28,7 @@ type Store interface {
 	Close() error
 }
 
-// A Writer runs transactions, one at a time.
+// A Writer runs transactions, one at a time. Reads go on meanwhile, also from inside one, and see none of it.
 type Writer interface {
 	// Write runs fill in one transaction, which is on disk when Write returns.
 	Write(fill func(Tx) error) error
@@ -44,10 +47,12 @@ type Snapshots interface {
 type Ledger interface {
 	Snapshots
 	// Append writes an entry, the head that covers it and whatever also writes, all or nothing.
+	// It fails if the position is taken.
 	Append(entry approve.Entry, head approve.SignedHead, also func(Tx) error) error
 	Entry(position int64) (Row, error)
 	Attachment(digest approve.Digest) (approve.Attachment, error)
 	// WrittenByOthers reports whether anything else has written to the database since the last call.
+	// In doubt it says yes, which costs a reading of the whole ledger.
 	WrittenByOthers() (bool, error)
 }
 
@@ -114,6 +119,7 @@ type Tx interface {
 	PutRequest(r Sealed, closed time.Time) error
 	ForgetRequests(closedBefore time.Time) error
 
+	// AppendActivity fails if the position is taken.
 	AppendActivity(ActivityRow) error
 	PutAnchor(chain.Anchor) error
 	// EraseActivity deletes the rows before a position.
@@ -121,6 +127,7 @@ type Tx interface {
 
 	// Enqueue adds a message for the channel that its ID names, and drops the oldest of that channel and rank beyond most.
 	Enqueue(m Sealed, rank, most int) error
+	// Dequeue ignores numbers that are gone. None is given out twice.
 	Dequeue(numbers []int64) error
 	PutChannel(Sealed) error
 	// ForgetChannel deletes a channel's state and its messages.

@@ -20,7 +20,7 @@ func (s *Store) Counts() ([]store.Count, error) {
 	return all(s.readers, func(rows *sql.Rows) (c store.Count, err error) {
 		var updated int64
 		err = rows.Scan(&c.Key, &c.Actions, &c.Spend, &updated, &c.MAC)
-		c.Updated = time.UnixMilli(updated)
+		c.Updated = time.UnixMilli(updated).UTC()
 		return c, err
 	}, "SELECT key, actions, spend, updated_ms, mac FROM usage")
 }

@@ -1,0 +1,293 @@
+package gatekeeper_test
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/activity"
+	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/gatekeeper"
+	"example.com/assent/approve/internal/ledger/ledgertest"
+	"example.com/assent/approve/internal/outbox"
+	"example.com/assent/approve/internal/requests"
+	"example.com/assent/approve/internal/runs"
+	"example.com/assent/grants"
+)
+
+const project = "/shop"
+
+// The choices of a question.
+const (
+	once = iota
+	oneHour
+	untilRevoked
+)
+
+type fixture struct {
+	*ledgertest.World
+	t      *testing.T
+	keeper *gatekeeper.Gatekeeper
+	inbox  *requests.Inbox
+	team   approve.Subject
+}
+
+var machine = callers.Caller{Role: callers.Machine, Machine: ledgertest.Machine, Person: ledgertest.Owner}
+
+func start(t *testing.T, envelope string) *fixture {
+	f := &fixture{World: ledgertest.New(t), t: t}
+	f.restart()
+	f.agree(envelope)
+	return f
+}
+
+func (f *fixture) agree(envelope string) {
+	f.team = f.Sign(f.Team(project, `version: 1
+team: shop
+envelope: {`+envelope+`}
+seats:
+  builder: &builder
+    lab: anthropic
+    launch: [claude]
+    allow: {shell: [lint]}
+    deny: {shell: ["terraform *"]}
+  tester: *builder
+`)).Subjects[0]
+}
+
+func (f *fixture) restart() {
+	l := f.Reopen()
+	meter, box := gatekeeper.NewMeter(l, f.Store), outbox.New(l, f.Store, ledgertest.Origin, nil)
+	log := activity.New(activity.Config{Ledger: l, Store: f.Store, Write: meter.Write})
+	f.inbox = requests.New(requests.Config{Ledger: l, Store: f.Store, Activity: log, Outbox: box, Origin: ledgertest.Origin, Used: func(approve.Proof) {}})
+	f.keeper = gatekeeper.New(gatekeeper.Config{Ledger: l, Meter: meter, Requests: f.inbox, Runs: runs.New(l, f.Store, log, box), Activity: log, Outbox: box})
+	l.Load(log.Start, f.inbox.Start, meter.Start)
+}
+
+func shell(command string, changes ...func(*api.Check)) api.Check {
+	c := api.Check{Seat: "builder", Seen: grants.Observation{
+		Actions: []grants.Action{{Kind: grants.KindShell, Target: command, Dir: project}},
+		Place:   grants.Place{Project: project, Root: project},
+	}}
+	for _, change := range changes {
+		change(&c)
+	}
+	return c
+}
+
+func asTester(c *api.Check)     { c.Seat = "tester" }
+func inAnotherRun(c *api.Check) { c.Run = "another" }
+func explained(c *api.Check)    { c.Explain = true }
+func inAWorktree(c *api.Check)  { c.Seen.Place.Root, c.Seen.Actions[0].Dir = "/copy", "/copy" }
+
+// want expects a status, or a refusal's reason. It returns the request, if there is one.
+func (f *fixture) want(c api.Check, want any) *requests.Status {
+	f.t.Helper()
+	verdict, asked, err := f.keeper.Check(machine, c)
+	if f.Must(err); want != verdict.Status && (verdict.Status != api.Refused || want != verdict.Reason) {
+		f.t.Fatalf("%s: got %+v, want %s", c.Seen.Actions[0].Target, verdict, want)
+	}
+	return asked
+}
+
+func (f *fixture) answer(c api.Check, option int) approve.Subject {
+	f.t.Helper()
+	r := f.want(c, api.Ask)
+	f.Clock.Advance(time.Second)
+	_, err := f.inbox.Sign(machine, r.ID, option, f.Phone.Prove(approve.StatementID(r.Options[option].Statement)))
+	f.Must(err)
+	statement, err := approve.ParseStatement(r.Options[option].Statement)
+	f.Must(err)
+	return statement.Subjects[0]
+}
+
+func TestTheAgreementDecidesAndEveryVerdictIsRecorded(t *testing.T) {
+	f := start(t, "")
+	f.want(shell("lint"), api.Allowed)
+	f.want(shell("terraform apply"), approve.Denied)
+	f.want(shell("lint", func(c *api.Check) { c.Seat = "stranger" }), approve.UnknownSeat)
+	f.want(shell("lint", func(c *api.Check) { c.Seen.Place.Project = "/other" }), approve.Unsigned)
+	if first, again := f.want(shell("deploy"), api.Ask), f.want(shell("deploy"), api.Ask); first.ID != again.ID {
+		t.Error("the same question was put twice")
+	}
+	if f.want(shell("publish", explained), api.Ask) != nil || len(f.Store.Rows().Activity) != 6 {
+		t.Errorf("an explanation asked, or the log has %d records for 6 verdicts", len(f.Store.Rows().Activity))
+	}
+	f.Sign(ledgertest.Stop(f.team))
+	f.want(shell("lint"), approve.Stopped)
+}
+
+func TestOnceCoversThatCallOfThatSeatAndRunOneTime(t *testing.T) {
+	f := start(t, "")
+	script := func(digest string) func(*api.Check) {
+		return func(c *api.Check) {
+			c.Scripts = []api.Script{{File: project + "/deploy", Title: "deploy", Digest: digest}}
+		}
+	}
+	signed := script("signed")
+	f.answer(shell("deploy-a", signed), once)
+	f.want(shell("deploy-b", signed), api.Ask)
+	for _, change := range []func(*api.Check){asTester, inAnotherRun, inAWorktree, script("edited"), func(c *api.Check) { c.Call = &api.Call{Arguments: "{}"} }} {
+		f.want(shell("deploy-a", signed, change), api.Ask)
+	}
+	f.want(shell("deploy-a", signed, explained), api.Allowed)
+	f.restart()
+
+	var allowed atomic.Int32
+	var racers sync.WaitGroup
+	for range 8 {
+		racers.Go(func() {
+			if verdict, _, _ := f.keeper.Check(machine, shell("deploy-a", signed)); verdict.Status == api.Allowed {
+				allowed.Add(1)
+			}
+		})
+	}
+	if racers.Wait(); allowed.Load() != 1 {
+		t.Errorf("it was allowed %d times", allowed.Load())
+	}
+}
+
+func TestALastingYesEndsWhenItSays(t *testing.T) {
+	f := start(t, "")
+	f.answer(shell("deploy"), oneHour)
+	permit := f.answer(shell("publish"), untilRevoked)
+	for range 2 {
+		f.want(shell("deploy", inAnotherRun), api.Allowed)
+		f.want(shell("deploy", asTester), api.Ask)
+		f.want(shell("deploy", inAWorktree), api.Ask)
+		f.restart()
+	}
+	f.Clock.Advance(time.Hour)
+	f.want(shell("deploy"), api.Ask)
+
+	f.Sign(ledgertest.Stop(f.team))
+	f.want(shell("publish"), approve.Stopped)
+	f.agree("")
+	f.want(shell("publish"), api.Allowed)
+	f.Sign(ledgertest.Revoke(permit))
+	f.want(shell("publish"), api.Ask)
+}
+
+func TestRevokingTheTeamEndsItsPermitsForGood(t *testing.T) {
+	f := start(t, "")
+	f.answer(shell("publish"), untilRevoked)
+	f.want(shell("publish"), api.Allowed)
+	f.Sign(ledgertest.Revoke(f.team))
+	f.agree("")
+	f.want(shell("publish"), api.Ask)
+}
+
+func TestAUsedUpEnvelopeWaitsForARenewalOrTheNextDay(t *testing.T) {
+	f := start(t, "actions: 2")
+	useUp := func() {
+		t.Helper()
+		f.want(shell("lint"), api.Allowed)
+		f.want(shell("terraform apply"), approve.Denied)
+		f.want(shell("lint", asTester), api.Allowed)
+		f.restart()
+		f.want(shell("lint"), api.Ask)
+	}
+	f.answer(shell("deploy"), once)
+	useUp()
+	f.answer(shell("deploy"), 0)
+	useUp()
+	f.Clock.Advance(24 * time.Hour)
+	useUp()
+}
+
+func TestAnEditedCountIsTakenToBeAtItsLimit(t *testing.T) {
+	f := start(t, "actions: 100")
+	f.want(shell("lint"), api.Allowed)
+	f.Store.Edit(func(r *ledgertest.Rows) {
+		for key, count := range r.Counts {
+			count.Actions = 0
+			r.Counts[key] = count
+		}
+	})
+	f.restart()
+	f.want(shell("lint"), api.Ask)
+}
+
+func TestTimeAndSpendAreBounded(t *testing.T) {
+	f := start(t, "unattended: 1h, spend: 5")
+	costing := func(whole int64) func(*api.Check) { return func(c *api.Check) { c.Cost = new(whole * 1_000_000) } }
+	f.want(shell("lint", costing(6)), approve.Envelope)
+	f.want(shell("lint", costing(3)), api.Allowed)
+	f.want(shell("lint", costing(3)), api.Ask)
+	if _, _, err := f.keeper.Check(machine, shell("lint", costing(-3))); err == nil {
+		t.Error("a negative cost was taken")
+	}
+	f.Clock.Advance(61 * time.Minute)
+	f.answer(shell("lint"), 0)
+	f.want(shell("lint"), api.Allowed)
+}
+
+func TestASeatThatFloodsTheOwnerIsSlowed(t *testing.T) {
+	f := start(t, "")
+	for i := range 20 {
+		f.want(shell(fmt.Sprint("deploy-", i)), api.Ask)
+	}
+	f.want(shell("publish-a"), approve.Denied)
+	f.want(shell("publish-a", asTester), api.Ask)
+	f.want(shell("lint"), api.Allowed)
+	f.answer(shell("deploy-0"), once)
+	f.want(shell("publish-a"), api.Ask)
+	f.want(shell("publish-b"), approve.Denied)
+	f.Clock.Advance(5 * time.Minute)
+	f.want(shell("publish-b"), api.Ask)
+}
+
+func TestASeatsTokenSpeaksForThatSeatAlone(t *testing.T) {
+	f := start(t, "")
+	seat := callers.Caller{Role: callers.Seat, Machine: ledgertest.Machine, Project: project, Seat: "tester", Run: "run"}
+	if verdict, _, err := f.keeper.Check(seat, shell("lint")); err != nil || verdict.Reason != approve.Denied {
+		t.Errorf("the tester spoke for the builder: %+v, %v", verdict, err)
+	}
+}
+
+func TestNoFailureIsAYes(t *testing.T) {
+	f := start(t, "")
+	f.answer(shell("publish"), untilRevoked)
+	for _, fail := range []func(error){f.Store.FailWrites, f.Store.FailReads} {
+		f.restart()
+		fail(errors.New("bad sector"))
+		verdict, _, err := f.keeper.Check(machine, shell("publish"))
+		f.Refused(cmp.Or(err, verdict.Err()), approve.Unverifiable, "bad sector")
+		fail(nil)
+		f.Ledger.Watch()
+		f.want(shell("publish"), api.Allowed)
+	}
+}
+
+func TestASecretInACommandIsNeverStored(t *testing.T) {
+	f := start(t, "")
+	const secret = "hunter2hunter2"
+	call := shell("deploy https://ada:" + secret + "@example.org")
+	if r := f.want(call, api.Ask); len(r.Options) != 1 {
+		t.Errorf("there are %d choices, though a lasting one would store the secret", len(r.Options))
+	}
+	f.answer(call, once)
+	f.want(call, api.Allowed)
+	var stored bytes.Buffer
+	rows := f.Store.Rows()
+	for _, a := range rows.Attachments {
+		stored.Write(a.Data)
+	}
+	for _, r := range rows.Requests {
+		stored.Write(r.Body)
+	}
+	for _, r := range rows.Activity {
+		stored.Write(r.Record)
+	}
+	if text := stored.String(); strings.Contains(text, secret) || !strings.Contains(text, "deploy https://") {
+		t.Errorf("the store holds %s", text)
+	}
+}
