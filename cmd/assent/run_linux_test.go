@@ -19,8 +19,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/assent/cmd/assent/internal/contain"
 	"example.com/assent/cmd/assent/internal/harness"
+	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/seattest"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"example.com/assent/cmd/assent/internal/harness"
-	"example.com/assent/cmd/assent/internal/launch"
+	"example.com/assent/cmd/assent/internal/seat/launch"
 	"example.com/assent/cmd/assent/internal/seattest"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/client"
-	"example.com/assent/cmd/assent/internal/contain"
 	"example.com/assent/cmd/assent/internal/hook"
 	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/grants"
 )
 

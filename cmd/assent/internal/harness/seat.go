@@ -5,8 +5,8 @@ import (
 
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
-	"example.com/assent/cmd/assent/internal/launch"
 	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/cmd/assent/internal/seat/launch"
 )
 
 // Seat starts a run of a seat of the agreed team in Dir, with no process, and

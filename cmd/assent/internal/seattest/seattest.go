@@ -14,7 +14,8 @@ import (
 
 	"github.com/creack/pty"
 
-	"example.com/assent/cmd/assent/internal/contain"
+	"example.com/assent/cmd/assent/internal/seat/contain"
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 const (
@@ -67,7 +68,7 @@ func RanAsUser(t *testing.T, env ...string) bool {
 func publicPath() string {
 	var public []string
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if !contain.Within(os.Getenv("HOME"), dir) && !contain.Within(os.TempDir(), dir) {
+		if !pathrules.Within(os.Getenv("HOME"), dir) && !pathrules.Within(os.TempDir(), dir) {
 			public = append(public, dir)
 		}
 	}

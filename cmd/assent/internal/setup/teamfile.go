@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/assent/cmd/assent/internal/contain"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/projects"
+	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/teamfile"
 	"example.com/assent/grants/starter"
 )

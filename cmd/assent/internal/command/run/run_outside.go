@@ -2,27 +2,21 @@ package run
 
 import (
 	"context"
-	"errors"
 	"os"
-	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
-	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
-	"example.com/assent/cmd/assent/internal/files"
-	"example.com/assent/cmd/assent/internal/oneoff"
-	"example.com/assent/cmd/assent/internal/outside"
-	"example.com/assent/grants"
+	"example.com/assent/cmd/assent/internal/seat"
+	"example.com/assent/cmd/assent/internal/seat/outside"
 )
 
 // execOutside hands a contained seat's command to its supervisor.
 func execOutside(ctx context.Context, a *cli.App, args []string, flags cli.AskFlags) (handled bool, err error) {
-	socket := os.Getenv(supervisorVariable)
+	socket := os.Getenv(seat.SupervisorVariable)
 	if socket == "" {
 		return false, nil
 	}
@@ -41,121 +35,23 @@ func execOutside(ctx context.Context, a *cli.App, args []string, flags cli.AskFl
 	return true, exit.Code(outcome.Code)
 }
 
-// answerOutside is the supervisor's side of execOutside.
-func (r *seatRun) answerOutside(ctx context.Context, session *outside.Session) outside.Outcome {
-	var outcome outside.Outcome
-	caller := &cli.App{Stdout: session.Stdout, Stderr: session.Stderr, JSON: session.JSON}
-	outcome.Code = caller.Exit(r.runOutside(ctx, caller, session, &outcome))
-	return outcome
+// outsideAsker is the supervisor's side of execOutside. It writes to the streams of the seat's process.
+type outsideAsker struct {
+	*cli.App
+	flags cli.AskFlags
 }
 
-func (r *seatRun) runOutside(ctx context.Context, caller *cli.App, session *outside.Session, outcome *outside.Outcome) error {
-	listed, err := r.listsOutside(ctx, session.Command)
-	if err != nil {
-		return err
-	}
-	if !listed {
-		if outcome.Inside = !outside.NeedsCredentials(session.Command); outcome.Inside {
-			return nil
-		}
-		return approve.NotListed.Refuse("Ask the owner to add it to `outside:` in the team file.", "this needs credentials, and is not on the `outside:` list of %s", r.name)
-	}
-	seat, err := client.New(client.Config{Home: r.spec.StateFolder, Verifier: r.machine.Verifier(), Token: r.Token})
-	if err != nil {
-		return err
-	}
-	request, err := session.Receive()
-	if err != nil {
-		return err
-	}
-	writable := slices.Concat(r.sandbox.Writable, r.spec.Written, []string{r.spec.Folder})
-	job, err := outside.Prepare(ctx, outside.Seat{Repository: r.sandbox.Repository, Writable: writable, Scratch: r.folder.Path}, request)
-	if err != nil {
-		return approve.Denied.Refuse("Change the command, or ask the owner to run it.", "it cannot run outside the sandbox: %v", err)
-	}
-	defer job.Close()
-	cmd := job.Command(ctx)
-	program, err := files.Digest(cmd.Path)
-	if err != nil {
-		return err
-	}
-	shown, hidden, err := oneoff.HideArguments(session.Command)
-	if err != nil {
-		return err
-	}
-	// The run is named so that a yes kept after --no-wait serves no other.
-	command := api.Command{Args: shown, Folder: r.spec.Folder, Program: program, Binds: append(job.Binds(), api.Fact{Label: "run", Value: r.ID})}
+func (terminal) Asker(session *outside.Session) seat.Asker {
 	flags := cli.AskFlags{NoWait: session.NoWait, QR: session.QR, Reason: session.Reason, Timeout: cli.Lifetime(session.Timeout)}
-	signed, err := grantOnce(ctx, caller, seat, command, flags, hidden...)
-	if err != nil {
-		return err
-	}
-	if err := r.checkOutsideUnchanged(ctx, job, session.Command, program); err != nil {
-		return err
-	}
-	if caller.Emit(cli.SignedLine(signed)); !caller.JSON {
-		caller.Say("%s Signed by %s. Running it once, outside the sandbox.", cli.Paint(cli.Green, "✓"), strings.Join(signed.SignedBy, ", "))
-	}
-	cmd.Stdout, cmd.Stderr = session.Stdout, session.Stderr
-	if err = cmd.Run(); err == nil {
-		outcome.Tracking = job.Tracking
-	}
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.Exited() {
-		return exit.Code(failed.ExitCode())
-	}
-	return err
+	return outsideAsker{&cli.App{Stdout: session.Stdout, Stderr: session.Stderr, JSON: session.JSON}, flags}
 }
 
-// listsOutside reports whether the command is on the seat's list as it is agreed now.
-func (r *seatRun) listsOutside(ctx context.Context, command []string) (bool, error) {
-	current, err := r.machine.WatchRun(ctx, r.ID, 0)
-	if err != nil || !grants.MatchesShell(current.Seat.Outside, command) {
-		return false, err
-	}
-	return true, checkLists(current.Seat, command)
+func (a outsideAsker) GrantOnce(ctx context.Context, c *client.Client, command api.Command, hidden []string) (api.Request, error) {
+	return grantOnce(ctx, a.App, c, command, a.flags, hidden...)
 }
 
-// checkOutsideUnchanged looks again at what the private copy could not fix while the owner read.
-func (r *seatRun) checkOutsideUnchanged(ctx context.Context, job *outside.Job, command []string, signed api.File) error {
-	changed := func(what string) error {
-		return approve.Changed.Refuse("Run it again to ask for it as it is now.", "%s changed after the owner was asked, so nothing was run", what)
+func (a outsideAsker) Running(signed api.Request) {
+	if a.Emit(cli.SignedLine(signed)); !a.JSON {
+		a.Say("%s Signed by %s. Running it once, outside the sandbox.", cli.Paint(cli.Green, "✓"), strings.Join(signed.SignedBy, ", "))
 	}
-	listed, err := r.listsOutside(ctx, command)
-	if err != nil {
-		return err
-	}
-	if !listed {
-		return changed("the seat's `outside:` list")
-	}
-	if program, err := files.Digest(signed.Path); err != nil || program.SHA256 != signed.SHA256 {
-		return changed(signed.Path)
-	}
-	if job.Redirected(ctx) {
-		return changed("the remote's address in git's settings")
-	}
-	return nil
-}
-
-// checkLists keeps `outside:` from being a way round a stricter rule.
-func checkLists(seat grants.Seat, command []string) error {
-	line := shellLine(command)
-	covers := func(rule grants.Rule) bool { return grants.MentionsShell([]string{rule.Match}, line) }
-	denied := slices.Concat(seat.Deny[grants.KindShell], seat.Deny.AsMeant()[grants.KindShell])
-	if i := slices.IndexFunc(denied, covers); i >= 0 {
-		return approve.Denied.Refuse("Ask the owner to change the team file.", "the rule deny: %q covers this command", denied[i].Match)
-	}
-	for _, rule := range slices.Concat(seat.Ask[grants.KindShell], seat.Allow[grants.KindShell], seat.Ask.AsMeant()[grants.KindShell], seat.Allow.AsMeant()[grants.KindShell]) {
-		if (rule.Signers != "" || rule.Decision != "") && covers(rule) {
-			return approve.Denied.Refuse("Ask the owner to run it.", "the rule %q needs more than the one signature that an outside command gets", rule.Match)
-		}
-	}
-	return nil
-}
-
-func shellLine(command []string) string {
-	words := make([]string, len(command))
-	for i, word := range command {
-		words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(words, " ")
 }

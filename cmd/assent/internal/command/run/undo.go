@@ -17,9 +17,10 @@ import (
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/project"
-	"example.com/assent/cmd/assent/internal/snapshot"
-	"example.com/assent/cmd/assent/internal/supervise"
-	"example.com/assent/cmd/assent/internal/undo"
+	"example.com/assent/cmd/assent/internal/seat"
+	"example.com/assent/cmd/assent/internal/seat/snapshot"
+	"example.com/assent/cmd/assent/internal/seat/supervise"
+	"example.com/assent/cmd/assent/internal/seat/undo"
 )
 
 // maxGoneShown keeps a cleaned build folder from burying the preview.
@@ -54,7 +55,7 @@ interrupted, the same command finishes it.`,
 }
 
 func undoRun(ctx context.Context, a *cli.App, id string, flags undoFlags) error {
-	state, err := stateFolder()
+	state, err := seat.StateFolder()
 	if err == nil {
 		err = mayUndo(ctx, a, state, ".")
 	}

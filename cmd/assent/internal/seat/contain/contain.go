@@ -123,6 +123,3 @@ func newSurvey(spec Spec, backEnd bubblewrap.Program) (*survey, error) {
 	}
 	return s, nil
 }
-
-// Within is [pathrules.Within].
-func Within(folder, path string) bool { return pathrules.Within(folder, path) }

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"example.com/assent/approve"
-	"example.com/assent/cmd/assent/internal/contain"
-	"example.com/assent/cmd/assent/internal/launch"
 	"example.com/assent/cmd/assent/internal/project"
-	"example.com/assent/cmd/assent/internal/snapshot"
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
+	"example.com/assent/cmd/assent/internal/seat/launch"
+	"example.com/assent/cmd/assent/internal/seat/snapshot"
 )
 
 // Find returns the snapshots whose id starts so or, without an id, those of the folder dir or its project. The newest is first.
@@ -34,7 +34,7 @@ func Find(state, dir, id string) ([]snapshot.Snapshot, error) {
 			return !strings.HasPrefix(s.ID, strings.ToLower(id))
 		}
 		its, _ := project.Find(state, s.Folder, nil)
-		related := its == around && (contain.Within(s.Folder, here) || contain.Within(here, s.Folder))
+		related := its == around && (pathrules.Within(s.Folder, here) || pathrules.Within(here, s.Folder))
 		return !related && renamedTo(s, here) == ""
 	}), nil
 }

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"example.com/assent/cmd/assent/internal/contain"
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 // A Folder holds one run's files in the state folder. It is locked while the supervisor lives.
@@ -52,7 +52,7 @@ func Busy(state, folder string) (id string) {
 		case err != nil:
 		case !isLocked(path):
 			os.RemoveAll(path)
-		case contain.Within(work, folder) || contain.Within(folder, work):
+		case pathrules.Within(work, folder) || pathrules.Within(folder, work):
 			id = run.Name()
 		}
 	}

@@ -20,7 +20,7 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/assent/cmd/assent/internal/contain"
+	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
 )
 

@@ -1,9 +1,9 @@
 package launch
 
 import (
-	"example.com/assent/cmd/assent/internal/contain"
 	"example.com/assent/cmd/assent/internal/hook"
 	"example.com/assent/cmd/assent/internal/hook/settings"
+	"example.com/assent/cmd/assent/internal/seat/contain"
 )
 
 // HookProblems finds what would keep the hook from the seat's agent program, if its launch command names one.

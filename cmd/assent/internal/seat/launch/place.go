@@ -12,8 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assent/cmd/assent/internal/contain"
 	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/cmd/assent/internal/seat/contain"
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 	"example.com/assent/grants"
 )
 
@@ -52,7 +53,7 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 // Checkouts lists the project's checkout and its main one, unless they hold the whole home folder.
 func Checkouts(p project.Project) []string {
 	home, _ := project.Resolve(os.Getenv("HOME")) // without one, no folder holds it
-	return slices.DeleteFunc([]string{p.Checkout, p.Folder}, func(folder string) bool { return folder == "" || contain.Within(folder, home) })
+	return slices.DeleteFunc([]string{p.Checkout, p.Folder}, func(folder string) bool { return folder == "" || pathrules.Within(folder, home) })
 }
 
 // written lists the folders in which any seat of the team may have left something.
@@ -71,7 +72,7 @@ func written(p project.Project, policy grants.Policy) []string {
 }
 
 func withinAny(folders []string, path string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return contain.Within(folder, path) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return pathrules.Within(folder, path) })
 }
 
 // passesLinkIn reports whether the way to path follows a link that lies in one of the folders.

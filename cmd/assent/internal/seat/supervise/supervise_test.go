@@ -14,7 +14,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"example.com/assent/cmd/assent/internal/contain"
+	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/seattest"
 )
 

@@ -20,8 +20,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"example.com/assent/cmd/assent/internal/contain"
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 	"example.com/assent/grants/secrets"
 )
 
@@ -51,7 +51,7 @@ type Seat struct {
 }
 
 func (s Seat) writes(path string) bool {
-	return slices.ContainsFunc(s.Writable, func(folder string) bool { return contain.Within(folder, path) })
+	return slices.ContainsFunc(s.Writable, func(folder string) bool { return pathrules.Within(folder, path) })
 }
 
 // Fact is one thing that the signature is bound to.

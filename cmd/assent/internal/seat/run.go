@@ -1,0 +1,98 @@
+package seat
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+	"example.com/assent/cmd/assent/internal/seat/contain"
+	"example.com/assent/cmd/assent/internal/seat/launch"
+	"example.com/assent/cmd/assent/internal/seat/outside"
+	"example.com/assent/cmd/assent/internal/seat/supervise"
+)
+
+// Options are what the owner can choose for one run.
+type Options struct {
+	// Patience is how long the seat goes on without word from the verifier.
+	Patience   time.Duration
+	NoSnapshot bool
+	// Streams are the seat's input, output and errors.
+	Streams [3]*os.File
+}
+
+// A run is one start of a seat, as the verifier has recorded it.
+type run struct {
+	Seat
+	Options
+	api.StartedRun
+
+	folder  *launch.Folder
+	sandbox *contain.Sandbox
+}
+
+// Run starts the seat and waits for its end. It returns the seat's exit code.
+func (s *Seat) Run(ctx context.Context, options Options) (code int, err error) {
+	r := &run{Seat: *s, Options: options}
+	// From here a signal must not end this process before the run is closed. Once the seat runs, it gets them.
+	preparing, stop := signal.NotifyContext(ctx, supervise.Heeded(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)...)
+	defer stop()
+	r.StartedRun, err = r.machine.StartRun(ctx, api.StartRun{Project: r.project.Folder, Checkout: r.project.Checkout, Seat: r.Name, Agreement: r.team.ID})
+	if err != nil {
+		return 0, err
+	}
+	defer r.close()
+	allowed, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	go func() { end(launch.Watch(allowed, r.machine, r.ID, r.Patience)) }()
+
+	start, err := r.prepare(preparing)
+	if preparing.Err() != nil {
+		return 0, approve.Declined.Refuse("", "interrupted before the seat was started")
+	}
+	if err != nil {
+		return 0, err
+	}
+	return r.supervise(allowed, start)
+}
+
+func (r *run) close() {
+	if r.sandbox != nil {
+		r.sandbox.Close()
+	}
+	if r.folder != nil {
+		r.folder.Close()
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = r.machine.EndRun(ctx, r.ID) // a verifier that misses this finds the run silent
+}
+
+// supervise runs the seat for as long as allowed lasts.
+func (r *run) supervise(allowed context.Context, start supervise.Spec) (int, error) {
+	if r.Contained {
+		stop, err := outside.Serve(allowed, r.folder.Shared(), r.answerOutside)
+		if err != nil {
+			return 0, err
+		}
+		defer stop()
+	}
+	if allowed.Err() != nil {
+		return 0, context.Cause(allowed)
+	}
+	r.frontend.Starting(&r.Seat, r.ID)
+	process, err := supervise.Start(start)
+	if err != nil {
+		return 0, err
+	}
+	spare := context.AfterFunc(allowed, process.End)
+	code, err := process.Wait()
+	if refusal, ok := errors.AsType[*approve.Refusal](context.Cause(allowed)); !spare() && ok {
+		return 0, refusal.Reason.Refuse(refusal.Next, "%s was ended: %s", r.Name, refusal.Message)
+	}
+	return code, err
+}

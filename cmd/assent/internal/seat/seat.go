@@ -1,0 +1,110 @@
+// Package seat runs an agreed seat. It checks the agreement, saves the work
+// folder, contains the seat, and ends it when the verifier no longer allows it.
+//
+// The packages below it each do one part: launch places the seat and watches the
+// verifier, snapshot and undo keep the folder, contain builds the sandbox, supervise
+// owns the processes, and outside runs a signed command beyond the sandbox.
+package seat
+
+import (
+	"context"
+	"strings"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/caller"
+	"example.com/assent/cmd/assent/internal/home"
+	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/cmd/assent/internal/projects"
+	"example.com/assent/cmd/assent/internal/seat/contain"
+	"example.com/assent/cmd/assent/internal/seat/launch"
+	"example.com/assent/cmd/assent/internal/seat/outside"
+	"example.com/assent/cmd/assent/internal/seat/snapshot"
+)
+
+// A Frontend speaks to the people around a run.
+type Frontend interface {
+	// Warn says what is weaker than the owner would expect.
+	Warn(layout string, args ...any)
+	// Recovered says which files an interrupted undo had set aside.
+	Recovered(snapshot.Outcome)
+	// Starting is the last word before the seat has the terminal.
+	Starting(s *Seat, runID string)
+	// Asker speaks to the seat's process that wants a command run outside.
+	Asker(*outside.Session) Asker
+}
+
+// A Seat is agreed, and can be started on this machine.
+type Seat struct {
+	Name      string
+	Contained bool
+
+	frontend Frontend
+	machine  *client.Client
+	project  project.Project
+	team     approve.AgreedTeam
+	spec     contain.Spec
+}
+
+// Team is the name of the seat's team.
+func (s *Seat) Team() string { return s.team.Policy.Team }
+
+// Folder is where the seat works.
+func (s *Seat) Folder() string { return s.spec.Folder }
+
+// StateFolder is $ASSENT_HOME with its links resolved, as runs and snapshots name it.
+func StateFolder() (string, error) {
+	state, err := home.Dir()
+	if err != nil {
+		return "", err
+	}
+	return project.Resolve(state)
+}
+
+// Find checks the agreement of the current project, and that this machine can start the seat as agreed.
+func Find(ctx context.Context, name string, frontend Frontend) (*Seat, error) {
+	state, err := StateFolder()
+	if err != nil {
+		return nil, err
+	}
+	s := &Seat{Name: strings.ToLower(name), frontend: frontend}
+	if s.project, err = projects.Enclosing(); err != nil {
+		return nil, err
+	}
+	if s.machine, err = caller.Machine(ctx, s.project, "run"); err != nil {
+		return nil, err
+	}
+	if s.team, err = projects.Verify(ctx, s.machine, s.project); err != nil {
+		return nil, err
+	}
+	policy := s.team.Policy
+	agreed, known := policy.Seat(name)
+	if !known {
+		return nil, approve.UnknownSeat.Refuse("Its seats are: "+strings.Join(policy.SeatNames(), ", "), "the team %s has no seat %q", policy.Team, name)
+	}
+	s.Contained = agreed.Contain
+	if s.spec, err = launch.Place(state, s.project, policy, s.Name); err != nil {
+		return nil, approve.Denied.Refuse("Correct the folder, or the team file.", "%v", err)
+	}
+	if err := launch.DistrustPath(s.spec.Written); err != nil {
+		return nil, err
+	}
+	if err := s.checkContainment(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Seat) checkContainment(ctx context.Context) error {
+	if !s.Contained {
+		return nil
+	}
+	support := contain.Probe(ctx)
+	if support.Problem != "" {
+		return approve.Denied.Refuse(support.Next+" Or give the seat `contain: false`, and agree again.", "%s is agreed to run contained, and %s", s.Name, support.Problem)
+	}
+	if !support.AbstractSockets {
+		s.frontend.Warn("This kernel cannot keep a seat from abstract sockets, such as X11's. Linux 6.12 can.")
+	}
+	return nil
+}
