@@ -210,12 +210,8 @@ func MatchesShell(patterns, argv []string) bool {
 // MentionsShell reports whether one of the patterns matches some command in the line
 // generously, as an ask rule would.
 func MentionsShell(patterns []string, line string) bool {
-	var none Observation
-	top := none.analyse(Action{Target: line, Dir: "/"}, replay{&none})
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		l, err := compileAsMeant("ask", Rules{KindShell: {{Match: pattern}}})
-		return err == nil && slices.ContainsFunc(l.commands, func(rule shellRule) bool { return catchesAny(rule.pattern, top) })
-	})
+	_, found := Rules{KindShell: plainRules(patterns)}.catching(line)
+	return found
 }
 
 func catchesAny(rule *shell.Rule, c *shell.Command) bool {
