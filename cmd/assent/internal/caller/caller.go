@@ -50,3 +50,8 @@ func Machine(ctx context.Context, p project.Project, command string) (*client.Cl
 	}
 	return client.New(client.Config{Home: state})
 }
+
+// IsLocal reports whether c calls the verifier that keeps its records in this state folder.
+func IsLocal(c *client.Client, state string) bool {
+	return c.Verifier() == "unix:"+client.SocketPath(state)
+}

@@ -39,12 +39,12 @@ func (c Call) Carried() api.Call {
 		rest = fields{}
 	}
 	var call api.Call
-	if !slices.ContainsFunc(c.Actions, func(a Action) bool { return a.Kind == grants.KindTool && strings.HasPrefix(a.Target, "mcp__") }) {
+	if !slices.ContainsFunc(c.Actions, func(a grants.Action) bool { return a.Kind == grants.KindTool && strings.HasPrefix(a.Target, "mcp__") }) {
 		call.Description = rest.takeDescription(c.input.tool)
 		call.Digest = sha256.Sum256([]byte(c.input.tool + " " + rest.canonical()))
 		call.Changes = c.takeChanges(rest)
 		maps.DeleteFunc(rest, func(name string, _ json.RawMessage) bool {
-			isTarget := func(a Action) bool { return a.Kind != grants.KindTool && a.Target == rest.text(name) }
+			isTarget := func(a grants.Action) bool { return a.Kind != grants.KindTool && a.Target == rest.text(name) }
 			return slices.Contains([]string{"command", "file_path", "notebook_path", "url"}, name) && slices.ContainsFunc(c.Actions, isTarget)
 		})
 	}

@@ -24,6 +24,13 @@ func payload(t testing.TB, name string) []byte {
 
 func programOf(name string) Program { return Program(strings.Split(name, "-")[0]) }
 
+func listed(actions []grants.Action) (list []string) {
+	for _, a := range actions {
+		list = append(list, fmt.Sprintf("{%s %s}", a.Kind, a.Target))
+	}
+	return list
+}
+
 func TestRecordedPayloads(t *testing.T) {
 	for name, want := range map[string]string{
 		"claude-shell":             "0 /home/dev/shop [{shell touch ran}]",
@@ -51,7 +58,7 @@ func TestRecordedPayloads(t *testing.T) {
 		"cursor-mcp":               "0 /home/dev/shop [{tool mcp__demo__ping}]",
 	} {
 		call, err := read(programOf(name), bytes.NewReader(payload(t, name)))
-		if got := fmt.Sprintf("%d %s %v", call.Event, call.Dir, call.Actions); err != nil || call.Invalid != nil || got != want {
+		if got := fmt.Sprintf("%d %s %v", call.Event, call.Dir, listed(call.Actions)); err != nil || call.Invalid != nil || got != want {
 			t.Errorf("%s: got %s, %v, %v; want %s", name, got, err, call.Invalid, want)
 		}
 	}
@@ -89,7 +96,7 @@ func TestTools(t *testing.T) {
 	} {
 		in := fmt.Sprintf(`{"hook_event_name":%q,"cwd":"/p","tool_name":%q,"tool_input":%s}`, events[c.program], c.tool, c.input)
 		call, err := read(c.program, strings.NewReader(in))
-		got := fmt.Sprint(call.Dir, " ", call.Actions)
+		got := fmt.Sprint(call.Dir, " ", listed(call.Actions))
 		if call.Invalid != nil {
 			got = "invalid"
 		}

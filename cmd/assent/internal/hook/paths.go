@@ -144,7 +144,7 @@ func namesakes(dir, name string) (files []string) {
 	return files
 }
 
-func (u *use) geminiSearch(patternKey string) []Action {
+func (u *use) geminiSearch(patternKey string) []grants.Action {
 	dirs := u.decoded(u.input.text("dir_path"))
 	return append(search(dirs[0], u.input.texts(patternKey)), each(grants.KindRead, dirs[1:])...)
 }

@@ -72,7 +72,7 @@ func TestPathsAreReadAsEachProgramReadsThem(t *testing.T) {
 			t.Fatal(err)
 		}
 		actions, unclear := c.program.toolActions(c.tool, input, dir)
-		got := strings.ReplaceAll(fmt.Sprint(actions), dir, "D")
+		got := strings.ReplaceAll(fmt.Sprint(listed(actions)), dir, "D")
 		if unclear != "" {
 			got += " unclear"
 		}

@@ -26,12 +26,6 @@ const (
 	SessionStart
 )
 
-// Action is one thing that a tool call would do. A path may be relative to the call's Dir.
-type Action struct {
-	Kind   grants.Kind
-	Target string
-}
-
 // Call is a payload in terms that are the same for every program.
 type Call struct {
 	// Program made the call. It is Cursor for a Borrowed one.
@@ -48,7 +42,7 @@ type Call struct {
 	// Transcript is the program's own record of the session.
 	Transcript string
 	// Actions is empty for a program's bookkeeping tools.
-	Actions []Action
+	Actions []grants.Action
 	// Repeated marks a shell or MCP call that Cursor also announces by an event of its own.
 	Repeated bool
 	// Invalid says why the actions are unknown. Inside a project that is a denial.
@@ -170,7 +164,7 @@ func (c *Call) describeTool(program Program, payload fields) error {
 	case Codex:
 		if string(payload["tool_target_is_remote"]) == "true" {
 			// Its paths are not this machine's, so the path rules alone must not allow it.
-			c.Actions = append(c.Actions, Action{grants.KindTool, "remote_" + tool})
+			c.Actions = append(c.Actions, grants.Action{Kind: grants.KindTool, Target: "remote_" + tool})
 		}
 	case Gemini:
 		if mcp := payload.object("mcp_context"); mcp != nil {
@@ -187,7 +181,7 @@ func (c *Call) describeTool(program Program, payload fields) error {
 	return complete(tool, c.Actions)
 }
 
-func complete(name string, actions []Action) error {
+func complete(name string, actions []grants.Action) error {
 	for _, action := range actions {
 		if action.Target == "" || strings.ContainsRune(action.Target, 0) {
 			return fmt.Errorf("the input of %s has no readable target for its %s action", name, action.Kind)

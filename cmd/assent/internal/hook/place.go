@@ -38,14 +38,17 @@ func (c *Call) locate(program Program) error {
 		c.Dir = within(cmp.Or(c.Workspace, here), c.Dir)
 	}
 	if c.Invalid == nil {
-		c.Actions = slices.DeleteFunc(c.Actions, func(a Action) bool { return c.isSessionFile(program, a) })
+		c.Actions = slices.DeleteFunc(c.Actions, func(a grants.Action) bool { return c.isSessionFile(program, a) })
+	}
+	for i := range c.Actions {
+		c.Actions[i].Dir = c.Dir
 	}
 	return err
 }
 
 // isSessionFile reports whether an action only touches what the program keeps
 // for the session outside the project: plans, and tool output too long to show.
-func (c *Call) isSessionFile(program Program, a Action) bool {
+func (c *Call) isSessionFile(program Program, a grants.Action) bool {
 	if a.Kind != grants.KindRead && a.Kind != grants.KindWrite {
 		return false
 	}
@@ -88,7 +91,7 @@ func (c Call) Project(find func(dir string) (project.Project, error)) (project.P
 	}
 	var places []string
 	for _, a := range c.Actions {
-		places = append(places, a.places()...)
+		places = append(places, placesOf(a)...)
 	}
 	for _, place := range append(places, c.otherRoots...) {
 		if here, err = find(within(c.Dir, place)); !errors.Is(err, project.ErrNone) {
@@ -98,8 +101,8 @@ func (c Call) Project(find func(dir string) (project.Project, error)) (project.P
 	return here, err
 }
 
-// places lists the paths that an action is seen to work on.
-func (a Action) places() []string {
+// placesOf lists the paths that an action is seen to work on.
+func placesOf(a grants.Action) []string {
 	switch a.Kind {
 	case grants.KindRead, grants.KindWrite:
 		return []string{fromHome(a.Target)}
@@ -166,13 +169,4 @@ func fromHome(path string) string {
 		return os.Getenv("HOME") + path[1:]
 	}
 	return path
-}
-
-// GateActions returns the call's actions as the gate takes them.
-func (c Call) GateActions() []grants.Action {
-	actions := make([]grants.Action, len(c.Actions))
-	for i, a := range c.Actions {
-		actions[i] = grants.Action{Kind: a.Kind, Target: a.Target, Dir: c.Dir}
-	}
-	return actions
 }

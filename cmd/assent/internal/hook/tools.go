@@ -21,38 +21,38 @@ type use struct {
 // A table classifies a program's tools. Each row has names, as the hook is given them, and what a call would do.
 type table []struct {
 	names   string
-	actions func(*use) []Action
+	actions func(*use) []grants.Action
 }
 
 // bookkeeping touches only the session's own state. Starting or steering a local
 // subagent counts as that, since its calls come to the hook one by one.
-func bookkeeping(*use) []Action { return nil }
+func bookkeeping(*use) []grants.Action { return nil }
 
 // byName leaves the call to the rules for tools. A name that no table has is treated alike.
-func byName(u *use) []Action { return one(grants.KindTool, u.name) }
+func byName(u *use) []grants.Action { return one(grants.KindTool, u.name) }
 
-func shellCommand(u *use) []Action { return one(grants.KindShell, u.input.text("command")) }
+func shellCommand(u *use) []grants.Action { return one(grants.KindShell, u.input.text("command")) }
 
-func fetchURL(u *use) []Action { return one(grants.KindFetch, u.input.text("url")) }
+func fetchURL(u *use) []grants.Action { return one(grants.KindFetch, u.input.text("url")) }
 
 func claudeTools() table {
 	return table{
 		{"Bash", shellCommand},
 		// The gate reads POSIX shell, so a shell rule alone must not allow it.
-		{"PowerShell", func(u *use) []Action { return append(byName(u), shellCommand(u)...) }},
-		{"Monitor", func(u *use) []Action {
+		{"PowerShell", func(u *use) []grants.Action { return append(byName(u), shellCommand(u)...) }},
+		{"Monitor", func(u *use) []grants.Action {
 			if _, socket := u.input["ws"]; !socket {
 				return shellCommand(u)
 			}
 			return append(byName(u), each(grants.KindShell, u.input.texts("command"))...)
 		}},
-		{"Read", func(u *use) []Action { return one(grants.KindRead, u.screenshot(u.claudePath("file_path"))) }},
-		{"Glob", func(u *use) []Action { return search(u.claudePath("path"), u.input.texts("pattern")) }},
-		{"Grep LS", func(u *use) []Action { return search(u.claudePath("path"), splitGlobs(u.input.text("glob"))) }},
-		{"Write Edit MultiEdit", func(u *use) []Action { return one(grants.KindWrite, u.claudePath("file_path")) }},
-		{"NotebookEdit", func(u *use) []Action { return one(grants.KindWrite, u.claudePath("notebook_path")) }},
+		{"Read", func(u *use) []grants.Action { return one(grants.KindRead, u.screenshot(u.claudePath("file_path"))) }},
+		{"Glob", func(u *use) []grants.Action { return search(u.claudePath("path"), u.input.texts("pattern")) }},
+		{"Grep LS", func(u *use) []grants.Action { return search(u.claudePath("path"), splitGlobs(u.input.text("glob"))) }},
+		{"Write Edit MultiEdit", func(u *use) []grants.Action { return one(grants.KindWrite, u.claudePath("file_path")) }},
+		{"NotebookEdit", func(u *use) []grants.Action { return one(grants.KindWrite, u.claudePath("notebook_path")) }},
 		{"WebFetch", fetchURL},
-		{"Agent Task", func(u *use) []Action {
+		{"Agent Task", func(u *use) []grants.Action {
 			if u.input.text("isolation") == "remote" {
 				return byName(u)
 			}
@@ -70,7 +70,7 @@ func codexTools() table {
 	return table{
 		{"Bash", shellCommand},
 		{"apply_patch", patchWrites},
-		{"view_image", func(u *use) []Action { return one(grants.KindRead, u.literalPath(u.input.text("path"))) }},
+		{"view_image", func(u *use) []grants.Action { return one(grants.KindRead, u.literalPath(u.input.text("path"))) }},
 		{`update_plan tool_search list_mcp_resources list_mcp_resource_templates create_goal get_goal update_goal clocksleep clockcurr_time
 			request_user_input request_user_input_async message_user send_message_to_user_async
 			list_agent_models spawn_agent send_input wait_agent resume_agent close_agent
@@ -84,14 +84,14 @@ func codexTools() table {
 func geminiTools() table {
 	return table{
 		{"run_shell_command", shellCommand},
-		{"read_file", func(u *use) []Action { return each(grants.KindRead, u.geminiFile()) }},
-		{"write_file", func(u *use) []Action { return each(grants.KindWrite, u.geminiFile()) }},
-		{"replace", func(u *use) []Action { return each(grants.KindWrite, u.geminiEdited()) }},
+		{"read_file", func(u *use) []grants.Action { return each(grants.KindRead, u.geminiFile()) }},
+		{"write_file", func(u *use) []grants.Action { return each(grants.KindWrite, u.geminiFile()) }},
+		{"replace", func(u *use) []grants.Action { return each(grants.KindWrite, u.geminiEdited()) }},
 		{"read_many_files", (*use).geminiManyFiles},
-		{"list_directory", func(u *use) []Action { return search(u.literalPath(u.input.text("dir_path")), nil) }},
-		{"glob", func(u *use) []Action { return u.geminiSearch("pattern") }},
-		{"grep_search search_file_content", func(u *use) []Action { return u.geminiSearch("include_pattern") }},
-		{"web_fetch", func(u *use) []Action {
+		{"list_directory", func(u *use) []grants.Action { return search(u.literalPath(u.input.text("dir_path")), nil) }},
+		{"glob", func(u *use) []grants.Action { return u.geminiSearch("pattern") }},
+		{"grep_search search_file_content", func(u *use) []grants.Action { return u.geminiSearch("include_pattern") }},
+		{"web_fetch", func(u *use) []grants.Action {
 			if urls := append(u.input.texts("url"), addresses(u.input.text("prompt"))...); len(urls) > 0 {
 				return each(grants.KindFetch, urls)
 			}
@@ -114,9 +114,9 @@ func cursorTools() table {
 	}
 	return table{
 		{"Shell", shellCommand},
-		{"Read", func(u *use) []Action { return each(grants.KindRead, u.eitherWay(path(u))) }},
-		{"Write Delete", func(u *use) []Action { return each(grants.KindWrite, u.eitherWay(path(u))) }},
-		{"Grep List ReadLints", func(u *use) (actions []Action) {
+		{"Read", func(u *use) []grants.Action { return each(grants.KindRead, u.eitherWay(path(u))) }},
+		{"Write Delete", func(u *use) []grants.Action { return each(grants.KindWrite, u.eitherWay(path(u))) }},
+		{"Grep List ReadLints", func(u *use) (actions []grants.Action) {
 			places := u.input.texts("paths")
 			if len(places) == 0 || path(u) != "" {
 				places = append(places, path(u))
@@ -134,7 +134,7 @@ func cursorTools() table {
 }
 
 // classify returns what calls of the named tool do, and whether the program's table has it.
-func (p Program) classify(name string) (actions func(*use) []Action, known bool) {
+func (p Program) classify(name string) (actions func(*use) []grants.Action, known bool) {
 	tools := map[Program]func() table{Claude: claudeTools, Codex: codexTools, Gemini: geminiTools, Cursor: cursorTools}
 	for _, row := range tools[p]() {
 		if slices.Contains(strings.Fields(row.names), name) {
@@ -151,25 +151,27 @@ func (p Program) Knows(tool string) bool {
 }
 
 // toolActions says what a call in dir would do. If unclear is set, the actions are only what it might do.
-func (p Program) toolActions(name string, input fields, dir string) (actions []Action, unclear string) {
+func (p Program) toolActions(name string, input fields, dir string) (actions []grants.Action, unclear string) {
 	u := &use{name: name, input: input, dir: dir}
 	describe, _ := p.classify(name)
 	actions = describe(u)
 	return actions, u.unclear
 }
 
-func one(kind grants.Kind, target string) []Action { return []Action{{kind, target}} }
+func one(kind grants.Kind, target string) []grants.Action {
+	return []grants.Action{{Kind: kind, Target: target}}
+}
 
-func each(kind grants.Kind, targets []string) []Action {
-	var actions []Action
+func each(kind grants.Kind, targets []string) []grants.Action {
+	var actions []grants.Action
 	for _, target := range targets {
-		actions = append(actions, Action{kind, target})
+		actions = append(actions, grants.Action{Kind: kind, Target: target})
 	}
 	return actions
 }
 
 // mcpTool gives an MCP tool the one name that team files use for every program.
-func mcpTool(server, tool string) []Action {
+func mcpTool(server, tool string) []grants.Action {
 	if tool != "" {
 		tool = "mcp__" + server + "__" + tool
 	}
@@ -178,10 +180,10 @@ func mcpTool(server, tool string) []Action {
 
 // search reads a folder, and each file pattern as if it were a path. That catches
 // a pattern that leaves the folder or spells out a denied name.
-func search(dir string, patterns []string) []Action {
+func search(dir string, patterns []string) []grants.Action {
 	actions := one(grants.KindRead, cmp.Or(dir, "."))
 	for _, pattern := range patterns {
-		actions = append(actions, Action{grants.KindRead, within(dir, pattern)})
+		actions = append(actions, grants.Action{Kind: grants.KindRead, Target: within(dir, pattern)})
 	}
 	return actions
 }
@@ -220,7 +222,7 @@ func splitGlobs(list string) (patterns []string) {
 }
 
 // patchWrites gives a patch that cannot be read a write with no target, which is denied.
-func patchWrites(u *use) []Action {
+func patchWrites(u *use) []grants.Action {
 	writes, err := grants.PatchWrites(u.input.text("command"), "")
 	if err != nil || len(writes) == 0 {
 		return one(grants.KindWrite, "")

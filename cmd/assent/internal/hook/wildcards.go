@@ -23,7 +23,7 @@ const (
 var extendedWildcard = regexp.MustCompile(`[@!+*?]\(|\[:|\{[^}]*\.\.|[*?\]}].*/\.\./`)
 
 // geminiManyFiles reads every file that a pattern stands for, since the tool returns their whole text.
-func (u *use) geminiManyFiles() []Action {
+func (u *use) geminiManyFiles() []grants.Action {
 	patterns := append(u.input.texts("include"), u.input.texts("paths")...)
 	var files []string
 	for i, pattern := range patterns {

@@ -2,9 +2,12 @@
 package projects
 
 import (
+	"context"
 	"errors"
 	"os"
 
+	"example.com/assent/approve"
+	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/project"
@@ -39,4 +42,21 @@ func IsHomeOrRoot(dir string) bool {
 		userHome, err = project.Resolve(userHome)
 	}
 	return dir == "/" || err == nil && dir == userHome
+}
+
+// Gating is the project whose team decides on an action in dir.
+func Gating(ctx context.Context, dir string) (project.Project, error) {
+	if os.Getenv(caller.SeatTokenVariable) != "" {
+		// The verifier takes the project from the token.
+		return project.Project{Folder: dir, Checkout: dir}, nil
+	}
+	state, err := home.Dir()
+	if err != nil {
+		return project.Project{}, err
+	}
+	p, err := project.Find(state, dir, Confirm(ctx, state))
+	if errors.Is(err, project.ErrNone) {
+		return p, approve.Unsigned.Refuse("Go to a project, or run `assent init` to start one here.", "there is %v", err)
+	}
+	return p, err
 }

@@ -40,7 +40,7 @@ func Confirm(ctx context.Context, state string) project.Confirm {
 			return false, err
 		}
 		standing, err := c.Project(ctx, folder)
-		if err != nil && c.Verifier() == "unix:"+client.SocketPath(state) {
+		if err != nil && caller.IsLocal(c, state) {
 			// This verifier marks a project as the signature lands, so none has.
 			return false, nil
 		}

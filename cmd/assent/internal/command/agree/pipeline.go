@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -37,7 +36,7 @@ func agreeCommit(ctx context.Context, a *cli.App, c *client.Client, names []stri
 		return exit.Usagef("For example: assent agree --commit HEAD --for production", "a commit is agreed with --commit and --for, and without files")
 	}
 	in := api.AgreeCommit{Asking: flags.Asking(), Audience: strings.ToLower(f.audience), MaxAgeSeconds: cli.WholeSeconds(f.maxAge)}
-	in.Commit, in.Object = findCommit(ctx, f.commit)
+	in.Commit, in.Object = history.FindCommit(ctx, f.commit)
 	// An older verifier has no such list and takes no report. Any other failure recurs in the request.
 	if signed, err := c.SignedCommits(ctx, in.Audience); err == nil {
 		in.Report = history.Report(ctx, gitcmd.Git{Dir: "."}, in.Commit, signed.Commits)
@@ -71,22 +70,6 @@ func agreeCommit(ctx context.Context, a *cli.App, c *client.Client, names []stri
 	}
 	a.Done(cli.SignedLine(request), "Agreed: commit %s for %s, signed by %s (%s)", in.Commit[:12], in.Audience, strings.Join(request.SignedBy, ", "), request.Statement.Short())
 	return nil
-}
-
-// findCommit resolves a name in the repository around the current folder. Outside
-// one, the name must be the full id, and the owner sees nothing more.
-func findCommit(ctx context.Context, name string) (id, object string) {
-	const maxObject = 256 << 10
-	git := gitcmd.Git{Dir: "."}
-	id, err := git.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
-	if err != nil {
-		return strings.ToLower(name), ""
-	}
-	raw, err := git.Command(ctx, "cat-file", "commit", id).Output()
-	if err != nil || len(raw) > maxObject || !utf8.Valid(raw) {
-		return id, ""
-	}
-	return id, string(raw)
 }
 
 func PipelineTokenCommand(a *cli.App) *cobra.Command {

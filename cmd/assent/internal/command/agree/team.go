@@ -16,46 +16,9 @@ import (
 	"example.com/assent/cmd/assent/internal/teamfile"
 )
 
-// splitTeams sorts FILE arguments into projects and plain files.
-func splitTeams(names []string) (teams []project.Project, others []string, err error) {
-	if len(names) == 0 {
-		p, err := projects.Nearest()
-		return []project.Project{p}, nil, err
-	}
-	for _, name := range names {
-		if filepath.Base(name) != project.TeamFile {
-			others = append(others, name)
-			continue
-		}
-		path, err := files.Path(name)
-		if err != nil {
-			return nil, nil, err
-		}
-		p, err := project.At(filepath.Dir(path))
-		if err != nil {
-			return nil, nil, err
-		}
-		if !slices.Contains(teams, p) {
-			teams = append(teams, p)
-		}
-	}
-	return teams, others, nil
-}
-
-// notAmong drops the names of files that a team's agreement covers anyway.
-func notAmong(names, covered []string) []string {
-	resolved := func(name string) string {
-		path, _ := files.Path(name)
-		return path
-	}
-	return slices.DeleteFunc(names, func(name string) bool {
-		return slices.ContainsFunc(covered, func(path string) bool { return resolved(name) != "" && resolved(name) == resolved(path) })
-	})
-}
-
 // agreeAny agrees to a team file as a team, and to all others as files.
 func agreeAny(ctx context.Context, a *cli.App, c *client.Client, names []string, flags cli.AskFlags) error {
-	teams, others, err := splitTeams(names)
+	teams, others, err := projects.Split(names)
 	if err != nil {
 		return err
 	}
@@ -65,7 +28,7 @@ func agreeAny(ctx context.Context, a *cli.App, c *client.Client, names []string,
 		if err != nil {
 			return err
 		}
-		others = notAmong(others, teamfile.Paths(p, policy))
+		others = projects.NotAmong(others, teamfile.Paths(p, policy))
 		agreements = append(agreements, func() error { return AgreeTeam(ctx, a, c, p, flags) })
 	}
 	if i := slices.IndexFunc(others, isMisnamedTeamFile); i >= 0 {
@@ -86,7 +49,7 @@ func agreeAny(ctx context.Context, a *cli.App, c *client.Client, names []string,
 // eachInTurn stops at a refusal, but goes on past a request that was left waiting.
 func eachInTurn(agreements []func() error) (waiting error) {
 	for _, agree := range agreements {
-		if err := agree(); errors.Is(err, exit.Code(4)) {
+		if err := agree(); errors.Is(err, exit.Code(exit.Ask)) {
 			waiting = err
 		} else if err != nil {
 			return err
@@ -148,8 +111,8 @@ func AgreeTeam(ctx context.Context, a *cli.App, c *client.Client, p project.Proj
 }
 
 // verifyAny verifies team files as teams, and all others as files.
-func verifyAny(ctx context.Context, a *cli.App, c *client.Client, names []string) ([]agreedFile, error) {
-	teams, others, err := splitTeams(names)
+func verifyAny(ctx context.Context, c *client.Client, names []string) ([]agreedFile, error) {
+	teams, others, err := projects.Split(names)
 	if err != nil {
 		return nil, err
 	}
@@ -163,7 +126,7 @@ func verifyAny(ctx context.Context, a *cli.App, c *client.Client, names []string
 		for _, path := range paths {
 			agreed = append(agreed, agreedFile{path, team.Recorded})
 		}
-		others = notAmong(others, paths)
+		others = projects.NotAmong(others, paths)
 	}
 	if len(others) == 0 {
 		return agreed, nil

@@ -55,7 +55,7 @@ func verify(ctx context.Context, a *cli.App, names, then []string) error {
 	if err != nil {
 		return err
 	}
-	agreed, err := verifyAny(ctx, a, c, names)
+	agreed, err := verifyAny(ctx, c, names)
 	if err != nil {
 		return err
 	}

@@ -2,13 +2,9 @@ package audit
 
 import (
 	"context"
-	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"example.com/assent/approve/api"
@@ -16,6 +12,7 @@ import (
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
+	"example.com/assent/cmd/assent/internal/records"
 )
 
 func auditExportCommand(a *cli.App) *cobra.Command {
@@ -57,7 +54,7 @@ too, it takes --countersign, since their records are in it.`,
 				_, err = export(a.Stdout)
 				return err
 			}
-			report, err := exportTo(name, export)
+			report, err := records.ExportTo(name, export)
 			if err == nil {
 				printAudit(a, report, name)
 				a.Print("  Written to %s.", name)
@@ -68,37 +65,4 @@ too, it takes --countersign, since their records are in it.`,
 	flags.AddTo(command)
 	command.Flags().BoolVar(&countersign, "countersign", false, "first have an owner sign both chains with a passkey")
 	return command
-}
-
-// exportTo leaves an earlier file of that name alone unless the export succeeds.
-func exportTo(name string, export func(io.Writer) (api.AuditReport, error)) (report api.AuditReport, err error) {
-	const next = "Name a file in a folder that you can write to."
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return report, exit.Usagef(next, "%s is not a regular file", name)
-	} else if err == nil && info.Size() > 0 && !isBundle(name) {
-		return report, exit.Usagef("Choose another name.", "%s exists, and an export replaces only an earlier bundle", name)
-	}
-	draft, err := renameio.TempFile(filepath.Dir(name), name)
-	if err != nil {
-		return report, exit.Usagef(next, "%s cannot be written: %v", name, errors.Unwrap(err))
-	}
-	defer draft.Cleanup()
-	if report, err = export(draft); err != nil {
-		return report, err
-	}
-	return report, draft.CloseAtomicallyReplace()
-}
-
-// isBundle looks at the start of a regular file, and so never drains a pipe.
-func isBundle(name string) bool {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 64))
-	return strings.Contains(string(start), `{"format":"assent-audit"`)
 }

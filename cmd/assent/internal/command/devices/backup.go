@@ -5,11 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/assent/approve"
 	"example.com/assent/approve/server"
-	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/home"
+	"example.com/assent/cmd/assent/internal/records"
 )
 
 func BackupCommand(a *cli.App) *cobra.Command {
@@ -53,7 +52,7 @@ that the machine has seen. Those come from --trust, or this machine's trust file
 			if err != nil {
 				return err
 			}
-			trust, err := newestTrust(a, trustName)
+			trust, err := records.NewestTrust(trustName)
 			if err != nil {
 				return err
 			}
@@ -63,7 +62,7 @@ that the machine has seen. Those come from --trust, or this machine's trust file
 			}
 			a.Done(cli.PendingLine(restored.Request), "Restored the backup of %s, and %d later revocations and key changes.", cli.ClockTime(restored.BackupTime), restored.Recovered)
 			if restored.Unread != nil {
-				a.Say("%s Later revocations may be missing, since the last database could not be read: %v", cli.Paint(cli.Yellow, "!"), restored.Unread)
+				a.Warn("Later revocations may be missing from the last database: %v", restored.Unread)
 			}
 			if restored.Aside != "" {
 				a.Print("The replaced files are in %s.", restored.Aside)
@@ -74,19 +73,4 @@ that the machine has seen. Those come from --trust, or this machine's trust file
 	}
 	command.Flags().StringVar(&trustName, "trust", "", "the newest trust file of any machine")
 	return command
-}
-
-// newestTrust returns the named trust file, else this machine's, else none.
-func newestTrust(a *cli.App, name string) (approve.Trust, error) {
-	if name != "" {
-		return cli.ReadDocument(name, approve.ParseTrust)
-	}
-	c, err := caller.Client()
-	if err != nil {
-		return approve.Trust{}, err
-	}
-	if authority, err := c.Trusted(); err == nil {
-		return authority.Trust(), nil
-	}
-	return approve.Trust{}, nil
 }

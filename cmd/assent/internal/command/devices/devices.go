@@ -160,7 +160,7 @@ func replaceKeyCommand(a *cli.App) *cobra.Command {
 	return command
 }
 
-func fetchDevices(ctx context.Context, a *cli.App) (api.Devices, error) {
+func fetchDevices(ctx context.Context) (api.Devices, error) {
 	c, err := caller.Client()
 	if err != nil {
 		return api.Devices{}, err
@@ -169,7 +169,7 @@ func fetchDevices(ctx context.Context, a *cli.App) (api.Devices, error) {
 }
 
 func listDevices(ctx context.Context, a *cli.App) error {
-	devices, err := fetchDevices(ctx, a)
+	devices, err := fetchDevices(ctx)
 	if err != nil {
 		return err
 	}

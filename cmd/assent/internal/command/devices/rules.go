@@ -71,7 +71,7 @@ An ask rule in a team file can name any signing rule.`,
 }
 
 func listRules(ctx context.Context, a *cli.App) error {
-	devices, err := fetchDevices(ctx, a)
+	devices, err := fetchDevices(ctx)
 	if err != nil {
 		return err
 	}

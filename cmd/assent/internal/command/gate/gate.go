@@ -3,21 +3,17 @@ package gate
 
 import (
 	"context"
-	"errors"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/gate"
-	"example.com/assent/cmd/assent/internal/home"
-	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/projects"
 	"example.com/assent/grants"
 )
@@ -96,7 +92,7 @@ func passGate(ctx context.Context, a *cli.App, args []string, flags gateFlags, e
 	if err != nil {
 		return api.Verdict{}, err
 	}
-	p, err := gateProject(ctx, a, dir)
+	p, err := projects.Gating(ctx, dir)
 	if err != nil {
 		return api.Verdict{}, err
 	}
@@ -114,22 +110,6 @@ func passGate(ctx context.Context, a *cli.App, args []string, flags gateFlags, e
 		_, err := a.Await(ctx, c, *asked.Request, flags.AskFlags)
 		return err
 	})
-}
-
-func gateProject(ctx context.Context, a *cli.App, dir string) (project.Project, error) {
-	if os.Getenv(caller.SeatTokenVariable) != "" {
-		// The verifier takes the project from the token.
-		return project.Project{Folder: dir, Checkout: dir}, nil
-	}
-	state, err := home.Dir()
-	if err != nil {
-		return project.Project{}, err
-	}
-	p, err := project.Find(state, dir, projects.Confirm(ctx, state))
-	if errors.Is(err, project.ErrNone) {
-		return p, approve.Unsigned.Refuse("Go to a project, or run `assent init` to start one here.", "there is %v", err)
-	}
-	return p, err
 }
 
 func Status(ctx context.Context, a *cli.App, c *client.Client, line cli.Object) error {

@@ -17,6 +17,7 @@ import (
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
+	"example.com/assent/cmd/assent/internal/input"
 	"example.com/assent/notify"
 )
 
@@ -91,7 +92,7 @@ func destination(args []string, secretFile string) (to api.Destination, madeSecr
 // readSecret reads one short line from a file, or for "-" from standard input.
 func readSecret(name string) (string, error) {
 	const next, limit = "Give a file that holds only that one line.", 4096
-	file, err := cli.OpenInput(name)
+	file, err := input.Open(name)
 	if err != nil {
 		return "", err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/cmd/assent/internal/input"
 )
 
 func Command(a *cli.App) *cobra.Command {
@@ -28,7 +29,7 @@ ledger holds it. It has the file's path and digest, and not its text.`,
 			if err != nil {
 				return err
 			}
-			target, err := cli.TargetOf(args[0])
+			target, err := input.Target(args[0])
 			if err != nil {
 				return err
 			}

@@ -14,6 +14,7 @@ import (
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/files"
+	"example.com/assent/cmd/assent/internal/input"
 )
 
 // clockSkew is how far in the future a receipt's time may lie.
@@ -60,11 +61,11 @@ and spends a commit's receipt, so that it passes once.`,
 }
 
 func verifyReceipt(ctx context.Context, a *cli.App, name string, f receiptFlags) error {
-	receipt, err := cli.ReadDocument(name, approve.ParseReceipt)
+	receipt, err := input.Document(name, approve.ParseReceipt)
 	if err != nil {
 		return err
 	}
-	trust, err := cli.ReadDocument(f.trust, approve.ParseTrust)
+	trust, err := input.Document(f.trust, approve.ParseTrust)
 	if err != nil {
 		return err
 	}
@@ -81,7 +82,7 @@ func verifyReceipt(ctx context.Context, a *cli.App, name string, f receiptFlags)
 	}
 	caveat := "Checked offline: this shows that it was signed, not that it is still in force."
 	if f.online {
-		if err := client.Redeem(ctx, verifierFor(a, f, trust), trust, receipt); err != nil {
+		if err := client.Redeem(ctx, verifierFor(f, trust), trust, receipt); err != nil {
 			return err
 		}
 		if caveat = "The verifier says that it is in force."; f.commit != "" {
@@ -108,7 +109,7 @@ func (f receiptFlags) check(receipt approve.Receipt, trust approve.Trust) (recor
 }
 
 // verifierFor takes no address from the receipt: only the trust file's keys are believed.
-func verifierFor(a *cli.App, f receiptFlags, trust approve.Trust) string {
+func verifierFor(f receiptFlags, trust approve.Trust) string {
 	if f.verifier != "" {
 		return f.verifier
 	}

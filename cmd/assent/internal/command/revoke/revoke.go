@@ -15,6 +15,7 @@ import (
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/cmd/assent/internal/input"
 )
 
 func Command(a *cli.App) *cobra.Command {
@@ -34,7 +35,7 @@ The id of a request that is still waiting withdraws it.`,
 			if err != nil {
 				return err
 			}
-			target, err := cli.TargetOf(args[0])
+			target, err := input.Target(args[0])
 			if err != nil {
 				return err
 			}

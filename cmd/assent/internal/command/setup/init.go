@@ -84,7 +84,7 @@ func setUp(ctx context.Context, a *cli.App, dir string, flags initFlags, steps S
 	}
 	// This takes up a `connect` that was signed since. A failure shows again below.
 	_ = c.Sync(ctx)
-	local := c.Verifier() == "unix:"+client.SocketPath(background.Home)
+	local := caller.IsLocal(c, background.Home)
 	if local {
 		err = setUpVerifier(ctx, a, setup.Local{Background: background, Client: c, Progress: a, ToolOutput: a.Stderr}, flags, talk, steps)
 	} else if flags.route != (setup.Route{}) {

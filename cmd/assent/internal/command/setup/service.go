@@ -8,6 +8,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/setup"
@@ -64,7 +65,7 @@ func warnOfStrandedKeys(ctx context.Context, a *cli.App, home string) {
 	if errClient != nil || errSettings != nil {
 		return
 	}
-	if c.Verifier() != "unix:"+client.SocketPath(home) {
+	if !caller.IsLocal(c, home) {
 		a.Warn("Commands on this machine use the verifier at %s, not this one.", c.Verifier())
 		return
 	}

@@ -76,7 +76,7 @@ func (c *check) pass(ctx context.Context, call hook.Call, actions []grants.Actio
 
 func (c *check) beforeTool(ctx context.Context, call hook.Call) (hook.Reply, error) {
 	var link string
-	verdict, err := c.pass(ctx, call, call.GateActions(), func(asked api.Verdict) error {
+	verdict, err := c.pass(ctx, call, call.Actions, func(asked api.Verdict) error {
 		link = asked.Request.URL
 		c.Say("Waiting for the owner's signature: %s", link)
 		notifyDesktop(call.Program.Title()+" waits for your signature", ui.Line(asked.Request.Title)+"\n"+ui.Line(link))
@@ -98,7 +98,7 @@ func (c *check) beforeTool(ctx context.Context, call hook.Call) (hook.Reply, err
 // deskPrompt answers the program's own question only where the owner already has.
 // It neither asks nor spends: beforeTool has just done that.
 func (c *check) deskPrompt(ctx context.Context, call hook.Call) (hook.Reply, error) {
-	verdict, err := c.pass(ctx, call, call.GateActions(), nil)
+	verdict, err := c.pass(ctx, call, call.Actions, nil)
 	switch {
 	case err != nil:
 		return hook.Reply{}, err

@@ -1,4 +1,5 @@
-package cli
+// Package input reads what a command's arguments name.
+package input
 
 import (
 	"os"
@@ -11,8 +12,8 @@ import (
 	"example.com/assent/cmd/assent/internal/project"
 )
 
-// OpenInput opens a file, or for "-" standard input.
-func OpenInput(name string) (*os.File, error) {
+// Open opens a file, or for "-" standard input.
+func Open(name string) (*os.File, error) {
 	if name == "-" {
 		return os.Stdin, nil
 	}
@@ -23,7 +24,7 @@ func OpenInput(name string) (*os.File, error) {
 	return file, nil
 }
 
-func ReadDocument[T any](name string, parse func([]byte) (T, error)) (document T, err error) {
+func Document[T any](name string, parse func([]byte) (T, error)) (document T, err error) {
 	data, err := files.Document(name)
 	if err != nil {
 		return document, err
@@ -34,8 +35,8 @@ func ReadDocument[T any](name string, parse func([]byte) (T, error)) (document T
 	return document, nil
 }
 
-// TargetOf reads FILE|ID. Hex digits are an id, unless a file has that name.
-func TargetOf(arg string) (api.Target, error) {
+// Target reads FILE|ID. Hex digits are an id, unless a file has that name.
+func Target(arg string) (api.Target, error) {
 	_, missing := os.Lstat(arg)
 	if missing != nil && len(arg) >= 8 && strings.Trim(strings.ToLower(arg), "0123456789abcdef") == "" {
 		return api.Target{ID: arg}, nil
