@@ -73,7 +73,11 @@ func (l *Log) Start(u *ledger.Update) error {
 	if err := l.resume(u.Head().Size > 0); err != nil {
 		return err
 	}
-	return l.pruneAsSigned(u.View)
+	defer l.inspect.Ring()
+	if err := l.pruneAsSigned(u.View); err != nil {
+		return ledger.NotWritten(err)
+	}
+	return nil
 }
 
 // resume goes on from the signed anchor, not from the last row, so that a restart never signs for a cut tail.
@@ -102,7 +106,10 @@ func (l *Log) resume(paired bool) error {
 	if l.open, l.anchor = true, anchor; anchor.SignedBy(l.config.Ledger.PublicKey()) {
 		return nil
 	}
-	return l.moveAnchor(anchor, nil)
+	if err := l.moveAnchor(anchor, nil); err != nil {
+		return ledger.NotWritten(err)
+	}
+	return nil
 }
 
 func (l *Log) follow(u *ledger.Update, e *fold.Entry) {

@@ -86,6 +86,22 @@ func TestAnActionThatCannotBeRecordedIsRefused(t *testing.T) {
 	f.Must(f.check())
 }
 
+func TestAReadErrorIsNoAlarm(t *testing.T) {
+	f := start(t)
+	f.Must(f.Record(ran("a")))
+	f.Store.FailReads(errDisk)
+	_, err := f.Read(0, 1, true).At(0)
+	f.Refused(err, approve.Unverifiable, "could not read", errDisk.Error())
+	if !errors.Is(f.check(), errDisk) || f.alarms != nil {
+		t.Errorf("the check gives %v, and the alarms are %v", f.check(), f.alarms)
+	}
+	f.restart()
+	f.Store.FailReads(nil)
+	f.Ledger.Watch()
+	f.Must(f.Record(ran("b")))
+	f.want("a", "b")
+}
+
 func TestOverlappingCallersAreEachRecordedOnce(t *testing.T) {
 	const callers, each = 96, 5
 	f := start(t)

@@ -23,16 +23,10 @@ const (
 
 // Run writes counts, and checks and prunes the chain, until ctx ends.
 func (l *Log) Run(ctx context.Context) {
-	l.writing.Lock()
-	open := l.open
-	if l.writing.Unlock(); !open {
-		return
-	}
 	defer l.Flush()
 	var flushing sync.WaitGroup
 	defer flushing.Wait()
 	flushing.Go(func() { workers.Repeat(ctx, flushEvery, nil, l.Flush) })
-	l.inspect.Ring()
 	workers.Repeat(ctx, inspectEvery, l.inspect, func() {
 		if err := l.PruneExpired(ctx); err != nil && ctx.Err() == nil {
 			l.config.Ledger.Log().Error("the activity log was not pruned", "error", err)

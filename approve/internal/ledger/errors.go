@@ -1,6 +1,10 @@
 package ledger
 
-import "example.com/assent/approve"
+import (
+	"errors"
+
+	"example.com/assent/approve"
+)
 
 func damaged(format string, args ...any) error {
 	return approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`. `assent audit verify` says more.", format, args...)
@@ -16,6 +20,14 @@ func NotRead(cause error) error {
 func NotWritten(cause error) error {
 	return storeError{cause, approve.Unverifiable.Refuse("Check the free space and permissions of the verifier's folder, then try again.",
 		"the verifier could not write to its database: %v", cause)}
+}
+
+// refusalFor takes an error that is no refusal for one of the database.
+func refusalFor(err error) error {
+	if err == nil || errors.As(err, new(*approve.Refusal)) {
+		return err
+	}
+	return NotRead(err)
 }
 
 // A storeError is a refusal that keeps its cause.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/ledger/ledgertest"
 	"example.com/assent/approve/internal/store"
 )
@@ -110,6 +111,61 @@ func TestAnEditedAttachmentIsNotHandedOut(t *testing.T) {
 	w.Refused(err, approve.Unverifiable, "edited")
 	if title := w.Ledger.Title(shown); title != "" {
 		t.Errorf("its title is %q", title)
+	}
+}
+
+func wantReadError(t *testing.T, w *ledgertest.World, err error) {
+	t.Helper()
+	if w.Refused(err, approve.Unverifiable, "could not read", errDisk.Error()); !errors.Is(err, errDisk) {
+		t.Errorf("%v has lost its cause", err)
+	}
+}
+
+func TestAReadErrorKeepsItsCauseAndPassesWithoutARestart(t *testing.T) {
+	for name, begin := range map[string]func(*ledgertest.World){"while running": func(*ledgertest.World) {}, "at the start": (*ledgertest.World).Restart} {
+		t.Run(name, func(t *testing.T) {
+			w, kept := withRevocation(t)
+			w.Store.FailReads(errDisk)
+			begin(w)
+			w.Ledger.Watch()
+			wantReadError(t, w, w.InForce(kept))
+			_, err := ledger.Read(w.Ledger, func(v *ledger.View) (approve.Receipt, error) { return v.Receipt(1) })
+			wantReadError(t, w, err)
+			_, err = w.Ledger.Attachment(approve.Digest{1})
+			wantReadError(t, w, err)
+
+			w.Store.FailReads(nil)
+			w.Ledger.Watch()
+			w.Must(w.InForce(kept))
+			w.Sign(w.Exec())
+		})
+	}
+}
+
+func TestAPartThatCouldNotReadItsRowsIsStartedAgain(t *testing.T) {
+	w, kept := withRevocation(t)
+	failure, others := errDisk, 0
+	w.Reopen().Load(func(*ledger.Update) error { others++; return nil }, func(*ledger.Update) error { return failure })
+	w.Ledger.Watch()
+	wantReadError(t, w, w.InForce(kept))
+	failure = nil
+	w.Ledger.Watch()
+	if w.Must(w.InForce(kept)); others != 1 {
+		t.Errorf("a part that had started was started %d times", others)
+	}
+}
+
+func TestAnEditBehindAReadErrorIsStillFound(t *testing.T) {
+	for _, restart := range []bool{false, true} {
+		w, kept := withRevocation(t)
+		w.Store.FailReads(errDisk)
+		if w.Store.Edit(func(r *ledgertest.Rows) { delete(r.Entries, 3) }); restart {
+			w.Restart()
+		}
+		w.Ledger.Watch()
+		w.Store.FailReads(nil)
+		w.Ledger.Watch()
+		w.Refused(w.InForce(kept), approve.Unverifiable, "edited")
 	}
 }
 

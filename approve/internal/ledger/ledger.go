@@ -52,7 +52,8 @@ type Ledger struct {
 	writer     fold.Writer
 	signedHead approve.SignedHead
 	loaded     bool
-	fault      error       // why the records cannot be relied on, until a restart
+	unstarted  []func(*Update) error
+	fault      error       // why the records cannot be relied on
 	unread     error       // why the rows could not be compared with the state, until they can
 	unwritten  []unwritten // revocations that the disk has not taken yet
 	revision   int64

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -13,39 +12,6 @@ import (
 
 // replayBatch is how many entries have their signatures checked side by side.
 const replayBatch = 256
-
-// Load verifies the stored entries, runs each start, and unlocks the ledger. The starts
-// run even after a fault, so that the owner can be told of it.
-func (l *Ledger) Load(starts ...func(*Update) error) {
-	defer l.mu.Unlock()
-	u := &l.locked
-	l.fault = u.load()
-	close(l.replayed)
-	fault := l.fault
-	for _, start := range starts {
-		fault = cmp.Or(fault, start(u))
-	}
-	if fault != nil {
-		u.fail(fault)
-	}
-}
-
-func (u *Update) load() (err error) {
-	l := u.l
-	u.State, l.writer = fold.New()
-	l.signedHead, err = replay(l.store, u.State, l.writer)
-	if l.authority.Store(u.Authority()); err != nil {
-		return err
-	}
-	keys, err := l.keys.Load().namedBy(u.Authority())
-	if err != nil {
-		return err
-	}
-	l.keys.Store(keys)
-	l.loaded = true
-	l.clock.atLeast(u.Time())
-	return u.checkMark()
-}
 
 // CheckCopy verifies a copy of the database, and that the content of a key file belongs to it.
 func CheckCopy(records store.Snapshots, keyFile []byte) (approve.Head, error) {

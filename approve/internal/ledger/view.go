@@ -20,7 +20,8 @@ type View struct {
 // Now is [Ledger.Now].
 func (v *View) Now() time.Time { return v.l.Now() }
 
-// Fault says why nothing in the records can be relied on. It lasts until a restart.
+// Fault says why nothing in the records can be relied on. Damage lasts until a restart,
+// and an error of the database at the start until the database works again.
 func (v *View) Fault() error { return v.l.fault }
 
 // Sound refuses after a fault, and while a revocation is not on disk. Work that is under way must then end.

@@ -75,6 +75,7 @@ func (l *Ledger) Run(ctx context.Context) {
 
 // Watch looks for edits to the database, and tries again what it refused before.
 func (l *Ledger) Watch() {
+	l.startAgain()
 	l.NoticeEdits()
 	var behind bool
 	if l.View(func(*View) { behind = l.unread != nil || len(l.unwritten) > 0 }); behind {
@@ -138,12 +139,10 @@ func (u *Update) compareRows() {
 	}
 }
 
-// fail stops every yes until the verifier is restarted on sound records.
+// fail stops every yes for as long as [View.Fault] says.
 func (u *Update) fail(cause error) {
 	l := u.l
-	if l.fault = cause; !errors.As(cause, new(*approve.Refusal)) {
-		l.fault = NotRead(cause)
-	}
+	l.fault = cause
 	l.log.Error("refusing everything", "cause", l.fault)
 	for _, listener := range l.listeners {
 		if listener.Failed != nil {
