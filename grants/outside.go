@@ -16,7 +16,7 @@ func (s Seat) JudgeOutside(argv []string) Verdict {
 	for _, kind := range Kinds() {
 		stricter[kind] = slices.DeleteFunc(slices.Concat(s.Ask[kind], s.Allow[kind]), func(rule Rule) bool { return !rule.needsMoreThanASignature() })
 	}
-	line := ShellLine(argv...)
+	line := "''" + ShellLine(argv...) // the quotes keep a program's name from being read as a keyword or an assignment
 	if rule, found := s.Deny.catching(line); found {
 		return Verdict{
 			Outcome: Refuse, Reason: reasonDenied, Next: "Ask the owner to change the team file.",

@@ -94,10 +94,17 @@ func (r *run) runOutside(ctx context.Context, asker Asker, session *outside.Sess
 // listsOutside reports whether the command is on the seat's list as it is agreed now.
 func (r *run) listsOutside(ctx context.Context, command []string) (bool, error) {
 	current, err := r.machine.WatchRun(ctx, r.ID, 0)
-	if err != nil || !grants.MatchesShell(current.Seat.Outside, command) {
+	if err != nil {
 		return false, err
 	}
-	return true, checkLists(current.Seat, command)
+	switch verdict := current.Seat.JudgeOutside(command); {
+	case verdict.Outcome == grants.Ask:
+		return true, nil
+	case approve.Reason(verdict.Reason) == approve.NotListed:
+		return false, nil
+	default:
+		return true, approve.Denied.Refuse(verdict.Next, "%s", verdict.Message)
+	}
 }
 
 // checkOutsideUnchanged looks again at what the private copy could not fix while the owner read.
@@ -117,22 +124,6 @@ func (r *run) checkOutsideUnchanged(ctx context.Context, job *outside.Job, comma
 	}
 	if job.Redirected(ctx) {
 		return changed("the remote's address in git's settings")
-	}
-	return nil
-}
-
-// checkLists keeps `outside:` from being a way round a stricter rule.
-func checkLists(seat grants.Seat, command []string) error {
-	line := "''" + grants.ShellLine(command...) // the quotes keep a program's name from being read as a keyword or an assignment
-	covers := func(rule grants.Rule) bool { return grants.MentionsShell([]string{rule.Match}, line) }
-	denied := slices.Concat(seat.Deny[grants.KindShell], seat.Deny.AsMeant()[grants.KindShell])
-	if i := slices.IndexFunc(denied, covers); i >= 0 {
-		return approve.Denied.Refuse("Ask the owner to change the team file.", "the rule deny: %q covers this command", denied[i].Match)
-	}
-	for _, rule := range slices.Concat(seat.Ask[grants.KindShell], seat.Allow[grants.KindShell], seat.Ask.AsMeant()[grants.KindShell], seat.Allow.AsMeant()[grants.KindShell]) {
-		if (rule.Signers != "" || rule.Decision != "") && covers(rule) {
-			return approve.Denied.Refuse("Ask the owner to run it.", "the rule %q needs more than the one signature that an outside command gets", rule.Match)
-		}
 	}
 	return nil
 }
