@@ -114,6 +114,31 @@ func Returning(now, after *approve.Authority) []approve.SigningRule {
 	return missing(after.Rules(), now.Rules())
 }
 
+// Regained says what works under a later authority and not now. Voiding a step undoes all of it, also where it replaced something.
+func Regained(now, after *approve.Authority) []string {
+	h := Read(now)
+	var lines []string
+	for _, key := range missing(after.Keys(), now.Keys()) {
+		lines = append(lines, "The passkey "+h.describeKey(key)+" works again.")
+	}
+	for _, p := range after.People() {
+		if newestPaper(after, p.ID) != nil && !bytes.Equal(newestPaper(after, p.ID), newestPaper(now, p.ID)) {
+			lines = append(lines, "An earlier paper key of "+p.Name+" works again, and no longer lapses. If someone else may have it, make a new one.")
+		}
+	}
+	for _, m := range missing(after.Machines(), now.Machines()) {
+		lines = append(lines, "An earlier token of the machine "+m.Name+" works again. If someone else may have it, give the machine a new one with assent connect.")
+	}
+	return lines
+}
+
+func newestPaper(authority *approve.Authority, person string) approve.Bytes {
+	if papers := authority.PaperKeys(person); len(papers) > 0 {
+		return papers[len(papers)-1]
+	}
+	return nil
+}
+
 // Outliving names the passkeys of this roster that are on a later one too.
 func (r Roster) Outliving(after Roster) []string {
 	var lines []string

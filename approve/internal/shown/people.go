@@ -53,6 +53,9 @@ func (r Records) AddTheft(page *approve.Shown, keys []string, since, now time.Ti
 	for _, rule := range safeguard.Returning(state.Authority(), after.Authority()) {
 		warnings = append(warnings, Warning("The signing rule %s binds again as it was: %s", rule.Name, SigningRule(state, rule)))
 	}
+	for _, line := range safeguard.Regained(state.Authority(), after.Authority()) {
+		warnings = append(warnings, Widens("%s", line))
+	}
 	if unlisted > 0 {
 		ended = append(ended, fmt.Sprintf("and %d older ones", unlisted))
 	}
@@ -88,7 +91,7 @@ func (r Records) AddRecovery(page *approve.Shown, p safeguard.Claim, key approve
 		page.Notes = append(page.Notes, Narrows("The lost passkeys end then. Until then they can still revoke and stop, but grant nothing and admit no one."))
 	}
 	if history.Overrules(p) {
-		page.Notes = append(page.Notes, Warning("A lost passkey made a newer paper key, which stops working. This one lapses 7 days after that was made, so make a new one when you are back in."))
+		page.Notes = append(page.Notes, Warning("A lost passkey made a newer paper key, which stops working. This one may lapse 7 days after that was made, so make a new one when you are back in."))
 	}
 	AddLosses(page, now, after)
 	if others := now.Outliving(after); len(others) > 0 {

@@ -78,6 +78,32 @@ func TestARequestThatClosesJustAfterASignatureIsNotCalledDamaged(t *testing.T) {
 	})
 }
 
+func TestAReportOfTheftNamesWhatWorksAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, ada := paired(t)
+		spare, oldPaper, oldToken := v.addPhone(ada), v.makePaper(ada), v.machine
+		time.Sleep(time.Minute)
+		since := time.Now()
+		v.makePaper(ada)
+		v.reconnect(ada)
+		time.Sleep(time.Minute)
+
+		report := must[api.Request](v, v.machine, "/v1/authority", api.Alter{Kind: approve.KindKeyStolen, Target: ada.id(), Since: since})
+		read, _ := json.Marshal(report.Shown)
+		for _, want := range []string{"earlier paper key of Ada works again", "earlier token of the machine this computer works again"} {
+			if !strings.Contains(string(read), want) {
+				t.Errorf("%q is missing from %s", want, read)
+			}
+		}
+		v.approve(report, spare)
+		v.stop()
+		time.Sleep(8 * 24 * time.Hour) // a replaced paper key lapses after seven
+		v.start()
+		must[api.Devices](v, oldToken, "/v1/devices", nil)
+		must[struct{}](v, "", "/v1/recoveries", v.answerChallenge(oldPaper))
+	})
+}
+
 func TestARestoreGivesADueRecoveryAnotherDay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGame(t, 1, map[string]int{})

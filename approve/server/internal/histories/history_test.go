@@ -107,6 +107,8 @@ func newGame(t *testing.T, seed uint64, seen map[string]int) *game {
 		g.signWith(g.askToAdmit(name), ada)
 	}
 	g.papers = map[string]paper{"Ada": v.makePaper(ada), "Bo": v.makePaper(g.phones[1])}
+	g.signWith(g.askToAdmit("Bo"), g.phones[1])
+	g.signWith(g.askToAdmit("Ada"), ada)
 	g.opening = len(g.history)
 	g.pass(time.Second)
 	return g
@@ -186,6 +188,9 @@ func (g *game) opened(r api.Request, err error, e *event) *request {
 func (g *game) gather(r *request) {
 	if r == nil || g.oneIn(4) {
 		return
+	}
+	if g.oneIn(5) {
+		pick(g, []func(){g.revoke, g.revoke, g.takeBackOnPhone, g.stopTeams})() // while the page is open
 	}
 	live := g.state().phones
 	for _, i := range g.random.Perm(len(g.phones)) {
