@@ -68,13 +68,13 @@ func (a *Authority) Quorum(asker Asker, scopes []string, signers Signers, t time
 			demands = append(demands, demand{1, func(Person) bool { return false }, fmt.Sprintf("the signing rule %q, which does not exist", name)})
 		}
 	}
-	return a.weigh(demands, signers, t)
+	return a.quorumAt(demands, signers, t)
 }
 
 // QuorumOf weighs the signers of a statement that this one person must sign.
 func (a *Authority) QuorumOf(person string, signers Signers, t time.Time) Quorum {
 	a = a.before(t)
-	return a.weigh([]demand{a.personally(person)}, signers, t)
+	return a.quorumAt([]demand{a.personally(person)}, signers, t)
 }
 
 func (a *Authority) personally(person string) demand {
@@ -111,7 +111,7 @@ func (r SigningRule) covers(scope string) bool {
 	return scope == ScopeRule+r.Name || slices.ContainsFunc(r.Covers, func(c string) bool { return strings.EqualFold(c, scope) })
 }
 
-func (a *Authority) weigh(demands []demand, signers Signers, t time.Time) Quorum {
+func (a *Authority) quorumAt(demands []demand, signers Signers, t time.Time) Quorum {
 	signed := a.peopleOf(signers, t)
 	var q Quorum
 	var unmet []demand

@@ -150,11 +150,11 @@ func (a *Authority) stepQuorum(s step) Quorum {
 	case KindRecoveryFinish:
 		return provedBy(s.signers.Told, "the verifier's word")
 	case KindRecoveryCancel:
-		return a.withoutKeys(a.recoveries[c.Target].Lost).weigh(
+		return a.withoutKeys(a.recoveries[c.Target].Lost).quorumAt(
 			[]demand{{1, func(Person) bool { return true }, "a passkey that was not named as lost"}}, s.signers, t)
 	case KindKeyStolen:
 		// A rule that a thief set must not keep the theft from being told.
-		return a.weigh(append(demands, a.ruleDemands(a.standingRules(), asker, scopes)...), s.signers, t)
+		return a.quorumAt(append(demands, a.ruleDemands(a.standingRules(), asker, scopes)...), s.signers, t)
 	case KindMachineAdd:
 		// Its person counts as the asker, of this step and of all that it asks later.
 		asker.Person = c.Machine.Person
@@ -170,7 +170,7 @@ func (a *Authority) stepQuorum(s step) Quorum {
 	case KindPaperSet:
 		scopes, demands = a.speakingFor(c.Target, scopes, demands)
 	}
-	return a.weigh(slices.Concat(demands, a.ruleDemands(a.standingRules(), asker, scopes), a.doubtedDemands(asker, scopes)), s.signers, t)
+	return a.quorumAt(slices.Concat(demands, a.ruleDemands(a.standingRules(), asker, scopes), a.doubtedDemands(asker, scopes)), s.signers, t)
 }
 
 // speakingFor adds what it takes to make a key or machine that speaks for a person,

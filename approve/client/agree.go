@@ -54,7 +54,7 @@ func (c *Client) Verify(ctx context.Context, files []api.File) ([]approve.Record
 
 // checkSigned checks that people signed a statement of this kind, about this machine.
 func (c *Client) checkSigned(ctx context.Context, receipt approve.Receipt, kind string) (approve.Recorded, error) {
-	authority, err := c.judge(ctx)
+	authority, err := c.trustedAuthority(ctx)
 	if err != nil {
 		return approve.Recorded{}, err
 	}

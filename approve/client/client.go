@@ -34,12 +34,12 @@ type Config struct {
 type Client struct {
 	config Config
 
-	mu       sync.Mutex
-	conn     *connection
-	token    string
-	joining  bool // an admission may have been signed since the last call
-	memory   memory
-	settling sync.Mutex
+	mu             sync.Mutex
+	conn           *connection
+	token          string
+	joining        bool // an admission may have been signed since the last call
+	memory         memory
+	completingJoin sync.Mutex
 }
 
 // SocketPath returns where the verifier of a state folder listens.
@@ -120,7 +120,7 @@ func (c *Client) takeBack(ctx context.Context, path string, in any) (api.TakenBa
 
 // admitted returns the connection and token, or says why there is no token.
 func (c *Client) admitted(ctx context.Context) (*connection, string, error) {
-	if err := c.settle(ctx); err != nil {
+	if err := c.completeJoin(ctx); err != nil {
 		return nil, "", err
 	}
 	conn, token := c.credentials()

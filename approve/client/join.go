@@ -24,7 +24,7 @@ type joining struct {
 // Pair opens a request with which a person makes a passkey. On a verifier
 // without an owner, signing it also admits this machine.
 func (c *Client) Pair(ctx context.Context, in api.Pair) (api.Request, error) {
-	if err := c.settle(ctx); err != nil {
+	if err := c.completeJoin(ctx); err != nil {
 		return api.Request{}, err
 	}
 	var admission api.Admission
@@ -100,11 +100,11 @@ func (c *Client) awaitAdmission(conn *connection, admission api.Admission) error
 	return writeJSON(filepath.Join(home, joiningFile), pending)
 }
 
-// settle takes up an admission if it has been signed. Until then the machine
+// completeJoin takes up an admission if it has been signed. Until then the machine
 // goes on as it was.
-func (c *Client) settle(ctx context.Context) error {
-	c.settling.Lock()
-	defer c.settling.Unlock()
+func (c *Client) completeJoin(ctx context.Context) error {
+	c.completingJoin.Lock()
+	defer c.completingJoin.Unlock()
 	c.mu.Lock()
 	waiting := c.joining
 	c.mu.Unlock()
@@ -118,7 +118,7 @@ func (c *Client) settle(ctx context.Context) error {
 		return err
 	}
 	if found {
-		if admitted, err := c.takeUp(ctx, pending); err != nil || !admitted {
+		if admitted, err := c.storeIfAdmitted(ctx, pending); err != nil || !admitted {
 			return err
 		}
 	}
@@ -133,7 +133,7 @@ func (c *Client) settle(ctx context.Context) error {
 	return nil
 }
 
-func (c *Client) takeUp(ctx context.Context, pending joining) (admitted bool, err error) {
+func (c *Client) storeIfAdmitted(ctx context.Context, pending joining) (admitted bool, err error) {
 	home, address := c.config.Home, pending.Verifier
 	if address == "" {
 		address = "unix:" + SocketPath(home)

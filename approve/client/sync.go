@@ -101,8 +101,8 @@ func (c *Client) Trusted() (*approve.Authority, error) {
 	return authority, err
 }
 
-// judge returns the authority with which to check the answer to the last call.
-func (c *Client) judge(ctx context.Context) (*approve.Authority, error) {
+// trustedAuthority returns the authority with which to check the answer to the last call.
+func (c *Client) trustedAuthority(ctx context.Context) (*approve.Authority, error) {
 	authority, err := c.memory.trusted()
 	if err != nil || authority.Len() > 0 {
 		return authority, err

@@ -25,7 +25,7 @@ func (c *Client) Team(ctx context.Context, project string) (approve.AgreedTeam, 
 	if err := c.call(ctx, http.MethodGet, "/v1/team?project="+url.QueryEscape(project), nil, &proof); err != nil {
 		return approve.AgreedTeam{}, err
 	}
-	authority, err := c.judge(ctx)
+	authority, err := c.trustedAuthority(ctx)
 	if err != nil {
 		return approve.AgreedTeam{}, err
 	}

@@ -26,7 +26,7 @@ func (d *Decision) answer(answer Answer, stamp Stamp) error {
 		return errors.New("an answer needs a seal of its own")
 	}
 	cast := castAnswer{Answer: answer, Stamp: stamp, Round: d.latestRoundOn(answer.State), Lent: answer.Voice != ""}
-	cast.Voice = cmp.Or(answer.Voice, d.ownVoice(stamp.By))
+	cast.Voice = cmp.Or(answer.Voice, d.voterFor(stamp.By))
 	if err := cmp.Or(d.checkCaster(cast), d.checkTurn(cast)); err != nil {
 		return err
 	}

@@ -116,9 +116,9 @@ func (c count) checkAgreement(rule Rule) error {
 	return nil
 }
 
-// checkEnoughVoices spares the asking when, without the producer's lab, no
+// checkEnoughVoters spares the asking when, without the producer's lab, no
 // answers could meet the rule.
-func (d *Decision) checkEnoughVoices() error {
+func (d *Decision) checkEnoughVoters() error {
 	best := count{agrees: map[string]bool{}}
 	for _, voice := range d.rule().Voices {
 		if d.whyDependent(voice) == "" {

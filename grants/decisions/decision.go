@@ -73,7 +73,7 @@ func Open(opening Opening, rule *SetRule, seats map[string]Seat, opened Stamp) (
 		return nil, err
 	}
 	d.startRound(d.State, opened)
-	if err := d.checkEnoughVoices(); err != nil {
+	if err := d.checkEnoughVoters(); err != nil {
 		return nil, err
 	}
 	return d, nil
@@ -148,7 +148,7 @@ func (d *Decision) Apply(event Event, stamp Stamp) (*Decision, error) {
 	if err := next.apply(event, stamp); err != nil {
 		return nil, err
 	}
-	next.closeRoundIfSettled(stamp.Time)
+	next.closeRoundIfNobodyIsAwaited(stamp.Time)
 	return next, nil
 }
 

@@ -46,7 +46,7 @@ func (d *Decision) askIfGrounded(now time.Time) {
 	}
 }
 
-func (d *Decision) closeRoundIfSettled(now time.Time) {
+func (d *Decision) closeRoundIfNobodyIsAwaited(now time.Time) {
 	if current := d.round(); d.Closed == nil && current.Closed.IsZero() && len(current.Asked) > 0 && len(d.Waiting()) == 0 {
 		current.Closed = now
 	}

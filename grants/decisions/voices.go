@@ -102,9 +102,9 @@ func (d *Decision) standInFor(silent string) string {
 	return other
 }
 
-// ownVoice finds the actor among the voices, by name before as an owner. The
+// voterFor finds the actor among the voices, by name before as an owner. The
 // producer and the decider do not get to speak as "any owner".
-func (d *Decision) ownVoice(actor Actor) string {
+func (d *Decision) voterFor(actor Actor) string {
 	voices := slices.Clone(d.rule().Voices)
 	for _, asked := range d.round().Asked {
 		voices = append(voices, asked.Voice)
@@ -130,7 +130,7 @@ func (d *Decision) borrower(voice string) string {
 // Awaits lists the awaited voices that the actor can cast: its own, and those lent to it.
 func (d *Decision) Awaits(actor Actor) (own bool, lent []string) {
 	for _, voice := range d.Waiting() {
-		if voice == d.ownVoice(actor) {
+		if voice == d.voterFor(actor) {
 			own = true
 		} else if actor.is(d.borrower(voice)) {
 			lent = append(lent, voice)
@@ -140,7 +140,7 @@ func (d *Decision) Awaits(actor Actor) (own bool, lent []string) {
 }
 
 func (d *Decision) lend(loan Loan, stamp Stamp) error {
-	voice := d.ownVoice(stamp.By)
+	voice := d.voterFor(stamp.By)
 	switch {
 	case voice == "":
 		return fmt.Errorf("%s has no vote of its own in this decision, and a lent vote cannot be lent onward", stamp.By.Name)

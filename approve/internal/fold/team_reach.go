@@ -37,9 +37,9 @@ func awaitedKinds(policy grants.Policy) (kinds []string) {
 	return slices.Compact(kinds)
 }
 
-// checkVoicesKept keeps a seat from choosing who decides. A rule names seats,
+// checkVotersKept keeps a seat from choosing who decides. A rule names seats,
 // so to put another program behind such a name is to change the rule.
-func (s *State) checkVoicesKept(before, after grants.Policy, isCopy bool) error {
+func (s *State) checkVotersKept(before, after grants.Policy, isCopy bool) error {
 	rules, awaited := s.rulesFor(before), awaitedKinds(before)
 	for _, name := range after.SeatNames() {
 		was, is := before.Seats[name], after.Seats[name]
@@ -48,7 +48,7 @@ func (s *State) checkVoicesKept(before, after grants.Policy, isCopy bool) error 
 			rule, isSet := rules[kind]
 			holds := func(seat grants.Seat) bool { return seat.Holds("decide") || seat.Holds(kind) }
 			named := name == rule.Decider || slices.Contains(rule.Voices, name) || slices.Contains(rule.StandIns, name)
-			if !isCopy && movesAgainstVoices(rule, before, was.Lab, is.Lab) {
+			if !isCopy && changesWhichVotesCount(rule, before, was.Lab, is.Lab) {
 				return fmt.Errorf("the lab of %s settles whose votes count on its work in %s decisions, and only an owner can choose that", name, kind)
 			}
 			if named && !same || !isSet && !isCopy && holds(is) && (!same || !holds(was)) {
@@ -59,9 +59,9 @@ func (s *State) checkVoicesKept(before, after grants.Policy, isCopy bool) error 
 	return nil
 }
 
-// movesAgainstVoices reports whether a seat joins or leaves the lab of one of
+// changesWhichVotesCount reports whether a seat joins or leaves the lab of one of
 // the rule's voices, which is not counted on that lab's work.
-func movesAgainstVoices(rule decisions.Rule, team grants.Policy, from, to string) bool {
+func changesWhichVotesCount(rule decisions.Rule, team grants.Policy, from, to string) bool {
 	return !strings.EqualFold(from, to) && slices.ContainsFunc(slices.Concat(rule.Voices, rule.StandIns), func(name string) bool {
 		voice, isSeat := team.Seats[name]
 		return isSeat && (strings.EqualFold(voice.Lab, from) || strings.EqualFold(voice.Lab, to))

@@ -83,7 +83,7 @@ func (s *State) amendmentRight(asker approve.Asker, team approve.Subject, conten
 	amendment, agreement := content.Amendment(before.Content(), seat, confirmer), s.Current(team)
 	right, err := amendment.Right()
 	if err == nil || errors.Is(err, grants.ErrUnconfirmed) {
-		if err := s.checkVoicesKept(before.Policy, content.Policy, right == grants.RightAgree); err != nil {
+		if err := s.checkVotersKept(before.Policy, content.Policy, right == grants.RightAgree); err != nil {
 			return "", err
 		}
 	}
