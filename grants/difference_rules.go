@@ -22,7 +22,16 @@ func actionsInWords(kind Kind, rules []Rule) string {
 	if len(rules)-len(told) <= maxChoiceRules {
 		told = rules
 	}
-	items := mapEach(told, func(r Rule) string { return ruleInWords(kind, r) })
+	var items []string
+	for _, r := range told {
+		readings := []string{r.Match}
+		if kind == KindShell || kind == KindRead || kind == KindWrite {
+			readings = spellChoices(r.Match)
+		}
+		for _, r.Match = range readings {
+			items = append(items, ruleInWords(kind, r))
+		}
+	}
 	if summed := without(rules, told); len(summed) > 0 {
 		var programs []string
 		for _, r := range summed {

@@ -94,8 +94,8 @@ func TestHookAllowsDeniesAndAsks(t *testing.T) {
 			w, shell := hookedWorld(t), c.program+"-shell"
 			hookSays(t, w, shell, "touch listed", c.listed)
 			hookSays(t, w, shell, "touch listed && touch denied", hookDenies("denied"))
-			hookSays(t, w, shell, "touch listed", hookDenies("not_listed"), "--seat", "reader")
-			hookSays(t, w, shell, "touch listed", hookDenies("unknown_seat"), "--seat", "nobody")
+			hookSays(t, w, shell, "touch listed", hookDenies("no rule allows it"), "--seat", "reader")
+			hookSays(t, w, shell, "touch listed", hookDenies("unknown seat"), "--seat", "nobody")
 			hookSays(t, w, c.program+"-mcp", "", "mcp__demo__ping", "--seat", "reader")
 
 			asked := startHook(t, w, shell, "touch asked", "--wait", "5m")
@@ -221,7 +221,7 @@ func TestHookBriefsTheAgent(t *testing.T) {
 	w.Signed("memory", "accept", "--all")
 	hookSays(t, w, "codex-sessionstart", "", `Team memory.*Migrate before testing`)
 	hookSays(t, w.In(w.Root), "gemini-sessionstart", "", standsAside)
-	hookSays(t, w, "claude-sessionstart", "", "unknown_seat", "--seat", "nobody")
+	hookSays(t, w, "claude-sessionstart", "", "unknown seat", "--seat", "nobody")
 	w.Run("stop").Yes()
 	hookSays(t, w, "claude-sessionstart", "", `"additionalContext":".*\(stopped\)`)
 }
@@ -231,7 +231,7 @@ func TestHookTakesTheSeatFromItsToken(t *testing.T) {
 	w := hookedWorld(t)
 	seat := w.Seat("reader").With("ASSENT_HOME=/nowhere", "ASSENT_VERIFIER=unix:"+client.SocketPath(w.Home))
 	for _, place := range []*harness.World{seat, seat.In(seat.Root)} {
-		hookSays(t, place, "claude-shell", "touch listed", hookDenies("not_listed"), "--seat", "builder")
+		hookSays(t, place, "claude-shell", "touch listed", hookDenies("no rule allows it"), "--seat", "builder")
 		hookSays(t, place, "claude-sessionstart", "", `seat \\"reader\\"`)
 	}
 }

@@ -80,7 +80,7 @@ func TestLogFiltersAndFollows(t *testing.T) {
 			t.Errorf("a line lacks its agreement or who: %+v", line)
 		}
 	}
-	w.Run("log").Yes().Says(agreement[:12]+`  refused (denied)  shell rm \u{001B}[2Jx  (Agent builder in shop (name not verified), on`, "run "+run.ID)
+	w.Run("log").Yes().Says(agreement[:12]+`  refused (denied)  shell rm \u{001B}[2Jx  (reported by agent builder in shop (name not verified), on`, "run "+run.ID)
 	w.Run("log", "--result", "maybe").Exits(2).Says("allowed, refused")
 	w.Run("log", "--since", "teatime").Exits(2).Says("2h")
 	w.With("ASSENT_SEAT_TOKEN=" + run.Token).Run("log").Exits(3)
@@ -92,7 +92,7 @@ func TestLogFiltersAndFollows(t *testing.T) {
 	w.Kill()
 	w.Serve()
 	w.Signed("agree")
-	follow.Await(`signed .*Ada; seen`)
+	follow.Await(`signed .*signed with a passkey by Ada`)
 	follow.Signal(os.Interrupt)
 	if result := follow.Wait().Yes(); strings.Count(result.Stdout, "\n") != 3 {
 		t.Errorf("want each line once\n%s", result)

@@ -110,7 +110,7 @@ func TestPageShowsTheLogLiveAndFiltersIt(t *testing.T) {
 	builderRuns(w, "go test ./first").Yes()
 	phone.SignIn(w.Origin)
 	phone.Open(w.Origin + "/#log")
-	phone.WaitFor("go test ./first", "; claimed", "; seen", "agreement ")
+	phone.WaitFor("go test ./first", "(name not verified)", "Signed with a passkey", "agreement ")
 	builderRuns(w, "rm '<b>x</b>'").Refused("denied")
 	phone.WaitFor("refused: denied", "rm '<b>x</b>'")
 	phone.Screenshot("log")
@@ -119,7 +119,7 @@ func TestPageShowsTheLogLiveAndFiltersIt(t *testing.T) {
 	phone.Fill("Seat", "builder")
 	phone.Screenshot("log-filter")
 	phone.Click("Show")
-	phone.WaitGone("; seen")
+	phone.WaitGone("Signed with a passkey")
 	builderRuns(w, "go test ./second").Yes()
 	phone.WaitFor("go test ./second", "go test ./first")
 }

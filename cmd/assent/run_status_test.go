@@ -43,8 +43,8 @@ func TestSilentSeatIsToldAndRefusedUntilItIsBack(t *testing.T) {
 		}
 		return told.Load()
 	})
-	w.Run("status").Says("open of shop: silent", "tester of shop: only hooked")
-	harness.Eventually(t, "the watched seat runs", func() bool { return strings.Contains(w.Run("status").Stdout, "builder of shop: running, contained") })
+	w.Run("status").Says("open in shop: out of touch", "tester in shop: checked, not contained")
+	harness.Eventually(t, "the watched seat runs", func() bool { return strings.Contains(w.Run("status").Stdout, "builder in shop: running, contained") })
 	asSeat := w.With("ASSENT_SEAT_TOKEN=" + token)
 	asSeat.Run("verify").Refused("expired")
 
@@ -52,7 +52,7 @@ func TestSilentSeatIsToldAndRefusedUntilItIsBack(t *testing.T) {
 	noError(t, err)
 	_, err = supervisor.WatchRun(t.Context(), run, 0)
 	noError(t, err)
-	w.Run("status").Says("open of shop: running")
+	w.Run("status").Says("open in shop: running")
 	asSeat.Run("verify").Yes()
 }
 
@@ -65,11 +65,11 @@ func TestPageShowsSeatsAndStopsThem(t *testing.T) {
 	agreeInBrowser(world, phone, "assent.yaml")
 	w.Run("check", "--seat", "tester", "read", "docs/AGENTS.md").Yes()
 	phone.SignIn(w.Origin)
-	phone.WaitFor("tester of shop", "Checked, not contained", "cannot end it")
+	phone.WaitFor("tester in shop", "Checked, not contained", "cannot end it")
 	seat, _ := w.idle("open")
-	phone.WaitFor("open of shop", "Running", "Not contained, started")
+	phone.WaitFor("open in shop", "Running", "Not contained, started")
 	phone.Screenshot("seats")
-	phone.ClickBeside("Stop team", "open of shop")
+	phone.ClickBeside("Stop team", "open in shop")
 	seat.Wait().Refused("stopped")
 	phone.WaitGone("Running")
 }

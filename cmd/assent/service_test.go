@@ -142,7 +142,7 @@ func TestServiceInstallForUser(t *testing.T) {
 	}
 
 	w.With("ASSENT_HOME="+w.Dir).Run("service", "uninstall").Yes().Says("No service is installed")
-	w.Run("service", "uninstall").Yes().Says("Removed", "ledger is kept")
+	w.Run("service", "uninstall").Yes().Says("Removed", "signed record is kept")
 	w.Run("service", "stop").Yes().Says("No verifier was running")
 	w.Run("service", "uninstall").Yes().Says("No service is installed")
 	w.Run("service", "start").Yes().Says(w.Origin)

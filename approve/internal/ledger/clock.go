@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/grants"
 )
 
 // clockSlack is how far the system clock may lag before the verifier refuses.
@@ -52,7 +53,7 @@ func aheadOf(wall, latest time.Time, elapsed time.Duration) time.Time {
 func (c *clock) check() error {
 	if now, lag := c.read(); lag > clockSlack {
 		return approve.Unverifiable.Refuse("Set the verifier's clock right. If it is right, and was ahead before, wait that long; or stop the verifier, delete its "+MarkFile+" and start it.",
-			"the verifier's clock was set back by %s: it has already seen %s", lag.Round(time.Second), now.Format(time.RFC3339))
+			"the verifier's clock was set back by %s: it has already seen %s", grants.DurationInWords(lag), now.UTC().Format("2006-01-02 15:04 UTC"))
 	}
 	return nil
 }

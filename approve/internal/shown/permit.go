@@ -83,7 +83,11 @@ func (q Question) actions(howLong string) approve.Shown {
 		_, heading := kindInWords(a.Kind)
 		page.Blocks = append(page.Blocks, approve.Block{Title: heading, Format: "code", Text: text})
 	}
-	page.Blocks = append(page.Blocks, q.Call.Blocks...)
+	if slices.ContainsFunc(q.Call.Actions, func(a grants.Action) bool { return a.Kind != grants.KindWrite }) {
+		page.Blocks = append(page.Blocks, q.Call.Blocks...)
+	} else {
+		page.Blocks = slices.Concat(q.Call.Blocks, page.Blocks) // the change itself comes before the list of its files
+	}
 	for _, push := range q.Pushes {
 		page.Blocks = append(page.Blocks, approve.Block{Title: "Push, as the machine reports it before the command runs", Format: "code", Text: new(secrets.Hider).Text(push)})
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"example.com/assent/cmd/assent/internal/exit"
+	"example.com/assent/cmd/assent/internal/words"
 )
 
 // App is what every command shares.
@@ -32,7 +33,7 @@ func (a *App) Exit(err error) int {
 	}
 	label := "Error:"
 	if f.Reason != "" {
-		label = fmt.Sprintf("Refused (%s):", f.Reason)
+		label = fmt.Sprintf("Refused (%s):", words.Reason(f.Reason))
 	}
 	a.Say("%s %s", Paint(Red, label), Lines(f.Message))
 	if f.Next != "" {

@@ -33,7 +33,7 @@ func (f *AskFlags) AddTo(command *cobra.Command) {
 	flags.BoolVar(&f.NoWait, "no-wait", false, "leave the request open and exit with code 4")
 	flags.Var(&f.Timeout, "timeout", "how long the request stays open, such as 90s or 8h (default 1h)")
 	flags.BoolVar(&f.QR, "qr", false, "show the QR code even for a link that no phone can open")
-	flags.StringVar(&f.Reason, "reason", "", "tell the owner why; shown as your claim")
+	flags.StringVar(&f.Reason, "reason", "", "tell the owner why; it is shown as not verified")
 }
 
 func (f *AskFlags) Asking() api.Asking {

@@ -16,6 +16,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
+	"example.com/assent/grants"
 )
 
 // The results of a check. A warning is a limit that the owner may have chosen; a
@@ -93,9 +94,9 @@ func Clock(verifier, before, after time.Time) Check {
 	switch {
 	case verifier.Sub(after) > maxSkew:
 		return Check{"clock", Problem, fmt.Sprintf("The verifier's time is %s ahead of this machine's. It never runs backwards, so a clock may have been set back.",
-			verifier.Sub(after).Round(time.Second)), next}
+			grants.DurationInWords(verifier.Sub(after))), next}
 	case before.Sub(verifier) > maxSkew:
-		return Check{"clock", Problem, fmt.Sprintf("The verifier's time is %s behind this machine's.", before.Sub(verifier).Round(time.Second)), next}
+		return Check{"clock", Problem, fmt.Sprintf("The verifier's time is %s behind this machine's.", grants.DurationInWords(before.Sub(verifier))), next}
 	}
 	return Check{"clock", OK, "The verifier's time agrees with this machine's.", ""}
 }
@@ -129,7 +130,7 @@ func Recovery(authority *approve.Authority) Check {
 	if ways < 2 {
 		return Check{"recovery", Warning, "If you lose your one passkey, nothing can be signed again.", "Make a paper key on the page, under More, or add a passkey with `assent pair`."}
 	}
-	return Check{"recovery", OK, "The ledger outlasts the loss of one passkey.", ""}
+	return Check{"recovery", OK, "The signed record outlasts the loss of one passkey.", ""}
 }
 
 // FileModes checks that other accounts can neither read the secrets in the state

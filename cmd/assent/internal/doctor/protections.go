@@ -48,7 +48,7 @@ func Protections(g Gaps) []Protection {
 			cmp.Or(g.Ledger, g.Root, g.Trust, g.Checker, g.Passkey),
 			"The verifier, the trust file and this program are out of this account's reach, and no passkey syncs. This assumes that it has been so since pairing."),
 		rate("revocation", "A revocation stays", g.Ledger,
-			"The ledger is out of this account's reach."),
+			"The signed record is out of this account's reach."),
 		rate("seat", "Which seat spoke", g.Containment,
 			"Every agreed seat is contained and no other agent program was found running. It holds while you start agents with `assent run` only."),
 		rate("files", "Files and credentials outside the work folder", g.Containment,

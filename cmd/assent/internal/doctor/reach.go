@@ -78,7 +78,7 @@ func SocketGap(socket string, root Gap) Gap {
 	state := filepath.Join(filepath.Dir(filepath.Dir(socket)), "verifier")
 	switch {
 	case owns(socket):
-		return Gap{"The verifier runs under this account, so any program that you start can change it and its ledger.", separateVerifier}
+		return Gap{"The verifier runs under this account, so any program that you start can change it and its signed record.", separateVerifier}
 	case Changeable(filepath.Dir(socket)) != "":
 		return Gap{"This account can put another verifier in the place of " + socket + ".", separateVerifier}
 	case unix.Access(state, unix.R_OK) == nil || unix.Access(state, unix.W_OK) == nil:
@@ -92,7 +92,7 @@ func SocketGap(socket string, root Gap) Gap {
 // counts against it too.
 func HostGap(ctx context.Context, home, host string, root Gap) Gap {
 	if own := filepath.Join(home, "verifier"); exists(filepath.Join(own, "ledger.db")) {
-		return Gap{"This account holds a ledger, in " + own + ", which may be the one at " + host + ".", "If that ledger is no longer used, delete the folder."}
+		return Gap{"This account holds a signed record, in " + own + ", which may be the one at " + host + ".", "If that signed record is no longer used, delete the folder."}
 	}
 	if own := runningVerifier(); own != "" {
 		return Gap{"This account runs a verifier (" + own + "), which may be the one at " + host + ".", separateVerifier}

@@ -56,7 +56,7 @@ func Current(ctx context.Context, checkout, file string) (string, error) {
 // checkAt refuses a checkout that is not in the state, and lists its untracked files.
 func checkAt(ctx context.Context, checkout, file, state string) (untracked []string, err error) {
 	if file == "" && !strings.HasPrefix(state, "commit:") {
-		return nil, fmt.Errorf("nothing can be run on the bare digest %s", state)
+		return nil, fmt.Errorf("nothing can be run on the bare checksum %s", state)
 	}
 	current, err := Current(ctx, checkout, file)
 	if err != nil {

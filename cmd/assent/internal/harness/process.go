@@ -3,6 +3,8 @@ package harness
 import (
 	"bytes"
 	"encoding/json"
+	"example.com/assent/approve"
+	"example.com/assent/cmd/assent/internal/words"
 	"fmt"
 	"os"
 	"os/exec"
@@ -154,7 +156,7 @@ func (r Result) Yes() Result {
 // Refused expects exit code 3 with this reason, in words or in JSON.
 func (r Result) Refused(reason string) Result {
 	r.t.Helper()
-	if r.Exits(3); !strings.Contains(r.Stderr, "Refused ("+reason+")") && !strings.Contains(r.Stdout, `"reason":"`+reason+`"`) {
+	if r.Exits(3); !strings.Contains(r.Stderr, "Refused ("+words.Reason(approve.Reason(reason))+")") && !strings.Contains(r.Stdout, `"reason":"`+reason+`"`) {
 		r.t.Fatalf("want the reason %s\n%s", reason, r)
 	}
 	return r

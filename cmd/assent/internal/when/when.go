@@ -23,6 +23,10 @@ func (s *Span) String() string {
 		return ""
 	case d%day == 0:
 		return strconv.FormatInt(int64(d/day), 10) + "d"
+	case d%time.Hour == 0:
+		return strings.TrimSuffix(d.String(), "0m0s")
+	case d%time.Minute == 0:
+		return strings.TrimSuffix(d.String(), "0s")
 	default:
 		return d.String()
 	}

@@ -25,7 +25,7 @@ agreement shows the whole text, a later one the difference. An agreement belongs
 to that path on this machine. What is in force already is not asked again.
 
 FILE defaults to the nearest assent.yaml. With --commit, ask for one commit for one
-audience instead; a gate elsewhere checks its receipt.`,
+target instead; a gate elsewhere checks its receipt.`,
 		Example: `  assent agree AGENTS.md .mcp.json
   assent agree plan.md --reason "ready for review" --no-wait
   assent agree --commit HEAD --for production --receipt receipt.json`,

@@ -20,8 +20,8 @@ func auditExportCommand(a *cli.App) *cobra.Command {
 	var countersign bool
 	command := &cobra.Command{
 		Use:   "export [FILE]",
-		Short: "Write the ledger and the activity log as a signed bundle",
-		Long: `Write the ledger and the activity log as a signed JSON Lines bundle, to FILE or to
+		Short: "Write the signed record and the activity log as a signed bundle",
+		Long: `Write the signed record and the activity log as a signed JSON Lines bundle, to FILE or to
 standard output. It holds no file contents. If the verifier serves other machines
 too, it takes --countersign, since their records are in it.`,
 		Example: `  assent audit export audit.jsonl --countersign

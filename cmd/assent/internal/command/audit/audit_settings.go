@@ -69,7 +69,7 @@ func auditPruneCommand(a *cli.App) *cobra.Command {
 		Use:   "prune",
 		Short: "Ask an owner to delete all activity so far",
 		Long: `Ask an owner to delete all activity so far: after a secret got into the log, or to
-start afresh after it was damaged. Old activity is pruned without this. The ledger stays.`,
+start afresh after it was damaged. Old activity is pruned without this. The signed record stays.`,
 		Example: `  assent audit prune --reason "a password was logged"`,
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -19,6 +19,7 @@ import (
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/when"
+	"example.com/assent/cmd/assent/internal/words"
 )
 
 const defaultLogLines = 50
@@ -30,9 +31,9 @@ func logCommand(a *cli.App) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "log",
 		Short: "Show what was signed, taken back, allowed and refused",
-		Long: `Show the ledger and the activity log of this machine, oldest first. Each line says
-how the verifier knows who it was: "seen" is a passkey's signature, "told" is the
-word of a seat or machine, and "claimed" is a seat that a machine named.`,
+		Long: `Show the signed record and the activity log of this machine, oldest first. Each line
+says who did it: a person who signed with a passkey, or an agent or machine that
+reported it.`,
 		Example: `  assent log
   assent log --team shop --result refused --since 2h
   assent log --seat builder --follow`,
@@ -120,7 +121,7 @@ func followLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQ
 func printLogLines(a *cli.App, lines []api.LogLine) {
 	for _, line := range lines {
 		a.Emit(line)
-		about := line.By + "; " + line.How
+		about := words.WhoDidIt(line.By, line.How)
 		if line.Run != "" {
 			about += "; run " + line.Run
 		}
@@ -130,7 +131,7 @@ func printLogLines(a *cli.App, lines []api.LogLine) {
 		}
 		result := line.Result
 		if line.Reason != "" {
-			result += " (" + line.Reason + ")"
+			result += " (" + words.Reason(approve.Reason(line.Reason)) + ")"
 		}
 		a.Print("%s  %-12s  %s  %s  %s", cli.Paint(cli.Dim, line.Time.Local().Format(time.DateTime)), agreement,
 			cli.Paint(resultColour(line.Result), fmt.Sprintf("%-8s", result)), line.Title, cli.Paint(cli.Dim, "("+about+")"))

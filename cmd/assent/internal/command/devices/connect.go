@@ -28,7 +28,7 @@ func ConnectCommand(a *cli.App) *cobra.Command {
 		Use:   "connect [URL]",
 		Short: "Use a verifier on another account or machine",
 		Long: `Ask an owner to admit this machine to the verifier at URL. Once that is signed,
-every command here uses that verifier and believes no other ledger.
+every command here uses that verifier and believes no other signed record.
 
 Without URL, ask the verifier in use for a new token.`,
 		Example: `  assent connect https://assent.example.org
@@ -41,14 +41,14 @@ Without URL, ask the verifier in use for a new token.`,
 	flags.AddTo(command)
 	command.Flags().StringVar(&flags.name, "name", "", "what to call this machine (default: its host `name`)")
 	command.Flags().StringVar(&flags.person, "person", "", "the `name` of the owner whose machine it is, if there are several")
-	command.Flags().StringVar(&flags.ledger, "ledger", "", "refuse a verifier that does not hold the ledger with this full `id`")
+	command.Flags().StringVar(&flags.ledger, "ledger", "", "refuse a verifier that does not hold the signed record with this full `id`")
 	return command
 }
 
 func connect(ctx context.Context, a *cli.App, address string, flags connectFlags) error {
 	var ledger approve.ID
 	if flags.ledger != "" && ledger.UnmarshalText([]byte(flags.ledger)) != nil {
-		return exit.Usagef("`assent status --json` on a connected machine prints it.", "--ledger takes all 64 digits of a ledger's id")
+		return exit.Usagef("`assent status --json` on a connected machine prints it.", "--ledger takes all 64 digits of a signed record's id")
 	}
 	dir, err := home.Dir()
 	if err != nil {
@@ -77,7 +77,7 @@ func connect(ctx context.Context, a *cli.App, address string, flags connectFlags
 	}
 	line := cli.SignedLine(request)
 	line["ledger"], line["verifier"] = admission.Ledger, c.Verifier()
-	a.Done(line, "Connected to %s. This machine now believes only ledger %s.", c.Verifier(), admission.Ledger.Short())
+	a.Done(line, "Connected to %s. This machine now believes only signed record %s.", c.Verifier(), admission.Ledger.Short())
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
+	"example.com/assent/cmd/assent/internal/words"
 )
 
 func explainCommand(a *cli.App) *cobra.Command {
@@ -40,7 +41,7 @@ Nothing is spent, counted or logged, so never use it as the gate itself.`,
 
 func wayToYes(verdict api.Verdict) string {
 	if verdict.Reason == approve.Envelope {
-		return "Run the same with `assent check`, and an owner is asked to renew the envelope."
+		return "Run the same with `assent check`, and an owner is asked to renew the team's limits."
 	}
 	return "Run the same with `assent check`, and the owner picks once, one hour or until revoked."
 }
@@ -55,7 +56,7 @@ func printExplanation(a *cli.App, verdict api.Verdict) error {
 		code = exit.Ask
 		a.Print("%s %s", cli.Paint(cli.Yellow, "Needs a signature:"), cli.Lines(verdict.Message))
 	default:
-		a.Print("%s %s", cli.Paint(cli.Red, "Refused ("+string(verdict.Reason)+"):"), cli.Lines(verdict.Message))
+		a.Print("%s %s", cli.Paint(cli.Red, "Refused ("+words.Reason(verdict.Reason)+"):"), cli.Lines(verdict.Message))
 	}
 	row := func(label string, values ...string) {
 		for _, value := range values {
@@ -67,9 +68,9 @@ func printExplanation(a *cli.App, verdict api.Verdict) error {
 	}
 	row("Rule", verdict.Rule)
 	if verdict.Agreement != nil {
-		seat := verdict.Seat + " of " + verdict.Team
+		seat := verdict.Seat + " in " + verdict.Team
 		if verdict.Claimed {
-			seat += " (claimed)"
+			seat += " (name not verified)"
 		}
 		row("Seat", seat)
 		row("Agreement", whoSigned(*verdict.Agreement)+", for "+verdict.Agreement.Where)
@@ -79,9 +80,9 @@ func printExplanation(a *cli.App, verdict api.Verdict) error {
 		if !permit.Expires.IsZero() {
 			until = ", until " + cli.ClockTime(permit.Expires)
 		}
-		row("Permit", whoSigned(permit)+until)
+		row("Approval", whoSigned(permit)+until)
 	}
-	row("Envelope", verdict.Envelope...)
+	row("Limits", verdict.Envelope...)
 	row("Warning", verdict.Warnings...)
 	row("For a yes", verdict.Next)
 	row("To keep", verdict.Remember...)

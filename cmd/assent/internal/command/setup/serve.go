@@ -18,7 +18,7 @@ func ServeCommand(a *cli.App) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the verifier in the foreground",
-		Long: `Run the verifier, which keeps the ledger and serves the page.
+		Long: `Run the verifier, which keeps the signed record and serves the page.
 
 A phone needs a permanent HTTPS name: --url behind Tailscale or a proxy,
 --tls-cert with --tls-key, or --domain. With none, the page is on localhost.

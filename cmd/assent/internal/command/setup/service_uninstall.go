@@ -15,7 +15,7 @@ func serviceUninstallCommand(a *cli.App) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Stop the verifier, and have systemd or launchd start it no more",
-		Long:  "Undo `assent service install`. The ledger, the keys and the program are kept.",
+		Long:  "Undo `assent service install`. The signed record, the keys and the program are kept.",
 		Example: `  assent service uninstall
   sudo assent service uninstall --system`,
 		Args: cobra.NoArgs,
@@ -55,6 +55,6 @@ func uninstallService(ctx context.Context, a *cli.App, unit service.Unit, home s
 		return err
 	}
 	a.Done(cli.Object{"status": "ok", "removed": true, "path": unit.Path},
-		"Removed %s. The ledger is kept in %s, and every check is refused until a verifier runs on it.", unit.Path, home)
+		"Removed %s. The signed record is kept in %s, and every check is refused until a verifier runs on it.", unit.Path, home)
 	return nil
 }

@@ -18,11 +18,11 @@ func Runs(ctx context.Context, a *cli.App, c *client.Client, line cli.Object) er
 	for _, seat := range seats {
 		switch seat.State {
 		case api.Running:
-			a.Print("  %s of %s: %s, %s, since %s (run %s)", seat.Seat, seat.Team, cli.Paint(cli.Green, "running"), containment(seat.Contained), cli.ClockTime(seat.Started), seat.Run)
+			a.Print("  Agent %s in %s: %s, %s, since %s (run %s)", seat.Seat, seat.Team, cli.Paint(cli.Green, "running"), containment(seat.Contained), cli.ClockTime(seat.Started), seat.Run)
 		case api.Silent:
-			a.Print("  %s of %s: %s since %s; its token is refused (run %s)", seat.Seat, seat.Team, cli.Paint(cli.Red, "silent"), cli.ClockTime(seat.Heard), seat.Run)
+			a.Print("  Agent %s in %s: %s since %s (run %s). Its actions are refused, but it may still be running", seat.Seat, seat.Team, cli.Paint(cli.Red, "out of touch"), cli.ClockTime(seat.Heard), seat.Run)
 		default:
-			a.Print("  %s of %s: %s, last at %s; a stop refuses its actions but cannot end it", seat.Seat, seat.Team, cli.Paint(cli.Yellow, "only hooked"), cli.ClockTime(seat.Heard))
+			a.Print("  Agent %s in %s: %s, last at %s. It was started outside Assent, so a stop refuses its actions but cannot end it", seat.Seat, seat.Team, cli.Paint(cli.Yellow, "checked, not contained"), cli.ClockTime(seat.Heard))
 		}
 		a.Print("    %s", cli.Paint(cli.Dim, seat.Checkout))
 	}

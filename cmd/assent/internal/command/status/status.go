@@ -68,7 +68,7 @@ func printStatus(ctx context.Context, a *cli.App, c *client.Client, all bool, se
 	a.Print("%s %s", cli.Paint(cli.Dim, "Page   "), status.Origin)
 	a.Print("%s %s", cli.Paint(cli.Dim, "Owners "), strings.Join(status.Owners, ", "))
 	a.Print("%s %s", cli.Paint(cli.Dim, "Machine"), status.Machine)
-	a.Print("%s %s, %d entries", cli.Paint(cli.Dim, "Ledger "), status.Ledger.Short(), status.Head.Size)
+	a.Print("%s %s, %d entries", cli.Paint(cli.Dim, "Record "), status.Ledger.Short(), status.Head.Size)
 	if advice := reachAdvice(status.Origin, status.KeyOrigins); advice != "" {
 		line["advice"] = advice
 		a.Print("\n%s %s", cli.Paint(cli.Yellow, "!"), cli.Lines(advice))

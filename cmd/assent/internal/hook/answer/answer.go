@@ -15,6 +15,7 @@ import (
 
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/hook"
+	"example.com/assent/cmd/assent/internal/words"
 	"example.com/assent/ui"
 )
 
@@ -86,7 +87,7 @@ func denial(err error) hook.Reply {
 	}
 	label := "Assent refused this"
 	if f.Reason != "" {
-		label += fmt.Sprintf(" (%s)", f.Reason)
+		label += fmt.Sprintf(" (%s)", words.Reason(f.Reason))
 	}
 	return hook.Reply{Decision: hook.Deny, Text: label + ": " + ui.Line(strings.TrimSuffix(f.Message, ".")) + ". " + ui.Line(f.Next)}
 }
