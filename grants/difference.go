@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assent/grants/internal/span"
+	"example.com/assent/grants/internal/duration"
 )
 
 // Effect says which way a change goes.
@@ -189,7 +189,7 @@ func boundsOf(e Envelope) []bound {
 	count := func(n int64) string { return fmt.Sprint(n) }
 	return []bound{
 		{"seats", int64(e.Seats), count},
-		{"time without a signature", e.Unattended, span.InWords},
+		{"time without a signature", e.Unattended, duration.InWords},
 		{"actions a day", e.Actions.Day, count},
 		{"actions a run", e.Actions.Run, count},
 		{"spend a day", e.Spend.Day, millionthsInWords},

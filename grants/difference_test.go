@@ -108,7 +108,7 @@ func TestManyRulesWithChoicesAreToldByProgram(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const want = `builder may now run git push, "* {-h,-v}" and the uses of ls, cat, git, go, make and just that 5 rules in the file list without asking`
+	const want = `builder may now run git push, * -h, * -v and the uses of ls, cat, git, go, make and just that 5 rules in the file list without asking`
 	if changes := Difference(Policy{}, policy); !slices.Contains(changes, Change{EffectWiden, want}) {
 		t.Errorf("got %q", changes)
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode"
 
-	"example.com/assent/grants/internal/span"
+	"example.com/assent/grants/internal/duration"
 )
 
 // quoteIfOdd quotes text from a team file unless it is a few plain words, so that
@@ -59,7 +59,7 @@ func folderInWords(folder string) string {
 
 // DurationInWords spells a length of time to the nearest second, as in "1 hour 30 minutes".
 func DurationInWords(d time.Duration) string {
-	return span.InWords(int64(d.Round(time.Second) / time.Second))
+	return duration.InWords(int64(d.Round(time.Second) / time.Second))
 }
 
 // maxSpelledChoices is how many readings of one rule a sentence lists.

@@ -3,7 +3,7 @@ package grants
 import (
 	"fmt"
 
-	"example.com/assent/grants/internal/span"
+	"example.com/assent/grants/internal/duration"
 )
 
 // Count is a number of actions, and what their callers reported spending, in millionths.
@@ -93,7 +93,7 @@ func (g Gauge) String() string {
 		if used > 60 {
 			used -= used % 60
 		}
-		return fmt.Sprintf("time since an owner signed: %s of %s", span.InWords(used), span.InWords(g.Limit))
+		return fmt.Sprintf("time since an owner signed: %s of %s", duration.InWords(used), duration.InWords(g.Limit))
 	case g.Name != gaugeDaySpend && g.Name != gaugeRunSpend:
 		return fmt.Sprintf("%s: %d of %d", g.Name, g.Used, g.Limit)
 	case g.Used == 0:

@@ -158,7 +158,7 @@ func (j *judgement) permitted(covers func(Permit) bool) bool {
 	}
 	if !slices.Contains(j.verdict.Used, at) {
 		j.verdict.Used = append(j.verdict.Used, at)
-		j.allowedBy("permit " + j.situation.Permits[at].String())
+		j.allowedBy("the signature for " + j.situation.Permits[at].String())
 	}
 	return true
 }
@@ -239,7 +239,7 @@ func (j *judgement) unlisted(subject string, remember Permit, covers func(Permit
 	case j.allowsAnything():
 		j.allowedBy(j.mode())
 	case j.asksNothing():
-		j.refuse(reasonNotListed, j.mode(), "no rule allows "+subject+", and this agent cannot ask for more ("+j.mode()+")")
+		j.refuse(reasonNotListed, j.mode(), subject+" is not on this agent's lists, and it cannot ask for more ("+j.mode()+")")
 	case covers != nil && j.permitted(func(p Permit) bool { return p.Scope == ScopePattern && p.Kind == remember.Kind && covers(p) }):
 	default:
 		j.ask(j.mode(), "no rule allows "+subject+" yet", "", remember)

@@ -108,7 +108,7 @@ func TestSeatTokenLastsAsLongAsItsRun(t *testing.T) {
 	if err := w.Owner.Send("/v1/runs", "Bearer "+token, struct{}{}, nil); !strings.Contains(fmt.Sprint(err), "cannot be used for that") {
 		t.Errorf("a seat asked for a token: %v", err)
 	}
-	w.Run("status").Says("open of shop: running, not contained")
+	w.Run("status").Says("open in shop: running, not contained")
 
 	w.Kill()
 	w.Serve()

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/assent/grants/internal/span"
+	"example.com/assent/grants/internal/duration"
 )
 
 // Owner, as a voice or decider, is any owner of the ledger. One person is
@@ -154,7 +154,7 @@ func (r Rule) String() string {
 	add(r.Shows != "", "shows %q by the steps %q", r.Shows, r.Steps)
 	add(r.Floor.Voices > 0, "fewest voters: %d", r.Floor.Voices)
 	add(r.Floor.Labs > 0, "fewest labs: %d", r.Floor.Labs)
-	add(r.Within > 0, "answers due within %s", span.InWords(r.Within))
+	add(r.Within > 0, "answers due within %s", duration.InWords(r.Within))
 	add(len(r.StandIns) > 0, "stand-ins: %s", strings.Join(r.StandIns, ", "))
 	add(r.Returns > 0, "returns of a point that end the rounds: %d", r.Returns)
 	return strings.Join(parts, "; ")

@@ -28,7 +28,7 @@ type Question struct {
 
 // Once is what the owner reads before permitting the actions once.
 func (q Question) Once() approve.Shown {
-	page := q.actions("Once, within an hour")
+	page := q.actions("Once, within an hour", false)
 	page.Title = "Let " + q.Seat + " " + summarise(q.Call.Actions)
 	if q.OneRun {
 		page.Facts = append(page.Facts, approve.Fact{Label: "Only for", Value: "The run or session that asks"})
@@ -39,7 +39,7 @@ func (q Question) Once() approve.Shown {
 
 // Lasting adds the rules that the signature puts in force.
 func (q Question) Lasting(howLong string) approve.Shown {
-	page, rules := q.actions(howLong), q.Verdict.Remember
+	page, rules := q.actions(howLong, true), q.Verdict.Remember
 	first := rules[0]
 	page.Title = "Let " + q.Seat + " " + summarise([]grants.Action{{Kind: first.Kind, Target: first.Match}}) + payload.Breadth(first.Kind)
 	if len(rules) > 1 {
@@ -55,7 +55,7 @@ func (q Question) Lasting(howLong string) approve.Shown {
 	return page
 }
 
-func (q Question) actions(howLong string) approve.Shown {
+func (q Question) actions(howLong string, lasts bool) approve.Shown {
 	page := approve.Shown{Facts: Facts(q.Who, q.Root, howLong)}
 	if dir := q.Call.Actions[0].Dir; dir != q.Root {
 		page.Facts = append(page.Facts, approve.Fact{Label: "Working in", Value: dir})
@@ -68,6 +68,9 @@ func (q Question) actions(howLong string) approve.Shown {
 		tone = "warn"
 	}
 	for _, question := range q.Verdict.Questions {
+		if lasts && strings.Contains(question, "always asks") {
+			question = "without this signature, " + question
+		}
 		page.Notes = append(page.Notes, approve.Note{Tone: tone, Text: sentence(q.Call.Message(question))})
 	}
 	page.Notes = append(page.Notes, q.Call.Notes()...)

@@ -21,7 +21,7 @@ function describe(seat) {
     case "silent":
       return [badge("Out of touch", "bad"), ["Last heard ", timeAgo(seat.heard), ". Its actions are refused until it reports again, but it may still be running. Look at its machine."]];
     default:
-      return [badge("Checked, not contained", "warn"), ["Last heard ", timeAgo(seat.heard), ". It was started outside Assent, so stopping the team refuses its actions but cannot end it."]];
+      return [badge("Checked, not contained", "warn"), ["Last heard ", timeAgo(seat.heard), ". A stop refuses its actions, but cannot end it."]];
   }
 }
 

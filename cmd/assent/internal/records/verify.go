@@ -56,7 +56,7 @@ func Verify(ctx context.Context) (api.AuditReport, error) {
 	case err != nil && !refused:
 		return report, approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`.", "the records cannot be read: %v", err)
 	case trusted.Len() == 0:
-		report.Warnings = append(report.Warnings, "This machine has no trust file, so nothing shows that this is your ledger.")
+		report.Warnings = append(report.Warnings, "This machine has no trust file, so nothing shows that this is your signed record.")
 	}
 	return report, err
 }

@@ -26,7 +26,7 @@ type commitFlags struct {
 func (f *commitFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.commit, "commit", "", "agree to this commit instead of files")
-	flags.StringVar(&f.audience, "for", "", "the audience of the commit, such as production")
+	flags.StringVar(&f.audience, "for", "", "where the commit goes, such as production")
 	flags.StringVar(&f.receipt, "receipt", "", "write the commit's receipt to this file")
 	flags.Var(&f.maxAge, "max-age", "ask again if the commit's signature is older than this")
 }
@@ -76,11 +76,11 @@ func PipelineTokenCommand(a *cli.App) *cobra.Command {
 	var flags cli.AskFlags
 	var in api.NewPipeline
 	command := &cobra.Command{
-		Use:   "pipeline-token NAME --for AUDIENCE",
+		Use:   "pipeline-token NAME --for TARGET",
 		Short: "Make a token with which a CI runner can only ask for commits",
 		Long: `Make a token for a CI runner, by an owner's signature, and print it. The runner
 sets ASSENT_TOKEN and ASSENT_VERIFIER and can then run "assent agree --commit" for
-these audiences, and nothing else. It is listed and revoked like any grant, and
+these targets, and nothing else. It is listed and revoked like any grant, and
 ends with this machine.`,
 		Example: "  assent pipeline-token deploy --for staging,production > token",
 		Args:    cobra.ExactArgs(1),
@@ -108,7 +108,7 @@ ends with this machine.`,
 			return nil
 		},
 	}
-	command.Flags().StringSliceVar(&in.Audiences, "for", nil, "the audiences that it can ask for")
+	command.Flags().StringSliceVar(&in.Audiences, "for", nil, "the targets that it can ask for")
 	command.Flags().IntVar(&in.Days, "days", 90, "how long it lasts, at most 366")
 	flags.AddTo(command)
 	command.Flags().Lookup("no-wait").Hidden = true

@@ -22,8 +22,8 @@ func auditVerifyCommand(a *cli.App) *cobra.Command {
 	var trustName string
 	command := &cobra.Command{
 		Use:   "verify [BUNDLE] [--trust TRUST]",
-		Short: "Check the ledger and the activity log, and name the first bad record",
-		Long: `Check every signature in the ledger and every link of the activity log.
+		Short: "Check the signed record and the activity log, and name the first bad record",
+		Long: `Check every signature in the signed record and every link of the activity log.
 
 Where the verifier keeps its records, this reads them itself, so it works while the
 verifier is stopped or refuses. Elsewhere it checks an export. With BUNDLE, or - for
@@ -57,7 +57,7 @@ func printAudit(a *cli.App, r api.AuditReport, file string) {
 		Status string `json:"status"`
 		File   string `json:"file,omitempty"`
 		api.AuditReport
-	}{"ok", file, r}, "Ledger %s verifies. Entries: %d. Activity records: %d, after %d pruned.", r.Ledger.Short(), r.Head.Size, r.Activity, r.Pruned)
+	}{"ok", file, r}, "The signed record %s verifies. Entries: %d. Activity records: %d, after %d pruned.", r.Ledger.Short(), r.Head.Size, r.Activity, r.Pruned)
 	if s := r.Countersignature; s != nil {
 		a.Print("  Countersigned by %s, %s. Entries covered: %d. Activity records covered: %d.",
 			strings.Join(s.By, ", "), cli.ClockTime(s.Time), s.Entries, max(s.Activity-r.Pruned, 0))

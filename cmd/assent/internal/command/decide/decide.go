@@ -16,7 +16,7 @@ import (
 )
 
 func Commands(a *cli.App) []*cobra.Command {
-	decide := cli.ParentOf("decide", "Put a question to several voices, and keep the trace",
+	decide := cli.ParentOf("decide", "Put a question to agents and people, and keep their answers",
 		decideOpenCommand(a), decideListCommand(a), decideAnswerCommand(a), decideLendCommand(a),
 		decideCloseCommand(a), decideShowCommand(a), decideRulesCommand(a))
 	memory := cli.ParentOf("memory", "Keep what a team has learned, once someone accepts it",
@@ -46,7 +46,7 @@ func (call teamCall) needProject() error {
 
 // inTeam gives a command the --seat flag, and runs it in the team of the current folder.
 func inTeam(a *cli.App, command *cobra.Command, run func(call teamCall, args []string) error) *cobra.Command {
-	seat := command.Flags().String("seat", "", "speak as this seat, recorded as claimed; not needed inside a run")
+	seat := command.Flags().String("seat", "", "speak as this seat, with its name marked as not verified; not needed inside a run")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		call := teamCall{ctx: command.Context(), team: api.InTeam{Seat: *seat}}
 		p, err := projects.Enclosing()

@@ -21,7 +21,7 @@ type stateFlags struct{ commit, file, digest string }
 func (f *stateFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&f.commit, "commit", "", "the commit that you mean (default: the one checked out)")
 	command.Flags().StringVar(&f.file, "file", "", "mean this file's contents instead")
-	command.Flags().StringVar(&f.digest, "digest", "", "mean this SHA-256 digest instead")
+	command.Flags().StringVar(&f.digest, "digest", "", "mean this SHA-256 checksum instead")
 	command.MarkFlagsMutuallyExclusive("commit", "file", "digest")
 }
 
@@ -60,7 +60,7 @@ func decideOpenCommand(a *cli.App) *cobra.Command {
 		Use:   "open KIND [QUESTION] | open --again ID",
 		Short: "Open a decision on a commit or a file, and run its fact",
 		Long: `Open a decision under the rule for its kind. If the rule names a fact or a
-trial, that is run here first; then the voices are asked.
+trial, that is run here first; then the voters are asked.
 
 --again moves a decision to the state of this checkout and starts the next round.
 On the same state it runs a fact again that failed.`,
@@ -79,7 +79,7 @@ On the same state it runs a fact again that failed.`,
 	command.Flags().StringVar(&flags.producer, "producer", "", "whose work it is: a seat or person:NAME (default: your seat)")
 	command.Flags().StringVar(&flags.source, "source", "", "for a project's own means: where its result comes from")
 	command.Flags().StringVar(&flags.result, "result", "", "for a project's own means: what came out")
-	command.Flags().Var(&flags.cost, "cost", "what the ground cost, such as 0.25")
+	command.Flags().Var(&flags.cost, "cost", "what the checks cost, such as 0.25")
 	command.MarkFlagsMutuallyExclusive("again", "producer")
 	command.MarkFlagsRequiredTogether("source", "result")
 	return inTeam(a, command, func(call teamCall, args []string) error {
@@ -107,7 +107,7 @@ func openDecision(call teamCall, flags openFlags, args []string) (api.Decision, 
 		}
 		path, err := project.Resolve(flags.file)
 		if opening.File, _ = filepath.Rel(call.checkout, path); err != nil || !filepath.IsLocal(opening.File) {
-			return api.Decision{}, exit.Usagef("Name its SHA-256 with --digest instead.", "%s is outside the project, where other voices cannot read it", flags.file)
+			return api.Decision{}, exit.Usagef("Name its SHA-256 with --digest instead.", "%s is outside the project, where other voters cannot read it", flags.file)
 		}
 	}
 	return call.client.OpenDecision(call.ctx, api.OpenDecision{InTeam: call.team, Opening: opening})

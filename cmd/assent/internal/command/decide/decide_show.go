@@ -10,6 +10,7 @@ import (
 
 	"example.com/assent/approve/api"
 	"example.com/assent/cmd/assent/internal/cli"
+	"example.com/assent/grants"
 	"example.com/assent/grants/decisions"
 )
 
@@ -36,7 +37,7 @@ func printTurn(a *cli.App, d api.Decision) {
 		a.Print("  %s assent decide answer %s yes|no", cli.Paint(cli.Yellow, "You are asked:"), d.ID.Short())
 	}
 	for _, voice := range d.LentToYou {
-		a.Print("  %s assent decide answer %s yes|no --for %s", cli.Paint(cli.Yellow, "A voice is lent to you:"), d.ID.Short(), voice)
+		a.Print("  %s assent decide answer %s yes|no --for %s", cli.Paint(cli.Yellow, "A vote is lent to you:"), d.ID.Short(), voice)
 	}
 }
 
@@ -50,8 +51,8 @@ func stateInWords(on decisions.Opening) string {
 
 func decideShowCommand(a *cli.App) *cobra.Command {
 	return inTeam(a, &cobra.Command{
-		Use: "show ID", Short: "Print a decision's whole trace",
-		Long:    "Print a decision's whole trace. The exit code says only that it was found.",
+		Use: "show ID", Short: "Print a decision's whole history",
+		Long:    "Print a decision's whole history. The exit code says only that it was found.",
 		Example: "  assent decide show 3f2a91c0", Args: cobra.ExactArgs(1),
 	}, func(call teamCall, args []string) error {
 		d, err := call.client.Decision(call.ctx, call.team, args[0])
@@ -72,7 +73,7 @@ func printField(a *cli.App, label, value string) {
 
 func stampInWords(stamp decisions.Stamp) string {
 	if stamp.By.Claimed {
-		return stamp.By.Name + " (claimed), " + cli.ClockTime(stamp.Time)
+		return stamp.By.Name + " (name not verified), " + cli.ClockTime(stamp.Time)
 	}
 	return stamp.By.Name + ", " + cli.ClockTime(stamp.Time)
 }
@@ -103,7 +104,7 @@ func printDecision(a *cli.App, d api.Decision) {
 		printField(a, "Set", setterInWords(trace.Rule))
 	}
 	for _, loan := range trace.Loans {
-		printField(a, "Lent", fmt.Sprintf("the voice of %s to %s, by %s", loan.Voice, loan.To, stampInWords(loan.Stamp)))
+		printField(a, "Lent", fmt.Sprintf("the vote of %s to %s, by %s", loan.Voice, loan.To, stampInWords(loan.Stamp)))
 	}
 	for i := range trace.Rounds {
 		printRound(a, d, i)
@@ -118,7 +119,7 @@ func printDecision(a *cli.App, d api.Decision) {
 	for _, note := range d.Notes {
 		printField(a, "Note", note)
 	}
-	printField(a, "Took", fmt.Sprintf("%s; reported cost %s", time.Duration(d.Seconds)*time.Second, strconv.FormatFloat(float64(d.Cost)/1e6, 'f', -1, 64)))
+	printField(a, "Took", fmt.Sprintf("%s; reported cost %s", grants.DurationInWords(time.Duration(d.Seconds)*time.Second), strconv.FormatFloat(float64(d.Cost)/1e6, 'f', -1, 64)))
 	printTurn(a, d)
 }
 
@@ -126,9 +127,9 @@ func printRound(a *cli.App, d api.Decision, index int) {
 	round := d.Trace.Rounds[index]
 	a.Print("%s on %s", cli.Paint(cli.Bold, fmt.Sprint("Round ", index+1)), round.State)
 	for _, ground := range round.Grounds {
-		printField(a, "Ground", "by "+stampInWords(ground.Stamp))
+		printField(a, "Checks", "by "+stampInWords(ground.Stamp))
 		for _, run := range ground.Runs {
-			printField(a, "Ran", fmt.Sprintf("%q: exit code %d after %s", run.Command, run.Exit, time.Duration(run.Milliseconds)*time.Millisecond))
+			printField(a, "Ran", fmt.Sprintf("%q: exit code %d after %s", run.Command, run.Exit, grants.DurationInWords(time.Duration(run.Milliseconds)*time.Millisecond)))
 			for line := range strings.Lines(run.Output) {
 				a.Print("            %s %s", cli.Paint(cli.Dim, "│"), cli.Lines(line))
 			}

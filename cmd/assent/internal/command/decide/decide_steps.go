@@ -37,7 +37,7 @@ checkout. An answer cannot be changed. People answer on the page.`,
 	}
 	flags.addTo(command)
 	command.Flags().StringVar(&flags.reason, "reason", "", "why")
-	command.Flags().StringVar(&flags.lender, "for", "", "cast the voice that this seat or person lent to you")
+	command.Flags().StringVar(&flags.lender, "for", "", "cast the vote that this seat or person lent to you")
 	command.Flags().StringArrayVar(&flags.points, "point", nil, "in rounds: raise a point")
 	command.Flags().StringArrayVar(&flags.repeats, "repeat", nil, "in rounds: `N:TEXT` still holds point N against its ruling")
 	command.Flags().StringArrayVar(&flags.reopens, "reopen", nil, "in rounds: `N:TEXT` says how the new state contradicts itself or the ruling on N")
@@ -105,9 +105,9 @@ func decideLendCommand(a *cli.App) *cobra.Command {
 	var to string
 	command := &cobra.Command{
 		Use:   "lend ID... --to WHO",
-		Short: "Let another cast a seat's voice in these decisions",
-		Long: `Lend your voice for the named decisions. It cannot be lent onward, nor to the
-producer or its lab. A lent voice never counts as independent, and carries no
+		Short: "Let another cast a seat's vote in these decisions",
+		Long: `Lend your vote for the named decisions. It cannot be lent onward, nor to the
+producer or its lab. A lent vote never counts as independent, and carries no
 other power. People lend theirs on the page.`,
 		Example: "  assent decide lend 3f2a91c0 --to tester",
 		Args:    cobra.MinimumNArgs(1),

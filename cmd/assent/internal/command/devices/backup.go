@@ -39,11 +39,11 @@ func RestoreCommand(a *cli.App) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "restore FILE",
 		Short: "Put a backup in place of the verifier's records",
-		Long: `Put a backup in place of a stopped verifier's records. That starts a new epoch:
-every grant and token is void until an owner, having seen the backup's age,
+		Long: `Put a backup in place of a stopped verifier's records. After that,
+no grant or token holds until an owner, having seen the backup's age,
 signs once. The replaced files are kept.
 
-A machine accepts the new epoch only if it has every change to people and keys
+A machine accepts the restore only if it has every change to people and keys
 that the machine has seen. Those come from --trust, or this machine's trust file.`,
 		Example: "  assent service stop && assent restore assent.backup && assent service start",
 		Args:    cobra.ExactArgs(1),
@@ -67,7 +67,7 @@ that the machine has seen. Those come from --trust, or this machine's trust file
 			if restored.Aside != "" {
 				a.Print("The replaced files are in %s.", restored.Aside)
 			}
-			a.Print("Every grant and token is void until an owner signs. Start the verifier, then open:\n  %s", restored.Request.URL)
+			a.Print("No grant or token holds until an owner signs. Start the verifier, then open:\n  %s", restored.Request.URL)
 			return nil
 		},
 	}

@@ -93,8 +93,8 @@ func stolenCommand(a *cli.App) *cobra.Command {
 	var since string
 	command := &cobra.Command{
 		Use:   "stolen KEY --since WHEN",
-		Short: "Remove a passkey, and void what it granted since a point",
-		Long: `Remove a passkey and void every grant that it signed since WHEN, with the people,
+		Short: "Remove a passkey, and cancel what it granted since a point",
+		Long: `Remove a passkey and cancel every grant that it signed since WHEN, with the people,
 passkeys and machines that it admitted; the request names them. Its revocations
 stay. Another passkey must sign. WHEN is a time ago (6h), a local date or time
 (2026-03-01 14:30), or "always".`,

@@ -38,7 +38,7 @@ func setRuleCommand(a *cli.App) *cobra.Command {
 		Use:   "set RULE --need N --of PEOPLE",
 		Short: "Add or change a signing rule",
 		Long: `Add or change a signing rule. A change is judged by the rule before it, and makes
-the open requests under that rule stale. Two passkeys of one person count once.
+the open requests under that rule lapse. Two passkeys of one person count once.
 An ask rule in a team file can name any signing rule.`,
 		Example: `  assent rules set release --need 2 --of NAME,NAME,NAME --for production
   assent rules set admin --need 2 --of NAME,NAME --keys --team shop`,
@@ -63,7 +63,7 @@ An ask rule in a team file can name any signing rule.`,
 	set.IntVar(&rule.Need, "need", 0, "how many people must sign")
 	set.StringSliceVar(&rule.People, "of", nil, "the people who count")
 	set.BoolVar(&rule.AskerCounts, "asker-counts", true, "whether the person whose machine asks counts")
-	set.StringSliceVar(&audiences, "for", nil, "cover commits for these audiences")
+	set.StringSliceVar(&audiences, "for", nil, "cover commits for these targets")
 	set.StringSliceVar(&teams, "team", nil, "cover these teams' agreements")
 	set.BoolVar(&keys, "keys", false, "cover changes to people, passkeys, machines and rules")
 	flags.AddTo(command)
@@ -84,9 +84,9 @@ func listRules(ctx context.Context, a *cli.App) error {
 		for i, id := range rule.People {
 			people[i] = nameOf(devices, id)
 		}
-		asker := "the asker does not count"
+		asker := "whoever asks does not count"
 		if rule.AskerCounts {
-			asker = "the asker counts"
+			asker = "whoever asks counts"
 		}
 		a.Print("%s: %d of %s; %s", cli.Paint(cli.Bold, rule.Name), rule.Need, strings.Join(people, ", "), asker)
 		a.Print("  covers %s", strings.Join(append(rule.Covers, "ask rules that name it"), ", "))

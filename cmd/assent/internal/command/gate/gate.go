@@ -33,9 +33,9 @@ type gateFlags struct {
 func (f *gateFlags) addActionFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.seat, "seat", "", "the seat that acts; not needed inside a run")
-	flags.StringVar(&f.run, "run", "", "a name for this run, for the envelope's limits per run; a one-time yes serves that run alone")
+	flags.StringVar(&f.run, "run", "", "a name for this run, for the team's limits per run; a one-time yes serves that run alone")
 	f.addPayloadFlags(command)
-	flags.Var(&f.cost, "cost", "what the action cost, such as 0.25, for the envelope's spend")
+	flags.Var(&f.cost, "cost", "what the action cost, such as 0.25, for the team's limit on spending")
 }
 
 func kindAndTarget(command *cobra.Command, args []string) error {
@@ -116,7 +116,7 @@ func Status(ctx context.Context, a *cli.App, c *client.Client, line cli.Object) 
 	envelopes, err := c.Envelopes(ctx)
 	line["envelopes"] = envelopes
 	for _, envelope := range envelopes {
-		a.Print("\n%s %s", cli.Paint(cli.Bold, "Envelope of "+envelope.Team), cli.Paint(cli.Dim, envelope.Project))
+		a.Print("\n%s %s", cli.Paint(cli.Bold, "Limits of "+envelope.Team), cli.Paint(cli.Dim, envelope.Project))
 		for _, used := range envelope.Used {
 			a.Print("  %s", used)
 		}

@@ -44,7 +44,7 @@ It changes nothing. The exit code is 1 if a check finds a problem.`,
 }
 
 func printProtections(a *cli.App, protections []doctor.Protection) {
-	a.Print("%s", cli.Paint(cli.Bold, "Holds against"))
+	a.Print("%s", cli.Paint(cli.Bold, "What each protection stops: only an agent's mistake, or also a deliberate attempt"))
 	for _, p := range protections {
 		a.Emit(p)
 		tone := cli.Yellow

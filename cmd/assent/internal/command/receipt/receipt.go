@@ -20,8 +20,8 @@ func receiptShowCommand(a *cli.App) *cobra.Command {
 	return &cobra.Command{
 		Use:   "show FILE|ID",
 		Short: "Print the receipt of a file's newest agreement, or of a grant",
-		Long: `Print a receipt: the signed statement, its signatures and the proof that the
-ledger holds it. It has the file's path and digest, and not its text.`,
+		Long: `Print a receipt: the signed text, its signatures and the proof that the
+signed record holds it. It has the file's path and checksum, and not its text.`,
 		Example: `  assent receipt show AGENTS.md > receipt.json`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -46,7 +46,7 @@ func TrustCommand(a *cli.App) *cobra.Command {
 	return cli.ParentOf("trust", "Print the trust file, with which others check receipts", &cobra.Command{
 		Use:   "export",
 		Short: "Print the trust file",
-		Long: `Print the ledger's id and the chain of statements that says who may sign. It
+		Long: `Print the signed record's id and the chain of entries that says who may sign. It
 holds no secret. Keep it where the agents cannot replace it, and export it again
 after a change to people, keys or signing rules.`,
 		Example: `  assent trust export > trust.json`,

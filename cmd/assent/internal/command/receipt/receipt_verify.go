@@ -15,6 +15,7 @@ import (
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/cmd/assent/internal/input"
+	"example.com/assent/grants"
 )
 
 // clockSkew is how far in the future a receipt's time may lie.
@@ -29,10 +30,10 @@ type receiptFlags struct {
 func receiptVerifyCommand(a *cli.App) *cobra.Command {
 	var f receiptFlags
 	command := &cobra.Command{
-		Use:   "verify RECEIPT --trust TRUST (--file FILE | --commit SHA --for AUDIENCE)",
+		Use:   "verify RECEIPT --trust TRUST (--file FILE | --commit SHA --for TARGET)",
 		Short: "Check a receipt, with no verifier",
-		Long: `Check that people signed exactly this file, or this commit for this audience,
-under the ledger that the trust file names. Offline, success means "was signed",
+		Long: `Check that people signed exactly this file, or this commit for this target,
+under the signed record that the trust file names. Offline, success means "was signed",
 not "is in force": a revocation cannot be seen. --online asks the verifier too,
 and spends a commit's receipt, so that it passes once.`,
 		Example: `  assent receipt verify receipt.json --trust trust.json --file AGENTS.md
@@ -53,7 +54,7 @@ and spends a commit's receipt, so that it passes once.`,
 	flags.StringVar(&f.trust, "trust", "", `the trust file, from "assent trust export"`)
 	flags.StringVar(&f.file, "file", "", "the file that the receipt must be for")
 	flags.StringVar(&f.commit, "commit", "", "the full id of the commit that it must be for")
-	flags.StringVar(&f.audience, "for", "", "the audience that it must be for")
+	flags.StringVar(&f.audience, "for", "", "the target that it must be for")
 	flags.Var(&f.maxAge, "max-age", "refuse a signature older than this")
 	flags.BoolVar(&f.online, "online", false, "also check revocation, and spend a commit's receipt")
 	flags.StringVar(&f.verifier, "verifier", "", "the verifier's URL (default: $ASSENT_VERIFIER, this machine's, or the passkeys' origin)")
@@ -78,7 +79,7 @@ func verifyReceipt(ctx context.Context, a *cli.App, name string, f receiptFlags)
 	}
 	if age := time.Since(recorded.Time); f.maxAge > 0 && (age > time.Duration(f.maxAge) || age < -clockSkew) {
 		return approve.Expired.Refuse("Ask for a new receipt, and check this machine's clock.",
-			"it was signed at %s, which is not within the last %s", recorded.Time.Format(time.RFC3339), time.Duration(f.maxAge))
+			"it was signed at %s, which is not within the last %s", cli.ClockTime(recorded.Time), grants.DurationInWords(time.Duration(f.maxAge)))
 	}
 	caveat := "Checked offline: this shows that it was signed, not that it is still in force."
 	if f.online {

@@ -82,5 +82,5 @@ func (t terminal) Starting(s *seat.Seat, runID string) {
 	if !s.Contained {
 		how = "not contained"
 	}
-	t.Say("%s Starting %s of %s in %s (%s). Run %s.", cli.Paint(cli.Green, "✓"), s.Name, s.Team(), s.Folder(), how, runID)
+	t.Say("%s Starting agent %s of the team %s in %s (%s). Run %s.", cli.Paint(cli.Green, "✓"), s.Name, s.Team(), s.Folder(), how, runID)
 }

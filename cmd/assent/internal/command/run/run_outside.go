@@ -30,7 +30,7 @@ func execOutside(ctx context.Context, a *cli.App, args []string, flags cli.AskFl
 		return false, nil
 	}
 	if err := outside.Track(ctx, outcome.Tracking); err != nil {
-		a.Say("The push landed, but this repository's record of the remote was not updated: %s", err)
+		a.Say("The push went through, but this repository's record of the remote was not updated: %s", err)
 	}
 	return true, exit.Code(outcome.Code)
 }

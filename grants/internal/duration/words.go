@@ -1,5 +1,4 @@
-// Package span says how long something is.
-package span
+package duration
 
 import (
 	"fmt"
