@@ -71,6 +71,6 @@ func TestPersonTakesPartInRoundsOnThePage(t *testing.T) {
 	reviewer.Run("decide", "answer", id, "yes").Yes()
 	reviewer.Run("decide", "answer", id, "yes", "--for", "owner").Yes()
 	step("Reason for the decision", "Good enough", "Decide yes")
-	w.Run("decide", "show", id).Says("No receipt is sent", "That is for later", "the voice of owner to reviewer", "Good enough")
+	w.Run("decide", "show", id).Says("No receipt is sent", "That is for later", "the vote of owner to reviewer", "Good enough")
 	publishCheck(w).Yes()
 }
