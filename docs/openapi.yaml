@@ -3990,6 +3990,13 @@ components:
           type:
           - array
           - "null"
+        aliases:
+          additionalProperties:
+            type: string
+          description: Aliases maps a folder and a git alias that a command uses there, joined by a line break, to what it stands for.
+          type:
+          - object
+          - "null"
         globs:
           additionalProperties:
             items:
@@ -4092,7 +4099,7 @@ components:
           - array
           - "null"
         dir:
-          description: Dir is empty if it is not certain. In Args, "$" stands for a word that only running would tell.
+          description: Dir is empty if it is not certain. In Args, "$" stands for a word that only running would tell, and "<" for a program that runs the file named next.
           type: string
         unsure:
           description: Unsure is set if the line may first change files that it does not name.

@@ -24,6 +24,8 @@ type Observation struct {
 	// Links maps a place that rules name to where it leads, or to "" if it is no link.
 	// It is absent if the caller does not look; the rules then cover only the names they spell.
 	Links map[string]string `json:"links,omitzero"`
+	// Aliases maps a folder and a git alias that a command uses there, joined by a line break, to what it stands for.
+	Aliases map[string]string `json:"aliases,omitempty"`
 }
 
 // Observe records what the actions touch. files is the machine's file system from
@@ -74,12 +76,41 @@ func Observe(place Place, files fs.FS, actions ...Action) Observation {
 	return seen
 }
 
+// FollowAliases records the git aliases that the commands use, and what those touch.
+// lookup returns what an alias stands for in a folder, or "" if there is none.
+func (o *Observation) FollowAliases(files fs.FS, lookup func(dir, name string) string) {
+	host, asked := recorder{paths.NewDisk(files), o}, map[string]bool{}
+	o.Aliases = map[string]string{}
+	for _, action := range o.Actions {
+		if action.Kind != KindShell || !strings.Contains(action.Target, "git") {
+			continue
+		}
+		start := o.start(action)
+		start.GitAlias = func(dir, name string) string {
+			key := dir + "\n" + name
+			if !asked[key] {
+				asked[key] = true
+				if value := lookup(dir, name); value != "" {
+					o.Aliases[key] = value
+				}
+			}
+			return o.Aliases[key]
+		}
+		shell.Analyse(action.Target, start, host)
+	}
+}
+
 func (o *Observation) analyse(action Action, host shell.Host) *shell.Command {
+	return shell.Analyse(action.Target, o.start(action), host)
+}
+
+func (o *Observation) start(action Action) shell.Start {
 	start := shell.Start{Dir: action.Dir, Root: o.Place.Root, Home: o.Place.Home, State: o.Place.State}
+	start.GitAlias = func(dir, name string) string { return o.Aliases[dir+"\n"+name] }
 	if len(o.Place.Temp) > 0 {
 		start.Temp = o.Place.Temp[0]
 	}
-	return shell.Analyse(action.Target, start, host)
+	return start
 }
 
 // fileName is the absolute path that a read or write names.

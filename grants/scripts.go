@@ -12,7 +12,8 @@ import (
 
 // Run is a command that is asked about, and that may run a script. One without Args stands for too many more.
 type Run struct {
-	// Dir is empty if it is not certain. In Args, "$" stands for a word that only running would tell.
+	// Dir is empty if it is not certain. In Args, "$" stands for a word that only running would tell,
+	// and "<" for a program that runs the file named next.
 	Dir  string   `json:"dir,omitempty"`
 	Args []string `json:"args,omitempty"`
 	// Written lists the files and folders that the line may write first.

@@ -3,11 +3,13 @@ package shown
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/diff"
+	"example.com/assent/grants/secrets"
 )
 
 func describeDigest(f api.File) string {
@@ -21,7 +23,7 @@ const maxTitleCommand = 80
 func Command(who string, c api.Command) approve.Shown {
 	line := Words(c.Args)
 	page := approve.Shown{
-		Title:  "Run " + line,
+		Title:  "Run " + secrets.Redact(line),
 		Facts:  append(Facts(who, c.Folder, "Once, within an hour"), approve.Fact{Label: "Program", Value: c.Program.Path}),
 		Blocks: []approve.Block{{Title: "Command", Format: "code", Text: line}},
 	}
@@ -32,15 +34,19 @@ func Command(who string, c api.Command) approve.Shown {
 		// A block, not a fact: the asker chose the label, and must not pass for the verifier.
 		page.Blocks = append(page.Blocks, approve.Block{Title: "Only while this stays the same: " + bind.Label, Format: "code", Text: bind.Value})
 	}
+	var hider secrets.Hider
 	if c.Program.Text != nil {
-		page.Blocks = append(page.Blocks, approve.Block{Title: c.Program.Path, Format: "code", Text: *c.Program.Text})
+		page.Blocks = append(page.Blocks, approve.Block{Title: c.Program.Path, Format: "code", Text: hider.File(c.Program.Path, *c.Program.Text)})
 	}
 	for _, f := range c.Files {
 		if f.Text != nil {
-			page.Blocks = append(page.Blocks, approve.Block{Title: f.Path, Format: "code", Text: *f.Text})
+			page.Blocks = append(page.Blocks, approve.Block{Title: f.Path, Format: "code", Text: hider.File(f.Path, *f.Text)})
 		} else {
 			page.Blocks = append(page.Blocks, approve.Block{Title: f.Path + ", signed unread by its checksum", Format: "code", Text: describeDigest(f)})
 		}
+	}
+	if slices.ContainsFunc(page.Blocks, func(b approve.Block) bool { return strings.Contains(b.Text, secrets.Mark) }) {
+		page.Notes = append(page.Notes, Info("%sN] stands for what looks like a secret, which is neither shown nor stored.", secrets.Mark))
 	}
 	return page
 }

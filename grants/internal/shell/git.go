@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -15,7 +16,7 @@ func gitSubcommand(words []Word) int {
 // git follows the ways in which git runs other commands or changes its own settings.
 func (w *walker) git(c *Command, s state) {
 	at := gitSubcommand(c.Words)
-	options := c.Words[1:at]
+	options, outside := c.Words[1:at], s
 	for _, dir := range optionValues(options, "-C") {
 		s = w.changeDir("cd", []Word{{Text: "-P"}, dir}, s).ok
 	}
@@ -30,6 +31,7 @@ func (w *walker) git(c *Command, s state) {
 	}
 	verb, args := c.Words[at].Text, c.Words[at+1:]
 	w.gitFiles(c, verb, args, s)
+	w.gitAlias(c, at, outside, s)
 	switch rest := operands(args, ""); {
 	case verb == "rebase", verb == "difftool":
 		for _, script := range optionValues(args, "-x --exec --extcmd") {
@@ -49,6 +51,30 @@ func (w *walker) git(c *Command, s state) {
 			w.subshell(c, len(c.Words), script, nil, s)
 		}
 	}
+}
+
+// gitOwnVerbs are common subcommands, for which no alias can stand, and so none is looked for.
+const gitOwnVerbs = gitLooks + " add commit push fetch pull checkout switch restore reset branch merge rebase stash tag remote config clone init rm mv clean apply worktree"
+
+// gitAlias follows the subcommand at this place if it is an alias. inside is outside after any -C.
+func (w *walker) gitAlias(c *Command, at int, outside, inside state) {
+	verb, args := c.Words[at], c.Words[at+1:]
+	if w.start.GitAlias == nil || verb.Unknown || among(verb.Text, gitOwnVerbs) {
+		return
+	}
+	value := w.start.GitAlias(cmp.Or(inside.dir(), w.start.Root), verb.Text)
+	script, isShell := strings.CutPrefix(value, "!")
+	switch {
+	case value == "":
+		return
+	case isShell:
+		w.guessScript(c, Word{Text: script + " " + spell(args)}, inside)
+	case strings.ContainsAny(value, `'"\`):
+		w.guessScript(c, Word{Text: "git " + value + " " + spell(args)}, inside)
+	default:
+		w.run(c, len(c.Words), slices.Concat(c.Words[:at], Known(strings.Fields(value)...), args), outside).Guess = true
+	}
+	c.aliasFor = c.Runs[len(c.Runs)-1]
 }
 
 // gitSetting follows one -c NAME=VALUE.

@@ -63,7 +63,8 @@ func (c *Command) transparent() bool {
 
 // A Run is a command that may run a script.
 type Run struct {
-	// Dir is empty if it is not certain. In Args, "$" stands for a word that is unknown.
+	// Dir is empty if it is not certain. In Args, "$" stands for a word that is unknown,
+	// and "<" for a program that runs the file named next.
 	Dir  string
 	Args []string
 	// Written lists the files and folders that the line may write first.
@@ -81,7 +82,7 @@ func Runs(top *Command, chosen []*Command) (runs []Run) {
 			slices.ContainsFunc(s.parents, runsElsewhere) || s.within(func(c *Command) bool { return c.Guess }) && !seemsToRunScript(s.Command) {
 			continue
 		}
-		if len(runs) == most {
+		if len(runs) >= most {
 			return append(runs, Run{})
 		}
 		run := Run{Dir: s.Dir}
@@ -105,6 +106,9 @@ func Runs(top *Command, chosen []*Command) (runs []Run) {
 			}
 		}
 		runs = append(runs, run)
+		if run.Args = s.fedScript(); run.Args != nil {
+			runs = append(runs, run)
+		}
 	}
 	return runs
 }

@@ -51,7 +51,9 @@ func Pushes(top *Command) (pushes []FoundPush) {
 		if dir := gitDir(s.Command); dir != "" && len(pushes) < maxPushes && !s.within(setsUpGit) {
 			verb := gitSubcommand(s.Words)
 			found.Push = Push{Dir: dir, Args: texts(s.Words[verb+1:]), Settings: texts(optionValues(s.Words[1:verb], "-c"))}
-			found.Unsure = s.within(func(c *Command) bool { return c.exported || c.Guess || c != s.Command && !c.transparent() })
+			found.Unsure = s.within(func(c *Command) bool {
+				return c.exported || c.Guess && !s.spellsOutAlias(c) || c != s.Command && !c.transparent() && c.aliasFor == nil
+			})
 			for _, earlier := range before(all, at) {
 				found.follow(earlier, slices.Contains(s.after, earlier) && !top.unordered)
 			}
@@ -65,7 +67,12 @@ func Pushes(top *Command) (pushes []FoundPush) {
 func setsUpGit(c *Command) bool {
 	return len(c.Env) > 0 || c.steered || runsElsewhere(c) || among(c.Program(), "sudo doas su") ||
 		c.Program() == "env" && len(c.Words) > 1 && isOption(c.Words[1]) ||
-		c.Program() == "git" && gitVerb(c) != "push"
+		c.Program() == "git" && gitVerb(c) != "push" && c.aliasFor == nil
+}
+
+// spellsOutAlias reports whether c is, word for word, what a git alias around s stands for.
+func (s step) spellsOutAlias(c *Command) bool {
+	return len(c.Words) > 0 && slices.ContainsFunc(s.parents, func(parent *Command) bool { return parent.aliasFor == c })
 }
 
 func gitVerb(c *Command) string {

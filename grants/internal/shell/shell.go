@@ -35,6 +35,8 @@ type Host interface {
 // Start is where a command line begins.
 type Start struct {
 	Dir, Root, Home, Temp, State string
+	// GitAlias, if set, returns what git's alias of that name stands for in a folder, or "".
+	GitAlias func(dir, name string) string
 }
 
 // Word is one argument after expansion.
@@ -71,6 +73,10 @@ type Command struct {
 	steered bool
 	// after lists the git checkouts that have succeeded whenever this command runs.
 	after []*Command
+	// aliasFor is the one of Runs that a git alias stands for.
+	aliasFor *Command
+	// inputFile is the file that it is fed, if that is known.
+	inputFile string
 	// unordered is set on a whole line whose commands may run in another order than they are listed.
 	unordered bool
 	// Dir is the folder it runs in, or empty if that is not certain.

@@ -13,6 +13,9 @@ const shippingWords = "push release upload ship submit dcommit promote destroy"
 // Ships reports whether the command seems to push, publish or deploy. A yes to one
 // such command is no yes to the next, and a yes to other work is none to this.
 func (c *Command) Ships() bool {
+	if c.aliasFor != nil && slices.ContainsFunc(steps(c.aliasFor, nil), func(s step) bool { return len(s.Words) > 0 && ships(s.Words) }) {
+		return true
+	}
 	// The arguments of a program that is understood mean what they mean to it, as in "uv run pytest -k upload".
 	for _, inner := range c.Runs {
 		if inner.Offset > 0 && inner.Offset < len(c.Words) && len(inner.Words) > 0 && understood(inner.Words) {

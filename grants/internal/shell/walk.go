@@ -37,6 +37,7 @@ type uncalledFunc struct {
 
 // input is a command's standard input. Text is set for a here-document or string.
 type input struct {
+	file string // if it is known to be one
 	fed  bool
 	text *Word
 }
@@ -243,7 +244,7 @@ func (w *walker) binary(node *syntax.BinaryCmd, s state) outcome {
 			after = outcome{merge(after.ok, next.ok), next.failed}
 		default:
 			before := w.input
-			w.input = input{fed: true}
+			w.input = input{fed: true, file: catted(w.into.Runs)}
 			// zsh runs the end of a pipe in the shell itself, and bash does not.
 			after = either(merge(s, w.stmt(link.Y, s).any()))
 			w.input = before
@@ -352,7 +353,7 @@ func (w *walker) redirect(node *syntax.Redirect, s *state) {
 		c := w.group()
 		if node.Op == syntax.RdrIn || node.Op == syntax.DplIn || node.Op == syntax.RdrInOut {
 			w.use(c, Read, target, false, *s)
-			w.input = input{fed: target.Text != "/dev/null"}
+			w.input = input{fed: target.Text != "/dev/null", file: soleFile(c)}
 		}
 		if node.Op != syntax.RdrIn && node.Op != syntax.DplIn {
 			w.use(c, Write, target, false, *s)

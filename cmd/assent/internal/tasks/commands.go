@@ -29,7 +29,7 @@ type interpreter struct {
 func interpreterOf(program string) (interpreter, bool) {
 	switch {
 	case among(program, shells+" fish csh tcsh"):
-		return interpreter{valued: "-o -O -eo -euo -euxo -exo -uo -Eeo -Eeuo -Eeuxo -eEuo", inline: "-s -n", loads: "--rcfile --init-file"}, true
+		return interpreter{inline: "-s -n", loads: "--rcfile --init-file"}, true
 	case among(program, "python pypy py"):
 		return interpreter{valued: "-W -X", inline: "-c"}, true
 	case among(program, "node nodejs tsx ts-node bun deno"):
@@ -64,6 +64,12 @@ func (f *finder) command(at site, argv []string) {
 		f.make(at, args)
 	case program == "just":
 		f.just(at, args)
+	case program == "<" && len(args) == 1:
+		f.file(at, args[0], false)
+	case among(program, "psql mysql mariadb sqlite duckdb"):
+		f.named(at, args, ".sql")
+	case program == "go" && len(args) > 0 && args[0] == "run":
+		f.named(at, args, ".go")
 	case among(program, wrappers):
 		f.wrapped(at, args)
 	case among(program, environments):
@@ -95,6 +101,15 @@ func (f *finder) file(at site, name string, isShell bool) {
 	}
 }
 
+// named adds the files with this ending that arguments name, as FILE or --option=FILE.
+func (f *finder) named(at site, args []string, ending string) {
+	for _, arg := range args {
+		if name := arg[strings.LastIndexByte(arg, '=')+1:]; strings.HasSuffix(name, ending) {
+			f.firstFile(at, name)
+		}
+	}
+}
+
 // wrapped takes the first word that leads to a script for the start of the command.
 func (f *finder) wrapped(at site, args []string) {
 	for i, before := 0, f.met; i < len(args) && f.met == before; i++ {
@@ -114,7 +129,10 @@ func (f *finder) wrapped(at site, args []string) {
 	}
 }
 
-var runsText = regexp.MustCompile(`^-[a-z]*c[a-z]*$`)
+var (
+	runsText   = regexp.MustCompile(`^-[a-z]*c[a-z]*$`)
+	setsOption = regexp.MustCompile(`^[-+][a-zA-Z]*[oO]$`)
+)
 
 func (f *finder) interpreted(at site, program string, how interpreter, args []string) {
 	isShell := among(program, shells)
@@ -139,10 +157,12 @@ func (f *finder) interpreted(at site, program string, how interpreter, args []st
 		case among(arg, how.loads):
 			f.firstFile(at, next)
 			i++
-		case among(arg, how.valued):
+		case among(arg, how.valued), isShell && setsOption.MatchString(arg):
 			i++
-		case strings.HasPrefix(arg, "-"), among(program, "deno bun tsx") && among(arg, "run watch"):
+		case strings.HasPrefix(arg, "-"), isShell && strings.HasPrefix(arg, "+"), among(program, "deno bun tsx") && among(arg, "run watch"):
 		case strings.Contains(arg, "$"):
+			return
+		case program == "node" && at.first(false, arg) == "" && f.firstFile(at, arg+".js", arg+"/index.js"):
 			return
 		default:
 			if !f.firstFile(at, arg+"/__main__.py") && (isShell || strings.ContainsAny(arg, "./") || at.first(false, arg) != "") {
