@@ -1,23 +1,30 @@
 package api
 
 import (
+	"slices"
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/internal/facts"
 )
 
 // The limits of one agreement.
 const (
 	// MaxText is the largest file that is shown. A larger one is signed by digest.
-	MaxText = facts.MaxText
+	MaxText = 1 << 20
 	// MaxTexts bounds all the shown files of one request together.
 	MaxTexts = 8 << 20
 	MaxFiles = 100
 )
 
 // A File is a file as the machine read it.
-type File = facts.File
+type File struct {
+	// Path is absolute, with the links in its folder resolved.
+	Path   string         `json:"path"`
+	Size   int64          `json:"size"`
+	SHA256 approve.Digest `json:"sha256"`
+	// Text is nil for a file that is signed by digest alone.
+	Text *string `json:"text,omitempty"`
+}
 
 // Agree asks for one signature over some files.
 type Agree struct {
@@ -36,7 +43,24 @@ type Verified struct {
 }
 
 // A Command is everything that a grant to run it binds.
-type Command = facts.Command
+type Command struct {
+	Args    []string `json:"args"`
+	Folder  string   `json:"folder"`
+	Program File     `json:"program"`
+	// Files are those that the arguments name.
+	Files []File `json:"files,omitempty"`
+	// Binds holds further facts that the runner checks again before it runs.
+	Binds []Fact `json:"binds,omitempty"`
+}
+
+// Bound returns the command as it is signed: its files by digest, without their texts.
+func (c Command) Bound() Command {
+	c.Program.Text, c.Files = nil, slices.Clone(c.Files)
+	for i := range c.Files {
+		c.Files[i].Text = nil
+	}
+	return c
+}
 
 // Exec asks to run a command once.
 type Exec struct {
@@ -71,7 +95,18 @@ type TakenBack struct {
 }
 
 // A Grant is something in force.
-type Grant = facts.Grant
+type Grant struct {
+	ID    approve.ID `json:"id"`
+	Kind  string     `json:"kind"`
+	Title string     `json:"title"`
+	Where string     `json:"where"`
+	// Subjects are those that the grant still holds for.
+	Subjects []approve.Subject `json:"subjects"`
+	SignedBy []string          `json:"signed_by"`
+	Time     time.Time         `json:"time"`
+	Expires  time.Time         `json:"expires,omitzero"`
+	Stopped  bool              `json:"stopped,omitempty"`
+}
 
 // Status is the state of a verifier, as far as it concerns the caller.
 type Status struct {
@@ -92,4 +127,14 @@ type Status struct {
 }
 
 // A Line tells of one ledger entry.
-type Line = facts.Line
+type Line struct {
+	Position int64      `json:"position"`
+	ID       approve.ID `json:"id"`
+	Kind     string     `json:"kind"`
+	Title    string     `json:"title"`
+	Time     time.Time  `json:"time"`
+	By       string     `json:"by"`
+	// How is "seen" for a passkey's signature, "told" for the word of a seat or
+	// machine, and "claimed" for a seat that a machine named.
+	How string `json:"how"`
+}

@@ -1,9 +1,6 @@
 package api
 
-import (
-	"example.com/assent/approve"
-	"example.com/assent/approve/internal/facts"
-)
+import "example.com/assent/approve"
 
 // AgreeCommit asks for a signature over one commit for one audience.
 type AgreeCommit struct {
@@ -26,10 +23,25 @@ const (
 )
 
 // A CommitReport compares a commit with one that was signed before. The verifier cannot check its lists.
-type CommitReport = facts.CommitReport
+type CommitReport struct {
+	// Base is the newest of the audience's signed commits that the asker has, if any.
+	Base string `json:"base,omitempty"`
+	// Added lists the commits that Base lacks, newest first; without a Base, the whole history.
+	Added Listing `json:"added"`
+	// Dropped lists the commits that only Base has.
+	Dropped Listing `json:"dropped"`
+	// Files lists the files that differ from those of Base.
+	Files Listing `json:"files"`
+	// Shallow says that the asker has only part of the history.
+	Shallow bool `json:"shallow,omitempty"`
+}
 
 // A Listing is the first 300 lines of a list, each cut to 300 bytes.
-type Listing = facts.Listing
+type Listing struct {
+	Lines []string `json:"lines,omitempty"`
+	// More counts the lines that are left out.
+	More int `json:"more,omitempty"`
+}
 
 // An Audience names where commits are released to.
 type Audience struct {

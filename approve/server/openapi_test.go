@@ -122,8 +122,7 @@ func (d *describer) structure(t reflect.Type) node {
 	if t.Name() == "" {
 		return node{"type": "object", "properties": d.properties(t)}
 	}
-	// Package api exports the types of package facts as its own.
-	name := strings.Replace(path.Base(t.PkgPath()), "facts", "api", 1) + "." + t.Name()
+	name := path.Base(t.PkgPath()) + "." + t.Name()
 	if d.schemas[name] == nil {
 		object := described(node{"type": "object"}, d.comment(t.PkgPath(), t.Name()))
 		d.schemas[name] = object

@@ -9,8 +9,8 @@ import (
 	"io"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity/chain"
-	"example.com/assent/approve/internal/facts"
 	"example.com/assent/approve/internal/strict"
 )
 
@@ -18,7 +18,7 @@ import (
 const maxLine = 8 << 20
 
 // Read checks a bundle as it streams by.
-func Read(r io.Reader, trusted *approve.Authority) (facts.AuditReport, error) {
+func Read(r io.Reader, trusted *approve.Authority) (api.AuditReport, error) {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
 	reading := reading{trusted: trusted}
@@ -28,19 +28,19 @@ func Read(r io.Reader, trusted *approve.Authority) (facts.AuditReport, error) {
 			continue
 		}
 		if err := reading.line(lines.Bytes()); err != nil {
-			return facts.AuditReport{}, errors.Join(fmt.Errorf("line %d: %w", number, err), lines.Err())
+			return api.AuditReport{}, errors.Join(fmt.Errorf("line %d: %w", number, err), lines.Err())
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return facts.AuditReport{}, fmt.Errorf("line %d is longer than %d MiB", number, maxLine>>20)
+		return api.AuditReport{}, fmt.Errorf("line %d is longer than %d MiB", number, maxLine>>20)
 	} else if err != nil {
-		return facts.AuditReport{}, err
+		return api.AuditReport{}, err
 	}
 	if reading.check == nil {
-		return facts.AuditReport{}, errors.New("this is not an audit bundle: it is empty")
+		return api.AuditReport{}, errors.New("this is not an audit bundle: it is empty")
 	}
 	if err := reading.endLedger(); err != nil {
-		return facts.AuditReport{}, err
+		return api.AuditReport{}, err
 	}
 	return reading.check.Finish()
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/bundle"
-	"example.com/assent/approve/internal/facts"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/store"
@@ -18,7 +18,7 @@ import (
 // Audit checks the records in a verifier's folder. It only reads, so it works
 // while that verifier runs, is stopped or refuses everything. reached holds
 // heads that the ledger is known to have had.
-func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (report facts.AuditReport, err error) {
+func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (report api.AuditReport, err error) {
 	// The mark is read before the snapshot, which must be the newer of the two.
 	if marked, err := ledger.ReadMark(ledger.Folder{Path: dir}); err == nil && marked.Head.Size > 0 {
 		reached = append(reached, marked.Head)
@@ -35,7 +35,7 @@ func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (rep
 	return report, err
 }
 
-func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []approve.Head) (facts.AuditReport, error) {
+func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []approve.Head) (api.AuditReport, error) {
 	check := bundle.NewCheck(s.Head(), s.Anchor())
 	named := map[approve.Digest]int64{}
 	check.Visit = func(e *fold.Entry) {
@@ -51,15 +51,15 @@ func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []appro
 		err = checkAttachments(s, named)
 	}
 	if err != nil {
-		return facts.AuditReport{}, approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`.", "%v", err)
+		return api.AuditReport{}, approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`.", "%v", err)
 	}
 	for _, head := range reached {
 		if now := check.State().Head(); head.Epoch >= now.Epoch && !check.State().Had(head) {
-			return facts.AuditReport{}, approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore`.",
+			return api.AuditReport{}, approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore`.",
 				"the signed record went back or forked: its %d entries do not continue the %d that it once had", now.Size, head.Size)
 		}
 	}
-	var report facts.AuditReport
+	var report api.AuditReport
 	if err = s.Activity(check.Link); err == nil {
 		report, err = check.Finish()
 	}

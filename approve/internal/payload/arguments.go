@@ -8,8 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assent/approve"
-	"example.com/assent/approve/internal/facts"
+	"example.com/assent/approve/api"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
@@ -17,11 +16,11 @@ import (
 // maxOwnBlocks bounds the arguments of several lines that are drawn as such.
 const maxOwnBlocks = 10
 
-func (v *View) arguments(actions []grants.Action, call *facts.Call, quotesSecret bool) {
+func (v *View) arguments(actions []grants.Action, call *api.Call, quotesSecret bool) {
 	usesTool := slices.ContainsFunc(actions, func(a grants.Action) bool { return a.Kind == grants.KindTool })
 	switch {
 	case call.Omitted > 0:
-		v.leftOut("warn", "The arguments are not shown: they take %d bytes, and the limit is %d MiB of text. You cannot see what this call does.", call.Omitted, facts.MaxText>>20)
+		v.leftOut("warn", "The arguments are not shown: they take %d bytes, and the limit is %d MiB of text. You cannot see what this call does.", call.Omitted, api.MaxText>>20)
 	case call.Arguments == "" && usesTool:
 		v.unsent = append(v.unsent, "The program that asks did not send the tool's arguments, so a yes covers any arguments.")
 	case call.Arguments == "", call.Arguments == "{}" && !usesTool:
@@ -32,17 +31,17 @@ func (v *View) arguments(actions []grants.Action, call *facts.Call, quotesSecret
 	}
 }
 
-func (v *View) argumentBlocks(arguments string) []approve.Block {
+func (v *View) argumentBlocks(arguments string) []api.Block {
 	data, ok := decode(arguments)
 	if !ok {
-		return []approve.Block{{Title: "Arguments", Format: "code", Text: v.hider.Text(arguments)}}
+		return []api.Block{{Title: "Arguments", Format: "code", Text: v.hider.Text(arguments)}}
 	}
 	data = v.hider.Data(data)
-	var long []approve.Block
+	var long []api.Block
 	object, _ := data.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		if text, _ := object[name].(string); strings.Contains(text, "\n") && len(long) < maxOwnBlocks {
-			long = append(long, approve.Block{Title: "Argument " + encode(name, ""), Format: "code", Text: text})
+			long = append(long, api.Block{Title: "Argument " + encode(name, ""), Format: "code", Text: text})
 			delete(object, name)
 		}
 	}
@@ -54,7 +53,7 @@ func (v *View) argumentBlocks(arguments string) []approve.Block {
 	if nesting := strings.Count(text, "[") + strings.Count(text, "{"); nesting < 200 {
 		text = encode(data, "  ")
 	}
-	return append([]approve.Block{{Title: "Arguments", Format: "code", Text: text}}, long...)
+	return append([]api.Block{{Title: "Arguments", Format: "code", Text: text}}, long...)
 }
 
 // decode refuses JSON with more than one reading, such as a repeated key, which is then shown as it came.

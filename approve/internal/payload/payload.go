@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assent/approve"
-	"example.com/assent/approve/internal/facts"
+	"example.com/assent/approve/api"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
@@ -17,11 +16,11 @@ import (
 type View struct {
 	// Actions have the secrets in their targets hidden.
 	Actions []grants.Action
-	Blocks  []approve.Block
+	Blocks  []api.Block
 	// Claim is the asker's reason, or else the agent's description.
 	Claim string
 
-	notes []approve.Note
+	notes []api.Note
 	// unsent says what a yes covers because the asker did not send it.
 	unsent []string
 	// partial is set if something is bound that is not shown.
@@ -31,7 +30,7 @@ type View struct {
 
 // Show describes the actions and their call, which is nil if the asker sent none.
 // access says, by the target of each write, whether the seat may read that file.
-func Show(actions []grants.Action, call *facts.Call, access map[string]Access, reason string) *View {
+func Show(actions []grants.Action, call *api.Call, access map[string]Access, reason string) *View {
 	v := &View{Actions: slices.Clone(actions)}
 	for i, a := range actions {
 		switch a.Kind {
@@ -42,7 +41,7 @@ func Show(actions []grants.Action, call *facts.Call, access map[string]Access, r
 		}
 	}
 	if call == nil {
-		call, v.partial = &facts.Call{}, true
+		call, v.partial = &api.Call{}, true
 	}
 	quotesSecret := false
 	for _, change := range call.Changes {
@@ -52,7 +51,7 @@ func Show(actions []grants.Action, call *facts.Call, access map[string]Access, r
 	}
 	v.arguments(actions, call, quotesSecret)
 	if slices.ContainsFunc(actions, func(a grants.Action) bool {
-		return a.Kind == grants.KindWrite && !slices.ContainsFunc(call.Changes, func(c facts.Change) bool { return c.Target == a.Target })
+		return a.Kind == grants.KindWrite && !slices.ContainsFunc(call.Changes, func(c api.Change) bool { return c.Target == a.Target })
 	}) {
 		v.unsent = append(v.unsent, "The program that asks did not send the text to be written, so a yes covers any text.")
 	}
@@ -87,18 +86,18 @@ func (v *View) Message(text string) string {
 }
 
 // Notes are the sentences that every choice shows.
-func (v *View) Notes() []approve.Note { return v.notes }
+func (v *View) Notes() []api.Note { return v.notes }
 
 // Once says what a one-time yes covers.
-func (v *View) Once() (notes []approve.Note) {
+func (v *View) Once() (notes []api.Note) {
 	for _, text := range v.unsent {
-		notes = append(notes, approve.Note{Tone: "warn", Text: text})
+		notes = append(notes, api.Note{Tone: "warn", Text: text})
 	}
 	text := "This signs exactly what is shown, for one use."
 	if len(v.unsent) > 0 || v.partial {
 		text = "This signs the whole call as it was sent, shown or not, for one use."
 	}
-	return append(notes, approve.Note{Tone: "info", Text: text + " No rule is remembered."})
+	return append(notes, api.Note{Tone: "info", Text: text + " No rule is remembered."})
 }
 
 // HoldsSecret reports whether remembering the rule would store a secret.
@@ -123,7 +122,7 @@ func Breadth(kind grants.Kind) string {
 }
 
 // Lasting says what the rules cover beyond the call that is shown.
-func Lasting(rules []grants.Permit) (notes []approve.Note) {
+func Lasting(rules []grants.Permit) (notes []api.Note) {
 	for _, open := range []struct {
 		kind grants.Kind
 		text string
@@ -133,14 +132,14 @@ func Lasting(rules []grants.Permit) (notes []approve.Note) {
 		{grants.KindFetch, "This covers any prompt or other argument of a fetch, not only those of this call."},
 	} {
 		if slices.ContainsFunc(rules, func(rule grants.Permit) bool { return rule.Kind == open.kind }) {
-			notes = append(notes, approve.Note{Tone: "widen", Text: open.text})
+			notes = append(notes, api.Note{Tone: "widen", Text: open.text})
 		}
 	}
 	return notes
 }
 
 func (v *View) note(tone, format string, values ...any) {
-	if note := (approve.Note{Tone: tone, Text: fmt.Sprintf(format, values...)}); !slices.Contains(v.notes, note) {
+	if note := (api.Note{Tone: tone, Text: fmt.Sprintf(format, values...)}); !slices.Contains(v.notes, note) {
 		v.notes = append(v.notes, note)
 	}
 }

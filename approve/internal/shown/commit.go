@@ -6,27 +6,27 @@ import (
 	"strings"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/internal/facts"
+	"example.com/assent/approve/api"
 	"example.com/assent/grants/secrets"
 )
 
 // Commit describes a commit to one who signed these before it, newest first.
-func Commit(who string, in approve.CommitContent, object string, report *facts.CommitReport, signed []string) approve.Shown {
+func Commit(who string, in api.AgreeCommit, signed []string) approve.Shown {
 	page := approve.Shown{
 		Title: fmt.Sprintf("Release commit %s to %s", in.Commit[:12], in.Audience),
 		Facts: append(Facts(who, in.Audience, "Once, where the gate checks online; otherwise as long as the gate accepts"), approve.Fact{Label: "Commit", Value: in.Commit}),
 		Notes: []approve.Note{Warning("You sign the commit's id, which covers its files and its whole history. What the files hold is not shown here.")},
 	}
-	notes, lists := commitReport(in, report, signed)
+	notes, lists := commitReport(in, signed)
 	page.Notes, page.Blocks = append(page.Notes, notes...), lists
-	if object != "" {
-		headers, message, _ := strings.Cut(object, "\n\n")
+	if in.Object != "" {
+		headers, message, _ := strings.Cut(in.Object, "\n\n")
 		page.Blocks = slices.Concat([]approve.Block{{Title: "Its message", Format: "text", Text: message}}, lists, []approve.Block{{Title: "Its parents and author", Format: "code", Text: headers}})
 	}
 	return page
 }
 
-func commitReport(in approve.CommitContent, report *facts.CommitReport, signed []string) (notes []approve.Note, lists []approve.Block) {
+func commitReport(in api.AgreeCommit, signed []string) (notes []approve.Note, lists []approve.Block) {
 	note := func(tone, format string, args ...any) {
 		notes = append(notes, approve.Note{Tone: tone, Text: fmt.Sprintf(format, args...)})
 	}
@@ -38,6 +38,7 @@ func commitReport(in approve.CommitContent, report *facts.CommitReport, signed [
 	} else {
 		note("info", "The last commit signed for %s, leaving out any that were revoked, is %s.", in.Audience, signed[0][:12])
 	}
+	report := in.Report
 	switch {
 	case report == nil:
 		note("warn", "The machine that asks sent no list of commits or changed files.")
@@ -66,7 +67,7 @@ func commitReport(in approve.CommitContent, report *facts.CommitReport, signed [
 	return notes, append(lists, reported("Files changed since "+base, report.Files))
 }
 
-func reported(title string, list facts.Listing) approve.Block {
+func reported(title string, list api.Listing) approve.Block {
 	var lines []string
 	for _, line := range list.Lines {
 		lines = append(lines, secrets.Redact(line))

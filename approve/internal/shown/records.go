@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/internal/facts"
+	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/fold"
 )
 
@@ -84,9 +84,9 @@ func (r Records) By(e *fold.Entry) string {
 }
 
 // Grant describes a grant, for those of its subjects that it still holds for.
-func (r Records) Grant(g *fold.Grant, held []approve.Subject, now time.Time) facts.Grant {
+func (r Records) Grant(g *fold.Grant, held []approve.Subject, now time.Time) api.Grant {
 	_, err := r.State.InForce(held[0], now)
-	grant := facts.Grant{ID: g.ID, Kind: g.Kind(), Subjects: held, Time: g.Time, Expires: g.Expires, Stopped: err != nil, SignedBy: Names(r.State.SignedBy(g))}
+	grant := api.Grant{ID: g.ID, Kind: g.Kind(), Subjects: held, Time: g.Time, Expires: g.Expires, Stopped: err != nil, SignedBy: Names(r.State.SignedBy(g))}
 	if grant.Title, grant.Where = r.titleAndPlace(g, held); g.Signers.Told {
 		grant.SignedBy = []string{Asker(r.State.Authority(), g.Asker)}
 	}
@@ -100,8 +100,8 @@ func (r Records) GrantLine(g *fold.Grant, now time.Time) string {
 }
 
 // Line tells of an entry that the state holds.
-func (r Records) Line(e *fold.Entry) facts.Line {
-	line := facts.Line{Position: e.Raw.Position, ID: e.ID, Kind: e.Kind, Title: r.EntryTitle(e), Time: e.Raw.Time, By: r.By(e), How: "told"}
+func (r Records) Line(e *fold.Entry) api.Line {
+	line := api.Line{Position: e.Raw.Position, ID: e.ID, Kind: e.Kind, Title: r.EntryTitle(e), Time: e.Raw.Time, By: r.By(e), How: "told"}
 	if len(r.Signers(e)) > 0 {
 		line.How = "seen"
 	} else if e.Asker.Claimed {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/grants/decisions"
@@ -48,25 +49,25 @@ func Days(seconds int64) string {
 }
 
 // Channel describes a new destination for notifications.
-func Channel(who, name, kind, to string) approve.Shown {
+func Channel(who, name string, to api.Destination) approve.Shown {
 	page := approve.Shown{
 		Title: "Send notifications to “" + name + "”",
-		Facts: append(Facts(who, readableAddress(kind, to), "Until an owner removes it"), approve.Fact{Label: "By", Value: kind}),
+		Facts: append(Facts(who, readableAddress(to), "Until an owner removes it"), approve.Fact{Label: "By", Value: to.Type}),
 		Notes: []approve.Note{{Tone: "widen", Text: "Whoever reads there learns of every request and change, with the names of machines, teams and files. They get no file contents or commands, and cannot approve."}},
 	}
-	if kind != "push" && strings.HasPrefix(strings.ToLower(to), "http:") {
+	if to.Type != "push" && strings.HasPrefix(strings.ToLower(to.URL), "http:") {
 		page.Notes = append(page.Notes, approve.Note{Tone: "warn", Text: "The address is not https, so the network on the way can read the messages too."})
 	}
 	return page
 }
 
 // readableAddress leaves out a user name, which could be made to look like the host.
-func readableAddress(kind, to string) string {
-	address, err := url.Parse(to)
+func readableAddress(to api.Destination) string {
+	address, err := url.Parse(to.URL)
 	if err != nil {
-		return to
+		return to.URL
 	}
-	if kind == "push" {
+	if to.Type == "push" {
 		return "A browser, through " + address.Host
 	}
 	address.User = nil
