@@ -1,0 +1,213 @@
+// Package layers_test holds the repository to the layout that docs/architecture.md describes.
+package layers_test
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+const module = "example.com/assent/"
+
+// A source is what a package's files, apart from its tests, use on any system.
+type source struct {
+	imports map[string]bool
+	// names holds such as "time.Now".
+	names map[string]bool
+}
+
+var read = sync.OnceValues(func() (map[string]source, error) {
+	root, packages := os.DirFS("../../../.."), map[string]source{}
+	return packages, fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && slices.Contains([]string{".git", "testdata", "node_modules"}, entry.Name()):
+			return fs.SkipDir
+		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		text, err := fs.ReadFile(root, name)
+		if err != nil {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		if _, known := packages[path.Dir(name)]; !known {
+			packages[path.Dir(name)] = source{map[string]bool{}, map[string]bool{}}
+		}
+		packages[path.Dir(name)].add(file)
+		return nil
+	})
+})
+
+func (s source) add(file *ast.File) {
+	for _, spec := range file.Imports {
+		s.imports[strings.TrimPrefix(strings.Trim(spec.Path.Value, `"`), module)] = true
+	}
+	for node := range ast.Preorder(file) {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			if from, ok := selector.X.(*ast.Ident); ok {
+				s.names[from.Name+"."+selector.Sel.Name] = true
+			}
+		}
+	}
+}
+
+func repository(t *testing.T) map[string]source {
+	packages, err := read()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return packages
+}
+
+// reach returns the repository's packages that the named ones link, themselves included.
+func reach(t *testing.T, names ...string) map[string]source {
+	all, reached := repository(t), map[string]source{}
+	for _, name := range names {
+		if _, there := all[name]; !there {
+			t.Fatalf("there is no package %s", name)
+		}
+	}
+	for ; len(names) > 0; names = names[1:] {
+		if s, ours := all[names[0]]; ours && reached[names[0]].imports == nil {
+			reached[names[0]], names = s, slices.AppendSeq(names, maps.Keys(s.imports))
+		}
+	}
+	return reached
+}
+
+func within(name string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
+}
+
+func forTests(name string) bool {
+	return strings.HasSuffix(name, "test") || path.Base(name) == "harness"
+}
+
+// floors lists the rooms from the top. Rooms on one floor do not use each other.
+var floors = [][]string{
+	{"approve/internal/strict", "approve/internal/disk", "approve/internal/diff", "approve/internal/workers", "grants", "webauthn"},
+	{"approve"},
+	{"approve/api", "approve/internal/problem", "approve/internal/seal", "approve/internal/activity/chain"},
+	{"approve/internal/fold", "approve/internal/safeguard", "approve/internal/payload"},
+	{"approve/internal/store", "approve/internal/bundle"},
+	{"approve/internal/ledger"},
+	{"approve/internal/shown"},
+	{"approve/internal/callers"},
+	{"approve/internal/activity", "approve/internal/outbox", "approve/internal/agreed"},
+	{"approve/internal/requests", "approve/internal/runs"},
+	{"approve/internal/gatekeeper", "approve/internal/rounds"},
+	{"approve/internal/verifier"},
+	{"approve/internal/datadir", "approve/audit", "notify", "ui"},
+	{"approve/server", "approve/client"},
+	{"cmd/assent"},
+}
+
+// roomOf goes by the nearest listed folder. A new package of the verifier must be listed itself.
+func roomOf(name string) (room string, floor int) {
+	for ; name != "." && name != "approve/internal"; name = path.Dir(name) {
+		if floor = slices.IndexFunc(floors, func(rooms []string) bool { return slices.Contains(rooms, name) }); floor >= 0 {
+			return name, floor
+		}
+	}
+	return "", -1
+}
+
+func TestARoomUsesOnlyRoomsAboveIt(t *testing.T) {
+	all := repository(t)
+	for name, s := range all {
+		room, floor := roomOf(name)
+		if room == "" {
+			t.Errorf("%s has no floor: list it here and in docs/architecture.md", name)
+			continue
+		}
+		for used := range s.imports {
+			if other, its := roomOf(used); all[used].imports != nil && other != room && its >= floor && !forTests(name) {
+				t.Errorf("%s imports %s, which is not above it", name, used)
+			}
+		}
+	}
+}
+
+func TestWhatIsKeptToAFewPackages(t *testing.T) {
+	const ledger, datadir = "approve/internal/ledger", "approve/internal/datadir"
+	for what, only := range map[string][]string{
+		"github.com/labstack/echo/v4":   {"approve/server"},
+		"database/sql":                  {"approve/internal/store/sqlite"},
+		"approve/internal/store/sqlite": {datadir},
+		// The signing key. Package approve signs with a key that it is handed.
+		"ed25519.PrivateKey":     {ledger, "approve"},
+		"ed25519.Sign":           {ledger, "approve"},
+		"ed25519.NewKeyFromSeed": {ledger},
+		"approve.SignProof":      {ledger},
+		"ledger.KeyFile":         {datadir},
+		// The right to append. A whole store is only handed on.
+		"store.Ledger": {ledger},
+		"store.Store":  {"approve/internal/verifier", datadir},
+		"fold.New":     {ledger, "approve/internal/bundle"},
+	} {
+		var users []string
+		for name, s := range repository(t) {
+			if (s.imports[what] || s.names[what]) && !forTests(name) {
+				users = append(users, name)
+			}
+		}
+		if len(users) == 0 || slices.ContainsFunc(users, func(name string) bool { return !slices.Contains(only, name) }) {
+			t.Errorf("%s is used by %q, and belongs to %q", what, users, only)
+		}
+	}
+}
+
+// These few read values that the release promised under the API's names, such as a file or a verdict.
+func TestNoOtherPartUsesTheAPIsTypes(t *testing.T) {
+	for name, s := range repository(t) {
+		part, below := strings.CutPrefix(name, "approve/internal/")
+		if below && s.imports["approve/api"] && !slices.Contains([]string{"payload", "bundle", "shown", "gatekeeper", "datadir"}, part) {
+			t.Errorf("%s imports approve/api", name)
+		}
+	}
+}
+
+func TestTheRulesDoNoIO(t *testing.T) {
+	pure := []string{"approve", "grants", "grants/starter", "approve/internal/fold", "approve/internal/safeguard"}
+	for name, s := range reach(t, pure...) {
+		for used := range s.imports {
+			if used == "C" || used == "net" || within(used, "os", "net/http", "database", "log", "io/ioutil", "golang.org/x/sys", "github.com/mattn") {
+				t.Errorf("%s imports %s", name, used)
+			}
+		}
+		for used := range s.names {
+			// Error numbers are only values.
+			clock := slices.Contains([]string{"time.Now", "time.Since", "time.Until"}, used)
+			if call, system := strings.CutPrefix(used, "syscall."); clock || system && call != strings.ToUpper(call) {
+				t.Errorf("%s uses %s", name, used)
+			}
+		}
+	}
+}
+
+func TestAClientLinksNoDatabase(t *testing.T) {
+	if _, linked := reach(t, "approve/client", "approve/audit")["approve/internal/store"]; linked {
+		t.Error("a client links the verifier's store")
+	}
+}
+
+func TestTheBinaryHoldsNothingThatIsForTests(t *testing.T) {
+	for name, s := range reach(t, "cmd/assent") {
+		if forTests(name) || s.imports["testing"] {
+			t.Errorf("the binary links %s", name)
+		}
+	}
+}
