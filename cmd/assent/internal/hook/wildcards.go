@@ -55,7 +55,7 @@ func (u *use) matchingFiles(pattern string) (files []string) {
 		base, rest = ".", filepath.Clean(pattern) // it may be there in another letter case
 	}
 	root, entries := filepath.Clean(within(u.dir, base)), 0
-	_ = filepath.WalkDir(root+"/", func(name string, entry fs.DirEntry, unreadable error) error { // the tool cannot read that either
+	_ = filepath.WalkDir(root+"/", func(name string, entry fs.DirEntry, unreadable error) error {
 		rel, _ := filepath.Rel(root, name)
 		switch entries++; {
 		case entries > maxWildcardEntries:
@@ -67,7 +67,7 @@ func (u *use) matchingFiles(pattern string) (files []string) {
 		case !entry.IsDir() && doublestar.MatchUnvalidated(strings.ToLower(rest), strings.ToLower(rel)) && !u.excludes(filepath.Join(base, rel)):
 			files = append(files, name)
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be read here, the tool cannot read either
 	})
 	return files
 }

@@ -4,25 +4,25 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 var (
 	// plainMake matches the arguments that leave make in its folder, with its usual file.
-	plainMake = regexp.MustCompile(`^([^-]|-[Bkns]*(j\d*)?$|--(silent|quiet|keep-going|always-make|dry-run|jobs(=\d+)?)$)`)
+	plainMake = lazy.Regexp(`^([^-]|-[Bkns]*(j\d*)?$|--(silent|quiet|keep-going|always-make|dry-run|jobs(=\d+)?)$)`)
 	// mayBeRemade matches a Makefile that make may rebuild, or read twice, by its name.
-	mayBeRemade = regexp.MustCompile(`(?m)^ *[-s]?include\s|^[^#\t\n:]*(GNUm|[Mm])akefile\b[^\n]*:`)
+	mayBeRemade = lazy.Regexp(`(?m)^ *[-s]?include\s|^[^#\t\n:]*(GNUm|[Mm])akefile\b[^\n]*:`)
 )
 
 // holdMakefile has make read the signed text of the folder's Makefile. It returns that file's path if so.
 func (s *start) holdMakefile(signed api.Command) string {
 	if name := filepath.Base(s.args[0]); name != "make" && name != "gmake" || signed.Program.Text != nil ||
-		slices.ContainsFunc(s.args[1:], func(arg string) bool { return !plainMake.MatchString(arg) }) {
+		slices.ContainsFunc(s.args[1:], func(arg string) bool { return !plainMake().MatchString(arg) }) {
 		return ""
 	}
 	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
@@ -31,7 +31,7 @@ func (s *start) holdMakefile(signed api.Command) string {
 			continue
 		}
 		text, fits := signedText(signed.Files[at])
-		if !fits || text == "" || mayBeRemade.MatchString(text) {
+		if !fits || text == "" || mayBeRemade().MatchString(text) {
 			return ""
 		}
 		if s.makefile = text; strings.Contains(text, "MAKEFILE_LIST") {

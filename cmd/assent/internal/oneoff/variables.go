@@ -2,11 +2,11 @@ package oneoff
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"example.com/assent/cmd/assent/internal/lazy"
 	"example.com/assent/grants/secrets"
 	"example.com/assent/ui"
 )
@@ -65,13 +65,13 @@ func nameOf(variable string) string {
 }
 
 var (
-	word = regexp.MustCompile(`\w+`)
+	word = lazy.Regexp(`\w+`)
 	// A name such as TOKEN_FILE says where a secret is, which the owner needs to see.
-	secretName = regexp.MustCompile(`(?i)pass|pwd|secret|token|cred|cookie|private|webhook|mnemonic|bearer|keys?($|_)|(^|_)(auth|authorization|pw|pat|pin|otp|dsn|jwt|salt|seed|sk|session|signature|license)($|_)`)
-	placeName  = regexp.MustCompile(`(?i)_(file|dir|path|sock|home)$`)
-	longWord   = regexp.MustCompile(`[\w+-]{16,}`)
+	secretName = lazy.Regexp(`(?i)pass|pwd|secret|token|cred|cookie|private|webhook|mnemonic|bearer|keys?($|_)|(^|_)(auth|authorization|pw|pat|pin|otp|dsn|jwt|salt|seed|sk|session|signature|license)($|_)`)
+	placeName  = lazy.Regexp(`(?i)_(file|dir|path|sock|home)$`)
+	longWord   = lazy.Regexp(`[\w+-]{16,}`)
 	// Random text changes between digits, small letters and capitals far more often than a name does.
-	jumble = regexp.MustCompile(`[0-9][A-Za-z]|[a-z][A-Z]`)
+	jumble = lazy.Regexp(`[0-9][A-Za-z]|[a-z][A-Z]`)
 )
 
 func (p *Plan) wordsRead() map[string]bool {
@@ -85,7 +85,7 @@ func (p *Plan) wordsRead() map[string]bool {
 		}
 	}
 	words := map[string]bool{}
-	for _, found := range word.FindAllString(strings.Join(texts, " "), -1) {
+	for _, found := range word().FindAllString(strings.Join(texts, " "), -1) {
 		words[found] = true
 	}
 	return words
@@ -96,7 +96,7 @@ func showValue(name, value string) string {
 	switch {
 	case value == "":
 		return value
-	case secretName.MatchString(name) && !placeName.MatchString(name):
+	case secretName().MatchString(name) && !placeName().MatchString(name):
 		return hiddenValue
 	case len(value) > maxValue || !utf8.ValidString(value):
 		return "[hidden: it is too long, or not text]"
@@ -107,8 +107,8 @@ func showValue(name, value string) string {
 	if value = secrets.Redact(value); strings.HasPrefix(value, "/") {
 		return value
 	}
-	return longWord.ReplaceAllStringFunc(value, func(long string) string {
-		if len(jumble.FindAllString(long, -1)) >= 3 {
+	return longWord().ReplaceAllStringFunc(value, func(long string) string {
+		if len(jumble().FindAllString(long, -1)) >= 3 {
 			return hiddenValue
 		}
 		return long

@@ -96,7 +96,7 @@ func (p *plan) weighOptions() {
 		p.unfitIf(!among(option, plainOptions), "it has the option "+option[:min(len(option), 40)])
 	}
 	for _, setting := range p.Settings {
-		p.unfitIf(!routing.MatchString(setting), "it changes a setting of git's that may do more than choose where it goes")
+		p.unfitIf(!routing().MatchString(setting), "it changes a setting of git's that may do more than choose where it goes")
 	}
 	for _, name := range []string{"remote." + p.remote + ".receivepack", "remote." + p.remote + ".vcs", "push.pushoption", "push.recursesubmodules"} {
 		p.unfitIf(p.settings.on(name), "git's setting "+name+" has it do more than push")

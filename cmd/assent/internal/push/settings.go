@@ -4,24 +4,24 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 // settings are git's, in the order that it reads them. Git gives section and key in lower case.
 type settings [][2]string
 
 // routing matches the settings that may be given with -c: those that are followed here, and harmless ones.
-var routing = regexp.MustCompile(`(?i)^(push\.(default|autosetupremote|followtags)|remote\.(pushdefault|.+\.(url|pushurl|push|mirror))|` +
+var routing = lazy.Regexp(`(?i)^(push\.(default|autosetupremote|followtags)|remote\.(pushdefault|.+\.(url|pushurl|push|mirror))|` +
 	`branch\..+\.(remote|pushremote|merge)|url\..+\.(push)?insteadof|(user|color|advice)\.[^=]+)(=|$)`)
 
 func readSettings(ctx context.Context, git gitcmd.Git, given []string) (all settings, err error) {
 	var args []string
 	for _, setting := range given {
-		if routing.MatchString(setting) {
+		if routing().MatchString(setting) {
 			args = append(args, "-c", setting)
 		}
 	}
