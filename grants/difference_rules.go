@@ -136,7 +136,7 @@ func nameStarterLists(kind Kind, rules []Rule) (names []string, others []Rule) {
 	if len(languages) > 0 {
 		names = append(names, "the usual "+inWords(languages)+" tools (building, testing, adding packages, and running their programs and the project's)")
 	}
-	if take(KindShell, weightyCommands()) {
+	if take(KindShell, commandsThatAsk()) {
 		names = append(names, "commands that are hard to undo (pushing, publishing, deploying, removing folders, git reset --hard, git clean, dropping a branch or stash, and sudo, but not git restore or git checkout)")
 	}
 	if take(KindRead, credentialFiles()) {

@@ -17,7 +17,7 @@ func StarterRules(kinds []string) (allow, ask, deny Rules, wrappers []string) {
 		}
 	}
 	allow = Rules{KindShell: plainRules(allowed), KindFetch: plainRules(hosts)}
-	ask = Rules{KindShell: plainRules(weightyCommands())}
+	ask = Rules{KindShell: plainRules(commandsThatAsk())}
 	deny = Rules{KindRead: plainRules(credentialFiles())}
 	return allow, ask, deny, wrappers
 }
@@ -115,7 +115,7 @@ func toolchain(kind string) (commands, docs, wrappers []string) {
 	return nil, nil, nil
 }
 
-func weightyCommands() []string {
+func commandsThatAsk() []string {
 	const ships = "{*deploy*,*publish*,release*,*:release*,*-release*,push*,*:push,*-push,*_push,*:push:*,*-push-*,upload*,*:upload*,ship,*-ship}"
 	return []string{
 		"{sudo,doas,su} *",

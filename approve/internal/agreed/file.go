@@ -8,7 +8,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
-	"example.com/assent/approve/internal/shown"
+	"example.com/assent/grants"
 )
 
 // A Standing is what the ledger says of one file.
@@ -24,7 +24,7 @@ type Standing struct {
 func File(v *ledger.View, machine string, f approve.File) Standing {
 	s := Standing{Subject: v.Subject(fold.SubjectFile, machine, f.Path)}
 	s.Grant, s.Err = v.InForce(s.Subject, v.Now())
-	next := "Ask the owner: assent agree " + shown.Word(f.Path)
+	next := "Ask the owner: assent agree " + grants.ShellLine(f.Path)
 	if s.Grant == nil {
 		s.Err = approve.Unsigned.Refuse(next+teamFileHint(v, machine, f.Path), "%s has never been agreed on this machine", f.Path)
 		return s

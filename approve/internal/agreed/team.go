@@ -9,7 +9,6 @@ import (
 	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
-	"example.com/assent/approve/internal/shown"
 	"example.com/assent/grants"
 )
 
@@ -32,7 +31,7 @@ func Team(v *ledger.View, machine, project string) (*fold.Grant, *grants.Policy,
 	if err == nil && g.Policy().KnownSemantics() {
 		return g, g.Policy(), nil
 	}
-	next := "Ask the owner: assent agree " + shown.Word(path.Join(project, grants.FileName))
+	next := "Ask the owner: assent agree " + grants.ShellLine(path.Join(project, grants.FileName))
 	if g == nil {
 		return nil, nil, approve.Unsigned.Refuse(next, "no team has been agreed for %s on this machine", project)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"example.com/assent/approve"
+	"example.com/assent/grants"
 )
 
 // Create describes a seat's right to give new projects their first agreement.
@@ -12,9 +13,9 @@ func Create(who string, c approve.CreateContent) approve.Shown {
 	note := func(tone, format string, args ...any) {
 		page.Notes = append(page.Notes, approve.Note{Tone: tone, Text: fmt.Sprintf(format, args...)})
 	}
-	note("widen", "%s may give new projects their first agreement, without you: at most %d, in folders under %s", c.Seat, c.Ceilings.Teams, Words(c.Ceilings.Under))
+	note("widen", "%s may give new projects their first agreement, without you: at most %d, in folders under %s", c.Seat, c.Ceilings.Teams, grants.ShellLine(c.Ceilings.Under...))
 	for _, launch := range c.Ceilings.Launch {
-		note("widen", "their seats may start as “%s”", Words(launch))
+		note("widen", "their seats may start as “%s”", grants.ShellLine(launch...))
 	}
 	if c.Ceilings.Start {
 		note("widen", "%s may start their seats", c.Seat)

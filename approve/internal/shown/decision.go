@@ -8,6 +8,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/fold"
+	"example.com/assent/grants"
 	"example.com/assent/grants/decisions"
 )
 
@@ -117,7 +118,7 @@ func factBlocks(d *fold.Decision) (blocks []approve.Block) {
 	}
 	ground := grounds[len(grounds)-1]
 	for _, run := range ground.Runs {
-		text := fmt.Sprintf("$ %s\n%s", Words(run.Command), run.Output)
+		text := fmt.Sprintf("$ %s\n%s", grants.ShellLine(run.Command...), run.Output)
 		blocks = append(blocks, approve.Block{Title: fmt.Sprintf("Exit code %d, as reported by %s", run.Exit, ground.By.Name), Format: "code", Text: text})
 	}
 	if ground.Source != "" {

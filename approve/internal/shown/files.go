@@ -9,6 +9,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/diff"
+	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
 
@@ -21,7 +22,7 @@ const maxTitleCommand = 80
 
 // Command describes a command that is to run once.
 func Command(who string, c api.Command) approve.Shown {
-	line := Words(c.Args)
+	line := grants.ShellLine(c.Args...)
 	page := approve.Shown{
 		Title:  "Run " + secrets.Redact(line),
 		Facts:  append(Facts(who, c.Folder, "Once, within an hour"), approve.Fact{Label: "Program", Value: c.Program.Path}),

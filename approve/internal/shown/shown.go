@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/grants"
 )
 
 // Minute is the layout of a time inside a sentence.
@@ -74,12 +73,6 @@ func Names(people []approve.Person) []string {
 	}
 	return names
 }
-
-// Word writes a word so that a shell, or a person, reads it as one.
-func Word(word string) string { return grants.ShellLine(word) }
-
-// Words writes a command's arguments as one line.
-func Words(words []string) string { return grants.ShellLine(words...) }
 
 // Span says how long something is, rounded down to the largest unit of which there are two.
 func Span(d time.Duration) string {
