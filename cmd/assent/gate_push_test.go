@@ -32,6 +32,39 @@ func pushWorld(t *testing.T, rules string) (w *harness.World, sh func(script str
 	}
 }
 
+func TestALastingYesToAnAliasCoversOneBranch(t *testing.T) {
+	t.Parallel()
+	for _, rules := range []string{"", "    ask: {shell: [\"git push *\"]}\n"} {
+		w, sh, check := pushWorld(t, rules)
+		link := check("git p").Exits(4).Link()
+		ownerReads(t, w, link, "Branch: topic")
+		noError(t, w.Owner.Approve(link, "Until revoked"))
+		for _, line := range []string{"git p", "git up topic", "git push"} {
+			check(line).Yes()
+		}
+		for _, line := range []string{"git p origin main", "git p -f"} {
+			check(line).Exits(4)
+		}
+		for _, line := range []string{"git pf", "git send"} {
+			ownerReads(t, w, check(line).Exits(4).Link(), "No lasting choice")
+		}
+		sh("git checkout -q main")
+		check("git p").Exits(4)
+
+		noError(t, w.Owner.Approve(check("git lg").Exits(4).Link(), "Until revoked"))
+		check("git lg -3").Yes()
+		sh("git config alias.lg '!git push'")
+		check("git lg").Exits(4)
+	}
+}
+
+func TestADenyRuleSeesThroughAnAlias(t *testing.T) {
+	t.Parallel()
+	_, _, check := pushWorld(t, "    allow: {shell: [\"git *\"]}\n    deny: {shell: [\"git push --force *\"]}\n")
+	check("git pf").Refused("denied")
+	check("git p").Yes()
+}
+
 func TestOnceBindsWhatAPushSetsTheBranchTo(t *testing.T) {
 	t.Parallel()
 	w, sh, check := pushWorld(t, "")

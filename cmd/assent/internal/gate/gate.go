@@ -34,6 +34,7 @@ func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check
 	in.Supplies, in.Arguments = append(in.Supplies, api.WantsCall), carried.forLog(actions)
 	for {
 		in.Seen = grants.Observe(place(c, p), os.DirFS("/"), actions...)
+		in.Seen.FollowAliases(os.DirFS("/"), func(dir, name string) string { return gitcmd.Git{Dir: dir}.Alias(ctx, name) })
 		in.Seen.FollowLinks(os.DirFS("/"), recallPlaces(in))
 		verdict, err := consult(ctx, c, in, carried)
 		if err != nil || verdict.Status != api.Ask || in.Explain {
