@@ -31,7 +31,11 @@ func (j *judgement) command(c *shell.Command, how standing) {
 		case j.ownCommand(c, how):
 			return
 		case how == guessed:
+			if len(j.allowing(j.seat.allow, c)) == 0 {
+				j.byPresets(c, guessed)
+			}
 		case caught:
+			j.byPresets(c, guessed)
 			// The owner is shown the whole command, and answers for what it spells out.
 			spelt = len(c.Words)
 		case how == mustPass:
@@ -39,6 +43,8 @@ func (j *judgement) command(c *shell.Command, how standing) {
 		default:
 			spelt = len(c.Words)
 		}
+	} else if how != vouched && !c.Guess {
+		j.byPresets(c, how)
 	}
 	j.parts(c, how, spelt)
 }
@@ -51,7 +57,10 @@ func (j *judgement) parts(c *shell.Command, how standing, spelt int) {
 	for _, url := range c.URLs {
 		j.mentionedURL(url)
 	}
+	muted := j.muted
+	defer func() { j.muted = muted }()
 	for _, inner := range c.Runs {
+		j.muted = muted || j.accountsFor(c, inner)
 		switch {
 		case how == guessed || inner.Guess:
 			j.command(inner, guessed)
@@ -110,6 +119,9 @@ func (j *judgement) allowCommand(c *shell.Command) (spelt int) {
 		if !c.RunsAt(at) {
 			j.command(c.Tail(at), mustPass)
 		}
+		return 0
+	}
+	if j.byPresets(c, mustPass) || j.allowedBelow(KindShell, func(l *list) []Rule { return j.allowing(l, c) }) {
 		return 0
 	}
 	if j.allowsAnything() {

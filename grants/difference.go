@@ -105,7 +105,8 @@ func (d *sentences) semantics(before, after Policy) {
 	case before.Seats == nil || before.Semantics == after.Semantics:
 	case !before.KnownSemantics() || !after.KnownSemantics():
 		d.add(EffectWiden, "rules are matched in a new way (semantics %d, was %d), which may allow more", after.Semantics, before.Semantics)
-	case after.Semantics == SemanticsAsMeant:
+	case min(before.Semantics, after.Semantics) >= SemanticsAsMeant:
+	case after.Semantics >= SemanticsAsMeant:
 		d.list(EffectWiden, kept, "these rules are now read as they were meant, not letter for letter, which may allow more: %s")
 	default:
 		d.list(EffectUnclear, kept, "these rules are now read letter for letter: %s")
@@ -117,6 +118,7 @@ func (d *sentences) team(before, after Policy) {
 		d.add(EffectUnclear, "the team is renamed from %s to %s", quoteIfOdd(before.Team), quoteIfOdd(after.Team))
 	}
 	d.list(EffectWiden, without(before.FromFiles(), after.FromFiles()), "no longer signed with the team or protected from writing: %s")
+	d.list(EffectWiden, changedPresets(before, after), "these presets are now those of another version of Assent, which may allow more: %s")
 	d.list(EffectUnclear, without(after.Commands, before.Commands), "new team commands: %s")
 	d.list(EffectUnclear, without(before.Commands, after.Commands), "no longer team commands: %s")
 	for _, program := range keysOfBoth(before.Defaults, after.Defaults) {

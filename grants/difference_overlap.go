@@ -101,7 +101,8 @@ func (p Policy) asJudged() Policy {
 // in Assent's own spelling, and without the rules that can match nothing.
 func (p Policy) AsJudged(seat Seat) Seat {
 	seat.Ask, seat.Deny = seat.Ask.AsMeant(), seat.Deny.AsMeant()
-	if p.Semantics == SemanticsAsMeant {
+	if p.Semantics >= SemanticsAsMeant {
+		seat.Imported = Imported{seat.Imported.User.asMeant(false), seat.Imported.Repository.asMeant(false)}
 		seat.Allow = seat.Allow.asMeant(false)
 	} else {
 		seat.Allow = seat.Allow.withoutIdle()

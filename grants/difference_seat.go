@@ -47,6 +47,7 @@ func (d *sentences) seat(name string, before, after Seat) {
 	d.rights(name, before, after)
 	d.mode(name, before, after)
 	d.identity(name, before, after)
+	d.presets(name, before, after)
 	for _, kind := range Kinds() {
 		d.rules(name, kind, before, after)
 	}
@@ -184,6 +185,9 @@ func (d *sentences) rules(name string, kind Kind, before, after Seat) {
 	effect, asks := fewer, "%s must now ask to %s"+unnamed
 	if after.Mode == ModeReadOnly || after.Mode == ModeWorkspaceWrite || kind == KindTeam {
 		effect, asks = EffectWiden, "%s may now ask to %s"
+	}
+	if len(after.Use) > 0 && kind == KindRead {
+		effect, asks = EffectWiden, "%s must now ask to %s"+unnamed+", even where a preset would refuse"
 	}
 	sayUnless(effect, asked, denials, asks, "a deny rule", "%s has a new rule to ask before it may %s, which a deny rule overrules for now")
 	if fewer == EffectUnclear && (reordered(before.Ask[kind], after.Ask[kind]) || reordered(before.Allow[kind], after.Allow[kind])) {

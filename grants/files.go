@@ -25,6 +25,9 @@ func (j *judgement) fileAction(action Action) {
 		j.doubt("where " + action.Target + " leads could not be found out")
 	}
 	j.file(file, true)
+	if action.Kind == KindWrite && !j.matchesAny(j.seat.allow.files[KindWrite], real) {
+		j.byPresets(&shell.Command{Files: []shell.File{file}}, mustPass)
+	}
 }
 
 // file judges one use of a file. If the use is not sure, only what forbids or asks applies.
@@ -51,7 +54,7 @@ func (j *judgement) file(file shell.File, sure bool) {
 		return
 	}
 	var rules []Rule
-	protected := kind == KindWrite && j.protects(file)
+	protected := kind == KindWrite && (j.protects(file) || j.instructs(file))
 	for _, rule := range j.seat.allow.files[kind] {
 		switch {
 		case !rule.pattern.Match(j.anchors, file.Real):
@@ -68,7 +71,7 @@ func (j *judgement) file(file shell.File, sure bool) {
 }
 
 func (j *judgement) fileByMode(kind Kind, verb string, file shell.File, protected bool) {
-	inFolder := paths.Within(j.within(j.seat.Folder), file.Real)
+	inFolder := j.inWorkFolder(file.Real)
 	readOnly := j.seat.Mode == ModeReadOnly
 	switch {
 	case protected && !readOnly && (inFolder || !j.asksNothing()):
@@ -79,6 +82,7 @@ func (j *judgement) fileByMode(kind Kind, verb string, file shell.File, protecte
 		j.allowedBy("scratch space")
 	case !protected && j.isPlan(file.Real):
 		j.allowedBy("plan: required")
+	case !protected && j.fileBelow(kind, file.Real):
 	default:
 		remember := Permit{Kind: kind, Match: paths.Escape(file.Real)}
 		if file.Tree || protected {
@@ -135,7 +139,7 @@ func (j *judgement) forbidden(kind Kind, verb string, file shell.File) bool {
 	}
 	denied, asked := matching(j.seat.deny.files[kind]), matching(j.seat.ask.files[kind])
 	if len(denied)+len(asked) == 0 {
-		return false
+		return kind == KindRead && j.secret(file, names)
 	}
 	if kind == KindWrite {
 		j.awaitsPlan(file)

@@ -34,7 +34,9 @@ type seatGate struct {
 	name             string
 	allow, ask, deny *list
 	outside          *list
-	askToLetter      *list // under Semantics, set if an ask rule means more than its letter
+	imported         *list
+	presets          *presetGate // nil if it uses none
+	askToLetter      *list       // under Semantics, set if an ask rule means more than its letter
 	hidden           []fileRule
 	places           []string // where its restrictions on files start
 }
@@ -48,7 +50,7 @@ func NewGate(policy Policy) *Gate {
 
 func (g *Gate) compile() (err error) {
 	if !g.policy.KnownSemantics() {
-		return fmt.Errorf("it was agreed under matching semantics %d, and this version has %d", g.policy.Semantics, SemanticsAsMeant)
+		return fmt.Errorf("it was agreed under matching semantics %d, and this version has %d", g.policy.Semantics, SemanticsPresets)
 	}
 	for _, wrapper := range g.policy.Wrappers {
 		rule, err := shell.ParseRule(wrapper)
@@ -59,7 +61,7 @@ func (g *Gate) compile() (err error) {
 	}
 	for name, seat := range g.policy.Seats {
 		s := &seatGate{Seat: seat, name: name}
-		if err := s.compileLists(g.policy.Semantics); err != nil {
+		if err := cmp.Or(s.compileLists(g.policy.Semantics), s.compileLayers(g.policy)); err != nil {
 			return err
 		}
 		if s.outside, err = compileList("outside", Rules{KindShell: plainRules(seat.Outside)}); err != nil {
@@ -74,6 +76,9 @@ func (g *Gate) compile() (err error) {
 			s.hidden = append(s.hidden, fileRule{Rule{Match: folder}, pattern})
 		}
 		s.places = namedPlaces(s.hidden, s.deny.files[KindRead], s.deny.files[KindWrite], s.ask.files[KindRead], s.ask.files[KindWrite])
+		if s.presets != nil {
+			s.places = append(s.places, without(namedPlaces(s.presets.credentials), s.places)...)
+		}
 		g.seats[name] = s
 	}
 	return nil
@@ -83,7 +88,7 @@ func (s *seatGate) compileLists(semantics int) error {
 	var errs [4]error
 	s.deny, errs[0] = compileAsMeant("deny", s.Deny)
 	s.ask, errs[1] = compileAsMeant("ask", s.Ask)
-	if semantics == SemanticsAsMeant {
+	if semantics >= SemanticsAsMeant {
 		s.allow, errs[2] = compileAsMeant("allow", s.Allow)
 		return cmp.Or(errs[:]...)
 	}
@@ -191,7 +196,7 @@ func (j *judgement) judge(action Action) {
 func (j *judgement) tool(name string) {
 	subject := "the tool " + name
 	caught := j.caught(KindTool, subject, j.seat.deny.named(KindTool, name), j.seat.ask.named(KindTool, name), j.whole())
-	if !caught && !j.listed(KindTool, j.seat.allow.named(KindTool, name)) {
+	if !caught && !j.listed(KindTool, j.seat.allow.named(KindTool, name)) && !j.toolBelow(name) {
 		j.unlisted(subject, Permit{Kind: KindTool, Match: name}, func(p Permit) bool { return p.Match == name })
 	}
 }

@@ -28,6 +28,9 @@ type judgement struct {
 	outerPermit *Permit        // what exact returned for outer
 	// underExec is set within "assent exec", which asks the owner by itself.
 	underExec bool
+	// muted is set while the presets have nothing to say; see accountsFor.
+	muted    bool
+	handedOn int
 
 	lines       []*line
 	pushPermits []Permit // those that the pushes asked about need

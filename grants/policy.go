@@ -42,6 +42,8 @@ type Policy struct {
 	Decisions map[string]decisions.Rule `json:"decisions,omitempty"`
 	Memory    memory.Settings           `json:"memory"`
 	Seats     map[string]Seat           `json:"seats"`
+	// Presets has, by name, those that the seats use.
+	Presets map[string]Preset `json:"presets,omitempty"`
 }
 
 // Seat looks a seat up by name, in any letter case.
@@ -104,6 +106,9 @@ type Seat struct {
 	Allow  Rules  `json:"allow,omitzero"`
 	Ask    Rules  `json:"ask,omitzero"`
 	Deny   Rules  `json:"deny,omitzero"`
+	// Use names the seat's presets, sorted.
+	Use      []string `json:"use,omitempty"`
+	Imported Imported `json:"imported,omitzero"`
 	// May lists team commands and rights, sorted, with "all" written out.
 	May []string `json:"may,omitempty"`
 	// Plan, when set, is the project file that must be agreed before the seat writes any other.

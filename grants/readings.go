@@ -17,7 +17,7 @@ const SemanticsAsMeant = 2
 
 // KnownSemantics reports whether this version can judge actions against the policy.
 func (p Policy) KnownSemantics() bool {
-	return p.Semantics == Semantics || p.Semantics == SemanticsAsMeant
+	return Semantics <= p.Semantics && p.Semantics <= SemanticsPresets
 }
 
 // readRule reads a rule of an ask or deny list (generous) or of an allow list.

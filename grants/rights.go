@@ -132,6 +132,8 @@ func (a Amendment) checkGrant() error {
 		fixed = "the team's name, which signing rules go by"
 	case before.Semantics != after.Semantics:
 		fixed = "the way rules are matched"
+	case len(changedPresets(before, after)) > 0:
+		fixed = "what a preset stands for"
 	}
 	if fixed != "" {
 		return fmt.Errorf("a second owner cannot change %s", fixed)

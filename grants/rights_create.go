@@ -78,7 +78,7 @@ func (c Creation) checkTeam() error {
 	if !reflect.DeepEqual(limit.Decisions, team.Decisions) {
 		return errors.New("the new team must have the decision rules of the creating team")
 	}
-	if team.Semantics == SemanticsAsMeant && limit.Semantics != SemanticsAsMeant {
+	if team.Semantics > max(limit.Semantics, Semantics) || len(changedPresets(limit, team)) > 0 {
 		return errors.New("the new team's rules would be matched in a way that may allow more than the creating team's")
 	}
 	var changes sentences
@@ -115,10 +115,11 @@ func (c Creation) checkSeat(name string, seat, creator Seat) error {
 	// The same relative path names another place from another project.
 	places := slices.Concat(seat.Paths.Read, seat.Paths.Write)
 	allow := seat.Allow
-	if c.Policy.Semantics == SemanticsAsMeant {
+	if c.Policy.Semantics >= SemanticsAsMeant {
 		allow = allow.asMeant(false)
 	}
-	for _, rule := range slices.Concat(allow[KindRead], allow[KindWrite]) {
+	imported := seat.Imported.all().asMeant(false)
+	for _, rule := range slices.Concat(allow[KindRead], allow[KindWrite], imported[KindRead], imported[KindWrite]) {
 		places = append(places, rule.Match)
 	}
 	if slices.ContainsFunc(places, climbs) {

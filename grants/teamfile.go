@@ -55,6 +55,9 @@ func readPolicy(root yamlNode) (Policy, *yamltree.Error) {
 	if len(r.policy.widenedAsMeant()) > 0 {
 		r.policy.Semantics = SemanticsAsMeant
 	}
+	if r.policy.hasLayers() {
+		r.policy.Semantics = SemanticsPresets
+	}
 	return r.policy, nil
 }
 

@@ -46,6 +46,8 @@ func (r *fileReader) seat(entry yamlNode, names []string) Seat {
 		into("from", &s.From, listOf(r, r.projectFile)),
 		into("folder", &s.Folder, r.place),
 		into("mode", &s.Mode, r.mode),
+		into("use", &s.Use, r.use),
+		into("imported", &s.Imported, r.imported),
 		into("allow", &s.Allow, r.rules),
 		into("ask", &s.Ask, r.rules),
 		into("deny", &s.Deny, r.rules),

@@ -13,6 +13,7 @@ import (
 // inspect works out what else a simple command runs, and which files it uses.
 func (w *walker) inspect(c *Command, s state) {
 	c.Dir, c.Fed, c.inputFile, c.after = s.dir(), w.input.fed, w.input.file, s.after
+	c.Input = w.input.text
 	if w.spent() || w.charge(len(c.Words)) {
 		return
 	}

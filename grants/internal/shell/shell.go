@@ -90,7 +90,9 @@ type Command struct {
 	// Setting is set for the export of a variable that could change what runs.
 	Setting bool
 	// Fed is set if it reads a pipe, a file or a here-document.
-	Fed   bool
+	Fed bool
+	// Input is its here-document or here-string, if it has one.
+	Input *Word
 	Files []File
 	URLs  []string
 	// Doubts say what cannot be known without running it.
@@ -146,6 +148,17 @@ func (c *Command) Exactly() string {
 func (c *Command) Literal() bool {
 	return !c.Fed && !c.exported && c.Dir != "" && len(c.Words) > 0 && (c.Setting || allKnown(c.leading) && allKnown(c.Words))
 }
+
+// Variables lists the assignments made for the command that may change what it does.
+func (c *Command) Variables() []Word {
+	if c.steered {
+		return c.vars
+	}
+	return c.Env
+}
+
+// InCode reports whether the command stands for a call in a short program, such as one given to python -c.
+func (c *Command) InCode() bool { return c.Guess && c.Program() == "call" }
 
 func (c *Command) doubt(why string) {
 	c.Doubts = append(c.Doubts, why)

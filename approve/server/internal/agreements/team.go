@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"reflect"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -60,7 +61,7 @@ func readTeam(in api.AgreeTeam) (*offeredTeam, error) {
 // Only a person's signature moves a team to new semantics.
 func (t *offeredTeam) readAs(other *grants.Policy) approve.TeamContent {
 	content := t.content
-	content.Policy.Semantics = other.Semantics
+	content.Policy = content.Policy.ReadAs(*other)
 	return content
 }
 
@@ -68,7 +69,9 @@ func (t *offeredTeam) readAs(other *grants.Policy) approve.TeamContent {
 // unchanged files whose rules would now be read in a newer way.
 func (t *offeredTeam) isInForce(current *fold.Grant, caller callers.Caller) bool {
 	agreed := current.Value.(*fold.Team).Content()
-	return agreed.Same(t.readAs(&agreed.Policy)) && (caller.Role == callers.Seat || t.content.Policy.Semantics <= agreed.Policy.Semantics)
+	offered := t.content.Policy
+	isNewer := offered.Semantics > agreed.Policy.Semantics || !reflect.DeepEqual(offered.Presets, agreed.Policy.Presets)
+	return agreed.Same(t.readAs(&agreed.Policy)) && (caller.Role == callers.Seat || !isNewer)
 }
 
 func (t *offeredTeam) draft(kind string, via approve.ID, page approve.Shown) ledger.Draft {

@@ -1,0 +1,66 @@
+package grants
+
+import (
+	"path"
+	"slices"
+
+	"example.com/assent/grants/internal/paths"
+	"example.com/assent/grants/internal/shell"
+)
+
+// secret applies the presets to a file that is read, and reports whether they stop that.
+func (j *judgement) secret(file shell.File, names []string) bool {
+	p := j.seat.presets
+	if p == nil || j.matchesAny(j.seat.allow.files[KindRead], file.Real) {
+		return false
+	}
+	among := func(rules []fileRule) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return j.matchesAny(rules, name) && !j.matchesAny(p.samples, name) })
+	}
+	shown := j.show(names[len(names)-1])
+	switch {
+	case among(p.credentials):
+		j.refuse(reasonDenied, rulePreset, shown+" is where your credentials are kept, and the team's presets let no agent read it")
+	case among(p.secrets):
+		j.presetAsks(shown+" usually holds passwords or keys, and this reads it", j.exactFile(KindRead, file))
+	case file.Tree && slices.ContainsFunc(p.credentials, func(rule fileRule) bool { return rule.pattern.Under(j.anchors, file.Real) }):
+		j.presetAsks("reading all of "+shown+" may reach your credentials", j.exactFile(KindRead, file))
+	default:
+		return false
+	}
+	return true
+}
+
+// instructs reports whether the presets take a file for one that tells agents what to do.
+func (j *judgement) instructs(file shell.File) bool {
+	return j.seat.presets != nil && j.matchesAny(j.seat.presets.instructions, file.Real) &&
+		!j.scratch(file.Real) && !j.matchesAny(j.seat.allow.files[KindWrite], file.Real)
+}
+
+// fileBelow reports whether an imported rule or a preset allows this use of a file.
+func (j *judgement) fileBelow(kind Kind, name string) bool {
+	names := []string{name}
+	for usual, folder := range j.seen.Place.Settings {
+		if rel, inside := paths.Rel(folder, name); inside {
+			names = append(names, path.Join(j.seen.Place.Home, usual, rel))
+		}
+	}
+	return j.allowedBelow(kind, func(l *list) (found []Rule) {
+		for _, rule := range l.files[kind] {
+			if slices.ContainsFunc(names, func(name string) bool { return rule.pattern.Match(j.anchors, name) }) {
+				found = append(found, rule.Rule)
+			}
+		}
+		return found
+	})
+}
+
+// inWorkFolder reports whether name is in the seat's folder. With presets, that is its folder in any checkout of the project.
+func (j *judgement) inWorkFolder(name string) bool {
+	folder, place := j.within(j.seat.Folder), j.seen.Place
+	rel, inCheckout := paths.Rel(place.Root, folder)
+	return paths.Within(folder, name) || j.seat.presets != nil && inCheckout &&
+		slices.ContainsFunc(append([]string{place.Project}, place.Worktrees...), func(checkout string) bool {
+			return path.IsAbs(checkout) && paths.Within(path.Join(checkout, rel), name)
+		})
+}
