@@ -1,0 +1,70 @@
+package grants
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestOwnRulesBeatPresetsWhichBeatImportedRules(t *testing.T) {
+	const imported = `imported: {repository: {shell: ["git push *", "frob *", "rm *"], read: [.env]}}`
+	for _, c := range []struct {
+		lists  string
+		kind   Kind
+		target string
+		want   Outcome
+	}{
+		{"", KindShell, "git status", Allow},
+		{"", KindShell, "git push origin topic", Ask},
+		{"", KindShell, "frob", Ask},
+		{"", KindRead, ".env", Ask},
+		{"", KindRead, "~/.ssh/config", Refuse},
+		{`allow: {shell: ["git push origin topic"]}`, KindShell, "git push origin topic", Allow},
+		{`allow: {shell: ["frob *"]}`, KindShell, "frob git push", Allow},
+		{`allow: {shell: ["cat *"]}`, KindShell, "cat .env", Ask},
+		{`allow: {read: [.env]}`, KindShell, "cat .env", Allow},
+		{`ask: {read: [~/.ssh/config]}`, KindRead, "~/.ssh/config", Ask},
+		{`ask: {shell: ["git status *"]}`, KindShell, "git status", Ask},
+		{`deny: {shell: ["git commit *"]}`, KindShell, "git commit -m x", Refuse},
+		{imported, KindShell, "frob", Allow},
+		{imported, KindShell, "git push origin topic", Ask},
+		{imported, KindShell, "frob git push", Ask},
+		{imported, KindRead, ".env", Ask},
+	} {
+		policy := parsed(t, teamWith(ModePrompt, strings.TrimSuffix("use: [everyday], "+c.lists, ", ")))
+		if got := outcome(t, policy, c.kind, c.target); got != c.want {
+			t.Errorf("with %s, %s %s: got %s, want %s", c.lists, c.kind, c.target, got, c.want)
+		}
+	}
+}
+
+func TestPresetsGiveNoMoreThanTheModeCanAsk(t *testing.T) {
+	policy := parsed(t, teamWith(ModeReadOnly, "use: [everyday]"))
+	for target, want := range map[string]Outcome{"git log": Allow, "git commit -m x": Refuse, "git push": Refuse, "cat .env": Refuse} {
+		if got := outcome(t, policy, KindShell, target); got != want {
+			t.Errorf("%s: got %s, want %s", target, got, want)
+		}
+	}
+}
+
+func TestTheAgreedPresetsJudgeAndNoSeatChangesThem(t *testing.T) {
+	file := teamWith(ModePrompt, "use: [everyday], may: [grant]")
+	agreed, offered := parsed(t, file), parsed(t, file)
+	agreed.Presets["everyday"] = Preset{Programs: []string{"ls: looks"}}
+	if outcome(t, agreed, KindShell, "ls") != Allow || outcome(t, agreed, KindShell, "git status") != Ask {
+		t.Error("the gate did not go by the tables in the policy")
+	}
+	if !slices.ContainsFunc(Difference(agreed, offered), func(c Change) bool { return c.Effect == EffectWiden }) {
+		t.Error("other presets are not told as a widening")
+	}
+	if _, err := (Amendment{Before: agreed, After: offered, Seat: "builder"}).Right(); err == nil {
+		t.Error("a seat moved the team to other presets")
+	}
+	if changes := Difference(agreed, offered.ReadAs(agreed)); len(changes) > 0 {
+		t.Errorf("read as agreed, it still differs: %v", changes)
+	}
+	released := parsed(t, teamWith(ModePrompt, "may: [grant]"))
+	if _, err := (Amendment{Before: released, After: offered.ReadAs(released), Seat: "builder"}).Right(); err == nil {
+		t.Error("a seat moved a released team to presets")
+	}
+}
