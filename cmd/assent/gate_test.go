@@ -146,7 +146,7 @@ func TestEachVerdictIsLogged(t *testing.T) {
 	w.Run("check", "--seat", "tester", "--no-wait", "tool", "third").Exits(exitAsk)
 	w.Run("explain", "--seat", "tester", "read", "fourth").Yes()
 	for result, target := range map[string]string{"allowed": "first", "refused": "second", "asked": "third"} {
-		if log := w.Run("log", "--result", result).Yes().Says(target, "claimed"); strings.Contains(log.Stdout, "fourth") {
+		if log := w.Run("log", "--result", result).Yes().Says(target, "name not verified"); strings.Contains(log.Stdout, "fourth") {
 			t.Errorf("explain was logged: %s", log)
 		}
 	}
