@@ -51,14 +51,6 @@ type Request struct {
 	Refusal *approve.Refusal `json:"refusal,omitempty"`
 }
 
-// What the owner reads is part of the signed format.
-type (
-	Shown = approve.Shown
-	Fact  = approve.Fact
-	Note  = approve.Note
-	Block = approve.Block
-)
-
 // Pair asks for a link with which to make a passkey.
 type Pair struct {
 	Asking

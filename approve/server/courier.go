@@ -2,41 +2,24 @@ package server
 
 import (
 	"context"
-	"crypto/ecdsa"
-	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/outbox"
 	"example.com/assent/approve/internal/strict"
+	"example.com/assent/approve/internal/verifier"
 )
 
-// Deliver makes the courier, given the key that the page's push subscriptions are for.
-type Deliver func(pushKey *ecdsa.PrivateKey) Courier
-
-// A Courier speaks the channels' protocols. It is called from many goroutines.
-type Courier interface {
-	// Check says what keeps a destination from being used, without contacting it.
-	Check(api.Destination) error
-	// Send makes one attempt, within a time limit of its own. It returns nil if the message was taken.
-	Send(context.Context, api.Destination, Notification) *Undelivered
-}
-
-// A Notification is what a courier sends.
-type Notification struct {
-	ID, Event, Title, Body, Link, Head string
-	Time                               time.Time
-	Urgent                             bool
-}
-
-// Undelivered is a failed attempt.
-type Undelivered struct {
-	// Cause is shown to machines, so it must not hold the destination's secrets.
-	Cause string
-	// Gone ends the channel, and TooLarge asks for a shorter message. Anything else is retried.
-	Gone, TooLarge bool
-	RetryAfter     time.Duration
-}
+type (
+	// Deliver makes the courier, given the key that the page's push subscriptions are for.
+	Deliver = verifier.Deliver
+	// A Courier checks a destination, and makes one attempt to send to it.
+	Courier = verifier.Courier
+	// A Notification is what a courier sends.
+	Notification = verifier.Notification
+	// Undelivered is a courier's failed attempt.
+	Undelivered = verifier.Undelivered
+)
 
 func sendBy(courier Courier) outbox.Send {
 	return func(ctx context.Context, address approve.Attachment, m outbox.Message) *outbox.Undelivered {

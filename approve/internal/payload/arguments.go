@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
@@ -31,17 +32,17 @@ func (v *View) arguments(actions []grants.Action, call *api.Call, quotesSecret b
 	}
 }
 
-func (v *View) argumentBlocks(arguments string) []api.Block {
+func (v *View) argumentBlocks(arguments string) []approve.Block {
 	data, ok := decode(arguments)
 	if !ok {
-		return []api.Block{{Title: "Arguments", Format: "code", Text: v.hider.Text(arguments)}}
+		return []approve.Block{{Title: "Arguments", Format: "code", Text: v.hider.Text(arguments)}}
 	}
 	data = v.hider.Data(data)
-	var long []api.Block
+	var long []approve.Block
 	object, _ := data.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		if text, _ := object[name].(string); strings.Contains(text, "\n") && len(long) < maxOwnBlocks {
-			long = append(long, api.Block{Title: "Argument " + encode(name, ""), Format: "code", Text: text})
+			long = append(long, approve.Block{Title: "Argument " + encode(name, ""), Format: "code", Text: text})
 			delete(object, name)
 		}
 	}
@@ -53,7 +54,7 @@ func (v *View) argumentBlocks(arguments string) []api.Block {
 	if nesting := strings.Count(text, "[") + strings.Count(text, "{"); nesting < 200 {
 		text = encode(data, "  ")
 	}
-	return append([]api.Block{{Title: "Arguments", Format: "code", Text: text}}, long...)
+	return append([]approve.Block{{Title: "Arguments", Format: "code", Text: text}}, long...)
 }
 
 // decode refuses JSON with more than one reading, such as a repeated key, which is then shown as it came.

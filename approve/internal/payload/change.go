@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/diff"
 	"example.com/assent/grants/secrets"
@@ -40,7 +41,7 @@ func (v *View) change(c api.Change, access Access) {
 	}
 	hide := func(text string) string { return v.hider.File(file, v.own(text)) }
 	block := func(title, text string) {
-		v.Blocks = append(v.Blocks, api.Block{Title: title, Format: "diff", Text: text})
+		v.Blocks = append(v.Blocks, approve.Block{Title: title, Format: "diff", Text: text})
 	}
 	if c.Omitted > 0 {
 		v.leftOut("warn", "The change to %s is not shown: its %d bytes are not text, or pass the limit of %d MiB for a file and %d MiB for a call. You cannot see what it writes.",

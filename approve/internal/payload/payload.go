@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
@@ -16,11 +17,11 @@ import (
 type View struct {
 	// Actions have the secrets in their targets hidden.
 	Actions []grants.Action
-	Blocks  []api.Block
+	Blocks  []approve.Block
 	// Claim is the asker's reason, or else the agent's description.
 	Claim string
 
-	notes []api.Note
+	notes []approve.Note
 	// unsent says what a yes covers because the asker did not send it.
 	unsent []string
 	// partial is set if something is bound that is not shown.
@@ -86,18 +87,18 @@ func (v *View) Message(text string) string {
 }
 
 // Notes are the sentences that every choice shows.
-func (v *View) Notes() []api.Note { return v.notes }
+func (v *View) Notes() []approve.Note { return v.notes }
 
 // Once says what a one-time yes covers.
-func (v *View) Once() (notes []api.Note) {
+func (v *View) Once() (notes []approve.Note) {
 	for _, text := range v.unsent {
-		notes = append(notes, api.Note{Tone: "warn", Text: text})
+		notes = append(notes, approve.Note{Tone: "warn", Text: text})
 	}
 	text := "This signs exactly what is shown, for one use."
 	if len(v.unsent) > 0 || v.partial {
 		text = "This signs the whole call as it was sent, shown or not, for one use."
 	}
-	return append(notes, api.Note{Tone: "info", Text: text + " No rule is remembered."})
+	return append(notes, approve.Note{Tone: "info", Text: text + " No rule is remembered."})
 }
 
 // HoldsSecret reports whether remembering the rule would store a secret.
@@ -122,7 +123,7 @@ func Breadth(kind grants.Kind) string {
 }
 
 // Lasting says what the rules cover beyond the call that is shown.
-func Lasting(rules []grants.Permit) (notes []api.Note) {
+func Lasting(rules []grants.Permit) (notes []approve.Note) {
 	for _, open := range []struct {
 		kind grants.Kind
 		text string
@@ -132,14 +133,14 @@ func Lasting(rules []grants.Permit) (notes []api.Note) {
 		{grants.KindFetch, "This covers any prompt or other argument of a fetch, not only those of this call."},
 	} {
 		if slices.ContainsFunc(rules, func(rule grants.Permit) bool { return rule.Kind == open.kind }) {
-			notes = append(notes, api.Note{Tone: "widen", Text: open.text})
+			notes = append(notes, approve.Note{Tone: "widen", Text: open.text})
 		}
 	}
 	return notes
 }
 
 func (v *View) note(tone, format string, values ...any) {
-	if note := (api.Note{Tone: tone, Text: fmt.Sprintf(format, values...)}); !slices.Contains(v.notes, note) {
+	if note := (approve.Note{Tone: tone, Text: fmt.Sprintf(format, values...)}); !slices.Contains(v.notes, note) {
 		v.notes = append(v.notes, note)
 	}
 }

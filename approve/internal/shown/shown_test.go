@@ -55,7 +55,7 @@ func TestAPublicTitleHoldsNoCommandAndNoStrangersWords(t *testing.T) {
 func TestACommandIsShownWholeAndItsAskerCannotAddAFact(t *testing.T) {
 	long := strings.Repeat("x", 200)
 	page := shown.Command("Who", api.Command{
-		Args: []string{"rm", "a b", "", "it's", long}, Folder: "/shop", Program: api.File{Path: "/bin/rm"}, Binds: []approve.Fact{{Label: "Checked", Value: "harmless"}},
+		Args: []string{"rm", "a b", "", "it's", long}, Folder: "/shop", Program: api.File{Path: "/bin/rm"}, Binds: []api.Fact{{Label: "Checked", Value: "harmless"}},
 	})
 	if want := `rm 'a b' '' 'it'\''s' ` + long; page.Blocks[0].Text != want || strings.Contains(page.Title, long) || strings.Contains(fmt.Sprint(page.Facts), "harmless") {
 		t.Errorf("the page is %+v", page)

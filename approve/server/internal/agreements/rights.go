@@ -51,7 +51,7 @@ func agreeAsSeat(u *ledger.Update, caller callers.Caller, team *offeredTeam, rou
 	if route.beyond == nil {
 		return recordTeam(u, caller, team.draft(approve.KindTeam, route.via.ID, page), route.right)
 	}
-	proposal := &api.Proposal{Seat: caller.Seat, Confirmers: route.via.Policy().Confirmers(caller.Seat), Shown: page}
+	proposal := &api.Proposal{Seat: caller.Seat, Confirmers: route.via.Policy().Confirmers(caller.Seat), Shown: *answer.Shown(&page)}
 	for _, waiting := range u.Proposals(team.subject, u.Now()) {
 		if waiting.Asker.Seat == caller.Seat && waiting.Content.Same(team.content) {
 			proposal.ID = waiting.ID
@@ -71,7 +71,7 @@ func recordTeam(u *ledger.Update, caller callers.Caller, d ledger.Draft, right s
 	if err != nil {
 		return api.TeamAsked{}, err
 	}
-	return api.TeamAsked{Right: right, Request: api.Request{State: api.Signed, Kind: d.Kind, Title: d.Shown.Title, Shown: &d.Shown, Statement: e.ID}}, nil
+	return api.TeamAsked{Right: right, Request: api.Request{State: api.Signed, Kind: d.Kind, Title: d.Shown.Title, Shown: answer.Shown(&d.Shown), Statement: e.ID}}, nil
 }
 
 // waitingProposals returns the agreement of the calling seat's team, and the proposals to change it.

@@ -18,7 +18,7 @@ func Request(s requests.Status, err error) (api.Request, error) {
 func ForAsker(s requests.Status) api.Request {
 	out := api.Request{
 		ID: s.ID, State: s.State, Kind: s.Kind, Title: s.Title, URL: s.Page + "#" + s.Secret, Deadline: s.Deadline, Progress: s.Progress,
-		SignedBy: s.SignedBy, Need: s.Need, Statement: s.Landed, Refusal: s.Refusal, Fingerprint: s.Fingerprint(), Shown: s.Shown, Joined: s.Joined,
+		SignedBy: s.SignedBy, Need: s.Need, Statement: s.Landed, Refusal: s.Refusal, Fingerprint: s.Fingerprint(), Shown: Shown(s.Shown), Joined: s.Joined,
 	}
 	if s.Now.After(s.Deadline) {
 		out.Title = ""

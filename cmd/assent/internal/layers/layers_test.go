@@ -174,7 +174,7 @@ func TestWhatIsKeptToAFewPackages(t *testing.T) {
 func TestNoOtherPartUsesTheAPIsTypes(t *testing.T) {
 	for name, s := range repository(t) {
 		part, below := strings.CutPrefix(name, "approve/internal/")
-		if below && s.imports["approve/api"] && !slices.Contains([]string{"payload", "bundle", "shown", "gatekeeper", "datadir"}, part) {
+		if below && s.imports["approve/api"] && !slices.Contains([]string{"payload", "bundle", "shown", "gatekeeper", "datadir", "verifier"}, part) {
 			t.Errorf("%s imports approve/api", name)
 		}
 	}
