@@ -33,7 +33,7 @@ func TestAClaimedLoanVoidsASeatsYes(t *testing.T) {
 	reviewer.Run("decide", "answer", id, "yes").Yes()
 	reviewer.Run("decide", "answer", id, "yes", "--for", "tester").Yes()
 	w.Seat("lead").Run("decide", "close", id, "yes").Yes()
-	w.Run("decide", "show", id).Says("without a seat token: tester")
+	w.Run("decide", "show", id).Says("for lack of a seat token: tester")
 	publishCheck(w).Refused("unsigned")
 }
 

@@ -192,7 +192,7 @@ func TestAReportOfTheftShortensNoRetention(t *testing.T) {
 	w.Signed(words("audit settings --keep 1d --detail full")...)
 	report := stealOwnersPhone(t, w)
 	w.Signed(words("audit settings --keep 365d --detail redacted")...)
-	if read := report(); !strings.Contains(read, "will be stored as they are") {
+	if read := report(); !strings.Contains(read, "will be stored almost as typed") {
 		t.Errorf("the owner reads:\n%s", read)
 	}
 	w.Run("audit", "settings").Yes().Says("full", "365")
