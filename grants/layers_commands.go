@@ -78,7 +78,8 @@ func (j *judgement) accountsFor(c, inner *shell.Command) bool {
 	if j.seat.presets == nil || !inner.Guess || len(c.Words) == 0 {
 		return false
 	}
-	return len(inner.Words) > 0 && !inner.InCode() && j.seat.presets.programs.Knows(c) || len(j.allowing(j.seat.allow, c)) > 0
+	isArgument := len(inner.Words) > 0 && !inner.InCode() && (j.seat.presets.programs.Knows(c) || effects.IsCommonWord(inner.Program()))
+	return isArgument || len(j.allowing(j.seat.allow, c)) > 0
 }
 
 func (j *judgement) allowing(l *list, c *shell.Command) (rules []Rule) {

@@ -50,7 +50,7 @@ func TestPresetsGiveNoMoreThanTheModeCanAsk(t *testing.T) {
 func TestTheAgreedPresetsJudgeAndNoSeatChangesThem(t *testing.T) {
 	file := teamWith(ModePrompt, "use: [everyday], may: [grant]")
 	agreed, offered := parsed(t, file), parsed(t, file)
-	agreed.Presets["everyday"] = Preset{Programs: []string{"ls: looks"}}
+	agreed.Presets["everyday"] = Preset{Programs: []string{"ls = looks"}}
 	if outcome(t, agreed, KindShell, "ls") != Allow || outcome(t, agreed, KindShell, "git status") != Ask {
 		t.Error("the gate did not go by the tables in the policy")
 	}
@@ -66,5 +66,21 @@ func TestTheAgreedPresetsJudgeAndNoSeatChangesThem(t *testing.T) {
 	released := parsed(t, teamWith(ModePrompt, "may: [grant]"))
 	if _, err := (Amendment{Before: released, After: offered.ReadAs(released), Seat: "builder"}).Right(); err == nil {
 		t.Error("a seat moved a released team to presets")
+	}
+}
+
+func TestUnderPresetsNoEarlierAnswerOpensAPushOrDeploy(t *testing.T) {
+	for _, use := range []string{"everyday", strings.Join(PresetNames(), ", ")} {
+		gate := NewGate(parsed(t, teamWith(ModePrompt, "use: ["+use+"]")))
+		var answered Situation
+		for _, line := range linesIn(t, "ships.txt") {
+			if earlier, later, ok := strings.Cut(line, " => "); ok {
+				v := gate.Judge("builder", observed(t, shopRoot, KindShell, earlier), answered)
+				answered.Permits, line = append(answered.Permits, v.Remember...), later
+			}
+			if v := gate.Judge("builder", observed(t, shopRoot, KindShell, line), answered); v.Outcome != Ask {
+				t.Errorf("with %s, %q: got %s by %s", use, line, v.Outcome, v.Rule)
+			}
+		}
 	}
 }

@@ -39,8 +39,6 @@ func (e Effect) Consequence() string {
 		return "can delete data that cannot be brought back"
 	case "forgets":
 		return "can delete work that only git's own records hold"
-	case "unhooks":
-		return "skips or changes the checks that git runs"
 	case "pushes":
 		return "sends commits to another repository"
 	case "publishes":

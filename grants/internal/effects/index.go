@@ -24,11 +24,11 @@ type program struct {
 	rows   []row
 }
 
-// Compile reads entries of the form "names: row; row". Of two entries for a program, the first comes first.
+// Compile reads entries of the form "names = row; row". Of two entries for a program, the first comes first.
 func Compile(entries []string) (*Index, error) {
 	x := &Index{programs: map[string]*program{}}
 	for _, entry := range entries {
-		names, rows, _ := strings.Cut(entry, ": ")
+		names, rows, _ := strings.Cut(entry, " = ")
 		var p program
 		for text := range strings.SplitSeq(rows, "; ") {
 			effect, rest, _ := strings.Cut(text, " ")
@@ -70,9 +70,9 @@ func (x *Index) Of(c *shell.Command, line, root string) Finding {
 	found := x.find(x.programs[name], c, line)
 	installed := isInstalled(c, root)
 	switch {
-	case installed && asksForHelp(c, found):
+	case installed && (asksForHelp(c, found) || found.Effect == Unknown && !found.Task && x.Knows(c) && asksForVersion(c)):
 		return Finding{Effect: Looks}
-	case installed || found.Effect.Consequence() != "" || x.programs["./"+name] != nil && found.Effect != Unknown:
+	case installed || found.Effect.Consequence() != "" || x.programs["./"+name] != nil:
 		return found
 	}
 	return x.find(x.programs[ownProgram], c, line)
@@ -128,7 +128,7 @@ func (x *Index) find(p *program, c *shell.Command, line string) Finding {
 				continue
 			}
 		case Runs, Hands:
-			if len(rest) == 0 || r.effect == Hands && x.programs[nameOf(c.Words[rest[0].at])] == nil {
+			if len(rest) == 0 || r.effect == Hands && !x.namesProgram(c.Words[rest[0].at]) {
 				continue
 			}
 			return Finding{Effect: Runs, Task: found.Task, At: rest[0].at}
@@ -144,6 +144,18 @@ func (x *Index) find(p *program, c *shell.Command, line string) Finding {
 		break
 	}
 	return found
+}
+
+// namesProgram tells a known program from a file or folder of the same name.
+func (x *Index) namesProgram(word shell.Word) bool {
+	name, folder := nameOf(word), path.Dir(word.Text)
+	return x.programs[name] != nil && (folder == "." || strings.HasSuffix(folder, "bin") || x.programs["./"+name] != nil)
+}
+
+// IsCommonWord reports whether a program's name, among another program's arguments, is more likely a subcommand.
+func IsCommonWord(name string) bool {
+	return slices.Contains(strings.Fields("at convex declare defaults env export http k kill mail migrate mount op pass port remove "+
+		"sdk security service set snap stripe task truncate unlink vault"), name)
 }
 
 // nameOf is the name under which a program is listed: without its folder, version or package scope.
@@ -172,8 +184,12 @@ func isInstalled(c *shell.Command, root string) bool {
 		return false
 	default:
 		inProject := !path.IsAbs(folder) || strings.HasPrefix(folder, root+"/")
-		return !inProject || strings.Contains(above, "env") || above == "vendor"
+		return !inProject || strings.Contains(above, "env") || above == "vendor" || strings.Contains(folder, "/.tox/")
 	}
+}
+
+func asksForVersion(c *shell.Command) bool {
+	return len(c.Words) == 2 && slices.Contains([]string{"-v", "-V", "-version", "version", "-h", "help"}, c.Words[1].Text)
 }
 
 // asksForHelp reports whether the program only prints its help or version. One that

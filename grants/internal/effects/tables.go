@@ -21,7 +21,7 @@ func Entries(names ...string) (entries []string) {
 			switch words := strings.Join(strings.Fields(line), " "); {
 			case words == "" || words[0] == '#':
 			case line[0] != ' ':
-				entries, joint = append(entries, words), ": "
+				entries, joint = append(entries, words), " = "
 			default:
 				entries[len(entries)-1] += joint + words
 				joint = "; "
