@@ -24,6 +24,7 @@ type Store interface {
 	Outbox
 	Usage
 	Runs
+	Reports
 	KeyUses
 	Close() error
 }
@@ -99,6 +100,14 @@ type Runs interface {
 	Runs() ([]Sealed, error)
 }
 
+// Reports keeps what machines have reported of each agent session.
+type Reports interface {
+	Writer
+	Report(id string) (Sealed, error)
+	// Reports returns up to limit of those updated at or after a time, newest first.
+	Reports(updatedSince time.Time, limit int) ([]Sealed, error)
+}
+
 // KeyUses keeps when each passkey last signed.
 type KeyUses interface {
 	Writer
@@ -138,6 +147,10 @@ type Tx interface {
 
 	PutRun(Sealed) error
 	ForgetRun(id string) error
+
+	// PutReport stores or replaces a report.
+	PutReport(r Sealed, updated time.Time) error
+	ForgetReports(updatedBefore time.Time) error
 
 	NoteUse(key string, use KeyUse) error
 }

@@ -21,10 +21,12 @@ type Rows struct {
 	Anchor                   chain.Anchor
 	Outbox                   map[int64]store.Queued
 	Counts                   map[string]store.Count
+	Reports                  map[string]store.Sealed
 	KeyUses                  map[string]store.KeyUse
 
 	holders    map[approve.Digest]string // the request that holds each attachment that is not kept
 	closed     map[string]time.Time
+	reported   map[string]time.Time
 	ranks      map[int64]int
 	lastQueued int64
 }
@@ -34,6 +36,7 @@ func (r Rows) clone() Rows {
 	r.Requests, r.closed, r.Runs = copyOf(r.Requests), copyOf(r.closed), copyOf(r.Runs)
 	r.Channels, r.Outbox, r.ranks = copyOf(r.Channels), copyOf(r.Outbox), copyOf(r.ranks)
 	r.Activity, r.Counts, r.KeyUses = copyOf(r.Activity), copyOf(r.Counts), copyOf(r.KeyUses)
+	r.Reports, r.reported = copyOf(r.Reports), copyOf(r.reported)
 	return r
 }
 
@@ -134,6 +137,16 @@ func (t tx) PutCount(c store.Count) error {
 
 func (t tx) ForgetCounts(updatedBefore time.Time) error {
 	maps.DeleteFunc(t.Counts, func(_ string, c store.Count) bool { return c.Updated.Before(updatedBefore) })
+	return nil
+}
+
+func (t tx) PutReport(r store.Sealed, updated time.Time) error {
+	t.Reports[r.ID], t.reported[r.ID] = r, updated
+	return nil
+}
+
+func (t tx) ForgetReports(updatedBefore time.Time) error {
+	maps.DeleteFunc(t.Reports, func(id string, _ store.Sealed) bool { return t.reported[id].Before(updatedBefore) })
 	return nil
 }
 

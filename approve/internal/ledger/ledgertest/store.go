@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/store"
@@ -181,6 +182,21 @@ func (s *Store) Counts() ([]store.Count, error) {
 
 func (s *Store) Runs() ([]store.Sealed, error) {
 	return query(s, func(r Rows) ([]store.Sealed, bool) { return inOrder(r.Runs), true })
+}
+
+func (s *Store) Report(id string) (store.Sealed, error) {
+	return query(s, func(r Rows) (store.Sealed, bool) {
+		row, found := r.Reports[id]
+		return row, found
+	})
+}
+
+func (s *Store) Reports(updatedSince time.Time, limit int) ([]store.Sealed, error) {
+	return query(s, func(r Rows) ([]store.Sealed, bool) {
+		rows := slices.DeleteFunc(inOrder(r.Reports), func(row store.Sealed) bool { return r.reported[row.ID].Before(updatedSince) })
+		slices.SortFunc(rows, func(a, b store.Sealed) int { return r.reported[b.ID].Compare(r.reported[a.ID]) })
+		return rows[:min(len(rows), limit)], true
+	})
 }
 
 func (s *Store) KeyUses() (map[string]store.KeyUse, error) {

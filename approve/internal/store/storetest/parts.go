@@ -122,3 +122,19 @@ func notes(t *trial) {
 	t.equal(get(t.Runs())(t), []store.Sealed{sealed("going", "")})
 	t.equal(get(t.KeyUses())(t), map[string]store.KeyUse{"key": use})
 }
+
+func reports(t *trial) {
+	earlier, later := noon.Add(-time.Millisecond), noon.Add(time.Millisecond)
+	t.write(func(tx store.Tx) error {
+		return errors.Join(tx.PutReport(sealed("a", "first"), earlier), tx.PutReport(sealed("b", ""), noon),
+			tx.PutReport(sealed("old", ""), earlier), tx.PutReport(sealed("a", awkward), later))
+	})
+	t.reopen()
+	t.equal(get(t.Report("a"))(t), sealed("a", awkward))
+	t.equal(get(t.Reports(noon, 5))(t), []store.Sealed{sealed("a", awkward), sealed("b", "")})
+	t.equal(get(t.Reports(earlier, 1))(t), []store.Sealed{sealed("a", awkward)})
+	t.write(func(tx store.Tx) error { return tx.ForgetReports(noon) })
+	_, err := t.Report("old")
+	t.is(err, store.ErrNotFound)
+	t.equal(len(get(t.Reports(earlier, 5))(t)), 2)
+}

@@ -36,6 +36,7 @@ func Run(t *testing.T, create func(*testing.T) Database) {
 		"the outbox is bounded by channel and rank": outbox,
 		"the backlog waits for a write":             backlog,
 		"counts, runs and uses of keys":             notes,
+		"reports are replaced, and found by time":   reports,
 	} {
 		t.Run(name, func(t *testing.T) {
 			tr := &trial{T: t, database: create(t)}

@@ -1,0 +1,9 @@
+-- What machines have reported of each agent session.
+CREATE TABLE reports (
+    id         TEXT PRIMARY KEY,
+    updated_ms INTEGER NOT NULL,
+    body       BLOB NOT NULL,
+    mac        BLOB NOT NULL
+) STRICT;
+
+CREATE INDEX reports_by_time ON reports (updated_ms);
