@@ -49,7 +49,7 @@ func everydayPreset() Preset {
 		},
 		Never:    []string{"reading your credentials, such as ~/.ssh and ~/.aws"},
 		Programs: effects.Entries("shell", "git", "services"),
-		Rebuilt:  strings.Fields("build dist out coverage .cache node_modules __pycache__ .pytest_cache"),
+		Rebuilt:  strings.Fields("build dist out coverage .cache node_modules __pycache__ .pytest_cache *.log *.pyc *.pid *.tmp *.o *.class *.tsbuildinfo *.egg-info .DS_Store"),
 		Credentials: []string{
 			"~/.{ssh,aws,azure,gnupg,kube,oci,password-store}/**", "~/.config/{gh,glab-cli,gcloud,op,doctl,rclone,sops}/**",
 			"~/.{netrc,npmrc,pypirc,pgpass,my.cnf,git-credentials,vault-token,docker/config.json,cargo/credentials.toml,gem/credentials}",
