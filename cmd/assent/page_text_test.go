@@ -46,7 +46,7 @@ func TestPageShowsHostileTextWhole(t *testing.T) {
 			t.Errorf("on the page, %s", what)
 		}
 	}
-	phone.Click("Long text: skip to the end")
+	phone.Click("Long text: skip to its end")
 	phone.WaitUntil(onScreen(tail))
 	phone.Click("Decline")
 
@@ -65,7 +65,7 @@ func TestPageShowsLargeFilesOrSaysItCannot(t *testing.T) {
 	agree := w.Start("agree", "plan.txt", "--json")
 	phone.Open(agree.Link())
 	phone.WaitFor("32,768 lines")
-	phone.Click("Long text: skip to the end")
+	phone.Click("Long text: skip to its end")
 	phone.WaitUntil(onScreen(tail))
 	phone.Click("Approve")
 	agree.Wait().Yes()
@@ -80,4 +80,35 @@ func TestPageShowsLargeFilesOrSaysItCannot(t *testing.T) {
 		agree.Wait().Yes()
 	}
 	w.Run("verify", "plan.txt", "larger.txt", "tool.bin").Yes()
+}
+
+func TestPageIndexesFilesAndSkipsOneAtATime(t *testing.T) {
+	t.Parallel()
+	w, phone := pairedInBrowser(t)
+	plan := strings.Repeat("a step of the plan\n", 400)
+	w.Write("docs/rules.md", plan+pageRules)
+	agreeInBrowser(w, phone, "docs/rules.md")
+	w.Write("docs/rules.md", plan+strings.Replace(pageRules, "Never push", "Always push", 1))
+	w.Write("docs/a-plan.md", plan+"the plan's end\n")
+	w.Write("docs/world.md", "אל תדחוף ל-main לפני הבדיקות.\nمی\u200cخواهم آزمون\u200cها اجرا شوند!\n日本語\u3000です ⚠\ufe0f 👩\u200d💻\n")
+	agree := w.Start("agree", "docs/a-plan.md", "docs/rules.md", "docs/world.md")
+	phone.Open(agree.Link())
+	phone.WaitFor("3 files", "400 unchanged lines")
+	phone.Screenshot("index")
+	for _, noise := range []string{"invisible", "--- before", "@@"} {
+		if strings.Contains(phone.Text(), noise) {
+			t.Errorf("the page says %q", noise)
+		}
+	}
+	phone.Click("a-plan.md")
+	phone.Click("Long text: skip to its end")
+	phone.WaitUntil(`[...document.querySelectorAll(".line")].some((line) => line.textContent === "the plan's end" &&
+		line.getBoundingClientRect().top > 0 && line.getBoundingClientRect().bottom < innerHeight)`)
+	phone.Click("rules.md")
+	phone.WaitUntil(`document.querySelector("ins .changed").textContent === "Always" && document.activeElement.querySelector("ins")`)
+	phone.Screenshot("changed-words")
+	phone.Click("world.md")
+	phone.Screenshot("scripts")
+	phone.Click("Approve")
+	agree.Wait().Yes()
 }

@@ -1,10 +1,14 @@
 // Draws a long text whole: prose, code with line numbers, or a coloured diff.
 
+import { diffLines, line } from "../lib/diff.js";
+import { splitByDirection } from "../lib/direction.js";
 import { el, fill, icon, wrapAtSlashes } from "../lib/dom.js";
 import { countHidden, spellHidden } from "../lib/hidden.js";
 import { counted } from "../lib/parts.js";
 
-/** @typedef {{text: string, kind: "plain" | "add" | "remove" | "meta", gutter: string, crlf: boolean}} Line */
+/** @typedef {import("../lib/types.js").Block} Block */
+/** @typedef {import("../lib/diff.js").Line & {gutter: string}} Line */
+/** @typedef {(line: Line) => import("../lib/dom.js").Child} Words */
 
 /** A text is drawn in chunks of about this weight: its characters, plus some for each line. */
 const chunkWeight = 32_000;
@@ -15,20 +19,32 @@ const maxEagerChunks = 8;
 const chunksPerPart = 200;
 const charactersPerRow = 40;
 
-/** @param {import("../lib/types.js").Block} block */
-export function textBlock({ title, format, text }) {
+/** @param {Block} block */
+export function isFile({ title, format }) {
+  return format === "diff" || title.startsWith("/");
+}
+
+/** @param {Block} block */
+export function textBlock(block) {
+  const { title, format, text } = block;
   const rows = text.replace(/\n$/, "").split("\n");
-  const chunks = inChunks(format === "diff" ? diffLines(rows) : numberedLines(rows));
+  const lines = (format === "diff" ? diffLines(rows) : rows.map((row, index) => line(row, "plain", index + 1))).map((each) => ({
+    ...each,
+    gutter: `${each.number ?? ""}${format === "diff" ? signOf(each) : ""}`,
+  }));
+  const chunks = inChunks(lines);
   const draw = chunks.length > maxEagerChunks ? lazyChunk : styledChunk;
   const style = format === "text" || format === "diff" ? format : "code";
-  const body = el("div", { class: `lines ${style}` }, inParts(chunks.map(draw)));
-  body.style.setProperty("--digits", String(format === "diff" ? 1 : String(rows.length).length));
+  const isCommand = style === "code" && !isFile(block);
+  const body = el("div", { class: `lines ${style}` }, inParts(chunks.map((chunk) => draw(chunk, isCommand ? inStoredOrder : withChanges))));
+  body.style.setProperty("--digits", String(lines.reduce((widest, { gutter }) => Math.max(widest, gutter.length), 1)));
+  body.classList.toggle("stored-order", isCommand);
   body.classList.toggle("single", rows.length === 1 && format !== "diff");
   const hidden = countHidden(text);
   return el(
     "section",
     { class: "card block" },
-    el("div", { class: "block-head" }, title && heading(title), size(format, chunks, rows.length)),
+    el("div", { class: "block-head" }, title && heading(title), size(format, lines)),
     hidden > 0 && el("p", { class: "block-warning" }, icon("warn"), `${counted(hidden, "invisible character")}, shown boxed`),
     text === "" ? el("p", { class: "block-empty" }, "Empty") : body,
   );
@@ -44,11 +60,11 @@ function heading(title) {
   return el("h2", {}, folder, el("wbr"), title.slice(nameStart));
 }
 
-/** @param {string} format @param {Line[][]} chunks @param {number} lineCount */
-function size(format, chunks, lineCount) {
-  if (format !== "diff") return lineCount > 1 && el("p", { class: "detail" }, counted(lineCount, "line"));
+/** @param {string} format @param {Line[]} lines */
+function size(format, lines) {
+  if (format !== "diff") return lines.length > 1 && el("p", { class: "detail" }, counted(lines.length, "line"));
   /** @param {string} sign */
-  const count = (sign) => chunks.reduce((sum, lines) => sum + lines.filter((line) => line.gutter === sign).length, 0);
+  const count = (sign) => lines.filter((each) => signOf(each) === sign).length;
   return el(
     "p",
     { class: "detail" },
@@ -58,26 +74,10 @@ function size(format, chunks, lineCount) {
   );
 }
 
-/** @param {string} row @param {Line["kind"]} kind @param {string} gutter @returns {Line} */
-function line(row, kind, gutter) {
-  const crlf = row.endsWith("\r");
-  return { text: crlf ? row.slice(0, -1) : row, kind, gutter, crlf };
-}
-
-/** @param {string[]} rows */
-function* numberedLines(rows) {
-  for (const [index, row] of rows.entries()) yield line(row, "plain", String(index + 1));
-}
-
-/** @param {string[]} rows */
-function* diffLines(rows) {
-  // Only the first two rows can be file names: later, "--- x" is the removal of "-- x".
-  const header = rows[0].startsWith("--- ") && rows[1]?.startsWith("+++ ") && rows[2]?.startsWith("@@") ? 2 : 0;
-  for (const [index, row] of rows.entries()) {
-    if (index < header || !/^[-+ ]/.test(row)) yield line(row, "meta", "");
-    else if (row[0] === " ") yield line(row.slice(1), "plain", "");
-    else yield line(row.slice(1), row[0] === "+" ? "add" : "remove", row[0]);
-  }
+/** @param {Pick<Line, "kind">} line */
+function signOf({ kind }) {
+  if (kind === "add") return "+";
+  return kind === "remove" ? "-" : " ";
 }
 
 /** @param {Iterable<Line>} lines */
@@ -129,35 +129,49 @@ function inParts(chunks) {
   );
 }
 
-/** @param {Line[]} lines */
-function styledChunk(lines) {
-  return el("div", {}, lines.map(styledLine));
+/** @param {Line[]} lines @param {Words} words */
+function styledChunk(lines, words) {
+  return el("div", {}, styledLines(lines, words));
 }
 
-/** @param {Line} line */
-function styledLine({ text, kind, gutter, crlf }) {
-  const changed = kind === "add" ? "ins" : "del";
-  return el(
-    "div",
-    { class: `line ${kind}`, "data-gutter": gutter },
-    el(kind === "add" || kind === "remove" ? changed : "span", {}, text, crlf && el("mark", { class: "escape faint" }, "CR")),
-  );
+/** @param {Line[]} lines @param {Words} words */
+function styledLines(lines, words) {
+  return lines.map((each) => {
+    const { kind, gutter, crlf } = each;
+    const changed = kind === "add" ? "ins" : "del";
+    return el(
+      "div",
+      { class: `line ${kind}`, "data-gutter": gutter },
+      el(kind === "add" || kind === "remove" ? changed : "span", {}, words(each), crlf && el("mark", { class: "escape faint" }, "CR")),
+    );
+  });
+}
+
+/** @type {Words} */
+function withChanges({ text, runs = [text] }) {
+  return runs.map((run, turn) => (turn % 2 === 1 ? el("span", { class: "changed" }, run) : run));
+}
+
+/** @type {Words} */
+function inStoredOrder({ text }) {
+  return splitByDirection(text).map((part) => (part.fromRight ? el("bdi", { dir: "rtl" }, part.text) : part.text));
 }
 
 /**
  * Holds all of its text from the start, so that search and screen readers find it.
  * @param {Line[]} lines
+ * @param {Words} words
  */
-function lazyChunk(lines) {
+function lazyChunk(lines, words) {
   const chunk = el("div", { class: "lazy" });
-  chunk.textContent = lines.map(({ text, kind, gutter }) => (kind === "plain" ? "" : gutter) + spellHidden(text)).join("\n");
+  chunk.textContent = lines.map((each) => signOf(each).trim() + spellHidden(each.text)).join("\n");
   const rows = lines.reduce((sum, { text }) => sum + Math.max(1, Math.ceil(text.length / charactersPerRow)), 0);
   chunk.style.setProperty("--rows", String(rows));
   const observer = new IntersectionObserver(
     (entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       observer.disconnect();
-      fill(chunk, lines.map(styledLine));
+      fill(chunk, styledLines(lines, words));
     },
     { rootMargin: "200% 0px" },
   );

@@ -3,6 +3,7 @@
 import { el, prose } from "../lib/dom.js";
 import { facts, note } from "../lib/parts.js";
 import { textBlock } from "./block.js";
+import { fileIndex } from "./file-index.js";
 
 /**
  * @param {import("../lib/statement.js").Choice} choice
@@ -13,12 +14,15 @@ export function drawChoice({ shown, reason, id, source }, lead) {
   // A change is read first. Only what cannot alarm may follow it, since a long one pushes the rest off the screen.
   const hasDiff = shown.blocks.some(({ format }) => format === "diff");
   const later = shown.notes.filter(({ tone }) => hasDiff && tone === "info");
+  const texts = shown.blocks.filter((block) => !fine.includes(block));
+  const drawn = texts.map(textBlock);
   return [
     el("h1", { class: shown.title.length > 80 ? "long" : undefined }, shown.title),
     lead,
     facts(shown.facts),
     notes(shown.notes.filter((each) => !later.includes(each))),
-    shown.blocks.filter((block) => !fine.includes(block)).map(textBlock),
+    fileIndex(texts, drawn),
+    drawn,
     notes(later),
     reason && claim(reason),
     el(

@@ -37,6 +37,9 @@ func TestPageModules(t *testing.T) {
 	checkLinks(t, d)
 	checkStatements(t, d)
 	checkTextsStayWhole(t, d)
+	checkOrdinaryWriting(t, d)
+	checkDiffs(t, d)
+	checkDirection(t, d)
 }
 
 // apply calls a JavaScript function with a module's exports and each input.
@@ -181,11 +184,6 @@ func checkTextsStayWhole(t *testing.T, d *Device) {
 		if got, want := apply[string](d, "/views/block.js", drawn, []string{text})[0], strings.ReplaceAll(text, "\n", ""); got != want {
 			t.Errorf("%s: drew %d bytes that differ from the %d given", name, len(got), len(want))
 		}
-	}
-	const changes = `(m, text) => [...m.textBlock({ title: "", format: "diff", text }).querySelectorAll("ins, del")].map((e) => e.localName + e.textContent).join()`
-	got := apply[string](d, "/views/block.js", changes, []string{"--- a\n+++ b\n@@ -1 +1 @@\n--- old\n+++ new\n"})[0]
-	if want := "del-- old,ins++ new"; got != want {
-		t.Errorf("changed lines that look like file names: got %q, want %q", got, want)
 	}
 }
 

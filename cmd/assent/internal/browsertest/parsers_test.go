@@ -134,11 +134,12 @@ func textsIn(value any) (texts []string) {
 
 // What is drawn reads back as the text, with no hidden character left raw.
 func fuzzBlocks(t *testing.T, d *Device) {
-	const draw = `(m, [format, text]) => [...m.textBlock({ title: "", format, text }).querySelectorAll(".line")].map((line) => [
-		format === "diff" && !line.matches(".meta") ? line.dataset.gutter || " " : "",
-		...[...line.firstChild.childNodes].map((n) => (n.nodeType === Node.TEXT_NODE ? "t" : "e") + n.textContent)])`
+	const draw = `(m, [format, text]) => [...m.textBlock({ title: "", format, text }).querySelectorAll(".line:not(.gap)")].map((line) => [
+		format === "diff" && !line.matches(".meta") ? line.dataset.gutter.slice(-1) : "",
+		...[...line.firstChild.childNodes].flatMap((n) => (n.matches?.(".changed, bdi") ? [...n.childNodes] : n))
+			.map((n) => (n.nodeType === Node.TEXT_NODE ? "t" : "e") + n.textContent)])`
 	var inputs [][2]string
-	for i, text := range edited("--- a\n+++ b\n@@ -1,2 +1,2 @@\n same\n--- old\n+new\r\n", "one\n\ttwo \u202e\u202eowt\n\nend") {
+	for i, text := range edited("--- before\n+++ after\n@@ -1,2 +1,2 @@\n same\n--- old words here\n+new words here\r\n", "one\n\ttwo \u202e\u202eowt\n\nend") {
 		inputs = append(inputs, [2]string{[]string{"diff", "code"}[i%2], text})
 	}
 	for i, lines := range apply[[][]string](d, "/views/block.js", draw, inputs) {
@@ -149,10 +150,24 @@ func fuzzBlocks(t *testing.T, d *Device) {
 				rows[n] += readBack(t, node)
 			}
 		}
-		if got, want := strings.Join(rows, "\n"), strings.TrimSuffix(inputs[i][1], "\n"); got != want {
+		if got, want := strings.Join(rows, "\n"), strings.Join(rowsToDraw(inputs[i][0], inputs[i][1]), "\n"); got != want {
 			t.Errorf("as %s, %q is drawn as %q", inputs[i][0], want, got)
 		}
 	}
+}
+
+var hunkStart = regexp.MustCompile(`^@@ -\d{1,9}(,\d+)? \+\d{1,9}(,\d+)? @@$`)
+
+// rowsToDraw leaves out only a diff's bookkeeping, which is drawn as numbers and gaps.
+func rowsToDraw(format, text string) []string {
+	rows := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	switch {
+	case format != "diff":
+		return rows
+	case len(rows) > 2 && rows[0] == "--- before" && rows[1] == "+++ after" && hunkStart.MatchString(rows[2]):
+		return slices.DeleteFunc(rows[2:], hunkStart.MatchString)
+	}
+	return slices.DeleteFunc(rows, func(row string) bool { return row == "@@" || strings.HasPrefix(row, "@@ ") })
 }
 
 var drawnEscape = regexp.MustCompile(`^e\\u\{([0-9A-F]+)\}(?:×(\d+))?$`)
