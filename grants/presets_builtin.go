@@ -73,9 +73,7 @@ func everydayPreset() Preset {
 			KindFetch: plainRules(strings.Fields("localhost 127.0.0.1 github.com api.github.com docs.github.com raw.githubusercontent.com stackoverflow.com " +
 				"developer.mozilla.org en.wikipedia.org *.readthedocs.io docs.docker.com kubernetes.io git-scm.com www.postgresql.org " +
 				"docs.anthropic.com docs.claude.com code.claude.com developers.openai.com")),
-			KindTool: plainRules(strings.Fields("WebSearch web_search google_web_search ToolSearch Skill LSP BashOutput KillShell KillBash TaskOutput TaskStop " +
-				"TaskCreate TaskUpdate TaskList TaskGet EnterPlanMode EnterWorktree ListMcpResourcesTool ReadMcpResourceTool " +
-				"list_mcp_resources list_mcp_resource_templates read_mcp_resource")),
+			KindTool: plainRules(strings.Fields("WebSearch web_search google_web_search Skill LSP EnterWorktree ReadMcpResourceTool read_mcp_resource")),
 		},
 	}
 }
