@@ -1161,6 +1161,28 @@ paths:
       - link: []
       - machine: []
       - seat: []
+  /v1/resume:
+    post:
+      description: Resume opens a request to bring back what is stopped, for an owner on the page.
+      operationId: Resume
+      requestBody:
+        content:
+          application/json:
+            schema:
+              properties: {}
+              type: object
+        description: At most 64 KiB.
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/api.Request"
+          description: The answer.
+        default:
+          $ref: "#/components/responses/Error"
+      security:
+      - session: []
   /v1/revocations:
     post:
       description: HandIn records a signed revocation. The signature is its own credential, and handing it in again changes nothing.
@@ -1822,6 +1844,16 @@ components:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
       type: object
+    api.Block:
+      description: The parts of a Shown. Each has the fields of its namesake in package approve.
+      properties:
+        format:
+          type: string
+        text:
+          type: string
+        title:
+          type: string
+      type: object
     api.Call:
       description: A Call is what actions carry besides their targets. The owner reads it with its secrets hidden, and a one-time yes holds for the same call alone.
       properties:
@@ -2021,7 +2053,7 @@ components:
         binds:
           description: Binds holds further facts that the runner checks again before it runs.
           items:
-            $ref: "#/components/schemas/approve.Fact"
+            $ref: "#/components/schemas/api.Fact"
           type:
           - array
           - "null"
@@ -2256,6 +2288,14 @@ components:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
       type: object
+    api.Fact:
+      description: The parts of a Shown. Each has the fields of its namesake in package approve.
+      properties:
+        label:
+          type: string
+        value:
+          type: string
+      type: object
     api.File:
       description: A File is a file as the machine read it.
       properties:
@@ -2281,6 +2321,12 @@ components:
           pattern: ^[0-9a-f]{64}$
           type: string
         kind:
+          type: string
+        once:
+          description: Once is set if its first use spends it. A stop ends such a grant for good.
+          type: boolean
+        project:
+          description: Project names the project or folder that it belongs to, with its machine.
           type: string
         signed_by:
           items:
@@ -2497,6 +2543,14 @@ components:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
       type: object
+    api.Note:
+      description: The parts of a Shown. Each has the fields of its namesake in package approve.
+      properties:
+        text:
+          type: string
+        tone:
+          type: string
+      type: object
     api.OpenDecision:
       description: OpenDecision puts a question. The producer is by default the seat that asks.
       properties:
@@ -2584,7 +2638,7 @@ components:
         seat:
           type: string
         shown:
-          $ref: "#/components/schemas/approve.Shown"
+          $ref: "#/components/schemas/api.Shown"
           description: Shown is the difference as the verifier computed it.
       type: object
     api.Proposals:
@@ -2668,7 +2722,7 @@ components:
           $ref: "#/components/schemas/approve.Refusal"
           description: Refusal says why a closed request is not signed.
         shown:
-          $ref: "#/components/schemas/approve.Shown"
+          $ref: "#/components/schemas/api.Shown"
           description: Shown is what the owner will read. It is only given when the request opens.
         signed_by:
           items:
@@ -2731,6 +2785,8 @@ components:
           type: string
         machine:
           type: string
+        revoked:
+          type: boolean
         run:
           type: string
         seat:
@@ -2740,6 +2796,9 @@ components:
           type: string
         state:
           type: string
+        stopped:
+          description: Stopped is set while its team is stopped, and Revoked once the team's agreement has ended.
+          type: boolean
         subject:
           $ref: "#/components/schemas/approve.Subject"
           description: Subject is the team's, by which it is stopped.
@@ -2786,6 +2845,30 @@ components:
         seconds:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
+      type: object
+    api.Shown:
+      description: "Shown is an [approve.Shown] as the API sends it: what the owner reads. Every string in it is plain text, and may be hostile."
+      properties:
+        blocks:
+          items:
+            $ref: "#/components/schemas/api.Block"
+          type:
+          - array
+          - "null"
+        facts:
+          items:
+            $ref: "#/components/schemas/api.Fact"
+          type:
+          - array
+          - "null"
+        notes:
+          items:
+            $ref: "#/components/schemas/api.Note"
+          type:
+          - array
+          - "null"
+        title:
+          type: string
       type: object
     api.SignedCommits:
       description: SignedCommits holds the last 100 commits that were signed for an audience and not revoked, newest first.
@@ -2875,6 +2958,8 @@ components:
         revision:
           description: Revision rises whenever anything here changes.
           type: integer
+        stopped:
+          $ref: "#/components/schemas/api.Stopped"
         waiting:
           items:
             $ref: "#/components/schemas/api.Request"
@@ -2891,6 +2976,18 @@ components:
           type: string
         team:
           type: string
+      type: object
+    api.Stopped:
+      description: Stopped tells of the grants that are stopped, and can be resumed.
+      properties:
+        all:
+          description: All is set if nothing else is in force.
+          type: boolean
+        grants:
+          type: integer
+        last:
+          $ref: "#/components/schemas/api.Line"
+          description: Last is the newest of their stops.
       type: object
     api.Sync:
       description: Sync brings a client up to date.
@@ -3101,16 +3198,6 @@ components:
           contentEncoding: base64url
           type: string
       type: object
-    approve.Block:
-      description: A Block is a text in full. Its format is "text", "diff", "code" or "detail", which the page folds away.
-      properties:
-        format:
-          type: string
-        text:
-          type: string
-        title:
-          type: string
-      type: object
     approve.Entry:
       description: An Entry is a statement with its proofs, as recorded in the ledger.
       properties:
@@ -3128,14 +3215,6 @@ components:
         time:
           description: Time is the verifier's, in whole milliseconds. It rises with every entry.
           format: date-time
-          type: string
-      type: object
-    approve.Fact:
-      description: A Fact answers who, where or for how long.
-      properties:
-        label:
-          type: string
-        value:
           type: string
       type: object
     approve.Head:
@@ -3182,14 +3261,6 @@ components:
           type: string
         token:
           description: Token is the id of the one token that speaks for the machine. It is no secret.
-          type: string
-      type: object
-    approve.Note:
-      description: A Note is one sentence. Its tone is "widen", "narrow", "warn" or "info".
-      properties:
-        text:
-          type: string
-        tone:
           type: string
       type: object
     approve.Person:
@@ -3286,30 +3357,6 @@ components:
         next:
           type: string
         reason:
-          type: string
-      type: object
-    approve.Shown:
-      description: Shown is what the owner reads. The verifier writes it, and the statement names it by digest. Every string in it is plain text, and may be hostile.
-      properties:
-        blocks:
-          items:
-            $ref: "#/components/schemas/approve.Block"
-          type:
-          - array
-          - "null"
-        facts:
-          items:
-            $ref: "#/components/schemas/approve.Fact"
-          type:
-          - array
-          - "null"
-        notes:
-          items:
-            $ref: "#/components/schemas/approve.Note"
-          type:
-          - array
-          - "null"
-        title:
           type: string
       type: object
     approve.SigningRule:
@@ -3981,6 +4028,31 @@ components:
           - array
           - "null"
       type: object
+    grants.Imported:
+      description: Imported holds allow rules that were brought along from agent programs' own settings. They cover only what no preset asks about or refuses.
+      properties:
+        repository:
+          additionalProperties:
+            items:
+              $ref: "#/components/schemas/grants.Rule"
+            type:
+            - array
+            - "null"
+          type:
+          - object
+          - "null"
+        user:
+          additionalProperties:
+            items:
+              $ref: "#/components/schemas/grants.Rule"
+            type:
+            - array
+            - "null"
+          description: User came from the user's own settings, and Repository with the repository.
+          type:
+          - object
+          - "null"
+      type: object
     grants.Observation:
       description: Observation is a set of actions with every fact about the machine that a verdict on them can depend on. It is made without knowing the policy, so that a verifier elsewhere can judge it. A fact that is missing never leads to an allow.
       properties:
@@ -4167,6 +4239,8 @@ components:
           type:
           - array
           - "null"
+        imported:
+          $ref: "#/components/schemas/grants.Imported"
         lab:
           type: string
         launch:
@@ -4204,6 +4278,13 @@ components:
           type: string
         role:
           type: string
+        use:
+          description: Use names the seat's presets, sorted.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
       type: object
     memory.Member:
       description: A Member is someone who reads or changes one team's memory.
@@ -4354,6 +4435,8 @@ components:
           description: Refusal is set while the verifier allows nothing.
         revision:
           type: integer
+        stopped:
+          $ref: "#/components/schemas/api.Stopped"
         waiting:
           items:
             $ref: "#/components/schemas/overview.waitingLine"
@@ -4476,6 +4559,13 @@ components:
     signing.Revoked:
       description: Revoked says that a revocation is in the ledger.
       properties:
+        ended:
+          description: Ended names what it took out of force. It is left out if it had been handed in before.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
         head:
           $ref: "#/components/schemas/approve.Head"
         id:

@@ -106,6 +106,19 @@ type Grant struct {
 	Time     time.Time         `json:"time"`
 	Expires  time.Time         `json:"expires,omitzero"`
 	Stopped  bool              `json:"stopped,omitempty"`
+	// Once is set if its first use spends it. A stop ends such a grant for good.
+	Once bool `json:"once,omitempty"`
+	// Project names the project or folder that it belongs to, with its machine.
+	Project string `json:"project,omitempty"`
+}
+
+// Stopped tells of the grants that are stopped, and can be resumed.
+type Stopped struct {
+	Grants int `json:"grants"`
+	// All is set if nothing else is in force.
+	All bool `json:"all"`
+	// Last is the newest of their stops.
+	Last Line `json:"last"`
 }
 
 // Status is the state of a verifier, as far as it concerns the caller.
@@ -123,7 +136,8 @@ type Status struct {
 	Waiting  []Request `json:"waiting"`
 	InForce  []Grant   `json:"in_force"`
 	// More counts the older grants that InForce leaves out.
-	More int `json:"more,omitempty"`
+	More    int      `json:"more,omitempty"`
+	Stopped *Stopped `json:"stopped,omitempty"`
 }
 
 // A Line tells of one ledger entry.

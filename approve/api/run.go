@@ -59,6 +59,9 @@ type SeatAtWork struct {
 	Heard     time.Time `json:"heard"`
 	// Subject is the team's, by which it is stopped.
 	Subject approve.Subject `json:"subject"`
+	// Stopped is set while its team is stopped, and Revoked once the team's agreement has ended.
+	Stopped bool `json:"stopped,omitempty"`
+	Revoked bool `json:"revoked,omitempty"`
 }
 
 // SeatsAtWork lists seats, oldest first.

@@ -49,6 +49,7 @@ func (s *Server) addOverview(h *overview.Handlers) {
 	get(s, "/v1/changes", session|machine, h.Changes, waits)
 	get(s, "/v1/overview", session, h.Overview)
 	get(s, "/v1/status", machine, h.Status)
+	post(s, "/v1/resume", session, h.Resume)
 }
 
 func (s *Server) addSigning(h *signing.Handlers) {

@@ -41,7 +41,7 @@ func Team(v *ledger.View, machine, project string) (*fold.Grant, *grants.Policy,
 	case err == nil:
 		err = approve.Stale.Refuse(next, "the team %s was agreed under another version's way of matching rules", policy.Team)
 	case refused && refusal.Reason == approve.Stopped:
-		err = approve.Stopped.Refuse("Only a signature resumes it. "+next, "the team %s is stopped", policy.Team)
+		err = approve.Stopped.Refuse("Only a signature resumes it, such as Resume on the page. "+next, "the team %s is stopped", policy.Team)
 	case refused && refusal.Reason != approve.RolledBack:
 		err = refusal.Reason.Refuse(next, "the agreement of the team %s no longer holds: %s", policy.Team, refusal.Message)
 	}

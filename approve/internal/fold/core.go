@@ -20,6 +20,7 @@ var coreKinds = []kind{
 	{name: approve.KindExec, class: grant, content: func() content { return new(Exec) }, once: true},
 	{name: KindRevoke, class: takeBack, content: func() content { return new(Revoke) }},
 	{name: KindStop, class: takeBack, content: func() content { return new(Stop) }},
+	{name: KindResume, class: lift, content: func() content { return new(Resume) }},
 	{name: KindSpend, class: record, content: func() content { return new(Spend) }},
 	{name: KindRestore, class: record, content: func() content { return new(Restore) }},
 }
@@ -69,7 +70,7 @@ func (c *Revoke) apply(s *State, e *Entry) {
 }
 
 // Stop halts a team, a machine or the whole ledger: each grant under it holds
-// no more until it is signed again.
+// no more until it is resumed or signed again.
 type Stop struct{}
 
 func (c *Stop) check(_ *State, e *Entry) error {
@@ -83,6 +84,7 @@ func (c *Stop) check(_ *State, e *Entry) error {
 }
 
 func (c *Stop) apply(s *State, e *Entry) {
+	s.lastStop = s.head.Size
 	for _, subject := range e.Subjects {
 		s.alter(subject).stoppedAt = s.head.Size
 	}

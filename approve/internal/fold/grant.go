@@ -24,7 +24,8 @@ type Grant struct {
 	Expires time.Time
 
 	*provenance
-	spent bool
+	spent   bool
+	resumed *resumption // the newest
 }
 
 // provenance is what many grants have in common. They share one copy, which
@@ -34,7 +35,7 @@ type provenance struct {
 	Signers approve.Signers
 	kind    *kind
 	scopes  []string
-	basis   basis // of a grant that a seat made
+	basis   basis
 }
 
 type provenanceKey struct {
@@ -50,6 +51,9 @@ func (s *State) provenanceOf(e *Entry) *provenance {
 	var basis basis
 	if team, ok := e.content.(*Team); ok && e.Signers.Told {
 		basis = team.basis(s, e)
+	}
+	if right := s.grants[e.Via]; right != nil {
+		basis.resumed = right.resumed
 	}
 	key := provenanceKey{e.Asker, e.kind, e.Signers.Told, strings.Join(e.Signers.Keys, " "), fmt.Sprintf("%q", scopes), basis}
 	if s.provenances[key] == nil {
@@ -98,7 +102,7 @@ func (s *State) InForce(subject approve.Subject, now time.Time) (*Grant, error) 
 		return g, err
 	}
 	if g.Revocable() && (!g.kind.outlastsStop || g.Once()) && s.stoppedSince(g, subject) {
-		return g, approve.Stopped.Refuse("Agree to it again: only a signature resumes.", "it was stopped")
+		return g, approve.Stopped.Refuse("Resume it on the page, or agree to it again.", "it was stopped")
 	}
 	return g, nil
 }
@@ -106,7 +110,8 @@ func (s *State) InForce(subject approve.Subject, now time.Time) (*Grant, error) 
 // stoppedSince also looks at the right that a grant relies on, so that stopping
 // a team ends the one-time grants of its seats.
 func (s *State) stoppedSince(g *Grant, subject approve.Subject) bool {
-	return s.stoppedAt(subject) > g.Position || g.Via != nil && s.stoppedAt(g.Via.Subjects[0]) > g.Position
+	from := s.heldFrom(g)
+	return s.stoppedAt(subject) > from || g.Via != nil && s.stoppedAt(g.Via.Subjects[0]) > from
 }
 
 func (s *State) notEnded(g *Grant, subject approve.Subject, now time.Time) error {
@@ -154,12 +159,17 @@ func (s *State) SignedBy(g *Grant) []approve.Person { return s.quorumOf(g).Signe
 func (s *State) Held(g *Grant, now time.Time) []approve.Subject {
 	var held []approve.Subject
 	for _, subject := range g.Subjects {
-		if s.Current(subject) == g && s.notEnded(g, subject, now) == nil {
+		if s.HoldsFor(g, subject, now) {
 			subject.Base = g.ID
 			held = append(held, subject)
 		}
 	}
 	return held
+}
+
+// HoldsFor reports whether Held would return this subject.
+func (s *State) HoldsFor(g *Grant, subject approve.Subject, now time.Time) bool {
+	return s.Current(subject) == g && s.notEnded(g, subject, now) == nil
 }
 
 // RevokedAfter reports whether one of a grant's subjects was revoked after the grant landed.

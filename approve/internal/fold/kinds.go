@@ -22,6 +22,8 @@ const (
 	// A takeBack is a revocation or a stop. It ignores base, seen and deadline, and one owner
 	// or the subject's own machine is enough.
 	takeBack
+	// A lift ends a stop. It is signed like a grant, and leaves none behind.
+	lift
 	// A record is something said that widens nothing. Its content judges who may say it.
 	record
 )

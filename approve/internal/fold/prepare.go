@@ -172,7 +172,8 @@ func (s *State) checkVia(e *Entry) error {
 	if err := s.rightHolds(right, e.Raw.Time); err != nil {
 		return stale("what it relies on has ended: " + err.Error())
 	}
-	if s.stoppedAt(right.Subjects[0]) > right.Position {
+	// A resume does not revive a question from before the stop.
+	if stop := s.stoppedAt(right.Subjects[0]); stop > right.Position && (stop > s.heldFrom(right) || stop > e.Seen.Size) {
 		return stale("what it relies on was stopped")
 	}
 	return nil

@@ -31,6 +31,8 @@ type State struct {
 	// restoredAt is the ledger's size after that restore.
 	restoredAt int64
 	restoredOn time.Time // when that restore was recorded
+	// lastStop is the ledger's size after the newest stop of any kind.
+	lastStop int64
 
 	positions   map[approve.ID]int64 // of the entries that are not in grants
 	provenances map[provenanceKey]*provenance

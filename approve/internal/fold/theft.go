@@ -37,6 +37,8 @@ func (s *State) rulesNow() *Grant { return s.Setting(SubjectDecisionRules, "") }
 type basis struct {
 	rules    *Grant
 	decision *Decision
+	// resumed is the resume without which the right would have been stopped. It is set for what people sign, too.
+	resumed *resumption
 }
 
 // basisOf returns the basis of a seat's act on a digest, which rules for this kind of decision govern.
@@ -68,6 +70,8 @@ func (s *State) directTheft(g *Grant) string {
 	switch {
 	case s.void(g):
 		return "a passkey that signed it was reported stolen"
+	case g.basis.resumed.stolen(s):
+		return "a passkey that resumed what it relies on was reported stolen"
 	case !g.Signers.Told:
 		return ""
 	case g.Kind() == approve.KindTeam && s.authority.RulesTeam(policyIn(g).Team, g.Time):

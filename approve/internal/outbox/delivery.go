@@ -146,7 +146,12 @@ func (o *Outbox) deliver(ctx context.Context, c Channel, m Message) (taken bool)
 	if failure != nil && ctx.Err() != nil {
 		return false // the verifier is stopping, which is not the channel's fault
 	}
-	if o.alter(c.ID(), func(c *Channel) { c.note(failure, o.ledger.Now()) }); failure == nil {
+	o.alter(c.ID(), func(c *Channel) { c.note(failure, o.ledger.Now()) })
+	// An open page shows how each channel fares. The same failure again is no news.
+	if failure == nil || failure.Cause != c.Error {
+		o.ledger.Update((*ledger.Update).Revise)
+	}
+	if failure == nil {
 		return true
 	}
 	o.ledger.Log().Warn("a notification was not delivered", "channel", c.Name, "cause", failure.Cause)

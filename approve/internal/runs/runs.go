@@ -61,11 +61,13 @@ type Runs struct {
 
 	all    map[string]*Run
 	hooked sync.Map // of hookedSeat to time.Time
+	// told holds when each hooked seat had been heard, as far as readers were told.
+	told map[hookedSeat]time.Time
 }
 
 // New returns no runs until Start has read them.
 func New(l *ledger.Ledger, records store.Runs, log *activity.Log, box *outbox.Outbox) *Runs {
-	rs := &Runs{ledger: l, store: records, activity: log, outbox: box, all: map[string]*Run{}}
+	rs := &Runs{ledger: l, store: records, activity: log, outbox: box, all: map[string]*Run{}, told: map[hookedSeat]time.Time{}}
 	// At once, so that a stop ends a run even if the team is resumed before anyone looks.
 	l.Listen(ledger.Listener{Appended: func(u *ledger.Update, _ *fold.Entry) { rs.endLapsed(u) }})
 	return rs

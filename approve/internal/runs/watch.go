@@ -82,9 +82,20 @@ func (rs *Runs) Review(u *ledger.Update) {
 			rs.end(u, r, errOver(), approve.Unreachable)
 		}
 	}
-	for seat, heard := range rs.hooked.Range {
-		if u.Now().Sub(heard.(time.Time)) > forgetOthers {
+	rs.reviewHooked(u)
+}
+
+// reviewHooked tells readers when a hooked seat comes or goes, and once a minute that it is still heard.
+func (rs *Runs) reviewHooked(u *ledger.Update) {
+	for key, value := range rs.hooked.Range {
+		switch seat, heard := key.(hookedSeat), value.(time.Time); {
+		case u.Now().Sub(heard) > forgetOthers:
 			rs.hooked.Delete(seat)
+			delete(rs.told, seat)
+			u.Revise()
+		case heard.Sub(rs.told[seat]) >= time.Minute:
+			rs.told[seat] = heard
+			u.Revise()
 		}
 	}
 }

@@ -44,6 +44,10 @@ func (r Records) AddTheft(page *approve.Shown, keys []string, since, now time.Ti
 			warnings = append(warnings, Warning("It released %s on %s. Hooks stay off there until you run “assent agree” in that folder.", project.Name, Machine(state.Authority(), project.Machine)))
 		}
 	}
+	stoppedAgain := slices.DeleteFunc(after.Stopped(now), func(g *fold.Grant) bool { return state.Resumable(g, now) })
+	if len(stoppedAgain) > 0 {
+		page.Blocks = append(page.Blocks, listBlock("Stopped again, since it resumed them", r.GrantLines(stoppedAgain, now)))
+	}
 	if after.VoidRules() > state.VoidRules() {
 		warnings = append(warnings, Warning("It set the owner-wide decision rules. Those settings are cancelled, even if they were stricter, and so is what seats decided or agreed under them."))
 	}

@@ -86,11 +86,37 @@ func (r Records) By(e *fold.Entry) string {
 // Grant describes a grant, for those of its subjects that it still holds for.
 func (r Records) Grant(g *fold.Grant, held []approve.Subject, now time.Time) api.Grant {
 	_, err := r.State.InForce(held[0], now)
-	grant := api.Grant{ID: g.ID, Kind: g.Kind(), Subjects: held, Time: g.Time, Expires: g.Expires, Stopped: err != nil, SignedBy: Names(r.State.SignedBy(g))}
+	grant := api.Grant{
+		ID: g.ID, Kind: g.Kind(), Subjects: held, Time: g.Time, Expires: g.Expires, Once: g.Once(), Project: r.project(g, held),
+		Stopped: err != nil || r.State.Halted(held[0], now), SignedBy: Names(r.State.SignedBy(g)),
+	}
 	if grant.Title, grant.Where = r.titleAndPlace(g, held); g.Signers.Told {
 		grant.SignedBy = []string{Asker(r.State.Authority(), g.Asker)}
 	}
 	return grant
+}
+
+// project names the folder of the nearest team above a grant's place, or else that place.
+func (r Records) project(g *fold.Grant, held []approve.Subject) string {
+	subject := held[0]
+	if subject.Type == fold.SubjectFile {
+		subject.Name = CommonFolder(subjectNames(held))
+	} else if g.Via != nil && subject.Type != fold.SubjectTeam {
+		subject = g.Via.Subjects[0]
+	}
+	if subject.Machine == "" {
+		return "Any machine"
+	}
+	machine := Machine(r.State.Authority(), subject.Machine)
+	if !path.IsAbs(subject.Name) {
+		return machine
+	}
+	for folder := subject.Name; folder != "/"; folder = path.Dir(folder) {
+		if r.State.Current(approve.Subject{Type: fold.SubjectTeam, Machine: subject.Machine, Name: folder}) != nil {
+			return folder + " on " + machine
+		}
+	}
+	return subject.Name + " on " + machine
 }
 
 // GrantLine names a grant that still holds, and where.
@@ -134,7 +160,7 @@ func (r Records) titleAndPlace(g *fold.Grant, held []approve.Subject) (title, wh
 // command line, file content or stranger's words.
 func PublicTitle(kind, title string) string {
 	switch kind {
-	case approve.KindFile, approve.KindTeam, approve.KindCreate, approve.KindCommit, approve.KindRelease, fold.KindRenewal,
+	case approve.KindFile, approve.KindTeam, approve.KindCreate, approve.KindCommit, approve.KindRelease, fold.KindRenewal, fold.KindResume,
 		fold.KindDecisionStep, fold.KindDecisionRules, fold.KindMemoryAccept, fold.KindMemoryRemove,
 		fold.KindAuditSignature, fold.KindChannelAdd, fold.KindChannelRemove, fold.KindActivitySet, fold.KindActivityPrune:
 		return title

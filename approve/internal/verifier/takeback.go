@@ -24,25 +24,32 @@ type Teams struct {
 	All           bool
 }
 
+// HandedIn is the head that holds a revocation or stop, and what that ended. Ended is nil if it was recorded before.
+type HandedIn struct {
+	Head  approve.Head
+	Ended []string
+}
+
 // HandIn records a revocation or stop that an owner signed. The signature is its own
 // credential, and handing it in again changes nothing.
-func (ver *Verifier) HandIn(statement approve.Bytes, proof approve.Proof) (approve.Head, error) {
+func (ver *Verifier) HandIn(statement approve.Bytes, proof approve.Proof) (HandedIn, error) {
 	e, bad := ver.Ledger.Verify(statement, []approve.Proof{proof})
 	if bad == nil && (!e.TakesBack() || proof.Type != approve.ProofPasskey) {
 		bad = approve.Denied.Refuse("Open a request for it.", "only a revocation or a stop, signed by a passkey, can be handed in")
 	}
-	return ledger.Write(ver.Ledger, func(u *ledger.Update) (approve.Head, error) {
+	return ledger.Write(ver.Ledger, func(u *ledger.Update) (HandedIn, error) {
 		if _, recorded := u.Position(approve.StatementID(statement)); recorded || u.Fault() != nil {
-			return u.Head(), u.Fault()
+			return HandedIn{Head: u.Head()}, u.Fault()
 		}
 		if bad != nil {
-			return approve.Head{}, bad
+			return HandedIn{}, bad
 		}
+		ended := ver.Records(u.View).Ending(e, u.Now())
 		if err := u.Append(e, nil); err != nil {
-			return approve.Head{}, err
+			return HandedIn{}, err
 		}
 		ver.SignIns.NoteUse(proof)
-		return u.Head(), nil
+		return HandedIn{u.Head(), ended}, nil
 	})
 }
 
@@ -148,10 +155,11 @@ func (ver *Verifier) Stop(u *ledger.Update, caller callers.Caller, in Teams) (Ta
 		return TakenBack{}, err
 	}
 	// Stopping a stopped team matters only to a waiting request, which it makes stale.
+	resuming := ver.Requests.IsOpen(u, "", fold.KindResume)
 	teams = slices.DeleteFunc(teams, func(team approve.Subject) bool {
 		_, err := u.InForce(team, u.Now())
 		refusal, ended := errors.AsType[*approve.Refusal](err)
-		return ended && refusal.Reason != approve.RolledBack && !ver.Requests.AsksAbout(u.View, team)
+		return ended && refusal.Reason != approve.RolledBack && !resuming && !ver.Requests.AsksAbout(u.View, team)
 	})
 	if len(teams) == 0 {
 		return TakenBack{}, nil

@@ -56,6 +56,8 @@ func (h *Handlers) SeatsAtWork(v *ledger.View, caller callers.Caller, _ struct{}
 			Run: r.ID, State: api.Running, Team: r.Team, Seat: r.Seat, Machine: shown.Machine(v.Authority(), r.Machine), Checkout: r.Checkout,
 			Contained: r.Contained, Started: r.Started, Heard: r.Heard, Subject: v.Subject(fold.SubjectTeam, r.Machine, r.Project),
 		}
+		team := v.Current(seat.Subject)
+		seat.Stopped, seat.Revoked = v.Halted(seat.Subject, v.Now()), team == nil || !v.HoldsFor(team, seat.Subject, v.Now())
 		if r.Silent {
 			seat.State = api.Silent
 		} else if r.ID == "" {

@@ -150,3 +150,43 @@ func TestARestoreSaysWhatItCouldNotPutBack(t *testing.T) {
 		}
 	})
 }
+
+func TestAOneTimeGrantDoesNotSurviveARestore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, ada := paired(t)
+		spend := api.Spend{Nonce: nonce()}
+		v.approve(must[api.Request](v, v.machine, "/v1/commands", api.Exec{Nonce: spend.Nonce, Command: theCommand}), ada)
+		v.approve(must[api.Request](v, v.machine, "/v1/agreements", api.Agree{Files: []api.File{theFile}}), ada)
+		backup := v.backUp()
+		must[api.Spent](v, v.machine, "/v1/commands/spend", spend)
+		time.Sleep(time.Second)
+		v.approve(v.restore(backup).Request, ada)
+		if !v.fileHolds() {
+			t.Error("the lasting grant did not come back")
+		}
+		if _, err := call[api.Spent](v, v.machine, "/v1/commands/spend", spend); err == nil || !strings.Contains(err.Error(), "restored backup") {
+			t.Errorf("using it a second time gave %v", err)
+		}
+	})
+}
+
+func TestAPermitDoesNotOutliveItsRevokedTeam(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, ada := paired(t)
+		agree := func() {
+			v.approve(must[api.TeamAsked](v, v.machine, "/v1/team", api.AgreeTeam{Project: "/shop", File: []byte(teamFile)}).Request, ada)
+		}
+		agree()
+		const untilRevoked = 2
+		_, err := v.sign(*v.check("reboot").Request, untilRevoked, ada)
+		v.ok(err)
+		if got := v.check("reboot").Status; got != api.Allowed {
+			t.Fatalf("with the permit, the verdict is %s", got)
+		}
+		must[api.TakenBack](v, v.machine, "/v1/revoke", api.Target{Path: team})
+		agree()
+		if v.check("reboot").Request == nil {
+			t.Error("the new team is not asked again")
+		}
+	})
+}

@@ -2,7 +2,9 @@ package histories
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -74,7 +76,7 @@ func (g *game) act() {
 	if verdict.Request == nil {
 		return
 	}
-	permit, option := &event{kind: "grant", subject: oneAct, scope: "team:shop", via: s.grants[team], once: true, lasts: time.Hour}, pick(g, []int{0, 0, 0, 1, 2})
+	permit, option := &event{kind: "grant", subject: oneAct, scope: "team:shop", via: s.grants[team], resumed: s.resumes[s.grants[team]], once: true, lasts: time.Hour}, pick(g, []int{0, 0, 0, 1, 2})
 	if option > 0 {
 		permit.subject, permit.once, permit.lasts = fmt.Sprint("permit ", len(g.played)), false, []time.Duration{1: time.Hour, 2: 0}[option]
 	}
@@ -156,6 +158,43 @@ func (g *game) stopTeams() {
 	}
 }
 
+// resume has Ada ask on the page. The reference takes from the request only which
+// of the things that it knows to be stopped are listed.
+func (g *game) resume() {
+	s := g.state()
+	for _, p := range g.phones {
+		if !s.phones[p] || p.person != "Ada" {
+			continue
+		}
+		session, err := call[signing.SessionToken](g.verifier, "", "/v1/sessions", g.answerChallenge(p))
+		if err != nil {
+			continue
+		}
+		r, err := call[api.Request](g.verifier, "Bearer "+session.Token, "/v1/resume", struct{}{})
+		if err != nil && len(s.stopped) > 0 && !strings.Contains(err.Error(), "too few people") {
+			g.t.Fatalf("no resume was offered: %v", err)
+		}
+		if opened := g.opened(r, err, &event{kind: "resume"}); opened != nil {
+			opened.event.back = g.listedIn(opened, s)
+			g.gather(opened)
+		}
+		return
+	}
+}
+
+func (g *game) listedIn(r *request, s *state) (back []*event) {
+	var statement struct{ Content struct{ Grants []approve.ID } }
+	g.ok(json.Unmarshal(r.page.Options[0].Statement, &statement))
+	for _, id := range statement.Content.Grants {
+		i := slices.IndexFunc(g.granted, func(granted *request) bool { return granted.Statement == id })
+		if i < 0 || s.stopped[g.granted[i].event.subject] != g.granted[i].event {
+			g.t.Fatalf("the resume lists %s, which is not stopped", id.Short())
+		}
+		back = append(back, g.granted[i].event)
+	}
+	return back
+}
+
 // takeBackOnPhone must work for every owner's phone, whatever rule applies and even if it is named as lost.
 func (g *game) takeBackOnPhone() {
 	p, s := pick(g, g.phones), g.state()
@@ -176,6 +215,9 @@ func (g *game) takeBackOnPhone() {
 func (g *game) tookBack(kind, subject string) {
 	g.record(&event{kind: kind, subject: subject})
 	g.end("it was taken back meanwhile", func(e *event) bool {
+		if e.kind == "resume" {
+			return kind == "stop" || slices.ContainsFunc(e.back, func(listed *event) bool { return listed.subject == subject })
+		}
 		return e.kind == "grant" && (e.subject == subject && subject != oneAct || subject == everything || subject == team && e.via != nil)
 	})
 }

@@ -71,7 +71,7 @@ func TestRandomHistoriesAgreeWithTheReference(t *testing.T) {
 	}
 	t.Log(seen)
 	// A history in which nothing is ever granted would pass every check.
-	for _, kind := range strings.Fields("grant spend revoke stop pair invite retire stolen rule unrule recover cancel finish restore accept together void") {
+	for _, kind := range strings.Fields("grant spend revoke stop resume pair invite retire stolen rule unrule recover cancel finish restore accept together void") {
 		if seen[kind] == 0 && played >= usualHistories {
 			t.Errorf("no history had a %q", kind)
 		}
@@ -87,7 +87,7 @@ func play(t *testing.T, seed uint64, seen map[string]int) {
 	}()
 	moves := []func(){
 		g.askFile, g.askTeam, g.askTeam, g.askCommand, g.askCommit, g.act, g.act, g.act, g.runCommand, g.release,
-		g.revoke, g.takeBackOnPhone, g.stopTeams, g.decline, g.signWaiting, g.signWaiting, g.signWaiting,
+		g.revoke, g.takeBackOnPhone, g.stopTeams, g.resume, g.resume, g.decline, g.signWaiting, g.signWaiting, g.signWaiting,
 		g.pair, g.changeRule, g.removePhone, g.recoverOrCancel, g.restart, g.backUpOrRestore,
 	}
 	for range movesPerHistory {
@@ -239,6 +239,7 @@ func (g *game) signWith(r *request, p *phone) {
 		g.seen["together"]++
 	}
 	if g.record(e); e.kind == "grant" {
+		r.Statement = approve.StatementID(r.page.Options[r.option].Statement)
 		g.granted = append(g.granted, r)
 	}
 	if e.subject == commit {

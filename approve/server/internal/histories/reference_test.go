@@ -21,6 +21,9 @@ type event struct {
 	lasts   time.Duration // zero is for ever
 	via     *event        // the team of a permit; the start of a recovery
 
+	back    []*event // what a resume lists
+	resumed *event   // the resume that a permit's team held by
+
 	phone *phone    // added, retired or stolen
 	lost  *phone    // in a recovery
 	since time.Time // the point of a theft
@@ -44,7 +47,10 @@ type state struct {
 	doubted    []rule // set by a stolen key, and binding all the same
 	recoveries map[*event]bool
 	grants     map[string]*event
-	rights     map[*event]bool // the team agreements that permits can still rest on
+	stopped    map[string]*event // the grants that a resume can bring back
+	resumes    map[*event]*event // the newest resume of each grant, if it stands
+	stood      map[*event]bool   // the resumes that stand
+	rights     map[*event]bool   // the team agreements that permits can still rest on
 	restored   time.Time
 	unaccepted bool
 }
@@ -54,6 +60,7 @@ func stateAfter(history []*event) *state {
 	s := &state{
 		voidFrom: map[*phone]time.Time{}, people: map[string]bool{}, phones: map[*phone]bool{}, rules: map[string]rule{},
 		recoveries: map[*event]bool{}, grants: map[string]*event{}, rights: map[*event]bool{},
+		stopped: map[string]*event{}, resumes: map[*event]*event{}, stood: map[*event]bool{},
 	}
 	for _, e := range history {
 		if stolen, since := e.theft(); !since.IsZero() && !s.void(stolen, since) {
@@ -83,18 +90,32 @@ func (s *state) void(p *phone, at time.Time) bool {
 func (s *state) apply(e *event) {
 	switch stands := s.signed(e); e.kind {
 	case "grant":
-		if delete(s.grants, e.subject); stands {
+		delete(s.stopped, e.subject)
+		if delete(s.grants, e.subject); stands && (e.resumed == nil || s.stood[e.resumed]) {
 			s.grants[e.subject], s.rights[e] = e, true
 		}
 	case "spend", "revoke":
+		delete(s.stopped, e.subject)
 		if delete(s.grants, e.subject); e.subject == team {
 			clear(s.rights)
 		}
 	case "stop":
 		maps.DeleteFunc(s.grants, func(subject string, g *event) bool {
 			lastingPermit := g.via != nil && !g.once
-			return !lastingPermit && (e.subject == everything || subject == team || g.via != nil)
+			halts := !lastingPermit && (e.subject == everything || subject == team || g.via != nil)
+			if halts && !g.once {
+				s.stopped[subject] = g
+			}
+			return halts
 		})
+	case "resume":
+		s.stood[e] = stands
+		for _, g := range e.back {
+			if stands && s.stopped[g.subject] == g {
+				s.grants[g.subject], s.resumes[g] = g, e
+				delete(s.stopped, g.subject)
+			}
+		}
 	case "restore":
 		s.restored, s.unaccepted = e.at, true
 		maps.DeleteFunc(s.grants, func(_ string, g *event) bool { return g.once })
@@ -149,6 +170,11 @@ func (s *state) canMeet(r rule) bool {
 
 // signed reports whether enough different people signed an event with phones that count.
 func (s *state) signed(e *event) bool {
+	if e.kind == "resume" {
+		return !slices.ContainsFunc(e.back, func(g *event) bool {
+			return !s.signed(&event{kind: "grant", at: e.at, asker: e.asker, signers: e.signers, scope: g.scope})
+		})
+	}
 	people, anOwner := map[string]bool{}, false
 	for _, p := range e.signers {
 		if s.phones[p] && !s.void(p, e.at) {
@@ -188,7 +214,7 @@ func (s *state) holds(subject string, now time.Time) bool {
 // afterRestore keeps, of what came after a backup, all that takes back or changes people and keys.
 func afterRestore(backup, present []*event, now time.Time) []*event {
 	later := slices.DeleteFunc(slices.Clone(present), func(e *event) bool {
-		return slices.Contains(backup, e) || e.kind == "grant" || e.kind == "spend" || e.kind == "restore"
+		return slices.Contains(backup, e) || e.kind == "grant" || e.kind == "spend" || e.kind == "resume" || e.kind == "restore"
 	})
 	return slices.Concat(backup, later, []*event{{kind: "restore", at: now}})
 }

@@ -52,7 +52,9 @@ func (h *Handlers) Status(v *ledger.View, caller callers.Caller, in Paging) (api
 		status.Waiting = append(status.Waiting, answer.ForAsker(r))
 	}
 	status.InForce, status.More = h.inForce(v, caller, in.Skip)
-	return status, nil
+	var err error
+	status.Stopped, err = h.stopped(v, caller)
+	return status, err
 }
 
 func (h *Handlers) inForce(v *ledger.View, caller callers.Caller, skip int) (page []api.Grant, more int) {
@@ -77,6 +79,7 @@ type Overview struct {
 	Waiting  []waitingLine  `json:"waiting"`
 	InForce  []api.Grant    `json:"in_force"`
 	More     int            `json:"more,omitempty"`
+	Stopped  *api.Stopped   `json:"stopped,omitempty"`
 	History  []api.Line     `json:"history"`
 	// Refusal is set while the verifier allows nothing.
 	Refusal *approve.Refusal `json:"refusal,omitempty"`
@@ -115,7 +118,9 @@ func (h *Handlers) Overview(v *ledger.View, caller callers.Caller, in Paging) (O
 		}
 		o.History = append(o.History, h.Records(v).Line(e))
 	}
-	return o, nil
+	var err error
+	o.Stopped, err = h.stopped(v, caller)
+	return o, err
 }
 
 // A Revision counts the changes to requests and the ledger.

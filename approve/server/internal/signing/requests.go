@@ -77,10 +77,12 @@ type Revocation struct {
 type Revoked struct {
 	ID   approve.ID   `json:"id"`
 	Head approve.Head `json:"head"`
+	// Ended names what it took out of force. It is left out if it had been handed in before.
+	Ended []string `json:"ended,omitzero"`
 }
 
 // HandIn records a signed revocation. The signature is its own credential, and handing it in again changes nothing.
 func (h *Handlers) HandIn(_ context.Context, _ callers.Caller, in Revocation) (Revoked, error) {
-	head, err := h.Verifier.HandIn(in.Statement, in.Proof)
-	return Revoked{ID: approve.StatementID(in.Statement), Head: head}, err
+	handed, err := h.Verifier.HandIn(in.Statement, in.Proof)
+	return Revoked{ID: approve.StatementID(in.Statement), Head: handed.Head, Ended: handed.Ended}, err
 }

@@ -65,10 +65,10 @@ func reportStop(a *cli.App, taken api.TakenBack, all bool) {
 	}
 	a.Emit(cli.Object{"status": "stopped", "statement": taken.Statement})
 	if all {
-		a.Print("%s Stopped everything on this machine. Only a signature resumes: `assent agree` for each team, and `assent agree FILE` for each file.", cli.Paint(cli.Green, "✓"))
+		a.Print("%s Stopped everything on this machine. Only a signature resumes: tap Resume on the page.", cli.Paint(cli.Green, "✓"))
 		return
 	}
 	for _, subject := range taken.Subjects {
-		a.Print("%s Stopped the team in %s. Only a signature resumes: assent agree", cli.Paint(cli.Green, "✓"), subject.Name)
+		a.Print("%s Stopped the team in %s. Only a signature resumes: tap Resume on the page, or run assent agree", cli.Paint(cli.Green, "✓"), subject.Name)
 	}
 }

@@ -16,10 +16,12 @@ func Runs(ctx context.Context, a *cli.App, c *client.Client, line cli.Object) er
 	}
 	a.Print("\n%s", cli.Paint(cli.Bold, "Seats"))
 	for _, seat := range seats {
-		switch seat.State {
-		case api.Running:
+		switch {
+		case seat.Stopped, seat.Revoked:
+			a.Print("  Agent %s in %s: %s. Its actions are refused, but it may still be running", seat.Seat, seat.Team, cli.Paint(cli.Red, halt(seat)))
+		case seat.State == api.Running:
 			a.Print("  Agent %s in %s: %s, %s, since %s (run %s)", seat.Seat, seat.Team, cli.Paint(cli.Green, "running"), containment(seat.Contained), cli.ClockTime(seat.Started), seat.Run)
-		case api.Silent:
+		case seat.State == api.Silent:
 			a.Print("  Agent %s in %s: %s since %s (run %s). Its actions are refused, but it may still be running", seat.Seat, seat.Team, cli.Paint(cli.Red, "out of touch"), cli.ClockTime(seat.Heard), seat.Run)
 		default:
 			a.Print("  Agent %s in %s: %s, last at %s. It was started outside Assent, so a stop refuses its actions but cannot end it", seat.Seat, seat.Team, cli.Paint(cli.Yellow, "checked, not contained"), cli.ClockTime(seat.Heard))
@@ -45,6 +47,13 @@ func seatStatus(ctx context.Context, a *cli.App, c *client.Client) error {
 	}
 	a.Emit(line)
 	return nil
+}
+
+func halt(seat api.SeatAtWork) string {
+	if seat.Stopped {
+		return "stopped"
+	}
+	return "revoked"
 }
 
 func containment(contained bool) string {

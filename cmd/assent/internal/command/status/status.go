@@ -65,6 +65,10 @@ func printStatus(ctx context.Context, a *cli.App, c *client.Client, all bool, se
 		"status": "ok", "ledger": status.Ledger, "head": status.Head, "verifier": c.Verifier(), "origin": status.Origin,
 		"machine": status.Machine, "owners": status.Owners, "waiting": status.Waiting, "in_force": status.InForce, "more": status.More,
 	}
+	if status.Stopped != nil {
+		line["stopped"] = status.Stopped
+		printStopped(a, *status.Stopped)
+	}
 	a.Print("%s %s", cli.Paint(cli.Dim, "Page   "), status.Origin)
 	a.Print("%s %s", cli.Paint(cli.Dim, "Owners "), strings.Join(status.Owners, ", "))
 	a.Print("%s %s", cli.Paint(cli.Dim, "Machine"), status.Machine)
@@ -82,6 +86,15 @@ func printStatus(ctx context.Context, a *cli.App, c *client.Client, all bool, se
 	}
 	a.Emit(line)
 	return nil
+}
+
+func printStopped(a *cli.App, stopped api.Stopped) {
+	what := "Some grants on this machine are stopped."
+	if stopped.All {
+		what = "Everything on this machine is stopped."
+	}
+	a.Print("%s The last stop was at %s.", cli.Paint(cli.Red, what), cli.ClockTime(stopped.Last.Time))
+	a.Print("An owner can tap Resume on the page.\n")
 }
 
 func reachAdvice(origin string, keyOrigins []string) string {
@@ -121,7 +134,9 @@ func printInForce(a *cli.App, status api.Status) {
 	a.Print("\n%s", cli.Paint(cli.Bold, heading))
 	for _, grant := range status.InForce {
 		state := cli.Paint(cli.Plain, "")
-		if grant.Stopped {
+		if grant.Stopped && grant.Once {
+			state = cli.Paint(cli.Red, " (stopped, and cannot be resumed)")
+		} else if grant.Stopped {
 			state = cli.Paint(cli.Red, " (stopped)")
 		} else if !grant.Expires.IsZero() {
 			state = cli.Paint(cli.Plain, ", until "+cli.ClockTime(grant.Expires))
