@@ -78,8 +78,11 @@ func TestPageDeliversARevocationOnceItCan(t *testing.T) {
 
 	w.Kill()
 	phone.WaitFor("Offline")
+	phone.Click("More")
+	phone.WaitFor("Tamper check")
+	phone.Click("Start")
 	phone.Click("Revoke")
-	phone.WaitFor("Signed, but not delivered", "Not taken back yet")
+	phone.WaitFor("Signed, but not delivered", "Not taken back yet", "Pending")
 	phone.Screenshot("undelivered")
 
 	w.Serve()
@@ -87,6 +90,11 @@ func TestPageDeliversARevocationOnceItCan(t *testing.T) {
 	w.Run("verify", "AGENTS.md").Refused("revoked")
 	phone.WaitFor("Nothing is in force")
 	phone.WaitGone("not delivered")
+	phone.Open(w.Origin)
+	phone.WaitFor("is now in effect", "It ended: AGENTS.md (")
+	phone.Screenshot("delivered")
+	phone.Click("Got it")
+	phone.WaitGone("is now in effect")
 }
 
 func TestPageSaysWhenTheVerifierRefusesEverything(t *testing.T) {

@@ -77,7 +77,7 @@ func TestThePageUsesPlainWords(t *testing.T) {
 
 	w.Run("check", "--seat", "reader", "shell", "make").Refused("not_listed")
 	phone.SignIn(w.Origin)
-	phone.WaitFor("In force")
+	phone.WaitFor("in force")
 	expectPlainPage(t, phone, "start")
 	for _, title := range browsertest.Eval[[]string](phone, `import("/sections.js").then((m) => m.sections.filter((s) => !s.onStart).map((s) => s.title))`) {
 		phone.Click("More")

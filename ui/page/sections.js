@@ -4,6 +4,7 @@ import decisions, { yourTurn } from "./sections/decisions.js";
 import log from "./sections/log.js";
 import machines from "./sections/machines.js";
 import memory from "./sections/memory.js";
+import memoryProposals from "./sections/memory-proposals.js";
 import notifications, { failedDelivery } from "./sections/notifications.js";
 import paper, { pendingRecoveries } from "./sections/paper.js";
 import people from "./sections/people.js";
@@ -11,8 +12,9 @@ import seats from "./sections/seats.js";
 
 /** @type {import("./lib/types.js").Section[]} */
 export const sections = [
-  pendingRecoveries,
-  yourTurn,
+  { ...pendingRecoveries, urgency: "alarm" },
+  { ...yourTurn, urgency: "waits" },
+  { ...memoryProposals, urgency: "waits" },
   failedDelivery,
   seats,
   decisions,

@@ -55,19 +55,6 @@ export function show({ title, main, dock, corner }) {
   heading?.focus({ preventScroll: true });
 }
 
-/**
- * Redraws the main area in place. Focus returns to the element with the same data-key.
- * @param {Child} main
- */
-export function update(main) {
-  const key = document.activeElement?.getAttribute("data-key");
-  const top = scrollY;
-  fill(region("main"), main);
-  scrollTo(0, top);
-  const same = key && region("main").querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (same instanceof HTMLElement) same.focus({ preventScroll: true });
-}
-
 /** @param {string} text For screen readers only. */
 export function announce(text) {
   fill(region("announcer"), text);

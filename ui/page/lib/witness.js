@@ -8,7 +8,11 @@ import { load, save } from "./storage.js";
 
 /** @typedef {import("./types.js").Head} Head */
 /** @typedef {{title: string, statement: string, proof: import("./types.js").Proof}} Revocation */
-/** @typedef {Revocation & {state: "due" | "recorded" | "refused"}} Kept */
+/**
+ * Awaited is when it was signed, and is kept until the owner has been told what became of it.
+ * Ended is the verifier's list of what it took out of force.
+ * @typedef {Revocation & {state: "due" | "recorded" | "refused", awaited?: string, ended?: string[]}} Kept
+ */
 /** @typedef {{what: "back" | "fork" | "restored" | "replaced", saw: Head, now: Head}} Alarm */
 /** @typedef {{head?: Head, revocations: Kept[], alarm?: Alarm}} Memory */
 
@@ -88,12 +92,13 @@ async function handInMissing(ledger) {
   const missing = memory(ledger).revocations.filter(({ state }) => state !== "recorded");
   let anyRecorded = false;
   for (const revocation of missing) {
-    const state = await handIn(revocation).then(
-      () => /** @type {const} */ ("recorded"),
-      (error) => (isRefusal(error) ? "refused" : revocation.state),
-    );
-    keep(ledger, revocation, state);
-    anyRecorded ||= state === "recorded";
+    try {
+      const { ended } = await handIn(revocation);
+      amend(ledger, revocation, { state: "recorded", ended });
+      anyRecorded = true;
+    } catch (error) {
+      if (isRefusal(error)) amend(ledger, revocation, { state: "refused" });
+    }
   }
   // The head that holds them must be remembered, or losing them again would go unseen.
   if (anyRecorded) await compareAndHandIn();
@@ -105,21 +110,25 @@ async function handInMissing(ledger) {
  * @param {Revocation} revocation
  */
 export async function deliver(ledger, revocation) {
-  keep(ledger, revocation, "due");
+  /** @type {Kept} */
+  const kept = { ...revocation, state: "due", awaited: new Date().toISOString() };
+  remember(ledger, ({ revocations }) => ({ revocations: [...revocations, kept].slice(-maxRevocations) }));
   await handIn(revocation).catch((error) => {
-    if (isRefusal(error)) keep(ledger, revocation, null);
+    if (isRefusal(error)) remember(ledger, ({ revocations }) => ({ revocations: revocations.filter(({ statement }) => statement !== kept.statement) }));
     throw error;
   });
-  keep(ledger, revocation, "recorded");
+  amend(ledger, revocation, { state: "recorded", awaited: undefined });
   await checkLedger();
 }
 
-/** @param {string} ledger @param {Revocation} revocation @param {Kept["state"] | null} state Null forgets it. */
-function keep(ledger, revocation, state) {
-  remember(ledger, ({ revocations }) => {
-    const others = revocations.filter(({ statement }) => statement !== revocation.statement);
-    return { revocations: state ? [...others, { ...revocation, state }].slice(-maxRevocations) : others };
-  });
+/** @param {string} ledger @param {Revocation} revocation @param {Partial<Kept>} change */
+function amend(ledger, { statement }, change) {
+  remember(ledger, ({ revocations }) => ({ revocations: revocations.map((each) => (each.statement === statement ? { ...each, ...change } : each)) }));
+}
+
+/** @param {Revocation} revocation One whose fate the owner has now read. */
+export function dismissReport(revocation) {
+  amend(knownLedger(), revocation, { awaited: undefined, ended: undefined });
 }
 
 /** @param {Revocation} revocation */

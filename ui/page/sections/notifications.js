@@ -19,6 +19,7 @@ export default {
   id: "notifications",
   title: "Notifications",
   summary: "How you hear of requests and changes",
+  live: true,
   async render() {
     /** @type {{channels: Channel[], push_key: string}} */
     const { channels, push_key } = await api("GET", "/v1/channels");

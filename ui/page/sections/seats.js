@@ -8,6 +8,8 @@ import { api, badge, group, prose, revokeButton, row, timeAgo } from "../kit.js"
  * @property {string} machine
  * @property {string} checkout
  * @property {boolean} contained
+ * @property {boolean} [stopped]
+ * @property {boolean} [revoked]
  * @property {string} [started]
  * @property {string} heard
  * @property {import("../lib/types.js").Subject} subject
@@ -15,6 +17,9 @@ import { api, badge, group, prose, revokeButton, row, timeAgo } from "../kit.js"
 
 /** @param {SeatAtWork} seat */
 function describe(seat) {
+  if (seat.stopped || seat.revoked) {
+    return [badge(seat.stopped ? "Stopped" : "Revoked", "bad"), ["Last heard ", timeAgo(seat.heard), ". Its actions are refused, but it may still be running."]];
+  }
   switch (seat.state) {
     case "running":
       return [badge("Running", "good"), [seat.contained ? "Contained" : "Not contained", ", started ", timeAgo(seat.started ?? seat.heard)]];
@@ -39,7 +44,10 @@ export default {
       row({
         title: `Agent ${seat.seat} in ${seat.team}`,
         details: [...describe(seat), prose(`${seat.checkout} on ${seat.machine}`)],
-        action: await revokeButton(overview, { label: "Stop team", kind: "stop", subjects: [seat.subject], title: `The team ${seat.team}` }),
+        action:
+          !seat.stopped &&
+          !seat.revoked &&
+          (await revokeButton(overview, { label: "Stop team", kind: "stop", subjects: [seat.subject], title: `The team ${seat.team} (${seat.subject.name} on ${seat.machine})` })),
       }),
     );
     return group("Seats", await Promise.all(rows));

@@ -3,7 +3,9 @@
 import { el, fill, icon } from "../lib/dom.js";
 import { button, counted, note } from "../lib/parts.js";
 import { region, toast } from "../lib/shell.js";
-import { checkLedger, dismissAlarm, memory, witnessEvents } from "../lib/witness.js";
+import { holdStill } from "../lib/steady.js";
+import { dateInWords } from "../lib/time.js";
+import { checkLedger, dismissAlarm, dismissReport, memory, witnessEvents } from "../lib/witness.js";
 
 /** @typedef {import("../lib/witness.js").Alarm} Alarm */
 /** @typedef {import("../lib/witness.js").Kept} Kept */
@@ -17,18 +19,23 @@ const graceMillis = 2000;
 
 export function showAlarms() {
   let drawn = "";
-  let wasUndelivered = false;
+  /** @type {Set<string>} */
+  const toasted = new Set();
   function draw() {
     const { alarm, revocations } = memory();
     const due = revocations.filter(({ state }) => state === "due");
-    const state = JSON.stringify([alarm, alarm ? revocations.map((each) => each.state) : due.length]);
+    const settled = revocations.filter(({ state, awaited }) => awaited && state !== "due");
+    const state = JSON.stringify([alarm, alarm ? revocations.map((each) => each.state) : due.length, settled]);
     if (state === drawn) return;
     drawn = state;
-    const allRecorded = revocations.every((each) => each.state === "recorded");
-    if (wasUndelivered && allRecorded && !alarm) toast("Delivered.", { next: "What you took back is on record." });
-    wasUndelivered = due.length > 0;
-    fill(region("alarm"), alarm ? loudly(alarm, revocations) : due.length > 0 && undelivered(due));
+    const notes = alarm ? loudly(alarm, revocations) : due.length > 0 && undelivered(due);
+    holdStill(() => fill(region("alarm"), notes, settled.map(report)), { urgent: settled.length > 0 });
     if (alarm) scrollTo(0, 0);
+    // The report may be out of view, and the message that it was not delivered must go.
+    for (const each of settled.filter(({ statement, state }) => !toasted.has(state + statement))) {
+      toasted.add(each.state + each.statement);
+      toast(each.state === "recorded" ? "Delivered." : "Refused.", { next: each.title, bad: each.state === "refused" });
+    }
   }
   const isDue = () => memory().revocations.some(({ state }) => state === "due");
   witnessEvents.addEventListener("change", () => (isDue() && !memory().alarm ? setTimeout(draw, graceMillis) : draw()));
@@ -81,4 +88,22 @@ function handedIn(revocations) {
 function undelivered(due) {
   const titles = due.map(({ title }) => title).join("; ");
   return note("warn", el("strong", {}, "Not taken back yet. "), `The verifier has not confirmed: ${titles}. This page keeps trying while it is open.`);
+}
+
+/**
+ * What became of a revocation or a stop that could not be delivered at once. It stays until it is dismissed.
+ * @param {Kept} kept
+ */
+function report(kept) {
+  const { state, awaited = "", ended, title } = kept;
+  const signed = `What you signed on ${dateInWords(awaited)}`;
+  const outcome = !ended ? `It is about: ${title}.` : ended.length > 0 ? `It ended: ${ended.join("; ")}.` : `It found nothing left to end: ${title}.`;
+  return el(
+    "div",
+    { class: "report" },
+    state === "recorded"
+      ? note("info", el("strong", {}, `${signed} is now in effect. `), outcome)
+      : note("warn", el("strong", {}, `${signed} was refused. `), `It is not in effect: ${title}. Sign in, and take it back again.`),
+    button("Got it", () => dismissReport(kept), { style: "quiet" }),
+  );
 }

@@ -1,9 +1,7 @@
-// The start page's three lists: what is waiting, what is in force, and what happened.
+// The start page's lists of what is waiting, and of what happened.
 
-import { api } from "../lib/api.js";
-import { el, wrapAtSlashes } from "../lib/dom.js";
-import { badge, button, group, row } from "../lib/parts.js";
-import { revokeButton } from "../lib/revoke.js";
+import { el } from "../lib/dom.js";
+import { button, group, row } from "../lib/parts.js";
 import { timeAgo, timeLeft } from "../lib/time.js";
 import { whoDidIt } from "../lib/words.js";
 
@@ -11,7 +9,6 @@ import { whoDidIt } from "../lib/words.js";
 
 const historyStep = 5;
 let historyExpanded = false;
-let grantPages = 1;
 
 /** @param {Overview} overview */
 export function waitingList({ waiting }) {
@@ -23,48 +20,6 @@ export function waitingList({ waiting }) {
     }),
   );
   return rows.length > 0 && el("ul", { class: "card rows waiting" }, rows);
-}
-
-/** @param {Overview} overview */
-export async function inForceGroup(overview) {
-  const { grants, more } = await grantsToShow(overview);
-  const rows = await Promise.all(grants.map((grant) => grantRow(overview, grant)));
-  const action = await revokeButton(overview, {
-    label: "Stop everything",
-    kind: "stop",
-    subjects: [{ type: "ledger" }],
-    title: "Everything in force",
-  });
-  const heading = grants.some((grant) => grant.stopped) ? "In force, or stopped" : "In force";
-  const element = group(heading, rows, { empty: "Nothing is in force.", action });
-  async function showOlder() {
-    grantPages++;
-    element.replaceWith(await inForceGroup(overview));
-  }
-  if (more) element.append(el("p", { class: "centred" }, button(`Show older (${more})`, showOlder, { style: "quiet" })));
-  return element;
-}
-
-/** @param {Overview} overview */
-async function grantsToShow({ in_force, more }) {
-  const grants = [...(in_force ?? [])];
-  for (let page = 1; page < grantPages && more; page++) {
-    /** @type {Overview} */
-    const older = await api("GET", `/v1/overview?skip=${grants.length}`);
-    grants.push(...(older.in_force ?? []));
-    more = older.more;
-  }
-  return { grants, more };
-}
-
-/** @param {Overview} overview @param {import("../lib/types.js").Grant} grant */
-async function grantRow(overview, { title, where, subjects, signed_by, time, expires, stopped }) {
-  const signers = signed_by?.length ? `${signed_by.join(", ")} · ` : "";
-  return row({
-    title: [title, stopped && [" ", badge("Stopped", "warn")]],
-    details: [where && wrapAtSlashes(where), [signers, timeAgo(time), expires && [" · ", timeLeft(expires)]]],
-    action: await revokeButton(overview, { label: "Revoke", kind: "revoke", subjects, title }),
-  });
 }
 
 /** @param {Overview} overview */
@@ -87,5 +42,5 @@ export function historyGroup({ history }) {
 
 /** @param {import("../lib/types.js").Entry} entry */
 function entryRow({ title, time, by, how }) {
-  return row({ title, details: [[whoDidIt(by, how), " · ", timeAgo(time)]] });
+  return row({ title, details: [[whoDidIt(by ?? "", how), " · ", timeAgo(time)]] });
 }

@@ -1,50 +1,68 @@
-// The signed-in page: picks the section for the address and keeps it current.
+// The signed-in page: shows the place for the address, and keeps it current.
 
-import { api, hasSession, setSession } from "../lib/api.js";
-import { el, fill, icon, withCode } from "../lib/dom.js";
-import { asFailure, sentence } from "../lib/failure.js";
-import { button, counted, group, note, row } from "../lib/parts.js";
-import { announce, pause, refresh, region, show, update } from "../lib/shell.js";
+import { api, hasSession } from "../lib/api.js";
+import { asFailure } from "../lib/failure.js";
+import { beginFreshness, setFreshness } from "../lib/freshness.js";
+import { pause, region, show } from "../lib/shell.js";
+import { fingerUp, holdStill } from "../lib/steady.js";
 import { secondsUntil, setClock } from "../lib/time.js";
-import { checkLedger, memory } from "../lib/witness.js";
-import { sections } from "../sections.js";
-import { secondLine } from "./alarm.js";
-import { historyGroup, inForceGroup, waitingList } from "./overview.js";
+import { checkLedger } from "../lib/witness.js";
+import { newDock } from "./dock.js";
+import { placeAt } from "./places.js";
 import { showSignIn } from "./sign-in.js";
 
 /** @typedef {import("../lib/types.js").Overview} Overview */
-/** @typedef {import("../lib/types.js").Section} Section */
-/** @typedef {Pick<Section, "title" | "render" | "live">} Place */
+/** @typedef {import("./places.js").Place} Place */
 
 const retryMillis = 3000;
 /** Busy agents change things many times a second; the page follows at this pace. */
 const restMillis = 500;
 
+/** @type {Overview | undefined} The last that was loaded, so that its buttons outlast the connection. */
+let known;
+
 /** @param {AbortSignal} signal */
 export async function showStart(signal) {
   if (!hasSession()) return showSignIn(signal);
   const place = placeAt(location.hash.slice(1));
-  let overview = await loadOverview(signal);
-  const main = await place.render(overview);
+  const dock = newDock(place.isStart);
+  let offline = false;
+  let overview = await loadOverview(signal).catch((error) => {
+    if (!known || asFailure(error).reason !== "unreachable") throw error;
+    offline = true;
+    return known;
+  });
+  const first = await place.prepare(overview, offline);
+  await dock.update(overview);
   signal.throwIfAborted();
-  show({ title: place.title, main, dock: tabs(overview), corner: connection(true) });
+  first.draw();
+  show({ title: place.title, main: place.parts, dock: dock.element });
+  beginFreshness({ offline, outdated: first.failed, stopped: overview.stopped?.all }, signal);
 
-  let connected = true;
+  /** @param {Overview} next */
+  async function catchUp(next) {
+    const drawing = place.live && (await place.prepare(next, false));
+    await Promise.all([dock.update(next), fingerUp()]);
+    signal.throwIfAborted();
+    if (drawing && (place.isStart || !isBeingFilledIn())) {
+      holdStill(drawing.draw, { urgent: drawing.urgent });
+      setFreshness({ outdated: drawing.failed });
+    } else if (!place.follows && next.revision !== overview.revision) setFreshness({ outdated: true });
+    overview = next;
+  }
+
   while (!signal.aborted) {
     try {
-      if (connected) {
-        const { revision } = await api("GET", `/v1/changes?after=${overview.revision}`, undefined, { signal });
-        if (revision === overview.revision && !hasLapsed(overview)) continue;
-      }
-      overview = await redraw(place, overview, signal);
-      connected = true;
+      if (!offline && !(await awaitChange(overview, signal))) continue;
+      await catchUp(await loadOverview(signal));
+      offline = false;
     } catch (error) {
       // A refusal is an answer, and must not pass for a bad connection.
       if (signal.aborted || [401, 403].includes(asFailure(error).status)) throw error;
-      connected = false;
+      offline = true;
     }
-    fill(region("corner"), connection(connected));
-    await pause(connected ? restMillis : retryMillis, signal);
+    setFreshness({ offline, checking: false, stopped: overview.stopped?.all });
+    await pause(offline ? retryMillis : restMillis, signal);
   }
 }
 
@@ -53,7 +71,30 @@ async function loadOverview(signal) {
   checkLedger();
   const overview = await api("GET", "/v1/overview", undefined, { signal });
   setClock(overview.now);
+  known = overview;
   return overview;
+}
+
+/**
+ * Waits for the verifier's signal, and says whether anything may have changed. A phone that
+ * slept may have lost the connection unnoticed, so coming back into view counts too.
+ * @param {Overview} overview @param {AbortSignal} visit
+ */
+async function awaitChange(overview, visit) {
+  const waiting = new AbortController();
+  const signal = waiting.signal;
+  visit.addEventListener("abort", () => waiting.abort(), { signal });
+  /** @type {Promise<boolean>} */
+  const returned = new Promise((resolve) => {
+    function onChange() {
+      if (document.hidden) return;
+      setFreshness({ checking: true });
+      resolve(true);
+    }
+    document.addEventListener("visibilitychange", onChange, { signal });
+  });
+  const changed = api("GET", `/v1/changes?after=${overview.revision}`, undefined, { signal }).then(({ revision }) => revision !== overview.revision || hasLapsed(overview));
+  return Promise.race([changed, returned]).finally(() => waiting.abort());
 }
 
 /**
@@ -65,90 +106,8 @@ function hasLapsed({ waiting, in_force }) {
   return ends.some((end) => end && secondsUntil(end) <= 0);
 }
 
-/** @param {Place} place @param {Overview} before @param {AbortSignal} signal */
-async function redraw(place, before, signal) {
-  const overview = await loadOverview(signal);
-  const main = place.live && (await place.render(overview));
-  signal.throwIfAborted();
-  if (main) update(main);
-  const waiting = overview.waiting?.length ?? 0;
-  if (waiting !== (before.waiting?.length ?? 0)) {
-    fill(region("dock"), tabs(overview));
-    announce(`Now waiting: ${counted(waiting, "request")}.`);
-  }
-  return overview;
-}
-
-/** @param {string} id @returns {Place} */
-function placeAt(id) {
-  if (id === "more") return { title: "More", render: menu };
-  const section = sections.find((each) => each.id === id && !each.onStart);
-  if (!section) return { title: "Start", render: home, live: true };
-  const back = () => el("a", { class: "back", href: "/#more", "data-key": "back" }, icon("back"), "More");
-  return { ...section, render: async (overview) => [back(), el("h1", {}, section.title), await guarded(section, overview)] };
-}
-
-/**
- * A section that fails must not take Revoke off the page with it.
- * @param {Section} section @param {Overview} overview
- */
-function guarded(section, overview) {
-  return section.render(overview).catch((error) => {
-    const { message, next } = asFailure(error);
-    return el("div", { class: "failed" }, note("warn", `${section.title}: ${message} `, withCode(next)));
-  });
-}
-
-/** @param {Overview} overview */
-async function home(overview) {
-  const extras = sections.filter((section) => section.onStart).map((section) => guarded(section, overview));
-  const { refusal } = overview;
-  const waiting = overview.waiting?.length ?? 0;
-  return [
-    el("h1", { tabindex: "-1", "data-key": "title" }, waiting > 0 ? `${counted(waiting, "request")} waiting` : "Nothing is waiting"),
-    refusal && note("warn", el("strong", {}, "The verifier refuses everything. "), `${sentence(refusal.message)} `, withCode(sentence(refusal.next))),
-    waitingList(overview),
-    await Promise.all(extras),
-    await inForceGroup(overview),
-    historyGroup(overview),
-  ];
-}
-
-/** @param {Overview} overview */
-async function menu({ person, ledger }) {
-  await checkLedger();
-  const listed = sections.filter((section) => !section.onStart);
-  const { head, revocations } = memory(ledger);
-  const kept = `Remembers ${counted(head?.size ?? 0, "entry of the signed record", "entries of the signed record")} and ${counted(revocations.length, "revocation")}.`;
-  function signOut() {
-    setSession(null);
-    refresh();
-  }
-  return [
-    el("h1", {}, "More"),
-    listed.length > 0 &&
-      el("ul", { class: "card rows" }, listed.map(({ id, title, summary }) => row({ title, details: [summary], href: `/#${id}` }))),
-    group("This device", [
-      row({ title: person.name, details: [`Signed in as ${person.role}`], action: button("Sign out", signOut) }),
-      row({ title: "Tamper check", details: [`${kept} It warns you if the signed record goes back.`, secondLine] }),
-      row({ title: "Id of the signed record", details: [el("span", { class: "mono" }, ledger)] }),
-    ]),
-  ];
-}
-
-/** @param {Overview} overview */
-function tabs({ waiting }) {
-  const onStart = placeAt(location.hash.slice(1)).render === home;
-  const count = waiting?.length ? el("span", { class: "count" }, String(waiting.length), el("span", { class: "unseen" }, " waiting")) : null;
-  return el(
-    "nav",
-    { class: "tabs", "aria-label": "Sections" },
-    el("a", { href: "/", "aria-current": onStart && "page" }, icon("home"), "Start", count),
-    el("a", { href: "/#more", "aria-current": !onStart && "page" }, icon("menu"), "More"),
-  );
-}
-
-/** @param {boolean} connected */
-function connection(connected) {
-  return connected ? el("p", { class: "pill live" }, "Live") : el("p", { class: "pill warn", role: "alert" }, "Offline: may be out of date");
+/** A redraw would lose what is being typed. */
+function isBeingFilledIn() {
+  const fields = [...region("main").querySelectorAll("input"), ...region("main").querySelectorAll("textarea")];
+  return fields.some((field) => field === document.activeElement || (!["checkbox", "radio"].includes(field.type) && field.value !== field.defaultValue));
 }
