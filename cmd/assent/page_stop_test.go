@@ -110,6 +110,7 @@ func TestPageRowsHoldStillAndEachFileIsRevocable(t *testing.T) {
 	phone.WaitUntil(`/Revoked\. AGENTS.md \(.*service3\)/.test(document.querySelector("#toast").textContent)`)
 	w.Run("verify", "service3/AGENTS.md").Refused("revoked")
 	w.Run("verify", "service4/AGENTS.md").Yes()
+	phone.WaitUntil(`document.querySelector(".files .ended")?.textContent.includes("service3")`)
 	phone.Screenshot("files")
 
 	phone.Fill("Search grants", "SERVICE5")
@@ -118,6 +119,20 @@ func TestPageRowsHoldStillAndEachFileIsRevocable(t *testing.T) {
 	phone.Click("Revoke")
 	phone.WaitUntil(`document.querySelector("#toast").textContent.match(/Revoked.*service5/)`)
 	w.Run("verify", "service5/AGENTS.md").Refused("revoked")
+
+	// Where one red button does take another's place, a tap at that moment does nothing.
+	if browsertest.Eval[bool](phone, `(async () => {
+		const [{ holdStill }, { button }] = await Promise.all([import("/lib/steady.js"), import("/lib/parts.js")]);
+		let acted = false;
+		const [meant, other] = ["meant", "other"].map((key) => button(key, () => (acted = true), { style: "danger", key }));
+		document.querySelector("main").replaceChildren(meant);
+		scrollTo(0, 0);
+		holdStill(() => meant.replaceWith(other));
+		other.click();
+		return acted;
+	})()`) {
+		t.Error("the tap reached the neighbour")
+	}
 }
 
 func TestPageSaysLiveAndNothingWaitingOnlyWhenTrue(t *testing.T) {

@@ -28,7 +28,7 @@ func (r Records) Resume(who string, back, left []*fold.Grant, now time.Time) app
 		}
 	}
 	page := approve.Shown{Facts: Facts(who, "The places listed below", "As long as each was signed for"), Notes: []approve.Note{
-		Widens("Everything listed holds again, exactly as it was agreed."),
+		Widens("What comes back holds exactly as it was agreed."),
 		Info("Nothing comes back that was revoked, has run out, or was for one use. Agents that the stop ended are not started again."),
 	}}
 	var counts []string

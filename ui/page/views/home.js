@@ -95,7 +95,7 @@ function stopNotice({ stopped, person }, level) {
     { class: "halt" },
     el(level, { tabindex: "-1", "data-key": "halt" }, icon("warn"), all ? "Everything is stopped" : "Some things are stopped"),
     el("p", {}, `${counted(grants, "grant is", "grants are")} on hold. `, person.role === "owner" ? "Resume shows what would come back, before you sign." : "An owner can resume."),
-    el("p", { class: "detail" }, `${last.title}. ${whoDidIt(last.by ?? "", last.how)} · `, timeAgo(last.time)),
+    el("p", { class: "detail" }, `Last: ${last.title}. ${whoDidIt(last.by ?? "", last.how)} · `, timeAgo(last.time)),
     person.role === "owner" && button("Resume", resume, { style: "primary", key: "resume" }),
   );
 }
