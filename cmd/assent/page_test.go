@@ -97,7 +97,7 @@ func scanSignVerifyRevoke(t *testing.T, w *harness.World, phone *browsertest.Dev
 
 	phone.Click("Start page")
 	phone.Click("Sign in")
-	phone.WaitFor("Nothing is waiting", "Signed by Ada")
+	phone.WaitFor("Nothing is waiting", "Signed with a passkey by Ada")
 
 	// The next request reaches the open start page by itself.
 	w.Write("AGENTS.md", pageEdit)
