@@ -46,7 +46,12 @@ func Difference(before, after Policy) []Change {
 	}
 	d.hidden(before, after)
 	d.decisions(before, after)
-	for _, name := range keysOfBoth(before.Seats, after.Seats) {
+	names := keysOfBoth(before.Seats, after.Seats)
+	if before.Seats == nil && after.seatsAreAlike() {
+		d.alikeSeats(after)
+		names = nil
+	}
+	for _, name := range names {
 		old, existed := before.Seats[name]
 		seat, exists := after.Seats[name]
 		switch {
@@ -91,7 +96,7 @@ func (d *sentences) firstTeam(p Policy) {
 	if p.Confirm != ConfirmNone {
 		d.add(EffectInfo, "%s", confirmInWords(p.Confirm))
 	}
-	if len(p.Seats) > 1 {
+	if len(p.Seats) > 1 && !p.seatsAreAlike() {
 		for _, program := range keysOfBoth(p.Defaults, nil) {
 			d.add(EffectInfo, "%s started by hand acts as %s", program, p.Defaults[program])
 		}

@@ -39,7 +39,7 @@ func TestAgentsStoryFromInitToRevoke(t *testing.T) {
 	git("init", "-q", "-b", "cart")
 	git("init", "-q", "--bare", "../shop.git")
 	git("remote", "add", "origin", w.Root+"/shop.git")
-	w.Write(".env", "KEY=swordfish\n")
+	w.In(w.Root).Write("home/.aws/credentials", "KEY=swordfish\n")
 
 	// "go run" starts the program from a folder that it then removes.
 	program, err := os.ReadFile(harness.Binary())
@@ -60,7 +60,7 @@ func TestAgentsStoryFromInitToRevoke(t *testing.T) {
 
 	push := agent.Shell("git push origin cart")
 	signed := commit("Add the cart")
-	wait := agent.Start(t, w.Dir, agent.Shell("cat .env"), agent.Write(w.Dir+"/notes.txt"), push)
+	wait := agent.Start(t, w.Dir, agent.Shell("cat ~/.aws/credentials"), agent.Write(w.Dir+"/notes.txt"), push)
 	phone.Open(awaitRequest(t, w))
 	phone.WaitFor("git push origin cart", "Add the cart")
 	expectPushed("", "")

@@ -1,5 +1,5 @@
-// Package starter writes a project's first team file: one that fits the project,
-// or one converted from a TeamCLI team file.
+// Package starter writes a project's first team file: one that fits the project, or one
+// converted from a TeamCLI team file. It also moves an earlier starter file to presets.
 package starter
 
 import (
@@ -21,6 +21,8 @@ type Project struct {
 	Installed func(program string) bool
 	// NoContainment, if not empty, says why seats cannot be contained on this machine.
 	NoContainment string
+	// Settings are the agent programs' files whose permission rules are brought along.
+	Settings []Settings
 }
 
 // seat holds what differs between the seats of a first team file.
@@ -45,7 +47,7 @@ func programs() []program {
 }
 
 // File returns a commented team file with a seat for each agent program that is
-// installed. It gives no seat a right.
+// installed. It gives no seat a right. [Imports] tells what it brings along.
 func File(p Project) []byte {
 	var seats []seat
 	var absent []string
@@ -62,7 +64,7 @@ func File(p Project) []byte {
 	seats[0].name = "builder"
 	w := p.begin(p.Name, 0)
 	if len(seats) > 1 && len(absent) > 0 {
-		w.line(0, "defaults: {%s}  # the seat of a program that has none of its own", strings.Join(absent, ", "))
+		w.line(0, "defaults: {%s}  # programs without a seat", strings.Join(absent, ", "))
 	}
 	return p.finish(w, seats)
 }
@@ -77,26 +79,26 @@ func (p Project) seatFor(prog program) seat {
 	return s
 }
 
-// kinds names the toolchains whose files lie up to two folders deep. A project
+// presets names those for the languages whose files lie up to two folders deep. A project
 // that shows none yet gets them all, since it is about to grow one.
-func (p Project) kinds() []string {
-	var found, all []string
+func (p Project) presets() []string {
+	var found []string
 	for _, marks := range [][]string{
 		{"go", "go.mod", "go.work"},
-		{"node", "package.json"},
+		{"java", "pom.xml", "build.gradle*", "settings.gradle*"},
+		{"node", "package.json", "deno.json*"},
 		{"python", "pyproject.toml", "setup.py", "requirements*.txt", "Pipfile", "*.py"},
+		{"ruby", "Gemfile"},
 		{"rust", "Cargo.toml"},
-		{"make", "[Mm]akefile", "GNUmakefile", "[Jj]ustfile", "Taskfile.y*ml"},
 	} {
-		all = append(all, marks[0])
 		if slices.ContainsFunc(marks[1:], p.has) {
 			found = append(found, marks[0])
 		}
 	}
 	if len(found) == 0 {
-		return all
+		return grants.PresetNames()
 	}
-	return found
+	return append([]string{"everyday"}, found...)
 }
 
 func (p Project) has(pattern string) bool {
@@ -111,51 +113,74 @@ func (p Project) has(pattern string) bool {
 
 func (p Project) begin(team string, maxSeats int64) *writer {
 	w := &writer{}
-	w.line(0, "# What this project's agents may do. An edit counts once you sign it: assent agree")
+	w.line(0, "# What your agents may do. An edit counts once you sign it: assent agree")
 	w.line(0, "version: 1")
 	w.line(0, "team: %s", scalar(teamName(team)))
 	seats := ""
 	if maxSeats > 0 {
 		seats = fmt.Sprintf("seats: %d, ", maxSeats)
 	}
-	w.line(0, "envelope: {%sunattended: 7d, actions: 20000}  # time since you last signed; actions a day", seats)
+	w.line(0, "envelope: {%sunattended: 7d, actions: 20000}  # since you last signed; a day", seats)
 	return w
 }
 
 func (p Project) finish(w *writer, seats []seat) []byte {
-	kinds := p.kinds()
-	allow, ask, deny, wrappers := grants.StarterRules(kinds)
-	w.list(0, "wrappers", wrappers, "rules see through these to the command they run")
+	if len(seats) == 1 {
+		w.line(0, "seats:")
+		w.line(1, "%s:", scalar(seats[0].name))
+		for _, field := range seats[0].fields() {
+			w.line(2, "%s", field)
+		}
+		p.writeRules(w, 2)
+		return []byte(w.String())
+	}
+	w.line(0, "x-every-seat: &all")
+	p.writeRules(w, 1)
 	w.line(0, "seats:")
-	for i, s := range seats {
-		w.seat(s)
-		if p.NoContainment != "" {
-			w.line(2, "contain: false  # %s", printable(p.NoContainment))
-		}
-		if i > 0 {
-			for _, key := range []string{"outside", "allow", "ask", "deny"} {
-				w.line(2, "%s: *%s", key, key)
-			}
-			continue
-		}
-		anchor := func(key string) string {
-			if len(seats) == 1 {
-				return key + ":"
-			}
-			return key + ": &" + key
-		}
-		w.line(2, "mode: prompt  # read and write this folder; ask for whatever no rule covers")
-		w.line(2, "%s %s  # a contained seat has no credentials, so these run outside it, by signature", anchor("outside"), flow(outsideCommands(kinds)))
-		w.line(2, `# deny beats ask, which beats allow. A trailing " *" matches any further words.`)
-		w.rules(anchor("allow"), allow)
-		w.rules(anchor("ask"), ask)
-		w.rules(anchor("deny"), deny)
+	for _, s := range seats {
+		w.line(1, "%s: {<<: *all, %s}", scalar(s.name), strings.Join(s.fields(), ", "))
 	}
 	return []byte(w.String())
 }
 
-func outsideCommands(kinds []string) []string {
-	if slices.Contains(kinds, "node") {
+func (s seat) fields() []string {
+	fields := []string{"lab: " + scalar(s.lab), "launch: " + flow(s.launch)}
+	if len(s.from) > 0 {
+		fields = append(fields, "from: "+flow(s.from))
+	}
+	if len(s.env) > 0 {
+		fields = append(fields, "env: "+flow(s.env))
+	}
+	for _, field := range [][2]string{{"model", s.model}, {"role", s.role}, {"lead", s.lead}} {
+		if field[1] != "" {
+			fields = append(fields, field[0]+": "+scalar(field[1]))
+		}
+	}
+	return fields
+}
+
+// writeRules writes what all seats have in common.
+func (p Project) writeRules(w *writer, depth int) {
+	presets := p.presets()
+	w.line(depth, "use: %s  # presets", flow(presets))
+	w.line(depth, "outside: %s  # may leave a sandbox, if you sign", flow(outsideCommands(presets)))
+	if p.NoContainment != "" {
+		w.line(depth, "contain: false  # %s", shortened(p.NoContainment, 50))
+	}
+	brought := bringAlong(p.Settings)
+	w.line(depth, "# Your own allow, ask and deny rules beat the presets:")
+	w.line(depth, `# allow: {shell: ["git push origin feature/*"]}`)
+	w.rules(depth, "ask:", brought.ask)
+	w.rules(depth, "deny:", brought.deny)
+	if len(brought.user)+len(brought.repository) > 0 {
+		w.line(depth, "imported:  # allowed by your agent programs' settings; a preset that asks or refuses wins")
+		w.rules(depth+1, "user:", brought.user)
+		w.rules(depth+1, "repository:", brought.repository)
+	}
+}
+
+func outsideCommands(presets []string) []string {
+	if slices.Contains(presets, "node") {
 		return []string{"git push *", "npm publish *"}
 	}
 	return []string{"git push *"}

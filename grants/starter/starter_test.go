@@ -40,14 +40,23 @@ func equal(t *testing.T, got, want any) {
 func TestFileFitsTheProjectAndGivesNoRights(t *testing.T) {
 	p := project([]string{"go.mod", "web/app/package.json", "node_modules/x/setup.py", "AGENTS.md", "CLAUDE.md"}, "claude", "codex")
 	policy := parsed(t, File(p))
-	allow, ask, deny, wrappers := grants.StarterRules([]string{"go", "node"})
 	equal(t, policy.SeatNames(), []string{"builder", "codex"})
-	equal(t, policy.Wrappers, wrappers)
 	equal(t, policy.Defaults, map[string]string{"claude": "builder", "codex": "codex", "gemini": "builder", "cursor": "builder"})
 	equal(t, policy.Seats["builder"].From, []string{"AGENTS.md", "CLAUDE.md"})
 	equal(t, policy.Seats["codex"].From, []string{"AGENTS.md"})
 	for _, s := range policy.Seats {
-		equal(t, []any{s.Allow, s.Ask, s.Deny, s.Mode, s.Contain, len(s.May)}, []any{allow, ask, deny, grants.ModePrompt, true, 0})
+		equal(t, []any{s.Use, len(s.Allow), s.Mode, s.Contain, len(s.May)}, []any{[]string{"everyday", "go", "node"}, 0, grants.ModePrompt, true, 0})
+	}
+}
+
+func TestFileIsShortEnoughToRead(t *testing.T) {
+	for _, installed := range [][]string{{"claude"}, {"claude", "gemini"}, {"claude", "codex", "gemini"}, {"claude", "codex", "gemini", "cursor-agent"}} {
+		p := project([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}, installed...)
+		p.Name, p.NoContainment = strings.Repeat("n", 70), strings.Repeat("no bubblewrap ", 30)
+		file := File(p)
+		if lines := strings.Count(string(file), "\n"); lines > 25 || len(file) > 1200 || len(parsed(t, file).Seats) != len(installed) {
+			t.Errorf("%d lines and %d bytes:\n%s", lines, len(file), file)
+		}
 	}
 }
 
@@ -91,7 +100,7 @@ func TestFromTeamCLI(t *testing.T) {
 	boss, hand := policy.Seats["boss"], policy.Seats["hand-2"]
 	equal(t, []any{policy.Team, policy.Envelope.Seats, policy.SeatNames()}, []any{"mill", 5, []string{"boss", "hand", "hand-2"}})
 	equal(t, []any{boss.Launch, boss.Model, len(boss.May)}, []any{[]string{"claude", "--model", "big"}, "Big 5.10", 0})
-	equal(t, []any{hand.Launch, hand.Lead, hand.Lab, hand.Deny}, []any{[]string{"sh", "-c", "KEY=$OTHER codex"}, "boss", "openai", boss.Deny})
+	equal(t, []any{hand.Launch, hand.Lead, hand.Lab, hand.Use}, []any{[]string{"sh", "-c", "KEY=$OTHER codex"}, "boss", "openai", grants.PresetNames()})
 	for i := range left {
 		left[i], _, _ = strings.Cut(left[i], ":")
 	}

@@ -13,7 +13,7 @@ import (
 
 const maxSeats = 100
 
-// FromTeamCLI converts a TeamCLI team file. TeamCLI has no lists, so each seat
+// FromTeamCLI converts a TeamCLI team file. TeamCLI has no rules, so each seat
 // gets those of [File]. left says, one line each, what was not carried over.
 // Every error is a *grants.FileError about the TeamCLI file.
 func FromTeamCLI(p Project, source []byte) (file []byte, left []string, err error) {

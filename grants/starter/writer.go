@@ -19,43 +19,29 @@ func (w *writer) line(depth int, format string, args ...any) {
 	fmt.Fprintf(w, strings.Repeat("  ", depth)+format+"\n", args...)
 }
 
-func (w *writer) seat(s seat) {
-	w.line(1, "%s:", scalar(s.name))
-	w.line(2, "lab: %s", scalar(s.lab))
-	w.list(2, "launch", s.launch, "")
-	w.list(2, "from", s.from, "signed with the team")
-	w.list(2, "env", s.env, "variables that a contained run inherits")
-	for _, field := range [][2]string{{"model", s.model}, {"role", s.role}, {"lead", s.lead}} {
-		if field[1] != "" {
-			w.line(2, "%s: %s", field[0], scalar(field[1]))
-		}
+func (w *writer) rules(depth int, heading string, rules grants.Rules) {
+	if len(rules) > 0 {
+		w.line(depth, "%s", heading)
 	}
-}
-
-func (w *writer) rules(heading string, rules grants.Rules) {
-	w.line(2, "%s", heading)
 	for _, kind := range grants.Kinds() {
 		var patterns []string
 		for _, rule := range rules[kind] {
 			patterns = append(patterns, rule.Match)
 		}
-		w.list(3, string(kind), patterns, "")
+		w.list(depth+1, string(kind), patterns)
 	}
 }
 
 // list writes a short list on one line, and fills several with a long one.
-func (w *writer) list(depth int, key string, items []string, comment string) {
+func (w *writer) list(depth int, key string, items []string) {
 	if len(items) == 0 {
 		return
 	}
-	if comment != "" {
-		comment = "  # " + comment
-	}
-	if text := flow(items); len(text)+len(comment) < lineWidth {
-		w.line(depth, "%s: %s%s", key, text, comment)
+	if text := flow(items); len(text) < lineWidth {
+		w.line(depth, "%s: %s", key, text)
 		return
 	}
-	w.line(depth, "%s: [%s", key, comment)
+	w.line(depth, "%s: [", key)
 	row := ""
 	for _, item := range items {
 		if item = scalar(item) + ","; row != "" && len(row)+len(item) > lineWidth {
@@ -88,4 +74,13 @@ func scalar(text string) string {
 
 func printable(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+}
+
+// shortened makes one printable line of at most limit characters.
+func shortened(text string, limit int) string {
+	line := []rune(printable(text))
+	if len(line) > limit {
+		return string(line[:limit-1]) + "…"
+	}
+	return string(line)
 }

@@ -24,6 +24,7 @@ func (h *Handlers) showTeam(team *offeredTeam, route teamRoute) (approve.Shown, 
 		page.Facts = append(page.Facts, approve.Fact{Label: "Second owners", Value: strings.Join(owners, ", ")})
 	}
 	before, circumstances := route.baseline()
+	page.Facts = append(page.Facts, shown.Presets(before.Policy, policy)...)
 	changes := grants.Difference(before.Policy, policy)
 	for _, change := range changes {
 		page.Notes = append(page.Notes, approve.Note{Tone: string(change.Effect), Text: change.Text})

@@ -31,6 +31,12 @@ func Briefing(policy grants.Policy, name string, contained bool, memory string) 
 		tail += "\n" + memory
 	}
 	lists := listsOf(policy.AsJudged(seat), contained)
+	if presets := policy.PresetsOf(seat); len(seat.Use) > 0 {
+		lists = append(lists, list{"Otherwise refused", presets.Never})
+		if seat.Mode == grants.ModePrompt {
+			lists = append(lists, list{"Otherwise needs a signature", presets.Asks}, list{"Otherwise allowed", presets.Free})
+		}
+	}
 	for length := maxBriefing; ; length = length * 9 / 10 {
 		text := head
 		for _, l := range lists {

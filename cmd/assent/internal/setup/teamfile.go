@@ -17,20 +17,55 @@ import (
 	"example.com/assent/grants/starter"
 )
 
-// WriteTeamFile writes a project's first team file: a starter, or the TeamCLI file from,
-// converted, of which left lists what was not carried over. The same text there already is no error.
-func WriteTeamFile(ctx context.Context, p project.Project, from string) (written bool, left []string, err error) {
-	text, left, err := firstTeamFile(ctx, p, from)
-	if err != nil {
-		return false, nil, err
+// A TeamFile is a project's first team file, not yet written.
+type TeamFile struct {
+	Text []byte
+	// Left lists what was not carried over from a TeamCLI file.
+	Left    []string
+	Imports []starter.Import
+}
+
+// DraftTeamFile fits a starter to the project, with the permissions that its agent programs have.
+// from may name one more file of permissions, or a TeamCLI file to convert.
+func DraftTeamFile(ctx context.Context, p project.Project, from string) (draft TeamFile, err error) {
+	facts := factsOf(p)
+	facts.NoContainment = contain.Probe(ctx).Problem
+	var unread []starter.Import
+	facts.Settings, unread = findSettings(p.Checkout)
+	var source []byte
+	if from != "" {
+		if source, err = teamfile.Source(from); err != nil {
+			return draft, err
+		}
 	}
-	if err = createFile(p.File(), text); !errors.Is(err, fs.ErrExist) {
-		return err == nil, left, err
+	switch {
+	case from == "":
+		draft.Text = starter.File(facts)
+	case starter.IsSettings(from, source):
+		if facts.Settings, err = withSettings(facts.Settings, p.Checkout, from, source); err != nil {
+			return draft, err
+		}
+		draft.Text = starter.File(facts)
+	default:
+		draft.Text, draft.Left, err = starter.FromTeamCLI(facts, source)
 	}
-	if present, _ := teamfile.Source(p.File()); bytes.Equal(present, text) {
-		return false, nil, nil
+	draft.Imports = append(starter.Imports(facts), unread...)
+	return draft, teamfile.Located(from, err)
+}
+
+func factsOf(p project.Project) starter.Project {
+	return starter.Project{Name: filepath.Base(p.Folder), Files: os.DirFS(p.Checkout), Installed: files.IsOnPath}
+}
+
+// Write creates the file. The same text there already is no error.
+func (f TeamFile) Write(p project.Project) (written bool, err error) {
+	if err = createFile(p.File(), f.Text); !errors.Is(err, fs.ErrExist) {
+		return err == nil, err
 	}
-	return false, nil, exit.Usagef("Move it away to convert "+from+", or run `assent init` without --from to keep it.", "%s exists already", teamfile.Short(p.File()))
+	if present, _ := teamfile.Source(p.File()); bytes.Equal(present, f.Text) {
+		return false, nil
+	}
+	return false, exit.Usagef("Move it away to write a new one, or run plain `assent init` to keep it.", "%s exists already", teamfile.Short(p.File()))
 }
 
 // ProjectHere keeps `init` in a subfolder from starting a team inside a team.
@@ -39,22 +74,6 @@ func ProjectHere() string {
 		return teamfile.Short(p.Checkout)
 	}
 	return "."
-}
-
-func firstTeamFile(ctx context.Context, p project.Project, from string) (text []byte, left []string, err error) {
-	facts := starter.Project{
-		Name: filepath.Base(p.Folder), Files: os.DirFS(p.Checkout), NoContainment: contain.Probe(ctx).Problem,
-		Installed: files.IsOnPath,
-	}
-	if from == "" {
-		return starter.File(facts), nil, nil
-	}
-	source, err := teamfile.Source(from)
-	if err != nil {
-		return nil, nil, err
-	}
-	text, left, err = starter.FromTeamCLI(facts, source)
-	return text, left, teamfile.Located(from, err)
 }
 
 // createFile never replaces a file, and leaves none half written.

@@ -28,7 +28,7 @@ import (
 type initFlags struct {
 	cli.AskFlags
 	route setup.Route
-	from  string
+	team  teamFlags
 }
 
 // Steps are the parts of init that other commands carry out.
@@ -47,6 +47,9 @@ func InitCommand(a *cli.App, steps Steps) *cobra.Command {
 the first agreement. What is there already is left alone, so it is safe to repeat.
 DIR defaults to the project around the current folder, or else that folder.
 
+The starter brings along the permissions that Claude Code, Codex and Gemini CLI
+have in your home folder and in DIR, and lists those that it could not carry.
+
 Without a terminal it asks nothing and takes the defaults.`,
 		Example: `  assent init
   assent init ~/shop --tailscale
@@ -59,7 +62,7 @@ Without a terminal it asks nothing and takes the defaults.`,
 	flags.AddTo(command)
 	addAddressFlags(command, &flags.route.Addresses)
 	command.Flags().BoolVar(&flags.route.Tailscale, "tailscale", false, "reach the phone through Tailscale Serve")
-	command.Flags().StringVar(&flags.from, "from", "", "convert this TeamCLI team `file` instead of writing a starter")
+	flags.team.addTo(command)
 	command.MarkFlagsMutuallyExclusive("tailscale", "url")
 	command.MarkFlagsMutuallyExclusive("tailscale", "domain")
 	command.MarkFlagsMutuallyExclusive("tailscale", "tls-cert")
@@ -93,7 +96,7 @@ func setUp(ctx context.Context, a *cli.App, dir string, flags initFlags, steps S
 	if err != nil {
 		return err
 	}
-	if err := initTeam(ctx, a, c, dir, flags.from, flags.AskFlags, steps); err != nil {
+	if err := initTeam(ctx, a, c, dir, flags.team, flags.AskFlags, steps); err != nil {
 		return err
 	}
 	if err := steps.OfferHooks(a, dir, talk.Confirm); err != nil {

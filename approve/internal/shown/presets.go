@@ -1,0 +1,68 @@
+package shown
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"example.com/assent/approve"
+	"example.com/assent/grants"
+)
+
+// Presets sums up the presets that seats take up: what runs freely, what asks first and what never happens.
+// It leaves out seats of which that would not be true, since their mode does not ask or they wait for a plan.
+func Presets(before, after grants.Policy) (facts []approve.Fact) {
+	var groups [][]string
+	for _, name := range after.SeatNames() {
+		seat := after.Seats[name]
+		if len(seat.Use) == 0 || seat.Mode != grants.ModePrompt || seat.Plan != "" || reflect.DeepEqual(before.PresetsOf(before.Seats[name]), after.PresetsOf(seat)) {
+			continue
+		}
+		if i := slices.IndexFunc(groups, func(group []string) bool { return slices.Equal(after.Seats[group[0]].Use, seat.Use) }); i >= 0 {
+			groups[i] = append(groups[i], name)
+		} else {
+			groups = append(groups, []string{name})
+		}
+	}
+	for _, group := range groups {
+		add := func(label string, phrases ...string) {
+			if text := strings.Join(phrases, "; "); text != "" {
+				facts = append(facts, approve.Fact{Label: label, Value: strings.ToUpper(text[:1]) + text[1:]})
+			}
+		}
+		if len(group) < len(after.Seats) {
+			facts = append(facts, approve.Fact{Label: "For the seats", Value: strings.Join(group, ", ")})
+		}
+		presets := after.PresetsOf(after.Seats[group[0]])
+		add("Runs freely", withToolsTogether(presets.Free)...)
+		add("Asks first", presets.Asks...)
+		add("Never", presets.Never...)
+		if slices.ContainsFunc(group, func(name string) bool { return hasOwnRules(after, after.Seats[name]) }) {
+			add("Except", "where the team file's own or imported rules say otherwise")
+		}
+	}
+	return facts
+}
+
+func hasOwnRules(p grants.Policy, s grants.Seat) bool {
+	return len(s.Allow)+len(s.Ask)+len(s.Deny)+len(s.Imported.User)+len(s.Imported.Repository)+len(p.Hidden[s.Lab]) > 0
+}
+
+// withToolsTogether makes "Go and Node tools" of "Go tools" and "Node tools".
+func withToolsTogether(phrases []string) (joined []string) {
+	var languages []string
+	for _, phrase := range phrases {
+		if language, ok := strings.CutSuffix(phrase, " tools"); ok {
+			languages = append(languages, language)
+		} else {
+			joined = append(joined, phrase)
+		}
+	}
+	if last := len(languages) - 1; last > 0 {
+		languages = []string{strings.Join(languages[:last], ", ") + " and " + languages[last]}
+	}
+	for _, all := range languages {
+		joined = append(joined, all+" tools")
+	}
+	return joined
+}

@@ -1,0 +1,95 @@
+package permissions
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"example.com/assent/grants/internal/dialect"
+)
+
+// readSettings reads the settings.json of Claude Code or of Gemini CLI.
+func readSettings(text string, inRepository bool) (rules []Rule, err error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	var settings struct {
+		Permissions                struct{ Deny, Ask, Allow, AdditionalDirectories any }
+		Tools                      struct{ Exclude, Allowed any }
+		ExcludeTools, AllowedTools any
+	}
+	standard, err := hujson.Standardize([]byte(text + "\n"))
+	if err != nil {
+		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	if json.Unmarshal(standard, &settings) != nil {
+		return nil, errors.New(`its "permissions" or "tools" are not lists by name`)
+	}
+	for _, list := range []struct {
+		name    string
+		entries any
+	}{
+		{Deny, settings.Permissions.Deny}, {Deny, settings.Tools.Exclude}, {Deny, settings.ExcludeTools}, {Ask, settings.Permissions.Ask},
+		{Allow, settings.Permissions.Allow}, {Allow, settings.Tools.Allowed}, {Allow, settings.AllowedTools},
+	} {
+		for _, entry := range listOf(list.entries) {
+			if text, ok := entry.(string); ok {
+				rules = append(rules, spelled(list.name, strings.TrimSpace(text), inRepository))
+			} else {
+				rules = append(rules, Rule{Text: fmt.Sprint(entry), List: list.name, Left: "it is not text"})
+			}
+		}
+	}
+	for _, folder := range listOf(settings.Permissions.AdditionalDirectories) {
+		rules = append(rules, Rule{Text: fmt.Sprint("the folder ", folder), List: Allow, Left: "a seat has one work folder. Name this one under allow and paths"})
+	}
+	return rules, nil
+}
+
+func listOf(value any) []any {
+	if list, ok := value.([]any); ok || value == nil {
+		return list
+	}
+	return []any{value}
+}
+
+var (
+	// The presets let these pass, or judge what they lead to. Gemini CLI's file tools keep to the work folder.
+	needsNoRule = atFirstUse(`^(Task|Agent|Skill)(\(.*\))?$|^(Glob|Grep|LS|NotebookRead|TodoWrite|AskUserQuestion|ExitPlanMode|` +
+		`glob|grep_search|search_file_content|list_directory|write_todos|read_file|read_many_files|write_file|replace|ReadFileTool|WriteFileTool|EditTool)$`)
+	// Claude Code reads "ls:*" as "ls *", which does not go on within a word.
+	colonPrefix = atFirstUse(`^(?:Bash|run_shell_command|ShellTool)\((.*[^ /]):\*\)$|^(?:run_shell_command|ShellTool)\((.*[^*])\)$`)
+	// In the user's own settings, such a path starts in the folder of those settings.
+	besideSettings = atFirstUse(`^(Read|Edit|Write)\(/([^/].*)\)$`)
+)
+
+// spelled reads a rule of the form Tool or Tool(argument).
+func spelled(list, text string, inRepository bool) Rule {
+	rule, generous := Rule{Text: text, List: list}, list != Allow
+	if !generous {
+		if needsNoRule().MatchString(text) {
+			return rule
+		}
+		text = colonPrefix().ReplaceAllString(text, "Bash($1$2 *)")
+	}
+	reading := dialect.Read(tool, text, generous)
+	if reading.Void != "" {
+		return rule.left(reading.Void)
+	}
+	// Assent's own spelling is the plainer, where it means the same.
+	first := reading.Patterns[0]
+	if slices.Equal(dialect.Read(first.Kind, first.Match, generous).Patterns, reading.Patterns) {
+		text = first.Match
+	}
+	if parts := besideSettings().FindStringSubmatch(rule.Text); parts != nil && !inRepository && strings.HasPrefix(first.Match, "./") {
+		if rule.add(first.Kind, "~/.claude/"+parts[2]); !generous {
+			return rule
+		}
+	}
+	rule.add(first.Kind, text)
+	return rule
+}
