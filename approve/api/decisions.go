@@ -38,10 +38,14 @@ type Decision struct {
 	// Actionable is set for a yes that a rule of the team file can rely on.
 	Actionable bool `json:"actionable"`
 	// AwaitsYou, LentToYou and YouDecide say what the caller can do.
-	AwaitsYou bool                `json:"awaits_you,omitempty"`
-	LentToYou []string            `json:"lent_to_you,omitempty"`
-	YouDecide bool                `json:"you_decide,omitempty"`
-	Trace     *decisions.Decision `json:"trace"`
+	AwaitsYou bool     `json:"awaits_you,omitempty"`
+	LentToYou []string `json:"lent_to_you,omitempty"`
+	YouDecide bool     `json:"you_decide,omitempty"`
+	// YouMayClose lists the verdicts with which the caller could close it now.
+	YouMayClose []string `json:"you_may_close,omitempty"`
+	// Obstacle says why the decider cannot close it with a yes.
+	Obstacle string              `json:"obstacle,omitempty"`
+	Trace    *decisions.Decision `json:"trace"`
 }
 
 // Decisions lists every open decision and the latest closed ones, newest first.

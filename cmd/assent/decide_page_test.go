@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,15 @@ import (
 func approveWhatIsShown(phone *browsertest.Device) {
 	phone.Click("Approve")
 	phone.WaitUntil(`document.querySelector(".seal.good")`)
+}
+
+// expectButtons checks that these are all the buttons on offer.
+func expectButtons(t *testing.T, phone *browsertest.Device, want ...string) {
+	t.Helper()
+	got := browsertest.Eval[[]string](phone, `[...document.querySelectorAll("button.button")].map((button) => button.textContent)`)
+	if !slices.Equal(got, want) {
+		t.Errorf("the buttons are %q, want %q", got, want)
+	}
 }
 
 func TestPersonAnswersAndAcceptsOnThePage(t *testing.T) {
@@ -22,9 +32,9 @@ func TestPersonAnswersAndAcceptsOnThePage(t *testing.T) {
 	w.Seat("builder").Run("memory", "propose", "Use <i>tabs</i>.", "--source", "a review").Yes()
 
 	phone.SignIn(w.Origin)
-	phone.Click("release " + id + " in shop")
-	phone.Click("Read")
-	phone.WaitFor("Ship it?", "<b>passed</b>")
+	phone.Click("Ship it?")
+	phone.WaitUntil(`location.hash === "#decision/` + id + `" && document.querySelector("h1").textContent === "Ship it?"`)
+	phone.WaitFor("<b>passed</b>")
 	phone.Fill("Reason", "I tried the checkout")
 	phone.Screenshot("decision")
 	phone.Click("Answer yes")
@@ -56,16 +66,25 @@ func TestPersonTakesPartInRoundsOnThePage(t *testing.T) {
 	id, reviewer := openRelease(w), w.Seat("reviewer")
 	phone.SignIn(w.Origin)
 	step := func(field, text, button string) {
-		phone.Open(w.Origin + "/#decisions")
-		phone.Click("Read")
+		phone.Open(w.Origin + "/#decision/" + id)
 		phone.Fill(field, text)
 		phone.Click(button)
 		approveWhatIsShown(phone)
 	}
 
 	step("New points, one a line", "No receipt is sent", "Answer no")
+	phone.Click("Back")
+	phone.Fill("Reason for the decision", "Typed early")
 	reviewer.Run("decide", "answer", id, "yes").Yes()
-	step("Reason for point 1", "That is for later", "Reject")
+	phone.WaitFor("point 1 is waiting")
+	expectButtons(t, phone, "Reject", "Uphold", "Withdraw")
+	phone.Fill("Reason for point 1", "That is for later")
+	phone.Screenshot("ruling")
+	phone.Click("Reject")
+	approveWhatIsShown(phone)
+	phone.Click("Back")
+	phone.WaitUntil(`document.querySelector("main input")?.value === "Typed early"`)
+	expectButtons(t, phone, "Decide no", "Withdraw")
 	w.Run("decide", "open", "--again", id).Yes()
 	step("A seat, or person:NAME", "reviewer", "Lend")
 	reviewer.Run("decide", "answer", id, "yes").Yes()

@@ -4,6 +4,7 @@ import { Failure } from "./lib/failure.js";
 import { parseLink } from "./lib/link.js";
 import { beginVisit, navigate } from "./lib/shell.js";
 import { showAlarms } from "./views/alarm.js";
+import { showDecision } from "./views/decision.js";
 import { showRecover } from "./views/recover.js";
 import { showRequest } from "./views/request.js";
 import { showFailure } from "./views/screens.js";
@@ -15,6 +16,7 @@ async function route() {
   try {
     if (location.pathname !== "/") await showRequest(parseLink(location.pathname, location.hash), signal);
     else if (location.hash === "#recover") showRecover();
+    else if (location.hash.startsWith("#decision/")) await showDecision(location.hash.slice("#decision/".length), signal);
     else await showStart(signal);
   } catch (error) {
     if (signal.aborted) return;

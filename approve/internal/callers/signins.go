@@ -1,6 +1,7 @@
 package callers
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"maps"
@@ -60,8 +61,7 @@ func (s *SignIns) ByPasskey(v *ledger.View, nonce approve.Bytes, proof approve.P
 	}
 	key, known := v.Authority().Key(proof.CredentialID.String())
 	if !known {
-		return "", expires, approve.Unverifiable.Refuse(
-			"Choose a passkey that is paired, or pair this device with `assent pair`. A pairing that was not finished leaves a useless passkey, which you can delete.", "the passkey is unknown to this signed record, or was removed from it")
+		return "", expires, whyUnknown(v.Authority(), ChallengeOf(nonce), proof)
 	}
 	if err := key.Verify(ChallengeOf(nonce), proof); err != nil {
 		return "", expires, err
@@ -73,6 +73,18 @@ func (s *SignIns) ByPasskey(v *ledger.View, nonce approve.Bytes, proof approve.P
 	expires = v.Now().Add(sessionLifetime)
 	token, err = s.tokens.Issue(Session, key.Person, key.ID.String(), expires)
 	return token, expires, err
+}
+
+// whyUnknown tells only its holder that a passkey is on its way in.
+func whyUnknown(authority *approve.Authority, challenge approve.Digest, proof approve.Proof) error {
+	for _, recovery := range authority.Recoveries() {
+		if bytes.Equal(recovery.Key.ID, proof.CredentialID) && recovery.Key.Verify(challenge, proof) == nil {
+			return approve.Denied.Refuse("Keep this passkey, and sign in then.",
+				"your recovery is pending: this passkey takes over at %s, unless the recovery is cancelled", recovery.Due.UTC().Format("2006-01-02 15:04 UTC"))
+		}
+	}
+	return approve.Unverifiable.Refuse("If its pairing still waits for approval, sign in after that. Otherwise choose another passkey, or pair this device with `assent pair`.",
+		"the passkey is unknown to this signed record, or was removed from it")
 }
 
 // ByPaper says whose paper key signed a challenge. It gives no token.

@@ -29,8 +29,8 @@ func OutOfTouch(text string) Message {
 }
 
 // Decision tells of a decision that waits for a person.
-func Decision(text string) Message {
-	return Message{Event: "decision", Rank: Asking, Path: "/#decisions", Title: "A decision waits for you", Body: text}
+func Decision(id approve.ID, text string) Message {
+	return Message{Event: "decision", Rank: Asking, Path: "/#decision/" + id.Short(), Title: "A decision waits for you", Body: text}
 }
 
 // Memory tells of a change to what a team remembers.
@@ -57,10 +57,27 @@ func test(a *approve.Authority, asker approve.Asker) Message {
 	return Message{Event: "test", Path: "/", Title: "Test from Assent", Body: shown.Asker(a, asker) + " tested this channel."}
 }
 
+// remedy says where and how a signed entry is undone. A stop ends only grants.
+func remedy(e *fold.Entry) (path, advice string) {
+	switch about := e.Subjects[0].Type; {
+	case e.Kind == fold.KindChannelAdd:
+		return "/#notifications", "remove the channel on the page, under Notifications"
+	case e.Kind == approve.KindMachineAdd:
+		return "/#machines", "revoke the machine on the page, under Machines"
+	case e.Kind == approve.KindPersonAdd:
+		return "/#devices", "remove the person on the page, under Passkeys and people"
+	case e.IsStep(), e.TakesBack(), about == fold.SubjectChannel, about == fold.SubjectActivity:
+		return "/#devices", "report the passkey that signed it as stolen on the page, under Passkeys and people"
+	}
+	return "/", "open the page and press Stop everything"
+}
+
 func aboutEntry(records shown.Records, e *fold.Entry) (m Message, worth bool) {
 	m = Message{Event: e.Kind, Rank: Alarm, Path: "/", Body: shown.Asker(records.State.Authority(), e.Asker) + " did this."}
 	if !e.Signers.Told {
-		m.Body = "Signed by " + records.By(e) + ". If that is wrong, open the page and press Stop everything."
+		var advice string
+		m.Path, advice = remedy(e)
+		m.Body = "Signed by " + records.By(e) + ". If that is wrong, " + advice + "."
 	}
 	switch about := e.Subjects[0].Type; {
 	case e.Kind == approve.KindRecoveryStart:

@@ -74,7 +74,7 @@ func (f *fixture) want(after time.Duration, events ...string) {
 func TestAMessageIsTriedLessAndLessOftenUntilItIsTaken(t *testing.T) {
 	f := withChannel(t, "ntfy")
 	f.answers = []*outbox.Undelivered{{Cause: "down"}, {Cause: "down"}, {Cause: "busy", RetryAfter: time.Minute}}
-	f.tell(outbox.Decision("Vote."))
+	f.tell(outbox.Decision(approve.ID{}, "Vote."))
 	f.want(0, "decision")
 	f.want(time.Second)
 	f.want(time.Second, "decision")
@@ -123,7 +123,7 @@ func TestOldAndForgedMessagesAreNotSent(t *testing.T) {
 func TestAMessageThatIsTooLargeIsSentShortWithItsLink(t *testing.T) {
 	f := withChannel(t, "push")
 	f.answers = []*outbox.Undelivered{{TooLarge: true}}
-	f.tell(outbox.Decision(strings.Repeat("long ", 1000)))
+	f.tell(outbox.Decision(approve.ID{}, strings.Repeat("long ", 1000)))
 	if f.want(0, "decision", "decision"); len(f.got[1].Body) > 100 || f.got[1].Path != f.got[0].Path {
 		t.Errorf("the second try is %+v", f.got[1])
 	}
@@ -144,7 +144,7 @@ func TestAChannelThatItsReceiverEndedIsLeftAlone(t *testing.T) {
 	f.answers = []*outbox.Undelivered{{Gone: true}}
 	f.tell(outbox.Memory("Look."))
 	f.want(0, "memory")
-	f.tell(outbox.Decision("Vote."))
+	f.tell(outbox.Decision(approve.ID{}, "Vote."))
 	f.want(time.Hour)
 }
 

@@ -35,6 +35,8 @@ type Pairing struct {
 	Paper approve.Bytes `json:"paper,omitempty"`
 	Lost  []string      `json:"lost,omitempty"`
 	Since time.Time     `json:"since,omitzero"`
+	// Again is set once the statement was written anew, so that the new passkey must sign again.
+	Again bool `json:"again,omitempty"`
 }
 
 // Claim is what a recovery says was lost.

@@ -58,7 +58,7 @@ func (k *Keeper) Advance(u *ledger.Update) {
 		}
 		call := callOnPeople(d)
 		if call != "" && call != k.told[d.ID] {
-			k.outbox.Tell(u.View, outbox.Decision(call))
+			k.outbox.Tell(u.View, outbox.Decision(d.ID, call))
 		}
 		if k.told[d.ID] = call; call == "" {
 			delete(k.told, d.ID)

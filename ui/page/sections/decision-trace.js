@@ -36,11 +36,19 @@ import { dateInWords, facts, note, textBlock } from "../kit.js";
  * @property {boolean} [awaits_you]
  * @property {string[]} [lent_to_you]
  * @property {boolean} [you_decide]
+ * @property {string[]} [you_may_close]
+ * @property {string} [obstacle]
  * @property {Trace} trace
  */
 
 /** @param {Stamp} stamp */
 const who = ({ by }) => (by.claimed ? `${by.name} (name not verified)` : by.name);
+
+/** @param {Decision} decision */
+export const questionOf = ({ trace }) => trace.question || `A decision of ${trace.kind}`;
+
+/** @param {Decision} decision */
+export const nameOf = ({ id, team, trace }) => `${trace.kind} ${id.slice(0, 12)} in ${team}`;
 
 /** @param {Asked} asked */
 function askedInWords({ due, missed = [], replaced_by, answered }) {
@@ -54,7 +62,7 @@ function askedInWords({ due, missed = [], replaced_by, answered }) {
 export function drawTrace({ trace, standing, notes = [], dissent = [], uncounted = {} }) {
   const round = trace.rounds[trace.rounds.length - 1];
   const lines = [
-    [`Question, from ${who(trace.opened)}`, trace.question],
+    ["Asked by", who(trace.opened)],
     ["Standing", standing],
     ["On", `${trace.file ?? ""} ${trace.state}`.trim()],
     ["Work of", trace.producer],

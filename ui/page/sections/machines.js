@@ -7,13 +7,14 @@ export default {
   title: "Machines",
   summary: "The computers that may ask",
   live: true,
-  async render() {
+  async render({ person: me }) {
+    const isOwner = me.role === "owner";
     const devices = await loadDevices();
     const machines = devices.machines.map(({ id, name, person }) =>
       row({
         title: name,
         details: [`Belongs to ${personName(devices, person)}`, id],
-        action: changeButton("Revoke", name, { kind: "machine.revoke", target: id }),
+        action: isOwner && changeButton("Revoke", name, { kind: "machine.revoke", target: id }),
       }),
     );
     const verifierKey = row({
@@ -21,6 +22,6 @@ export default {
       details: ["Replace it if it may have leaked. Every machine must then connect again; grants stay."],
       action: changeButton("Replace", "The verifier's key", { kind: "verifier.replace" }),
     });
-    return [group("Connected", machines, { empty: "None. Run assent connect on one to add it." }), group("The verifier", [verifierKey])];
+    return [group("Connected", machines, { empty: "None. Run assent connect on one to add it." }), isOwner && group("The verifier", [verifierKey])];
   },
 };

@@ -18,6 +18,9 @@ import { actions, api, badge, button, counted, el, group, openRequest, row, time
  * @property {boolean} [old]
  */
 
+/** One signature covers no more entries than this. */
+const mostAtOnce = 100;
+
 /** @param {string} label @param {Entry[]} entries @param {boolean} remove */
 function change(label, entries, remove) {
   const body = { team: entries[0].team, entries: entries.map(({ id }) => id), remove };
@@ -54,7 +57,7 @@ function drawTeam({ team, entries }) {
     proposed.length > 0 && group(`Proposed in ${team}`, proposed.map(entryRow)),
     sound.length > 1 && actions(change("Accept all", sound, false)),
     group(`Remembered in ${team}`, accepted.map(entryRow), { empty: "Nothing yet." }),
-    old.length > 1 && actions(change("Remove all old", old, true)),
+    old.length > 1 && actions(change(old.length > mostAtOnce ? `Remove ${mostAtOnce} of ${old.length} old` : "Remove all old", old.slice(0, mostAtOnce), true)),
   ];
 }
 
@@ -64,7 +67,8 @@ export default {
   title: "Memory",
   summary: "What teams are told at the start",
   live: true,
-  async render() {
+  async render({ person }) {
+    if (person.role !== "owner") return el("p", { class: "empty" }, "Only an owner can read and change what teams remember.");
     const { teams } = await api("GET", "/v1/memory/teams");
     return teams.length > 0 ? teams.map(drawTeam) : el("p", { class: "empty" }, "Nothing has been proposed.");
   },

@@ -140,6 +140,14 @@ func describeDecision(v *ledger.View, d *fold.Decision, actor decisions.Actor) a
 		YouDecide: d.Closed == nil && d.MayClose(actor),
 	}
 	out.AwaitsYou, out.LentToYou = d.Awaits(actor)
+	for _, verdict := range []string{decisions.No, decisions.Yes, decisions.None} {
+		trial := decisions.Event{Close: &decisions.Closing{State: d.State, Verdict: verdict, Reason: "a reason"}}
+		if _, err := d.Apply(trial, decisions.Stamp{By: actor, Time: v.Now()}); err == nil {
+			out.YouMayClose = append(out.YouMayClose, verdict)
+		} else if out.YouDecide && verdict == decisions.Yes {
+			out.Obstacle = err.Error()
+		}
+	}
 	out.Notes = append(out.Notes, relativesOf(v, d)...)
 	if out.Result == decisions.Yes {
 		out.Actionable = v.Decided(d.Team, d.Kind, d.State, v.Now())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/caller"
@@ -61,10 +62,24 @@ func agreeFiles(ctx context.Context, a *cli.App, c *client.Client, names []strin
 	if _, err := c.Verify(ctx, read); err != nil {
 		return err
 	}
+	if err := checkUnedited(read); err != nil {
+		return err
+	}
 	if request.ID == "" {
 		a.Done(cli.SignedLine(request), "Already agreed: %s", strings.Join(names, ", "))
 	} else {
 		a.Done(cli.SignedLine(request), "Agreed: %s, signed by %s (%s)", strings.Join(names, ", "), strings.Join(request.SignedBy, ", "), request.Statement.Short())
+	}
+	return nil
+}
+
+// checkUnedited keeps "Agreed" from being said of a text that the owner did not read.
+func checkUnedited(signed []api.File) error {
+	for _, file := range signed {
+		if now, err := files.Digest(file.Path); err != nil || now.SHA256 != file.SHA256 {
+			return approve.Changed.Refuse("Run `assent agree` again to ask for it as it is now.",
+				"%s changed while the owner was asked, and the signature covers only its earlier text", file.Path)
+		}
 	}
 	return nil
 }
