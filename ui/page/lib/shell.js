@@ -88,6 +88,14 @@ export function clearToast() {
 }
 
 /**
+ * How long to wait before trying again: a little at first, and up to a minute in a long outage.
+ * @param {number} failures In a row.
+ */
+export function retryMillis(failures) {
+  return Math.min(60_000, 1000 * Math.max(3, failures));
+}
+
+/**
  * Waits, but less if the page returns to view, the network comes back or the visit ends.
  * @param {number} millis
  * @param {AbortSignal} signal

@@ -2,7 +2,7 @@
 
 import { el, fill, icon } from "../lib/dom.js";
 import { button, counted, note } from "../lib/parts.js";
-import { region, toast } from "../lib/shell.js";
+import { pause, region, retryMillis, toast } from "../lib/shell.js";
 import { holdStill } from "../lib/steady.js";
 import { dateInWords } from "../lib/time.js";
 import { checkLedger, dismissAlarm, dismissReport, memory, witnessEvents } from "../lib/witness.js";
@@ -13,7 +13,6 @@ import { checkLedger, dismissAlarm, dismissReport, memory, witnessEvents } from 
 export const secondLine =
   "This is a second line of defence: browsers erase what a page stores, and a device knows only what it has seen.";
 
-const retryMillis = 5000;
 /** A revocation on its way is not news until it has taken this long. */
 const graceMillis = 2000;
 
@@ -37,10 +36,22 @@ export function showAlarms() {
       toast(each.state === "recorded" ? "Delivered." : "Refused.", { next: each.title, bad: each.state === "refused" });
     }
   }
-  const isDue = () => memory().revocations.some(({ state }) => state === "due");
   witnessEvents.addEventListener("change", () => (isDue() && !memory().alarm ? setTimeout(draw, graceMillis) : draw()));
-  setInterval(() => isDue() && checkLedger(), retryMillis);
   draw();
+  keepDelivering();
+}
+
+function isDue() {
+  return memory().revocations.some(({ state }) => state === "due");
+}
+
+/** It sends nothing unless a revocation is undelivered. */
+async function keepDelivering() {
+  const always = new AbortController().signal;
+  for (let failures = 0; ; failures = isDue() ? failures + 1 : 0) {
+    await pause(retryMillis(failures), always);
+    if (isDue()) await checkLedger();
+  }
 }
 
 /** @param {Alarm} alarm @param {Kept[]} revocations */

@@ -3,7 +3,7 @@
 import { api, hasSession } from "../lib/api.js";
 import { asFailure } from "../lib/failure.js";
 import { beginFreshness, setFreshness } from "../lib/freshness.js";
-import { pause, region, show } from "../lib/shell.js";
+import { pause, region, retryMillis, show } from "../lib/shell.js";
 import { fingerUp, holdStill } from "../lib/steady.js";
 import { secondsUntil, setClock } from "../lib/time.js";
 import { checkLedger } from "../lib/witness.js";
@@ -14,7 +14,6 @@ import { showSignIn } from "./sign-in.js";
 /** @typedef {import("../lib/types.js").Overview} Overview */
 /** @typedef {import("./places.js").Place} Place */
 
-const retryMillis = 3000;
 /** Busy agents change things many times a second; the page follows at this pace. */
 const restMillis = 500;
 
@@ -51,7 +50,7 @@ export async function showStart(signal) {
     overview = next;
   }
 
-  while (!signal.aborted) {
+  for (let failures = 0; !signal.aborted; failures = offline ? failures + 1 : 0) {
     try {
       if (!offline && !(await awaitChange(overview, signal))) continue;
       await catchUp(await loadOverview(signal));
@@ -62,7 +61,7 @@ export async function showStart(signal) {
       offline = true;
     }
     setFreshness({ offline, checking: false, stopped: overview.stopped?.all });
-    await pause(offline ? retryMillis : restMillis, signal);
+    await pause(offline ? retryMillis(failures) : restMillis, signal);
   }
 }
 

@@ -119,6 +119,20 @@ func TestTheReleasedProgramWorksWithThisVerifier(t *testing.T) {
 			w.Run("log").Yes().Says("Run sh", "Ada")
 			w.Run("audit", "verify").Yes()
 		},
+		"resume": func(t *testing.T, w *harness.World) {
+			w.Run("stop", "--all").Yes()
+			w.Run("verify", "NOTES.md").Refused("stopped")
+			w.Run("status").Yes().Says("(stopped)")
+			var resume struct{ URL string }
+			noError(t, w.Owner.Call("/v1/resume", struct{}{}, &resume))
+			noError(t, w.Owner.Approve(resume.URL))
+			w.Run("verify").Yes()
+			w.Run("verify", "NOTES.md").Yes()
+			wantHookToPass(t, w, "go test ./...")
+			w.Run("log").Yes().Says("Resume 1 team, 1 file")
+			// It cannot judge the new kind, and says so.
+			w.Run("audit", "verify").Exits(3).Says("resume")
+		},
 		"revoke": func(t *testing.T, w *harness.World) {
 			permit(t, w, "make lint", "Until revoked")
 			w.Run("status").Yes().Says("make lint")
