@@ -130,8 +130,8 @@ func TestTheReleasedProgramWorksWithThisVerifier(t *testing.T) {
 			w.Run("verify", "NOTES.md").Yes()
 			wantHookToPass(t, w, "go test ./...")
 			w.Run("log").Yes().Says("Resume 1 team, 1 file")
-			// It cannot judge the new kind, and says so.
-			w.Run("audit", "verify").Exits(3).Says("resume")
+			// It cannot judge the new kind, so it must not call the records sound.
+			w.Run("audit", "verify").Refused("unverifiable")
 		},
 		"revoke": func(t *testing.T, w *harness.World) {
 			permit(t, w, "make lint", "Until revoked")
