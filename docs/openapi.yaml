@@ -1035,7 +1035,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/signing.RequestID"
+              $ref: "#/components/schemas/signing.Declining"
         description: At most 64 KiB.
       responses:
         "200":
@@ -1646,6 +1646,12 @@ components:
       properties:
         label:
           type: string
+        picks:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
         statement:
           contentEncoding: base64url
           type: string
@@ -2005,6 +2011,9 @@ components:
         program:
           description: Program stands for the team's default seat of that agent program, if Seat is empty.
           type: string
+        prompt:
+          description: Prompt is set if the agent program wants a yes of its own for the actions. Only an owner gives that.
+          type: boolean
         pushes:
           description: Pushes says what each git push among the actions would send.
           items:
@@ -3075,6 +3084,9 @@ components:
       properties:
         agreement:
           $ref: "#/components/schemas/api.Grant"
+        answers_prompts:
+          description: AnswersPrompts is set if the seat's agreement lets Assent answer the agent program's own prompts.
+          type: boolean
         claimed:
           description: Claimed is set if the caller named the seat without holding its token.
           type: boolean
@@ -4014,6 +4026,9 @@ components:
           type:
           - array
           - "null"
+        default:
+          description: Default is the remote's default branch, if that is known.
+          type: string
         dry_run:
           description: DryRun is set if nothing is sent.
           type: boolean
@@ -4275,6 +4290,8 @@ components:
           description: Paths and Env add to what a contained run can reach and inherits.
         plan:
           description: Plan, when set, is the project file that must be agreed before the seat writes any other.
+          type: string
+        prompts:
           type: string
         role:
           type: string
@@ -4541,6 +4558,12 @@ components:
       properties:
         nonce:
           contentEncoding: base64url
+          type: string
+      type: object
+    signing.Declining:
+      description: "Declining names a request, and has any words for its asker: at most 500 characters, which are not signed."
+      properties:
+        message:
           type: string
       type: object
     signing.RequestID:

@@ -152,7 +152,7 @@ func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
 	if remember.Match == "" || j.mayRunCaught(c) || !covers(remember) {
 		remember, spelt = j.exact(), len(c.Words)
 	}
-	j.unlisted(brief(c), remember, nil)
+	j.unlistedProgram(c, remember)
 	return spelt
 }
 

@@ -84,15 +84,7 @@ func (j *judgement) fileByMode(kind Kind, verb string, file shell.File, protecte
 		j.allowedBy("plan: required")
 	case !protected && j.fileBelow(kind, file.Real):
 	default:
-		remember := Permit{Kind: kind, Match: paths.Escape(file.Real)}
-		if file.Tree || protected {
-			remember = j.exactFile(kind, file)
-		} else if dir := path.Dir(file.Real); kind == KindRead && strings.Count(dir, "/") > 2 && !paths.Within(dir, j.seen.Place.Home) {
-			remember.Match = paths.Escape(dir) + "/*"
-		}
-		j.unlisted(verb+j.show(file.Real), remember, func(p Permit) bool {
-			return p.Match == paths.Escape(file.Real) || !file.Tree && p.Match == paths.Escape(path.Dir(file.Real))+"/*"
-		})
+		j.unlistedFile(kind, verb+j.show(file.Real), file, protected)
 	}
 }
 

@@ -34,12 +34,16 @@ type judgement struct {
 
 	lines       []*line
 	pushPermits []Permit // those that the pushes asked about need
+	widths      widths
 
 	verdict Verdict
 	allowed []string // the rules that allowed a part
 }
 
 func (j *judgement) finish() Verdict {
+	if j.situation.Prompt && j.verdict.Outcome != Refuse {
+		j.programPrompts()
+	}
 	v := j.verdict
 	if v.Outcome != Refuse && j.usesFiles && j.unfollowed() {
 		return Verdict{
@@ -54,6 +58,8 @@ func (j *judgement) finish() Verdict {
 		v.Message, v.Runs = strings.Join(v.Questions, "; "), j.askedRuns()
 		if v.Signers != "" {
 			v.Remember = j.wholeFor(v.Signers)
+		} else {
+			v.Wider = j.widths.offer()
 		}
 	case Allow:
 		v.Rule = strings.Join(j.allowed, ", ")
@@ -98,7 +104,7 @@ func (j *judgement) refuse(reason, rule, message string) {
 
 // ask puts a question, unless a permit already answers it.
 func (j *judgement) ask(rule, question, signers string, remember Permit) {
-	if j.verdict.Outcome != Refuse && !j.askOfPush(rule, question, signers, remember) && !j.answered(signers, remember) {
+	if j.verdict.Outcome != Refuse && !j.askOfPush(rule, question, signers, remember) && !j.answered(signers, remember) && !j.answeredWidely(rule, signers, remember) {
 		j.put(rule, question, signers, remember)
 	}
 }
@@ -136,20 +142,22 @@ func (j *judgement) put(rule, question, signers string, remember Permit) {
 		v.Questions = append(v.Questions, question)
 	}
 	j.remember(remember)
+	j.offerWider(rule, remember)
 }
 
 func (j *judgement) remember(permit Permit) {
 	v, whole := &j.verdict, j.whole()
 	permit.Signers = ""
-	isPush := permit.Scope == ScopePush
-	if slices.Contains(v.Remember, whole) && !isPush || slices.Contains(v.Remember, permit) {
+	// The action as it was typed answers neither for where it pushes nor to the agent program.
+	apart := func(p Permit) bool { return p.Scope == ScopePush || p.Scope == ScopePrompt }
+	if slices.Contains(v.Remember, whole) && !apart(permit) || slices.Contains(v.Remember, permit) {
 		return
 	}
-	if len(v.Remember) >= maxListed && j.action.Kind == KindShell && !isPush {
+	if len(v.Remember) >= maxListed && j.action.Kind == KindShell && !apart(permit) {
 		permit = whole
 	}
 	if permit == whole && len(j.seen.Actions) == 1 {
-		v.Remember = slices.DeleteFunc(v.Remember, func(p Permit) bool { return p.Scope != ScopePush })
+		v.Remember = slices.DeleteFunc(v.Remember, func(p Permit) bool { return !apart(p) })
 	}
 	v.Remember = append(v.Remember, permit)
 }

@@ -17,6 +17,13 @@ func (j *judgement) ownCommand(c *shell.Command, how standing) bool {
 			j.parts(c, guessed, 0)
 		}
 		return plainly
+	case "uninstall":
+		// No allow rule and no mode lets this pass.
+		if why := "this removes Assent, after which nothing checks any agent"; j.asksNothing() {
+			j.refuse(reasonNotListed, j.mode(), why+", and this agent cannot ask for more ("+j.mode()+")")
+		} else {
+			j.ask("Assent itself", why, "", j.whole())
+		}
 	case "exec":
 		if !plainly || how == guessed || j.asksNothing() && !slices.ContainsFunc(c.Runs, j.mayBeAsked) {
 			return false

@@ -109,6 +109,7 @@ type Seat struct {
 	// Use names the seat's presets, sorted.
 	Use      []string `json:"use,omitempty"`
 	Imported Imported `json:"imported,omitzero"`
+	Prompts  Prompts  `json:"prompts,omitempty"`
 	// May lists team commands and rights, sorted, with "all" written out.
 	May []string `json:"may,omitempty"`
 	// Plan, when set, is the project file that must be agreed before the seat writes any other.

@@ -29,6 +29,8 @@ type Destination struct {
 	// Each of the Branches goes to each of the URLs. Both are empty unless the push does nothing else.
 	URLs     []string `json:"urls,omitempty"`
 	Branches []string `json:"branches,omitempty"`
+	// Default is the remote's default branch, if that is known.
+	Default string `json:"default,omitempty"`
 	// DryRun is set if nothing is sent.
 	DryRun bool `json:"dry_run,omitempty"`
 	// Unfit says why the push cannot be remembered, such as "it forces".
@@ -90,6 +92,7 @@ func (j *judgement) pushesInHand() (permits []Permit, bare bool, unfit string) {
 			return nil, false, "where it goes is not known"
 		}
 		permits = append(permits, to.permits()...)
+		j.widths.noteBranches(to)
 	}
 	return permits, bare, ""
 }
@@ -142,7 +145,7 @@ func (j *judgement) askOfPush(rule, question, signers string, remember Permit) (
 			whole, signed := j.whole(), permit
 			whole.Signers, signed.Signers = p.Signers, p.Signers
 			return p == signed && (signers == "" || signers == p.Signers) && (p.Signers == "" || slices.Contains(j.situation.Permits, whole))
-		}) {
+		}) && !j.answeredWidely(rule, signers, permit) {
 			j.put(rule, question, signers, permit)
 		}
 		if !slices.Contains(j.pushPermits, permit) {

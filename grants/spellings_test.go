@@ -46,13 +46,14 @@ func TestADenialSparesLookAlikes(t *testing.T) {
 	}
 }
 
+// Permits of this form are stored by the first release.
 func TestAReadPermitCoversNoSubfolder(t *testing.T) {
 	gate, files := NewGate(starterPolicy()), shopDisk(shopRoot)
 	files["srv/a/b/private/key"] = files["etc/hosts"]
 	judge := func(name string, s Situation) Verdict {
 		return gate.Judge("builder", Observe(shopPlace(shopRoot), files, Action{KindRead, name, shopRoot}), s)
 	}
-	answered := Situation{Permits: judge("/srv/a/b/one.txt", Situation{}).Remember}
+	answered := Situation{Permits: []Permit{{Kind: KindRead, Match: "/srv/a/b/*"}}}
 	for name, want := range map[string]Outcome{"/srv/a/b/two.txt": Allow, "/srv/a/b/private": Ask} {
 		if got := judge(name, answered).Outcome; got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)

@@ -51,6 +51,11 @@ func (r *fileReader) seat(entry yamlNode, names []string) Seat {
 		into("allow", &s.Allow, r.rules),
 		into("ask", &s.Ask, r.rules),
 		into("deny", &s.Deny, r.rules),
+		{Key: "prompts", Read: func(n yamlNode) {
+			if r.Choice(n, "desk", string(PromptsPhone)) == string(PromptsPhone) {
+				s.Prompts = PromptsPhone
+			}
+		}},
 		into("may", &s.May, r.may),
 		{Key: "plan", Read: func(n yamlNode) {
 			if r.Choice(n, "required", "optional") == "required" {

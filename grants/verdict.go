@@ -32,6 +32,8 @@ type Situation struct {
 	// Pushing, if set, has each git push remembered and covered by where it goes. Without
 	// it a push is remembered by its words, which can come to mean another branch.
 	Pushing *Pushing
+	// Prompt is set if the agent program wants a yes of its own for the actions.
+	Prompt bool
 }
 
 // Verdict is the gate's answer to a set of actions, with its grounds.
@@ -56,6 +58,8 @@ type Verdict struct {
 	Questions []string
 	// Remember lists the narrowest permits under which the actions would be allowed.
 	Remember []Permit
+	// Wider, if set, would do so too, with a whole program, folder or server, or more branches, in place of some.
+	Wider []Permit
 	// OnlyOnce says why no permit can cover a push among the actions, whatever Remember lists.
 	OnlyOnce string
 	// Runs lists the commands that are asked about and may run a script.
@@ -80,6 +84,18 @@ const (
 	ScopeWhole Scope = "whole"
 	// ScopePush covers a plain git push to one branch at one address or, with a Dir, one push that names its branch.
 	ScopePush Scope = "push"
+	// ScopeProgram covers the commands of one program that no list mentions.
+	ScopeProgram Scope = "program"
+	// ScopeFolder covers the files in and below one folder, but for secrets and protected files.
+	ScopeFolder Scope = "folder"
+	// ScopeTool covers one tool, also where a preset asks about it.
+	ScopeTool Scope = "tool"
+	// ScopeServer covers the tools of one MCP server.
+	ScopeServer Scope = "server"
+	// ScopeBranches covers a plain git push to one address, on any branch but those that it names.
+	ScopeBranches Scope = "branches"
+	// ScopePrompt answers the agent program's own prompt for one action as it was typed.
+	ScopePrompt Scope = "prompt"
 )
 
 // Permit is a rule that an owner signed in answer to a question. None overrides a refusal.
@@ -96,8 +112,22 @@ type Permit struct {
 
 // String states the permit as an owner reads it.
 func (p Permit) String() string {
+	p.Scope, _ = p.Scope.Cut()
 	switch {
-	case p.Scope == ScopePush && p.Dir == "":
+	case p.Scope == ScopeTool:
+		return "tool: " + p.Match
+	case p.Scope == ScopeProgram && p.Dir != "":
+		return "only in " + p.Dir + ", the program " + p.Match + " with any arguments"
+	case p.Scope == ScopeProgram:
+		return "the program " + p.Match + " with any arguments"
+	case p.Scope == ScopeFolder:
+		return string(p.Kind) + " the files in and below " + p.Match
+	case p.Scope == ScopeServer:
+		return "any tool of the server " + p.Match
+	case p.Scope == ScopePrompt:
+		p.Scope = ScopeWhole
+		return "without the agent program's prompt or sandbox, " + p.String()
+	case p.Scope == ScopePush && p.Dir == "", p.Scope == ScopeBranches:
 		return p.Match
 	case p.Scope == ScopePush:
 		return "in " + p.Dir + ", wherever git's settings then send it: " + p.Match

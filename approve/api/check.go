@@ -22,6 +22,8 @@ type Check struct {
 	Cost *int64 `json:"cost,omitempty"`
 	// Explain gives the verdict with its grounds, and changes and asks nothing.
 	Explain bool `json:"explain,omitempty"`
+	// Prompt is set if the agent program wants a yes of its own for the actions. Only an owner gives that.
+	Prompt bool `json:"prompt,omitempty"`
 
 	// Arguments is the start of a tool's or fetch's arguments, for the log, which hides their secrets.
 	Arguments string `json:"arguments,omitempty"`
@@ -73,6 +75,8 @@ type Verdict struct {
 	Reason  approve.Reason `json:"reason,omitempty"`
 	Message string         `json:"message,omitempty"`
 	Next    string         `json:"next,omitempty"`
+	// AnswersPrompts is set if the seat's agreement lets Assent answer the agent program's own prompts.
+	AnswersPrompts bool `json:"answers_prompts,omitempty"`
 	// Warnings name the bounds of the envelope that are nearly reached.
 	Warnings []string `json:"warnings,omitempty"`
 	// Request is the question that is before the owner.

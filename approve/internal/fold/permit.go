@@ -74,6 +74,7 @@ func (c *Permit) apply(s *State, e *Entry) {
 	answered := s.answersTo(e)
 	if !c.Once {
 		answered.lasting = append(answered.lasting, s.grants[e.ID])
+		s.noteEverywhere(e)
 	}
 	// The people of a named rule need not be owners.
 	if c.Signers == "" {

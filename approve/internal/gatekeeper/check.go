@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,6 +36,8 @@ type check struct {
 
 	// verdictOn gives the verdict on other actions of the same seat.
 	verdictOn func(grants.Observation) grants.Verdict
+	// allowedWith reports whether these further permits would let the call through.
+	allowedWith func([]grants.Permit) bool
 	// view is the call as the owner reads it. It is set once there may be a question.
 	view func() *payload.View
 
@@ -114,21 +117,33 @@ func (k *Gatekeeper) applyRules(v *ledger.View, c *check) error {
 		situation.Decided = func(kind string) bool { return v.Decided(team, kind, "commit:"+*c.Commit, v.Now()) }
 	}
 	// Most actions are on the list, and need no look at the permits.
-	if c.byRules = gate.Judge(c.asker.Seat, c.Seen, situation); c.byRules.Outcome != grants.Ask {
+	prompted := situation
+	prompted.Prompt = c.Prompt
+	if c.byRules = gate.Judge(c.asker.Seat, c.Seen, prompted); c.byRules.Outcome != grants.Ask {
 		return nil
 	}
 	rules, givenBy, err := k.permitsInForce(v, c)
 	permitted := situation
 	permitted.Permits = rules
 	c.verdictOn = func(seen grants.Observation) grants.Verdict { return gate.Judge(c.asker.Seat, seen, permitted) }
+	judgeWith := func(more []grants.Permit) grants.Verdict {
+		prompted.Permits = slices.Concat(rules, more)
+		return gate.Judge(c.asker.Seat, c.Seen, prompted)
+	}
+	c.allowedWith = func(more []grants.Permit) bool { return judgeWith(more).Outcome == grants.Allow }
 	if err != nil || len(rules) == 0 {
 		return err
 	}
-	c.byRules = c.verdictOn(c.Seen)
+	c.byRules = judgeWith(nil)
 	for _, used := range c.byRules.Used {
 		c.permits = append(c.permits, givenBy[used])
 	}
 	return nil
+}
+
+func (c *check) answersPrompts() bool {
+	seat, _ := c.policy.Seat(c.asker.Seat)
+	return seat.Prompts == grants.PromptsPhone
 }
 
 func (c *check) planPath() string {

@@ -43,24 +43,24 @@ type Gatekeeper struct {
 	unanswered map[seatKey][]time.Time // when each seat put its recent questions
 	spent      map[string]time.Time    // when each attempt last spent a permit
 
-	// mu is taken after the ledger's lock, and guards teams.
-	mu    sync.Mutex
-	teams map[approve.Subject]*teamCache
+	// mu is taken after the ledger's lock, and guards these two.
+	mu         sync.Mutex
+	teams      map[approve.Subject]*teamCache
+	everywhere map[string]*permitCache // by machine
 }
 
 // A teamCache keeps what is costly to work out about one team.
 type teamCache struct {
 	agreement approve.ID
 	gate      *grants.Gate
-	permits   []lastingPermit
-	read      int // how many of the team's lasting permits have been read
+	permitCache
 }
 
 // New returns the gatekeeper of a ledger.
 func New(c Config) *Gatekeeper {
 	k := &Gatekeeper{
 		ledger: c.Ledger, meter: c.Meter, requests: c.Requests, runs: c.Runs, activity: c.Activity, outbox: c.Outbox,
-		unanswered: map[seatKey][]time.Time{}, spent: map[string]time.Time{}, teams: map[approve.Subject]*teamCache{},
+		unanswered: map[seatKey][]time.Time{}, spent: map[string]time.Time{}, teams: map[approve.Subject]*teamCache{}, everywhere: map[string]*permitCache{},
 	}
 	c.Ledger.Listen(ledger.Listener{Appended: k.noteAnswer})
 	return k
@@ -106,6 +106,7 @@ func (k *Gatekeeper) answer(v *ledger.View, caller callers.Caller, c *check) (ap
 		return api.Verdict{}, err
 	}
 	verdict, err := k.decide(v, c)
+	verdict.AnswersPrompts = c.answersPrompts()
 	if c.Explain && err == nil {
 		k.explain(v, c, &verdict)
 	}

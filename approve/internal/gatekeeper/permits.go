@@ -13,7 +13,6 @@ import (
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/requests"
-	"example.com/assent/approve/internal/seal"
 	"example.com/assent/approve/internal/shown"
 	"example.com/assent/grants"
 )
@@ -36,33 +35,57 @@ type lastingPermit struct {
 	rules []grants.Permit
 }
 
+// A permitCache holds the lasting permits of one list that have not ended.
+type permitCache struct {
+	permits []lastingPermit
+	read    int // how many of the list have been read
+}
+
+// catchUp reads the permits that are new in the list.
+func (p *permitCache) catchUp(l *ledger.Ledger, v *ledger.View, list []*fold.Grant) error {
+	for _, g := range list[p.read:] {
+		if len(v.Held(g, v.Now())) > 0 {
+			var t terms
+			if err := l.ReadJSON(g.Value.(*fold.Permit).Terms, &t); err != nil {
+				return err
+			}
+			p.permits = append(p.permits, lastingPermit{g, t.Root, grants.Placed(t.Rules, t.Root, t.Actions)})
+		}
+		p.read++
+	}
+	return nil
+}
+
 // permitsInForce returns the seat's remembered rules, and the grant behind each.
 func (k *Gatekeeper) permitsInForce(v *ledger.View, c *check) (rules []grants.Permit, givenBy []*fold.Grant, err error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	team, now := k.cacheOf(c.team), v.Now()
-	for _, g := range v.LastingPermits(c.team)[team.read:] {
-		if len(v.Held(g, now)) > 0 {
-			var t terms
-			if err := k.ledger.ReadJSON(g.Value.(*fold.Permit).Terms, &t); err != nil {
-				return nil, nil, err
-			}
-			team.permits = append(team.permits, lastingPermit{g, t.Root, grants.Placed(t.Rules, t.Root, t.Actions)})
-		}
-		team.read++
+	machine, now := c.asker.Machine, v.Now()
+	if k.everywhere[machine] == nil {
+		k.everywhere[machine] = &permitCache{}
 	}
-	team.permits = slices.DeleteFunc(team.permits, func(p lastingPermit) bool {
-		if p.grant.Asker.Seat != c.asker.Seat || p.root != c.Seen.Place.Root {
+	own, shared := &k.cacheOf(c.team).permitCache, k.everywhere[machine]
+	if err := errors.Join(own.catchUp(k.ledger, v, v.LastingPermits(c.team)), shared.catchUp(k.ledger, v, v.PermitsEverywhere(machine))); err != nil {
+		return nil, nil, err
+	}
+	gather := func(cache *permitCache, applies func(lastingPermit) bool) {
+		cache.permits = slices.DeleteFunc(cache.permits, func(p lastingPermit) bool {
+			if p.grant.Asker.Seat != c.asker.Seat || !applies(p) {
+				return false
+			}
+			if _, err := v.InForce(p.grant.Subjects[0], now); err != nil {
+				return len(v.Held(p.grant, now)) == 0
+			}
+			for _, rule := range p.rules {
+				rules, givenBy = append(rules, rule), append(givenBy, p.grant)
+			}
 			return false
-		}
-		_, err := v.InForce(p.grant.Subjects[0], now)
-		if err != nil {
-			return len(v.Held(p.grant, now)) == 0
-		}
-		for _, rule := range p.rules {
-			rules, givenBy = append(rules, rule), append(givenBy, p.grant)
-		}
-		return false
+		})
+	}
+	gather(own, func(p lastingPermit) bool { return p.root == c.Seen.Place.Root })
+	gather(shared, func(p lastingPermit) bool {
+		_, err := v.InForce(p.grant.Via.Subjects[0], now)
+		return err == nil && v.SignedEnoughFor(p.grant, c.team)
 	})
 	return rules, givenBy, nil
 }
@@ -114,7 +137,9 @@ func (k *Gatekeeper) spendPermit(u *ledger.Update, c *check, once approve.Subjec
 	}
 	now := u.Now()
 	maps.DeleteFunc(k.spent, func(_ string, at time.Time) bool { return now.Sub(at) >= recently })
-	k.spent[k.attemptName(c)] = now
+	if !c.Prompt {
+		k.spent[k.attemptName(c)] = now
+	}
 	return nil
 }
 
@@ -126,41 +151,4 @@ func (k *Gatekeeper) openPermit(u *ledger.Update, c *check, once approve.Subject
 	asking := requests.Asking(c.Asking)
 	asking.Reason = c.view().Claim
 	return k.openPaced(u, c, requests.Ask{Asking: asking, Asker: c.asker, Choices: choices, Question: "permit " + once.Name})
-}
-
-func permitChoices(v *ledger.View, c *check, once approve.Subject) ([]requests.Choice, error) {
-	asked := terms{Root: c.Seen.Place.Root, Actions: c.view().Actions}
-	onceTerms, onceErr := ledger.AttachJSON(asked)
-	asked.Rules = c.byRules.Remember
-	lastingTerms, err := ledger.AttachJSON(asked)
-	if err = errors.Join(onceErr, err); err != nil {
-		return nil, err
-	}
-	question := shown.Question{
-		Who: shown.Asker(v.Authority(), c.asker), Seat: c.asker.Seat, Root: c.Seen.Place.Root, OneRun: c.asker.Run != "" || c.Run != "",
-		Scripts: len(c.Scripts) > 0, Verdict: c.byRules, Call: c.view(), Pushes: c.Pushes,
-	}
-	lasting := v.Subject(fold.KindPermit, c.asker.Machine, seal.RandomID())
-	option := func(label string, subject approve.Subject, t approve.Attachment, permit fold.Permit, page approve.Shown) requests.Choice {
-		permit.Terms, permit.Signers = t.Digest(), c.byRules.Signers
-		return requests.Choice{Label: label, Draft: ledger.Draft{
-			Kind: fold.KindPermit, Subjects: []approve.Subject{subject}, Via: c.team.ID,
-			Content: permit, Attachments: []approve.Attachment{t}, Shown: page,
-		}}
-	}
-	const hour = int64(time.Hour / time.Second)
-	onlyOnce := option("Once", once, onceTerms, fold.Permit{Once: true, Seconds: int64(fold.UseWithin / time.Second)}, question.Once())
-	if why := c.byRules.OnlyOnce; why != "" {
-		onlyOnce.Shown.Notes = append(onlyOnce.Shown.Notes, approve.Note{Tone: "info", Text: "No lasting choice is offered for this push, since " + c.view().Message(why) + "."})
-		return []requests.Choice{onlyOnce}, nil
-	}
-	if slices.ContainsFunc(c.byRules.Remember, c.view().HoldsSecret) {
-		onlyOnce.Shown.Notes = append(onlyOnce.Shown.Notes, approve.Note{Tone: "info", Text: "No lasting choice is offered, since its rule would have to store the secret."})
-		return []requests.Choice{onlyOnce}, nil
-	}
-	return []requests.Choice{
-		onlyOnce,
-		option("One hour", lasting, lastingTerms, fold.Permit{Seconds: hour}, question.Lasting("One hour")),
-		option("Until revoked", lasting, lastingTerms, fold.Permit{}, question.Lasting("Until revoked")),
-	}, nil
 }

@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/activity"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/ledger"
+	"example.com/assent/approve/internal/problem"
 	"example.com/assent/approve/internal/shown"
 	"example.com/assent/approve/internal/store"
 	"example.com/assent/approve/internal/workers"
@@ -20,16 +23,22 @@ import (
 // keepClosed is how long a closed request can still say what became of it.
 const keepClosed = 7 * 24 * time.Hour
 
+// maxMessage bounds the characters that come with a no.
+const maxMessage = 500
+
 // DeclinedBy starts an activity record's action, and a name ends it. There every
 // level of detail but counts keeps the name, and earlier versions can read the record.
 const DeclinedBy = "request declined by "
 
 // Decline closes a request with a no, which needs no passkey. It is for whoever holds
-// the link, an owner, the asker, or someone whose signature would count.
-func (in *Inbox) Decline(u *ledger.Update, caller callers.Caller, id string) (Status, error) {
+// the link, an owner, the asker, or someone whose signature would count. A message goes to the asker.
+func (in *Inbox) Decline(u *ledger.Update, caller callers.Caller, id, message string) (Status, error) {
+	if utf8.RuneCountInString(message) > maxMessage {
+		return Status{}, problem.Invalid("Shorten the message.", "a message has at most %d characters", maxMessage)
+	}
 	r, err := in.find(u.View, caller, id)
 	if err == nil && r.State == Pending {
-		r, err = in.decline(u, caller, *r)
+		r, err = in.decline(u, caller, *r, strings.Join(strings.Fields(message), " "))
 	}
 	if err != nil {
 		return Status{}, err
@@ -37,7 +46,7 @@ func (in *Inbox) Decline(u *ledger.Update, caller callers.Caller, id string) (St
 	return in.status(u.View, r), nil
 }
 
-func (in *Inbox) decline(u *ledger.Update, caller callers.Caller, r Request) (*Request, error) {
+func (in *Inbox) decline(u *ledger.Update, caller callers.Caller, r Request, message string) (*Request, error) {
 	if err := in.checkAnswerer(u.View, caller, &r); err != nil {
 		return nil, err
 	}
@@ -45,6 +54,10 @@ func (in *Inbox) decline(u *ledger.Update, caller callers.Caller, r Request) (*R
 	if caller.Role == callers.Session {
 		r.DeclinedBy = shown.Person(u.Authority(), caller.Person)
 		why += " by " + r.DeclinedBy
+	}
+	if message != "" {
+		why += ", with this unsigned message: “" + message + "”"
+		next = "The message allows nothing: anyone who may decline could have written it."
 	}
 	if u.Head().Size == 0 {
 		next = "Run `assent init` to pair again."

@@ -50,6 +50,8 @@ type Ask struct {
 // A Choice is one way to say yes.
 type Choice struct {
 	Label string
+	// Picks, if set, takes the label apart: how long, how wide, and where.
+	Picks []string
 	ledger.Draft
 }
 
@@ -143,7 +145,7 @@ func (in *Inbox) offer(v *ledger.View, r *Request, choices []Choice, reason stri
 		if err != nil {
 			return nil, err
 		}
-		o := Option{Label: choice.Label, Statement: statement}
+		o := Option{Label: choice.Label, Picks: choice.Picks, Statement: statement}
 		if reason != "" {
 			o.Attachments = append(o.Attachments, claim)
 		}

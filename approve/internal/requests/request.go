@@ -57,6 +57,7 @@ type Request struct {
 // An Option is one statement that a request offers, with its proofs so far.
 type Option struct {
 	Label       string           `json:"label"`
+	Picks       []string         `json:"picks,omitempty"`
 	Statement   approve.Bytes    `json:"statement"`
 	Attachments []approve.Digest `json:"attachments"`
 	Proofs      []approve.Proof  `json:"proofs,omitempty"`

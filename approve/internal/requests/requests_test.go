@@ -66,7 +66,7 @@ func (f *fixture) read(caller callers.Caller, id string) (requests.Status, error
 }
 
 func (f *fixture) decline(caller callers.Caller, r requests.Status) error {
-	_, err := ledger.Write(f.Ledger, func(u *ledger.Update) (requests.Status, error) { return f.inbox.Decline(u, caller, r.ID) })
+	_, err := ledger.Write(f.Ledger, func(u *ledger.Update) (requests.Status, error) { return f.inbox.Decline(u, caller, r.ID, "") })
 	return err
 }
 

@@ -24,6 +24,8 @@ type Question struct {
 	Call            *payload.View
 	// Pushes says what each git push would send.
 	Pushes []string
+	// AnswersPrompts is set if a yes also answers the agent program's own prompt.
+	AnswersPrompts bool
 }
 
 // Once is what the owner reads before permitting the actions once.
@@ -34,19 +36,26 @@ func (q Question) Once() approve.Shown {
 		page.Facts = append(page.Facts, approve.Fact{Label: "Only for", Value: "The run or session that asks"})
 	}
 	page.Notes = append(page.Notes, q.Call.Once()...)
+	if q.AnswersPrompts && !slices.ContainsFunc(q.Verdict.Remember, func(p grants.Permit) bool { return p.Scope == grants.ScopePrompt }) {
+		page.Notes = append(page.Notes, approve.Note{Tone: "info", Text: "If the agent program asks too, even to leave its sandbox for this call, this yes answers it."})
+	}
 	return page
 }
 
 // Lasting adds the rules that the signature puts in force.
-func (q Question) Lasting(howLong string) approve.Shown {
-	page, rules := q.actions(howLong, true), q.Verdict.Remember
-	first := rules[0]
-	page.Title = "Let " + q.Seat + " " + summarise([]grants.Action{{Kind: first.Kind, Target: first.Match}}) + payload.Breadth(first.Kind)
+func (q Question) Lasting(howLong string, rules []grants.Permit, everywhere bool) approve.Shown {
+	page := q.actions(howLong, true)
+	page.Title = "Let " + q.Seat + " " + deed(rules[0])
 	if len(rules) > 1 {
 		page.Title += fmt.Sprintf(", and %d more", len(rules)-1)
 	}
+	if everywhere {
+		page.Title += ", in all projects"
+		page.Facts[1].Value = "Every project on this machine"
+		page.Facts = append(page.Facts, approve.Fact{Label: "Asked in", Value: q.Root})
+	}
 	page.Notes = slices.Concat([]approve.Note{{Tone: "widen", Text: q.Seat + " may then do what these rules cover without asking, any number of times."}},
-		payload.Lasting(rules), payload.LastingCommands(rules, q.Scripts), page.Notes)
+		q.widthNotes(rules, everywhere), payload.Lasting(rules), payload.LastingCommands(rules, q.Scripts), page.Notes)
 	lines := RuleLines(rules)
 	for i, rule := range rules {
 		lines[i] += payload.Breadth(rule.Kind)
@@ -109,15 +118,18 @@ func sentence(clause string) string {
 // short and holds no secret; the blocks have the rest.
 func summarise(actions []grants.Action) string {
 	verb, _ := kindInWords(actions[0].Kind)
-	target := actions[0].Target
-	switch {
-	case len(actions) > 1:
+	if len(actions) > 1 {
 		return fmt.Sprintf("take %d actions", len(actions))
-	case len(target) <= maxTitleCommand && !strings.Contains(target, "\n"):
-		return verb + " " + secrets.Redact(target)
+	}
+	return verb + " " + shorten(actions[0].Target)
+}
+
+func shorten(target string) string {
+	if len(target) <= maxTitleCommand && !strings.Contains(target, "\n") {
+		return secrets.Redact(target)
 	}
 	line, _, _ := strings.Cut(secrets.Redact(strings.TrimSpace(target)), "\n")
-	return verb + " " + strings.ToValidUTF8(line[:min(len(line), maxTitleCommand)], "") + " …"
+	return strings.ToValidUTF8(line[:min(len(line), maxTitleCommand)], "") + " …"
 }
 
 func kindInWords(kind grants.Kind) (verb, heading string) {

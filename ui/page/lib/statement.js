@@ -10,6 +10,7 @@ import { Failure } from "./failure.js";
  * One statement that a request offers, checked and ready to sign.
  * @typedef {object} Choice
  * @property {string} label
+ * @property {string[]} picks What the owner picks to reach it.
  * @property {Bytes} challenge
  * @property {string} id
  * @property {string} source
@@ -66,7 +67,7 @@ async function checkedAttachments(attachments) {
 }
 
 /**
- * @param {{label: string, statement: string}} option
+ * @param {{label: string, picks?: string[], statement: string}} option
  * @param {Map<string, Bytes>} attachments
  * @returns {Promise<Choice>}
  */
@@ -83,7 +84,7 @@ async function readChoice(option, attachments) {
   const shown = readShown(JSON.parse(attached(statement.shown)));
   const reason = statement.reason ? attached(statement.reason) : "";
   const challenge = await challengeFor(bytes);
-  return { label: option.label, challenge, id: toHex(challenge), source, shown, reason };
+  return { label: option.label, picks: option.picks ?? [option.label], challenge, id: toHex(challenge), source, shown, reason };
 }
 
 /**

@@ -39,7 +39,7 @@
  * @property {string} ledger
  * @property {Refusal} [refusal]
  * @property {number} [default]
- * @property {{label: string, statement: string}[]} [options]
+ * @property {{label: string, picks?: string[], statement: string}[]} [options]
  * @property {Record<string, {salt: string, data: string}>} [attachments]
  * @property {Key[]} [keys]
  * @property {string[]} [signed_by]

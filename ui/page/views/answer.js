@@ -1,10 +1,11 @@
 // The screen on which a request is read, and approved or declined.
 
 import { el, fill, icon } from "../lib/dom.js";
-import { actions, button, counted, note } from "../lib/parts.js";
+import { actions, button, counted, field, note } from "../lib/parts.js";
 import { keysHere, sign } from "../lib/passkey.js";
-import { announce, show } from "../lib/shell.js";
+import { show } from "../lib/shell.js";
 import { timeLeft } from "../lib/time.js";
+import { choiceRows } from "./choices.js";
 import { moreBelow } from "./more-below.js";
 import { pairingLead } from "./pairing.js";
 import { showElsewhere, showScreen } from "./screens.js";
@@ -12,6 +13,9 @@ import { drawChoice } from "./shown.js";
 
 /** @typedef {import("../lib/types.js").RequestView} RequestView */
 /** @typedef {import("../lib/statement.js").Choice} Choice */
+
+/** The verifier takes no more characters with a Decline. */
+const maxMessage = "500";
 
 /**
  * @param {RequestView} view
@@ -41,7 +45,9 @@ export function showAnswerForm(view, choices, send, signedHere) {
   }
 
   select(selected);
-  const radios = choices.length > 1 && radioGroup(choices, selected, select);
+  const radios = choices.length > 1 && choiceRows(choices, selected, select);
+  const message = field("Message", { maxlength: maxMessage, placeholder: "Optional, sent if you decline", spellcheck: "true" });
+  message.element.classList.add("inline");
   show({
     title: choices[selected].shown.title,
     corner: el("p", { class: "pill" }, icon("clock"), timeLeft(view.deadline)),
@@ -49,25 +55,13 @@ export function showAnswerForm(view, choices, send, signedHere) {
     dock: [
       moreBelow(reading),
       radios,
+      !view.pairing && message.element,
       actions(
-        button("Decline", () => send("decline", {})),
+        button("Decline", () => send("decline", { message: message.input.value })),
         button(view.pairing?.step === "prove" ? "Sign and pair" : "Approve", approve, { style: "primary" }),
       ),
     ],
   });
-}
-
-/** @param {Choice[]} choices @param {number} selected @param {(index: number) => void} select */
-function radioGroup(choices, selected, select) {
-  const compact = choices.length <= 3 && choices.every(({ label }) => label.length <= 14);
-  const radios = choices.map(({ label, shown }, index) => {
-    function onchange() {
-      select(index);
-      announce(shown.facts.map((fact) => `${fact.label}: ${fact.value}`).join(". "));
-    }
-    return el("label", {}, el("input", { type: "radio", name: "choice", checked: index === selected, onchange }), label);
-  });
-  return el("div", { class: compact ? "choices compact" : "choices", role: "radiogroup", "aria-label": "What to sign" }, radios);
 }
 
 /** @param {RequestView} view */

@@ -43,7 +43,7 @@ export async function showRequest({ id, secret }, signal) {
     steps++;
     try {
       const post = () => api("POST", `${path}/${step}`, body, { secret });
-      view = await (step === "decline" && secret && hasSession() ? declineByName(path, post) : post());
+      view = await (step === "decline" && secret && hasSession() ? declineByName(path, body, post) : post());
       signedHere ||= step === "sign";
       declinedHere ||= step === "decline";
     } catch (error) {
@@ -92,11 +92,12 @@ export async function showRequest({ id, secret }, signal) {
 /**
  * Declines as the person who is signed in, so that the log can name them.
  * @param {string} path
+ * @param {object} body
  * @param {() => Promise<RequestView>} byLink Serves if the sign-in has ended, or cannot see the request.
  * @returns {Promise<RequestView>}
  */
-function declineByName(path, byLink) {
-  return api("POST", `${path}/decline`, {}).catch((error) => {
+function declineByName(path, body, byLink) {
+  return api("POST", `${path}/decline`, body).catch((error) => {
     if (![401, 404].includes(asFailure(error).status)) throw error;
     return byLink();
   });

@@ -32,6 +32,7 @@ type View struct {
 
 type option struct {
 	Label     string        `json:"label"`
+	Picks     []string      `json:"picks,omitempty"`
 	Statement approve.Bytes `json:"statement"`
 }
 
@@ -96,7 +97,7 @@ func (p Page) View(v *ledger.View, s requests.Status, err error) (View, error) {
 func (p Page) addOptions(view *View, options []requests.Option) error {
 	view.Attachments = map[string]approve.Attachment{}
 	for _, o := range options {
-		view.Options = append(view.Options, option{o.Label, o.Statement})
+		view.Options = append(view.Options, option{o.Label, o.Picks, o.Statement})
 		statement, err := approve.ParseStatement(o.Statement)
 		if err != nil {
 			return err

@@ -44,10 +44,16 @@ type RequestID struct {
 	ID string `param:"id" json:"-"`
 }
 
+// Declining names a request, and has any words for its asker: at most 500 characters, which are not signed.
+type Declining struct {
+	ID      string `param:"id" json:"-"`
+	Message string `json:"message,omitempty"`
+}
+
 // Decline closes a request with a no, which needs no passkey. It is for whoever holds
 // the link, an owner, the asker, or someone whose signature would count.
-func (h *Handlers) Decline(u *ledger.Update, caller callers.Caller, in RequestID) (answer.View, error) {
-	status, err := h.Requests.Decline(u, caller, in.ID)
+func (h *Handlers) Decline(u *ledger.Update, caller callers.Caller, in Declining) (answer.View, error) {
+	status, err := h.Requests.Decline(u, caller, in.ID, in.Message)
 	return answer.Page{Ledger: h.Ledger, Caller: caller}.View(u.View, status, err)
 }
 

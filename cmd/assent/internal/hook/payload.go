@@ -50,6 +50,9 @@ type Call struct {
 	// Unclear says why the tool's file cannot be known, and what to send instead. Actions
 	// then holds what it might touch, and if that is in a project the call is denied.
 	Unclear string
+	// Routine is set if the program would ask about the call only because nothing of its own allows it:
+	// it is in an everyday permission mode, and the call is no request to leave its sandbox.
+	Routine bool
 	// Borrowed marks a call of Cursor's, which also runs the hooks in Claude Code's settings.
 	Borrowed bool
 
@@ -161,7 +164,12 @@ func (c *Call) describeTool(program Program, payload fields) error {
 	}
 	c.Actions, c.Unclear = program.toolActions(tool, input, c.Dir)
 	switch program {
+	case Claude:
+		mode, leaves := payload.text("permission_mode"), input["dangerouslyDisableSandbox"]
+		c.Routine = (mode == "default" || mode == "auto" || mode == "acceptEdits") && (leaves == nil || string(leaves) == "false")
 	case Codex:
+		// It asks about a command or a patch only to leave its sandbox, or by a rule.
+		c.Routine = strings.HasPrefix(tool, "mcp__")
 		if string(payload["tool_target_is_remote"]) == "true" {
 			// Its paths are not this machine's, so the path rules alone must not allow it.
 			c.Actions = append(c.Actions, grants.Action{Kind: grants.KindTool, Target: "remote_" + tool})

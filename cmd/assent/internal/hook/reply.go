@@ -16,6 +16,8 @@ const (
 	Abstain
 	// Signed says that the owner signed this call, so the desk need not be asked.
 	Signed
+	// Listed says that the team's rules allow this call, and that the owner agreed to their sparing the desk.
+	Listed
 )
 
 // Reply is a decision with the text for the agent: the reason of a denial, or
@@ -43,12 +45,14 @@ func (r Reply) Encode(program Program, event Event) []byte {
 	case r.Decision == Abstain:
 	case event == DeskPrompt:
 		body = promptReply(r)
-	case program == Gemini && r.Decision == Signed:
+	case program == Gemini && r.Decision != Deny:
 		body = object{"decision": "allow"}
 	case program == Gemini:
 		body = object{"decision": "deny", "reason": r.Text}
 	case r.Decision == Deny:
 		body = toolReply("deny", r.Text)
+	case program == Claude && r.Decision == Listed:
+		body = toolReply("allow", "The team's rules in Assent allow this call.")
 	case program == Claude:
 		body = toolReply("allow", "The owner signed this call in Assent.")
 	}

@@ -50,7 +50,17 @@ func describe(ctx context.Context, push grants.Push) (string, grants.Destination
 	if p.unfit != "" {
 		return text, grants.Destination{Unfit: p.unfit}
 	}
-	return text, grants.Destination{URLs: p.urls, Branches: p.branches, DryRun: p.has("-n --dry-run")}
+	return text, grants.Destination{URLs: p.urls, Branches: p.branches, Default: p.defaultBranch(ctx), DryRun: p.has("-n --dry-run")}
+}
+
+// defaultBranch is the one that the remote had when it was cloned, or else one with a usual name.
+func (p *plan) defaultBranch(ctx context.Context) string {
+	tracked := "refs/remotes/" + p.remote + "/"
+	// Sorting by what a name leads to puts HEAD first.
+	refs, _ := p.git.Output(ctx, "for-each-ref", "--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)", "--sort=-symref", "--",
+		tracked+"HEAD", tracked+"main", tracked+"master", "refs/heads/main", "refs/heads/master")
+	first, _, _ := strings.Cut(refs, "\n")
+	return strings.TrimPrefix(strings.TrimPrefix(first, tracked), "refs/heads/")
 }
 
 func among(name, list string) bool { return slices.Contains(strings.Fields(list), name) }

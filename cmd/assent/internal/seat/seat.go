@@ -8,6 +8,8 @@ package seat
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/assent/approve"
@@ -20,6 +22,7 @@ import (
 	"example.com/assent/cmd/assent/internal/seat/launch"
 	"example.com/assent/cmd/assent/internal/seat/outside"
 	"example.com/assent/cmd/assent/internal/seat/snapshot"
+	"example.com/assent/grants"
 )
 
 // A Frontend speaks to the people around a run.
@@ -67,7 +70,7 @@ func Find(ctx context.Context, name string, frontend Frontend) (*Seat, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Seat{Name: strings.ToLower(name), frontend: frontend}
+	s := &Seat{frontend: frontend}
 	if s.project, err = projects.Enclosing(); err != nil {
 		return nil, err
 	}
@@ -78,11 +81,10 @@ func Find(ctx context.Context, name string, frontend Frontend) (*Seat, error) {
 		return nil, err
 	}
 	policy := s.team.Policy
-	agreed, known := policy.Seat(name)
-	if !known {
-		return nil, approve.UnknownSeat.Refuse("Its seats are: "+strings.Join(policy.SeatNames(), ", "), "the team %s has no seat %q", policy.Team, name)
+	if s.Name, err = named(policy, name); err != nil {
+		return nil, err
 	}
-	s.Contained = agreed.Contain
+	s.Contained = policy.Seats[s.Name].Contain
 	if s.spec, err = launch.Place(state, s.project, policy, s.Name); err != nil {
 		return nil, approve.Denied.Refuse("Correct the folder, or the team file.", "%v", err)
 	}
@@ -93,6 +95,26 @@ func Find(ctx context.Context, name string, frontend Frontend) (*Seat, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// named finds the seat of this name, or else the only one that launches a program of this name.
+func named(policy grants.Policy, name string) (string, error) {
+	lower := strings.ToLower(name)
+	if _, known := policy.Seats[lower]; known {
+		return lower, nil
+	}
+	launching := slices.DeleteFunc(policy.SeatNames(), func(seat string) bool {
+		command := policy.Seats[seat].Launch
+		program, _ := contain.ProgramIn(command)
+		return lower == "" || program != lower && filepath.Base(command[0]) != name
+	})
+	switch len(launching) {
+	case 0:
+		return "", approve.UnknownSeat.Refuse("Its seats are: "+strings.Join(policy.SeatNames(), ", "), "the team %s has no seat %q", policy.Team, name)
+	case 1:
+		return launching[0], nil
+	}
+	return "", approve.UnknownSeat.Refuse("Name one of them: "+strings.Join(launching, ", "), "%d seats of the team %s launch %s", len(launching), policy.Team, name)
 }
 
 func (s *Seat) checkContainment(ctx context.Context) error {

@@ -32,10 +32,12 @@ func runCommand(a *cli.App) *cobra.Command {
 		Long: `Check the team's agreement, snapshot the work folder, and start exactly the
 seat's agreed launch command. The exit code is that command's. A stop, a
 revocation or the loss of the verifier ends every process of the seat.
+A program's name, such as claude, stands for the one seat that launches it.
 
 Unless the signed file says "contain: false", the seat runs in a sandbox: it
 writes its folder, and sees none of your credentials. The network stays open.`,
 		Example: `  assent run builder
+  assent run claude
   echo "fix the failing test" | assent run builder`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {

@@ -22,6 +22,8 @@ type check struct {
 	state   string // empty for a seat with a token
 	project project.Project
 	client  *client.Client
+	// prompted is set once the program's own question is put to the owner.
+	prompted bool
 }
 
 func (h Hook) replyTo(ctx context.Context, call hook.Call) hook.Reply {
@@ -65,8 +67,9 @@ func (h Hook) replyTo(ctx context.Context, call hook.Call) hook.Reply {
 	return denial(err)
 }
 
+// pass puts the call to the gate. Without await it only explains.
 func (c *check) pass(ctx context.Context, call hook.Call, actions []grants.Action, await gate.Await) (api.Verdict, error) {
-	in := api.Check{Seat: c.Seat, Program: string(call.Program), Run: call.Session, Explain: await == nil}
+	in := api.Check{Seat: c.Seat, Program: string(call.Program), Run: call.Session, Explain: await == nil, Prompt: c.prompted}
 	verdict, err := gate.Pass(ctx, c.client, c.project, in, actions, call.Carried, await)
 	if err != nil {
 		return verdict, err
@@ -74,12 +77,14 @@ func (c *check) pass(ctx context.Context, call hook.Call, actions []grants.Actio
 	return verdict, verdict.Err()
 }
 
-func (c *check) beforeTool(ctx context.Context, call hook.Call) (hook.Reply, error) {
+// passOrAsk waits for the owner where the gate asks. allowed gives the reply to a yes.
+func (c *check) passOrAsk(ctx context.Context, call hook.Call, allowed func(api.Verdict) hook.Decision) (hook.Reply, error) {
 	var link string
 	verdict, err := c.pass(ctx, call, call.Actions, func(asked api.Verdict) error {
 		link = asked.Request.URL
 		c.Say("Waiting for the owner's signature: %s", link)
 		notifyDesktop(call.Program.Title()+" waits for your signature", ui.Line(asked.Request.Title)+"\n"+ui.Line(link))
+		defer showWait(link)()
 		_, err := c.client.Wait(ctx, *asked.Request, nil)
 		return err
 	})
@@ -89,21 +94,41 @@ func (c *check) beforeTool(ctx context.Context, call hook.Call) (hook.Reply, err
 			" . Go on with other work, and try exactly the same call again later: it runs once the owner has signed."}, nil
 	case err != nil:
 		return hook.Reply{}, err
-	case verdict.Signed:
-		return hook.Reply{Decision: hook.Signed}, nil
 	}
-	return abstain, nil
+	return hook.Reply{Decision: allowed(verdict)}, nil
 }
 
-// deskPrompt answers the program's own question only where the owner already has.
-// It neither asks nor spends: beforeTool has just done that.
+// beforeTool spares the desk where the owner has agreed to that. Claude Code applies its own deny
+// and ask rules even after a hook's yes, and what it then asks comes to deskPrompt.
+func (c *check) beforeTool(ctx context.Context, call hook.Call) (hook.Reply, error) {
+	return c.passOrAsk(ctx, call, func(verdict api.Verdict) hook.Decision {
+		switch answers := verdict.AnswersPrompts && call.Program == hook.Claude; {
+		case answers && !call.Routine:
+			return hook.Abstain
+		case verdict.Signed:
+			return hook.Signed
+		case answers:
+			return hook.Listed
+		}
+		return hook.Abstain
+	})
+}
+
+// deskPrompt answers the program's own question where the owner already has, and
+// otherwise sends it to the phone, or leaves it to the desk, as the agreement says.
 func (c *check) deskPrompt(ctx context.Context, call hook.Call) (hook.Reply, error) {
 	verdict, err := c.pass(ctx, call, call.Actions, nil)
+	allowed := verdict.Status == api.Allowed
 	switch {
 	case err != nil:
 		return hook.Reply{}, err
-	case verdict.JustSpent, verdict.Status == api.Allowed && verdict.Signed:
+	case !verdict.AnswersPrompts && (verdict.JustSpent || allowed && verdict.Signed), verdict.JustSpent && !allowed:
 		return hook.Reply{Decision: hook.Signed}, nil
+	case !verdict.AnswersPrompts:
+		return abstain, nil
+	case allowed && call.Program == hook.Codex && call.Routine && !settings.CodexAsksAboutTools(call.Dir):
+		return hook.Reply{Decision: hook.Listed}, nil
 	}
-	return abstain, nil
+	c.prompted = true
+	return c.passOrAsk(ctx, call, func(api.Verdict) hook.Decision { return hook.Signed })
 }

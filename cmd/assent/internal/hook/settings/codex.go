@@ -39,6 +39,22 @@ func untrustedByCodex() Problem {
 	return Problem{What: "Codex does not trust the hook as it is now, and skips it without a word", Next: "Start codex, type /hooks, and trust Assent's hooks."}
 }
 
+// CodexAsksAboutTools reports whether Codex's settings in dir may hold a rule on when to ask about an MCP tool.
+// Its prompts do not say where they come from, so any such rule counts for every tool.
+func CodexAsksAboutTools(dir string) bool {
+	for _, file := range Files(hook.Codex, dir) {
+		entries, _ := os.ReadDir(filepath.Dir(file.Path)) // a folder that cannot be read gives Codex no rule either
+		for _, entry := range entries {
+			if config := (File{Path: filepath.Join(filepath.Dir(file.Path), entry.Name())}); config.isTOML() {
+				if text, err := config.read(); err != nil || bytes.Contains(text, []byte("approval_mode")) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 // checkoutAround returns the top of the git checkout around dir, or else dir. Codex loads
 // the settings of each folder from there down.
 func checkoutAround(dir string) string {
@@ -77,6 +93,9 @@ func trustHash(h handler) string {
 	fields := map[string]any{"type": h.Type, "command": h.Command, "timeout": h.Timeout, "async": false}
 	if h.OnFailure != "" {
 		fields["onFailure"] = h.OnFailure
+	}
+	if h.Status != "" {
+		fields["statusMessage"] = h.Status
 	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

@@ -24,6 +24,9 @@ const (
 // Claude Code, Codex and Gemini CLI all take for a denial.
 const failClosed = ` || { echo 'The Assent hook failed, so this call is refused. Ask the owner to run: assent doctor' >&2; exit 2; }`
 
+// status is what the program shows while the hook runs. It is fixed, so it cannot hold a link.
+const status = "Assent is checking this, or waiting for your phone"
+
 // Command says how a program is to start the hook.
 type Command struct {
 	// Binary is the absolute path of assent.
@@ -40,6 +43,7 @@ type handler struct {
 	Command    string `json:"command" toml:"command"`
 	Timeout    int64  `json:"timeout" toml:"timeout"`
 	OnFailure  string `json:"onFailure,omitempty" toml:"onFailure,omitempty"`
+	Status     string `json:"statusMessage,omitempty" toml:"statusMessage,omitempty"`
 	FailClosed bool   `json:"failClosed,omitempty" toml:"-"`
 }
 
@@ -84,8 +88,8 @@ func (c Command) entries(program hook.Program) []entry {
 		}
 	}
 	return []entry{
-		{"PreToolUse", handler{Type: "command", Command: waiting + failClosed, Timeout: long, OnFailure: "block"}},
-		{"PermissionRequest", handler{Type: "command", Command: brief, Timeout: short}},
+		{"PreToolUse", handler{Type: "command", Command: waiting + failClosed, Timeout: long, OnFailure: "block", Status: status}},
+		{"PermissionRequest", handler{Type: "command", Command: waiting, Timeout: long, Status: status}},
 		{"SessionStart", handler{Type: "command", Command: brief, Timeout: short}},
 	}
 }
