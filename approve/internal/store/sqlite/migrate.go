@@ -13,6 +13,12 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+// additions are tables that an earlier version can ignore. A migration would keep it
+// from checking the database, since it refuses a number that it does not know.
+//
+//go:embed additions.sql
+var additions string
+
 type migration struct {
 	number int
 	file   string
@@ -86,5 +92,5 @@ func migrate(t transaction) error {
 			return err
 		}
 	}
-	return nil
+	return t.exec(additions)
 }
