@@ -268,3 +268,22 @@ func TestAPairingLinkMakesOnePasskeyWhichSignsFirst(t *testing.T) {
 	f.Must(f.sign(r, 0, f.Phone))
 	f.Sign(f.Exec(), tablet)
 }
+
+func TestAMessageComesWithANoAndHasALimit(t *testing.T) {
+	f := start(t)
+	r := f.ask(f.Team("/shop", "version: 1\nteam: shop\nseats: {a: {lab: a, launch: [sh]}}"))
+	decline := func(message string) (requests.Status, error) {
+		return ledger.Write(f.Ledger, func(u *ledger.Update) (requests.Status, error) {
+			return f.inbox.Decline(u, callers.WithLink(r.Secret), r.ID, message)
+		})
+	}
+	if _, err := decline(strings.Repeat("é", 501)); err == nil {
+		t.Error("501 characters were taken")
+	}
+	f.want(r, requests.Pending)
+	long := strings.Repeat("é", 490)
+	closed, err := decline("not\n  now " + long)
+	if f.Must(err); !strings.HasSuffix(closed.Refusal.Message, "unsigned message: “not now "+long+"”") {
+		t.Errorf("the asker is told: %s", closed.Refusal.Message)
+	}
+}

@@ -56,11 +56,16 @@ func describe(ctx context.Context, push grants.Push) (string, grants.Destination
 // defaultBranch is the one that the remote had when it was cloned, or else one with a usual name.
 func (p *plan) defaultBranch(ctx context.Context) string {
 	tracked := "refs/remotes/" + p.remote + "/"
-	// Sorting by what a name leads to puts HEAD first.
-	refs, _ := p.git.Output(ctx, "for-each-ref", "--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)", "--sort=-symref", "--",
-		tracked+"HEAD", tracked+"main", tracked+"master", "refs/heads/main", "refs/heads/master")
-	first, _, _ := strings.Cut(refs, "\n")
-	return strings.TrimPrefix(strings.TrimPrefix(first, tracked), "refs/heads/")
+	// Such a name stands for the reference that it leads to.
+	if branch, ok := strings.CutPrefix(p.fullName(ctx, tracked+"HEAD"), tracked); ok && branch != "HEAD" {
+		return branch
+	}
+	for _, usual := range []string{"main", "master"} {
+		if p.fullName(ctx, tracked+usual) != "" || p.fullName(ctx, "refs/heads/"+usual) != "" {
+			return usual
+		}
+	}
+	return ""
 }
 
 func among(name, list string) bool { return slices.Contains(strings.Fields(list), name) }
