@@ -56,7 +56,7 @@ func (s *Server) addSigning(h *signing.Handlers) {
 	get(s, "/v1/requests/:id", link|session, h.Read)
 	post(s, "/v1/requests/:id/sign", link|session, h.Sign)
 	post(s, "/v1/requests/:id/decline", link|session, h.Decline)
-	get(s, "/v1/requests/:id/outcome", link|machine|seat, h.Outcome, waits)
+	get(s, "/v1/requests/:id/outcome", link|session|machine|seat, h.Outcome, waits)
 	post(s, "/v1/requests/:id/withdraw", link|machine|seat, h.Withdraw)
 	post(s, "/v1/sessions/challenge", everyone, h.Challenge)
 	post(s, "/v1/sessions", everyone, h.SignIn)

@@ -4,11 +4,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"example.com/assent/cmd/assent/internal/browsertest"
 	"example.com/assent/cmd/assent/internal/harness"
+	"example.com/assent/ui/qrtest"
 )
 
 // handleOnPage is the short id by which the page lists a phone's passkey.
@@ -50,9 +52,6 @@ func TestPageAddsAndRetiresAPasskey(t *testing.T) {
 	phone.Click("Dismiss")
 	phone.Click("Add a passkey")
 	tablet := harness.Enrol(t, offeredLink(phone), "")
-	phone.Screenshot("devices")
-	phone.Click("Start")
-	phone.Click("Add a passkey for Owner")
 	phone.Click("Approve")
 	phone.WaitFor("The new passkey can sign")
 
@@ -120,6 +119,8 @@ func TestPageTwoPeopleApproveProduction(t *testing.T) {
 	owner.WaitFor(commit, "Needs 2 people. Nobody has signed yet.")
 	owner.Click("Approve")
 	expectScreen(owner, "Waiting for others")
+	owner.Open(step.Link())
+	expectScreen(owner, "Waiting for others")
 
 	approver.Open(w.Origin)
 	approver.Click("Sign in")
@@ -136,4 +137,57 @@ func TestPageTwoPeopleApproveProduction(t *testing.T) {
 		t.Errorf("deployed %d times", runs)
 	}
 	expectScreen(owner, "Signed")
+
+	link, _ := leaveOpen(t, w, "owners.md")
+	withoutSecret, _, _ := strings.Cut(link, "#")
+	approver.Open(withoutSecret)
+	approver.WaitFor("not yours to sign")
+	approver.Screenshot("not-yours")
+	expectButtons(t, approver, "Use another passkey")
+	approver.Open(w.Origin + "/#devices")
+	approver.WaitFor("Ada, owner")
+	if text := approver.Text(); strings.Contains(text, "Invite someone") || strings.Contains(text, "Remove") || strings.Count(text, "Retire") != 1 {
+		t.Errorf("an approver is offered an owner's buttons: %s", text)
+	}
+}
+
+func TestPageKeepsSeveralInvitationsApart(t *testing.T) {
+	t.Parallel()
+	w, owner := pairedInBrowser(t)
+	owner.SignIn(w.Origin)
+	invite := func(name string) string {
+		owner.Open(w.Origin + "/#devices")
+		owner.Click("Invite someone")
+		owner.Fill("Name", name)
+		owner.Click("Create link")
+		return offeredLink(owner)
+	}
+	forBo, forCy, forDi := invite("Bo"), invite("Cy"), invite("Di")
+	owner.Open(w.Origin)
+	owner.Click("Invite Di as approver")
+	if link := offeredLink(owner); link != forDi {
+		t.Errorf("the row leads to %s, want %s", link, forDi)
+	}
+	owner.Screenshot("invitation")
+	const asBlocks = `(({ width, data }) => Array.from({ length: Math.ceil(width / 2) }, (_, row) => Array.from({ length: width }, (_, x) =>
+		"█▄▀ "[[0, 1].reduce((sum, half) => sum + (data[((2 * row + half) * width + x) * 4 + 3] ? 1 << half : 0), 0)]).join("") + "\n").join("")
+	)(((qr) => qr.getContext("2d").getImageData(0, 0, qr.width, qr.width))(document.querySelector(".qr")))`
+	if link, err := qrtest.Decode(browsertest.Eval[string](owner, asBlocks)); link != forDi {
+		t.Errorf("the code reads %q, want %s: %v", link, forDi, err)
+	}
+	owner.Click("Cancel link")
+	expectScreen(owner, "Cancelled")
+
+	cy := browsertest.NewDevice(t)
+	cy.Open(forDi)
+	expectScreen(cy, "Already answered")
+	cy.Pair(forCy)
+	bo := harness.Enrol(t, forBo, "")
+	owner.Approve(forBo)
+	cy.WaitFor("Another passkey was paired meanwhile")
+	cy.Click("Sign and pair")
+	cy.WaitFor("already paired must approve")
+	owner.Approve(forCy)
+	expectScreen(cy, "Paired")
+	bo.Overview()
 }

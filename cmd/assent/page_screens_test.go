@@ -100,6 +100,11 @@ func TestPageSaysWhyItCannotSign(t *testing.T) {
 	phone.Click(fmt.Sprintf("Open at localhost:%d", w.Port))
 	phone.WaitFor("Never push to main.")
 
+	for _, cut := range []int{5, 27} {
+		phone.Open(link[:len(link)-cut])
+		expectScreen(phone, "This link is cut off")
+	}
+
 	withoutSecret, _, _ := strings.Cut(link, "#")
 	phone.Open(withoutSecret + "#" + strings.Repeat("A", 22))
 	expectScreen(phone, "Sign in to read this request")

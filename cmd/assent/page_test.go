@@ -155,8 +155,7 @@ func TestPagePairsASecondDevice(t *testing.T) {
 	fingerprint := pair.Await(`[0-9A-F]{4}-[0-9A-F]{4}-[0-9A-F]{4}`)
 	second.WaitFor(fingerprint, "already paired must approve")
 	second.Screenshot("second-device")
-	second.Click("Approve")
-	second.WaitFor("Nothing was signed.")
+	expectButtons(t, second, "Decline", "Use another passkey")
 
 	first.Open(pair.Link())
 	first.WaitFor(fingerprint)

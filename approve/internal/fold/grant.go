@@ -74,6 +74,9 @@ func (g *Grant) Once() bool {
 	return g.kind.once || decides && content.isOnce()
 }
 
+// Spent reports whether its one use is over.
+func (g *Grant) Spent() bool { return g.spent }
+
 func (s *State) addGrant(e *Entry) {
 	g := &Grant{
 		ID: e.ID, Position: e.Raw.Position, Time: e.Raw.Time, Subjects: e.Subjects, Shown: e.Shown,

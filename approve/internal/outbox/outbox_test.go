@@ -167,3 +167,9 @@ func TestNoCommandReachesALockScreen(t *testing.T) {
 		}
 	}
 }
+
+func TestTheAlertForANewChannelSaysToRemoveIt(t *testing.T) {
+	if alert := withChannel(t, "ntfy").got[0]; !strings.Contains(alert.Body, "remove the channel") || alert.Path != "/#notifications" {
+		t.Errorf("a stop would leave the channel working, and the alert is %+v", alert)
+	}
+}

@@ -99,3 +99,8 @@ func (in *Inbox) checkAnswerer(v *ledger.View, caller callers.Caller, r *Request
 	}
 	return in.Guard(v).CheckDecliner(caller.Token, act, concerned)
 }
+
+// MayDecline reports whether Decline would accept the caller.
+func (in *Inbox) MayDecline(v *ledger.View, caller callers.Caller, r *Request) bool {
+	return in.checkAnswerer(v, caller, r) == nil
+}

@@ -112,6 +112,7 @@ func (in *Inbox) record(u *ledger.Update, r *Request, e *fold.Entry, attachments
 	})
 	if err == nil {
 		in.publish(u, r)
+		in.carryPairingsOver(u, e)
 	}
 	return err
 }

@@ -3,12 +3,14 @@
 
 import { fromBase64url, toBase64url } from "./bytes.js";
 import { Failure } from "./failure.js";
+import { load, save } from "./storage.js";
 
 /** @typedef {import("./types.js").Key} Key */
 
 const es256 = -7;
 const eddsa = -8;
 const rs256 = -257;
+const maxRemembered = 10;
 
 export function hasPasskeys() {
   return isSecureContext && typeof PublicKeyCredential === "function" && Boolean(navigator.credentials);
@@ -20,6 +22,15 @@ export function hasPasskeys() {
  */
 export function keysHere(keys) {
   return (keys ?? []).filter((key) => key.origin === location.origin);
+}
+
+/**
+ * The passkeys that this browser has used, latest first. A browser will not say which it
+ * holds, so this is only a guess at who is here.
+ * @returns {string[]}
+ */
+export function usedHere() {
+  return load("passkeys") ?? [];
 }
 
 /**
@@ -83,7 +94,9 @@ async function answer(prompt, outcome) {
     throw new Failure(outcome, advice(error));
   });
   if (!credential) throw new Failure(outcome, "The browser gave no answer. Try again.");
-  return /** @type {PublicKeyCredential} */ (credential);
+  const passkey = /** @type {PublicKeyCredential} */ (credential);
+  save("passkeys", [...new Set([toBase64url(passkey.rawId), ...usedHere()])].slice(0, maxRemembered));
+  return passkey;
 }
 
 /** @param {Error} error */

@@ -27,9 +27,9 @@ witnessEvents.addEventListener("change", () => {
  * A button that signs and delivers a revocation or a stop. Its statement is hashed ahead of the tap.
  * Only an owner can take things back, so anyone else gets no button.
  * @param {Overview} overview
- * @param {{label: string, kind: "revoke" | "stop", subjects: Subject[], title: string}} what
+ * @param {{label: string, kind: "revoke" | "stop", subjects: Subject[], title: string, after?: () => unknown}} what
  */
-export async function revokeButton(overview, { label, kind, subjects, title }) {
+export async function revokeButton(overview, { label, kind, subjects, title, after }) {
   if (overview.person.role !== "owner") return null;
   let next = await prepare(overview, kind, subjects);
   async function signAndDeliver() {
@@ -40,6 +40,7 @@ export async function revokeButton(overview, { label, kind, subjects, title }) {
     // A statement counts once, and this button may be needed again.
     next = await prepare(overview, kind, subjects);
     await deliver(overview.ledger, { title, statement: toBase64url(statement), proof }).catch(explain);
+    await after?.();
     if (kind === "revoke") return toast("Revoked.", { next: title });
     toast("Stopped.", { next: `${title}. Only a signature resumes.` });
     scrollTo(0, 0);

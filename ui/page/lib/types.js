@@ -26,6 +26,7 @@
  * @property {boolean} ask_name
  * @property {string[]} [exclude]
  * @property {string} [approve_url]
+ * @property {boolean} [again] The new passkey must sign a second time.
  */
 
 /**
@@ -45,6 +46,28 @@
  * @property {string[]} [signed_by]
  * @property {number} need
  * @property {Pairing} [pairing]
+ * @property {number} progress Rises with every change.
+ * @property {Head} head
+ * @property {string[]} [signed_keys] Every passkey of those who have signed.
+ * @property {Record<string, Refusal>} [barred] Why a passkey would not count.
+ * @property {boolean} [onlooker] May not decline.
+ * @property {{link: string, code: string[]}} [invitation]
+ * @property {Granted} [granted]
+ * @property {{id: string, title: string, count: number}} [next]
+ */
+
+/**
+ * The choice that was signed, and what has become of it.
+ * @typedef {object} Granted
+ * @property {number} option
+ * @property {string} title
+ * @property {Shown["facts"] | null} facts
+ * @property {string[]} keys The passkeys that signed it.
+ * @property {boolean} [used]
+ * @property {Refusal} [ended]
+ * @property {string} [expires]
+ * @property {Subject[]} [subjects]
+ * @property {(Key & {person: Overview["person"]})[]} [revokers]
  */
 
 /** @typedef {{title: string, format: string, text: string}} Block */

@@ -42,7 +42,7 @@ import { dateInWords, facts, note, textBlock } from "../kit.js";
  */
 
 /** @param {Stamp} stamp */
-const who = ({ by }) => (by.claimed ? `${by.name} (name not verified)` : by.name);
+const who = ({ by }) => by.name.replace(/^person:/, "") + (by.claimed ? " (name not verified)" : "");
 
 /** @param {Decision} decision */
 export const questionOf = ({ trace }) => trace.question || `A decision of ${trace.kind}`;
@@ -69,7 +69,7 @@ export function drawTrace({ trace, standing, notes = [], dissent = [], uncounted
     ...(round.asked ?? []).map((asked) => [`Asked ${asked.voice}`, askedInWords(asked)]),
     ...(trace.loans ?? []).map(({ voice, to }) => [`Vote of ${voice}`, `Lent to ${to}`]),
     ...(trace.answers ?? []).map((answer) => [
-      `Round ${answer.round}: ${who(answer)}${answer.voice === answer.by.name ? "" : ` for ${answer.voice}`}`,
+      `Round ${answer.round}: ${who(answer)}${[answer.voice, `person:${answer.voice}`].includes(answer.by.name) ? "" : ` for ${answer.voice}`}`,
       answerInWords(answer.ballot, uncounted[answer.seal]),
     ]),
     ...(trace.points ?? []).map(({ number, voice, text, rulings = [] }) => [

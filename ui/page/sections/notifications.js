@@ -20,13 +20,13 @@ export default {
   title: "Notifications",
   summary: "How you hear of requests and changes",
   live: true,
-  async render() {
+  async render({ person }) {
     /** @type {{channels: Channel[], push_key: string}} */
     const { channels, push_key } = await api("GET", "/v1/channels");
     return [
       await thisDevice(channels, push_key),
-      group("Channels", channels.map(channelRow), { empty: "None yet. Until you add one, you hear of nothing unless you open this page." }),
-      ntfyForm(),
+      group("Channels", channels.map((channel) => channelRow(channel, person.role === "owner")), { empty: "None yet. Until you add one, you hear of nothing unless you open this page." }),
+      person.role === "owner" && ntfyForm(),
       note("info", "A notification can be late or lost, and can never approve anything. The start page is what counts."),
     ];
   },
@@ -61,8 +61,8 @@ async function thisDevice(channels, pushKey) {
   ]);
 }
 
-/** @param {Channel} channel */
-function channelRow({ name, type, state, waiting, delivered, error, url }) {
+/** @param {Channel} channel @param {boolean} isOwner */
+function channelRow({ name, type, state, waiting, delivered, error, url }, isOwner) {
   async function test() {
     const [{ error }] = (await api("POST", "/v1/channels/test", { name })).channels;
     if (error) toast(`${name} failed.`, { next: error, bad: true });
@@ -77,7 +77,7 @@ function channelRow({ name, type, state, waiting, delivered, error, url }) {
       error ?? (delivered && ["Delivered ", timeAgo(delivered)]),
       state === "failing" && waiting > 0 && `${counted(waiting, "message")} waiting`,
     ],
-    action: [button("Test", test, { about: name }), button("Remove", remove, { style: "danger", about: name })],
+    action: [button("Test", test, { about: name }), isOwner && button("Remove", remove, { style: "danger", about: name })],
   });
 }
 

@@ -1,6 +1,6 @@
 // Who can sign: each person's passkeys, links for new ones, and the signing rules.
 
-import { actions, api, badge, button, el, Failure, field, fill, group, row, timeAgo, timeField, toast } from "../kit.js";
+import { actions, api, badge, button, el, Failure, field, fill, group, openRequest, row, timeAgo, timeField } from "../kit.js";
 import { askFor, changeButton, loadDevices, personName } from "./authority.js";
 
 /** @typedef {import("./authority.js").Devices} Devices */
@@ -10,31 +10,33 @@ export default {
   id: "devices",
   title: "Passkeys and people",
   summary: "Add a device, report one stolen, invite someone",
+  live: true,
   async render({ person: me }) {
     const devices = await loadDevices();
     const others = devices.people.filter(({ id }) => id !== me.id);
+    const isOwner = me.role === "owner";
     return [
-      group("Your passkeys", devices.people.filter(({ id }) => id === me.id).flatMap(({ keys }) => keys.map(keyRow))),
-      addPasskey(),
+      group("Your passkeys", devices.people.filter(({ id }) => id === me.id).flatMap(({ keys }) => keys.map((key) => keyRow(key, true)))),
+      actions(button("Add a passkey", () => offerLink({}))),
       others.map(({ id, name, role, keys }) =>
-        group(`${name}, ${role}`, keys.map(keyRow), {
+        group(`${name}, ${role}`, keys.map((key) => keyRow(key, isOwner)), {
           empty: "No passkey.",
-          action: changeButton("Remove", name, { kind: "person.remove", target: id }),
+          action: isOwner && changeButton("Remove", name, { kind: "person.remove", target: id }),
         }),
       ),
-      invite(),
+      isOwner && invite(),
       group("Signing rules", devices.rules.map((rule) => ruleRow(devices, rule)), { empty: "None, so one owner is enough for everything." }),
     ];
   },
 };
 
-/** @param {import("../lib/types.js").NamedKey} key */
-function keyRow({ id, handle, name, origin, added, last_used, synced }) {
+/** @param {import("../lib/types.js").NamedKey} key @param {boolean} mayChange */
+function keyRow({ id, handle, name, origin, added, last_used, synced }, mayChange) {
   const theft = el("div");
   const element = row({
     title: [name, " ", badge(synced ? "Synced" : "Not synced")],
     details: [`${handle} · ${origin}`, ["Added ", timeAgo(added), last_used && [" · used ", timeAgo(last_used)]]],
-    action: [
+    action: mayChange && [
       changeButton("Retire", name, { kind: "key.retire", target: id }),
       button("Report stolen", () => showTheftForm(theft, id), { style: "danger", about: name }),
     ],
@@ -55,12 +57,6 @@ function showTheftForm(place, target) {
   since.input.focus();
 }
 
-function addPasskey() {
-  const place = el("div");
-  fill(place, actions(button("Add a passkey", () => offerLink(place, {}, "Open this link on the new device."))));
-  return place;
-}
-
 function invite() {
   const place = el("div");
   const name = field("Name", { maxlength: "64" });
@@ -70,7 +66,7 @@ function invite() {
     el("option", { value: "approver" }, "Approver: signs under a rule"),
     el("option", { value: "owner" }, "Owner: grants and revokes alone"),
   );
-  const create = () => offerLink(place, { person: name.input.value, role: role.value }, `Send this link to ${name.input.value.trim()}.`);
+  const create = () => offerLink({ person: name.input.value, role: role.value });
   function showForm() {
     const roleField = el("label", { class: "field" }, el("span", {}, "Role"), role);
     fill(place, el("div", { class: "card form" }, name.element, roleField, button("Create link", create, { style: "primary" })));
@@ -80,22 +76,9 @@ function invite() {
   return place;
 }
 
-/** @param {HTMLElement} place @param {object} pairing @param {string} instruction */
-async function offerLink(place, pairing, instruction) {
-  const { url } = (await api("POST", "/v1/pairings", pairing)).request;
-  const copy = () => navigator.clipboard.writeText(url).then(() => toast("Link copied."));
-  // Closing the share sheet is no failure.
-  const share = () => navigator.share({ url }).catch(() => {});
-  const card = el(
-    "div",
-    { class: "card form", tabindex: "-1" },
-    el("p", { class: "row-title" }, instruction),
-    el("p", { class: "mono address" }, url),
-    el("p", { class: "detail" }, "It works once, within an hour. Once it is used, approve it on your start page, after comparing the fingerprint on both devices."),
-    actions(button("Copy link", copy), "share" in navigator && button("Share", share)),
-  );
-  fill(place, card);
-  card.focus();
+/** @param {object} pairing */
+async function offerLink(pairing) {
+  openRequest((await api("POST", "/v1/pairings", pairing)).request);
 }
 
 /** @param {Devices} devices @param {Devices["rules"][number]} rule */

@@ -3,13 +3,15 @@
 import { el, fill, icon } from "../lib/dom.js";
 import { actions, button, counted, field, note } from "../lib/parts.js";
 import { keysHere, sign } from "../lib/passkey.js";
-import { show } from "../lib/shell.js";
+import { region, show } from "../lib/shell.js";
 import { timeLeft } from "../lib/time.js";
 import { choiceRows } from "./choices.js";
 import { moreBelow } from "./more-below.js";
+import { nextRequest } from "./outcome.js";
 import { pairingLead } from "./pairing.js";
 import { showElsewhere, showScreen } from "./screens.js";
 import { drawChoice } from "./shown.js";
+import { hasSigned, whyNotSigner } from "./signer.js";
 
 /** @typedef {import("../lib/types.js").RequestView} RequestView */
 /** @typedef {import("../lib/statement.js").Choice} Choice */
@@ -21,12 +23,15 @@ const maxMessage = "500";
  * @param {RequestView} view
  * @param {Choice[]} choices
  * @param {import("./request.js").Send} send
- * @param {boolean} signedHere
+ * @param {boolean} [insists] They have another passkey than the one that this browser remembers.
+ * @returns {void}
  */
-export function showAnswerForm(view, choices, send, signedHere) {
+export function showAnswerForm(view, choices, send, insists = false) {
   const keys = keysHere(view.keys);
   let selected = choices[view.default ?? 0] ? (view.default ?? 0) : 0;
-  if (signedHere && !view.pairing) return showAwaitingOthers(view);
+  const useAnother = keys.length > 0 && button("Use another passkey", () => showAnswerForm(view, choices, send, true), { style: "quiet" });
+  if (hasSigned(view) && !insists) return showAwaitingOthers(view, useAnother);
+  const obstacle = insists ? "" : whyNotSigner(view);
   if (keys.length === 0) return showNoKeyHere(view, choices[selected]);
 
   // A recovery has no second screen to compare with.
@@ -35,13 +40,13 @@ export function showAnswerForm(view, choices, send, signedHere) {
   /** @param {number} index */
   function select(index) {
     selected = index;
-    const lead = [comparesFingerprint && pairingLead(choices[index], signedHere), view.need > 1 && note("info", tally(view))];
+    const lead = [comparesFingerprint && pairingLead(choices[index], view.pairing), obstacle && note("info", obstacle), view.need > 1 && note("info", tally(view))];
     fill(reading, drawChoice(choices[index], lead));
   }
   async function approve() {
     const option = selected;
     const proof = await sign(choices[option].challenge, keys);
-    await send("sign", { option, proof });
+    await send("sign", { option, proof, await_use: true });
   }
 
   select(selected);
@@ -55,13 +60,27 @@ export function showAnswerForm(view, choices, send, signedHere) {
     dock: [
       moreBelow(reading),
       radios,
-      !view.pairing && message.element,
+      !view.pairing && !view.onlooker && message.element,
       actions(
-        button("Decline", () => send("decline", { message: message.input.value })),
-        button(view.pairing?.step === "prove" ? "Sign and pair" : "Approve", approve, { style: "primary" }),
+        !view.onlooker && button("Decline", () => locked(() => send("decline", { message: message.input.value }))),
+        obstacle ? useAnother : button(view.pairing?.step === "prove" ? "Sign and pair" : "Approve", () => locked(approve), { style: "primary" }),
       ),
     ],
   });
+}
+
+/**
+ * While an answer is on its way, the screen must go on showing what was answered.
+ * @param {() => Promise<void>} answer
+ */
+async function locked(answer) {
+  const controls = [...region("dock").querySelectorAll("input, select, .button:not([aria-busy])")];
+  controls.forEach((control) => control.setAttribute("disabled", ""));
+  try {
+    await answer();
+  } finally {
+    controls.forEach((control) => control.removeAttribute("disabled"));
+  }
 }
 
 /** @param {RequestView} view */
@@ -71,21 +90,21 @@ function tally({ signed_by, need }) {
   return names.length === 0 ? `${needed} Nobody has signed yet.` : `${needed} Signed by ${names.join(", ")}; ${need - names.length} to go.`;
 }
 
-/** @param {RequestView} view */
-function showAwaitingOthers(view) {
+/** @param {RequestView} view @param {import("../lib/dom.js").Child} useAnother */
+function showAwaitingOthers(view, useAnother) {
   showScreen({
     symbol: "clock",
     tone: "good",
     title: "Waiting for others",
     about: view.title,
     lines: ["Your signature is in. Nothing is granted until the rest have signed.", tally(view)],
+    extra: [nextRequest(view), useAnother],
   });
 }
 
 /** @param {RequestView} view @param {Choice} choice */
 function showNoKeyHere(view, choice) {
   const { pairing, keys } = view;
-  if (!keys?.length && view.signed_by?.length) return showAwaitingOthers(view);
   if (!keys?.length) {
     const lines = ["None of the paired passkeys may sign this request."];
     return showScreen({ symbol: "key", tone: "warn", title: "Not yours to sign", about: view.title, lines });
@@ -95,6 +114,6 @@ function showNoKeyHere(view, choice) {
   showElsewhere(
     "One step is left: a passkey that is already paired must approve the new one.",
     pairing.approve_url ? [pairing.approve_url] : addresses,
-    pairingLead(choice, false),
+    pairingLead(choice, pairing),
   );
 }

@@ -5,6 +5,7 @@ import { el, fill, icon, prose } from "../lib/dom.js";
 import { Failure } from "../lib/failure.js";
 import { untilAnswered } from "../lib/retry.js";
 import { region, show } from "../lib/shell.js";
+import { fingerUp, keepFocus } from "../lib/steady.js";
 import { drawTrace, nameOf, questionOf } from "../sections/decision-trace.js";
 import { decisionForms } from "./decision-forms.js";
 
@@ -23,7 +24,9 @@ export async function showDecision(id, signal) {
     const { revision } = await untilAnswered((again) => api("GET", `/v1/changes?after=${again ? -1 : seen}`, undefined, { signal }), signal, warn);
     const current = revision === seen ? decision : await untilAnswered(load, signal, warn);
     fill(region("corner"));
-    if (JSON.stringify(current) !== JSON.stringify(decision)) fill(region("main"), draw(current));
+    await fingerUp();
+    signal.throwIfAborted();
+    if (JSON.stringify(current) !== JSON.stringify(decision)) keepFocus(() => fill(region("main"), draw(current)));
     [seen, decision] = [revision, current];
   }
 }

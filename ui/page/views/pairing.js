@@ -46,8 +46,8 @@ export function showCreateKey(view, pairing, send) {
   });
 }
 
-/** @param {import("../lib/statement.js").Choice} choice @param {boolean} awaitsAnotherDevice */
-export function pairingLead(choice, awaitsAnotherDevice) {
+/** @param {import("../lib/statement.js").Choice} choice @param {Pairing | undefined} pairing */
+export function pairingLead(choice, pairing) {
   return [
     el(
       "div",
@@ -56,8 +56,9 @@ export function pairingLead(choice, awaitsAnotherDevice) {
       el("p", { class: "digits" }, fingerprint(choice.id)),
       el("p", { class: "detail" }, "Go on only if your terminal, or the other device, shows the same."),
     ),
-    awaitsAnotherDevice &&
-      note("info", "One step is left: a passkey that is already paired must approve this. It is waiting on that device's start page."),
+    pairing?.again &&
+      pairing.step === "prove" &&
+      note("info", "Another passkey was paired meanwhile, so this has a new fingerprint. The new device opens its link and signs once more."),
   ];
 }
 

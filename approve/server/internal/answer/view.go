@@ -28,6 +28,8 @@ type View struct {
 	Ledger      approve.ID                    `json:"ledger,omitzero"`
 	Head        approve.Head                  `json:"head"`
 	Pairing     *pairing                      `json:"pairing,omitempty"`
+	Progress    int                           `json:"progress"`
+	Standing
 }
 
 type option struct {
@@ -63,12 +65,14 @@ type pairing struct {
 	Exclude     []approve.Bytes `json:"exclude"`
 	Fingerprint string          `json:"fingerprint,omitempty"`
 	ApproveURL  string          `json:"approve_url,omitempty"`
+	Again       bool            `json:"again,omitempty"`
 }
 
 // Page shows requests to one caller on the page.
 type Page struct {
-	Ledger *ledger.Ledger
-	Caller callers.Caller
+	Ledger   *ledger.Ledger
+	Requests *requests.Inbox
+	Caller   callers.Caller
 	// Brief leaves out what is to be signed.
 	Brief bool
 }
@@ -79,7 +83,7 @@ func (p Page) View(v *ledger.View, s requests.Status, err error) (View, error) {
 		return View{}, err
 	}
 	view := View{
-		ID: s.ID, State: s.State, Deadline: s.Deadline, Now: s.Now, Refusal: s.Refusal,
+		ID: s.ID, State: s.State, Deadline: s.Deadline, Now: s.Now, Refusal: s.Refusal, Progress: s.Progress,
 		Keys: []Key{}, SignedBy: []string{}, Ledger: v.Authority().Ledger(), Head: v.Head(),
 	}
 	if p.Caller.Role == callers.Link && s.Now.After(s.Deadline) {
@@ -87,8 +91,11 @@ func (p Page) View(v *ledger.View, s requests.Status, err error) (View, error) {
 	}
 	view.Kind, view.Title, view.Default, view.Need = s.Kind, s.Title, s.Default, s.Need
 	view.Keys, view.SignedBy, view.Pairing = Keys(s.Open), append(view.SignedBy, s.SignedBy...), p.pairing(v, s)
-	if s.State != requests.Pending || p.Brief {
+	if p.Brief {
 		return view, nil
+	}
+	if view.Standing, err = p.standing(v, s); err != nil || s.State != requests.Pending {
+		return view, err
 	}
 	err = p.addOptions(&view, s.Options)
 	return view, err
@@ -120,7 +127,7 @@ func (p Page) pairing(v *ledger.View, s requests.Status) *pairing {
 		return nil
 	}
 	view := &pairing{
-		Step: s.PairingStep(), RPID: made.RPID, Origin: made.Origin, Challenge: made.Challenge, Fingerprint: s.Fingerprint(),
+		Step: s.PairingStep(), RPID: made.RPID, Origin: made.Origin, Challenge: made.Challenge, Fingerprint: s.Fingerprint(), Again: made.Again,
 		// A vault overwrites a passkey that has the same user id, so each pairing has its own.
 		UserID: approve.Bytes(made.Person.ID + s.ID), UserName: cmp.Or(made.Person.Name, "Owner"), AskName: made.Person.Name == "", Exclude: []approve.Bytes{},
 	}

@@ -81,7 +81,7 @@ type NewKey struct {
 func (h *Handlers) OfferKey(u *ledger.Update, caller callers.Caller, in NewKey) (answer.View, error) {
 	key := requests.NewKey{PersonName: in.PersonName, KeyName: in.KeyName, ClientDataJSON: in.ClientDataJSON, AttestationObject: in.AttestationObject}
 	status, err := h.Requests.OfferKey(u, caller, in.ID, key, func(r *requests.Request) ledger.Draft { return h.pairingDraft(u.View, r) })
-	return answer.Page{Ledger: h.Ledger, Caller: caller}.View(u.View, status, err)
+	return answer.Page{Ledger: h.Ledger, Requests: h.Requests, Caller: caller}.View(u.View, status, err)
 }
 
 func (h *Handlers) pairingDraft(v *ledger.View, r *requests.Request) ledger.Draft {

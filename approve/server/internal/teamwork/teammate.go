@@ -97,5 +97,5 @@ func recordAsRequest(u *ledger.Update, m teammate, d ledger.Draft) (api.Request,
 
 func (h *Handlers) askInPerson(u *ledger.Update, caller callers.Caller, m teammate, d ledger.Draft) (answer.View, error) {
 	status, err := h.Requests.OpenInPerson(u, m.asker, d)
-	return answer.Page{Ledger: h.Ledger, Caller: caller}.View(u.View, status, err)
+	return answer.Page{Ledger: h.Ledger, Requests: h.Requests, Caller: caller}.View(u.View, status, err)
 }

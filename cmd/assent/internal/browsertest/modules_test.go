@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/mod/sumdb/tlog"
 
+	"example.com/assent/grants/memory"
 	"example.com/assent/ui"
 )
 
@@ -40,6 +41,7 @@ func TestPageModules(t *testing.T) {
 	checkOrdinaryWriting(t, d)
 	checkDiffs(t, d)
 	checkDirection(t, d)
+	checkClearingOldMemories(t, d)
 }
 
 // apply calls a JavaScript function with a module's exports and each input.
@@ -184,6 +186,22 @@ func checkTextsStayWhole(t *testing.T, d *Device) {
 		if got, want := apply[string](d, "/views/block.js", drawn, []string{text})[0], strings.ReplaceAll(text, "\n", ""); got != want {
 			t.Errorf("%s: drew %d bytes that differ from the %d given", name, len(got), len(want))
 		}
+	}
+}
+
+func checkClearingOldMemories(t *testing.T, d *Device) {
+	const clearOld = `async (m, count) => {
+		const entry = (_, id) => ({ id: String(id), team: "t", state: "accepted", old: true, words: { text: "a", source: "b" }, proposed: { by: "c", time: "2026-01-01" } });
+		window.fetch = async () => Response.json({ teams: [{ team: "t", entries: Array.from({ length: count }, entry) }] });
+		const button = (await m.default.render({ person: { role: "owner" } })).flat().at(-1).firstChild;
+		return new Promise((posted) => {
+			window.fetch = (_, { body }) => new Promise(() => posted(button.textContent + ": " + JSON.parse(body).entries.length));
+			button.click();
+		});
+	}`
+	got, want := apply[string](d, "/sections/memory.js", clearOld, []int{130})[0], fmt.Sprintf("Remove %d of 130 old: %[1]d", memory.MaxAtOnce)
+	if got != want {
+		t.Errorf("clearing old memories: got %q, want %q", got, want)
 	}
 }
 
