@@ -136,6 +136,7 @@ func pageProxy(t *testing.T, w *harness.World, change func(*http.Response) error
 	}
 	server := httptest.NewServer(proxy)
 	t.Cleanup(server.Close)
+	t.Cleanup(server.CloseClientConnections) // the page may be waiting for a change
 	return strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
 }
 

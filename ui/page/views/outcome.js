@@ -11,7 +11,7 @@ import { backLink, showScreen } from "./screens.js";
 /** @typedef {import("../lib/types.js").RequestView} RequestView */
 /** @typedef {import("../lib/types.js").Granted} Granted */
 /** @typedef {import("./screens.js").Screen} Screen */
-/** @typedef {{declined?: boolean, option?: number, key?: string}} Sent The answer that this page sent. */
+/** @typedef {{declined?: boolean, option?: number, key?: string, late?: boolean}} Sent The answer that this page sent. */
 
 /**
  * @param {RequestView} view A request that is no longer pending.
@@ -78,8 +78,8 @@ async function signed(view, sent, reload) {
     buttons: [backLink(), waitsToRun && button("Check again", reload), !mine && (await revoke(view, granted, reload))],
   };
   if (mine) return { symbol: "check", tone: "good", title: "Signed", lines: ["Your signature is on record.", fate(view, granted)], ...told };
-  const tooLate = sent.declined || sent.option !== undefined;
-  const signers = `It was signed by ${signed_by?.join(", ") || "someone"}${tooLate ? " before your answer arrived. What is shown here won" : ""}.`;
+  const tooLate = sent.late || sent.declined || sent.option !== undefined;
+  const signers = `It was signed by ${signed_by?.join(", ") || "someone"}${tooLate ? " before your answer arrived, and this is what was granted" : ""}.`;
   return { symbol: "check", tone: tooLate ? "warn" : undefined, title: "Already answered", lines: [signers, fate(view, granted)], ...told };
 }
 

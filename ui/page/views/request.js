@@ -14,6 +14,7 @@ import { showCannotTell, showOutcome } from "./outcome.js";
 import { showCreateKey } from "./pairing.js";
 import { showPaperStep } from "./recover.js";
 import { showFailure, showNoPasskeys } from "./screens.js";
+import { hasSigned } from "./signer.js";
 
 /** @typedef {import("../lib/types.js").RequestView} RequestView */
 
@@ -71,6 +72,7 @@ export async function showRequest({ id, secret }, signal) {
         throw asFailure(error).reason === "unreachable" && mayHaveArrived ? new Failure("Your answer did not arrive.", "The request is still open, so try again.") : error;
       }
       view = current;
+      if (!mayHaveArrived && step !== "key" && view.state !== "pending") sent = { ...sent, late: true };
     }
     await draw().catch((error) => showFailure(error, signal));
   }
@@ -108,6 +110,7 @@ export async function showRequest({ id, secret }, signal) {
     if (view.pairing?.step === "create" && !secret) return showInvitation(view, send);
     if (!hasPasskeys()) return showNoPasskeys();
     if (view.pairing?.step === "create") return showCreateKey(view, view.pairing, send);
+    if (hasSigned(view)) sent = { option: view.default, ...sent };
     const drawing = view;
     const choices = await checkedChoices(drawing);
     if (view !== drawing || signal.aborted) return;
