@@ -92,7 +92,11 @@ func (w widths) offer() []Permit {
 // unlistedProgram is unlisted for a command.
 func (j *judgement) unlistedProgram(c *shell.Command, remember Permit) {
 	dir, placed := folderOf(c, j.seen.Place.Root)
-	if program := shell.WholeProgram(c); program != "" && placed && !j.mayRunCaught(c) {
+	program := shell.WholeProgram(c)
+	if !strings.Contains(program, "/") && paths.Within(j.seen.Place.Root, c.Dir) {
+		dir = "" // it is the same program throughout the checkout
+	}
+	if program != "" && placed && !j.mayRunCaught(c) {
 		j.widths.program = Permit{Kind: KindShell, Match: program, Scope: ScopeProgram, Dir: dir}
 	}
 	j.unlisted(brief(c), remember, nil)

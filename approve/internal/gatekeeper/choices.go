@@ -46,7 +46,7 @@ func (c *check) reaches() []reach {
 func permitChoices(v *ledger.View, c *check, once approve.Subject) ([]requests.Choice, error) {
 	question := shown.Question{
 		Who: shown.Asker(v.Authority(), c.asker), Seat: c.asker.Seat, Root: c.Seen.Place.Root, OneRun: c.asker.Run != "" || c.Run != "",
-		Scripts: len(c.Scripts) > 0, Verdict: c.byRules, Call: c.view(), Pushes: c.Pushes, AnswersPrompts: c.answersPrompts(),
+		Scripts: len(c.Scripts) > 0, Verdict: c.byRules, Call: c.view(), Pushes: c.Pushes, AnswersPrompts: c.hasPrompts(),
 	}
 	onlyOnce, err := c.choice(once, nil, fold.Permit{Once: true, Seconds: int64(fold.UseWithin / time.Second)}, question.Once())
 	onlyOnce.Label = "Once"
@@ -76,6 +76,11 @@ func permitChoices(v *ledger.View, c *check, once approve.Subject) ([]requests.C
 	return choices, nil
 }
 
+// hasPrompts reports whether a yes can also answer the program that asks. No hook answers the other programs' prompts.
+func (c *check) hasPrompts() bool {
+	return c.answersPrompts() && (c.Program == "claude" || c.Program == "codex")
+}
+
 func (c *check) whyOnlyOnce() string {
 	switch {
 	case c.byRules.OnlyOnce != "":
@@ -87,7 +92,7 @@ func (c *check) whyOnlyOnce() string {
 }
 
 func (c *check) choice(subject approve.Subject, rules []grants.Permit, permit fold.Permit, page approve.Shown) (requests.Choice, error) {
-	if c.answersPrompts() {
+	if c.hasPrompts() {
 		rules = grants.WithPushPrompts(rules)
 	}
 	attached, err := ledger.AttachJSON(terms{Root: c.Seen.Place.Root, Actions: c.view().Actions, Rules: rules})

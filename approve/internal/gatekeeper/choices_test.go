@@ -19,7 +19,7 @@ seats:
     lab: anthropic
     launch: [claude]
     prompts: phone
-    allow: {shell: [lint]}
+    allow: {shell: [lint, "cd *"]}
     ask: {shell: ["git push *", "frob wipe *"], write: ["db/**", "db/live/**"], tool: [mcp__tracker__close]}
     deny: {shell: ["frob burn *"], read: ["/srv/data/private/**"], tool: [mcp__tracker__purge]}
   tester: *builder
@@ -33,8 +33,8 @@ func withWidths(t *testing.T) *fixture {
 
 func act(kind grants.Kind, target string, changes ...func(*api.Check)) api.Check {
 	c := shell(target, changes...)
+	c.Program = "claude"
 	c.Seen = grants.Observe(c.Seen.Place, fstest.MapFS{}, grants.Action{Kind: kind, Target: target, Dir: c.Seen.Place.Root})
-	c.Seen.FollowLinks(fstest.MapFS{}, []string{"/srv/data/private", "db", "db/live", "srv/data/private"})
 	return c
 }
 
@@ -80,7 +80,7 @@ func TestAWiderYesCoversItsKindAndNoMore(t *testing.T) {
 		covered, asks, refused []api.Check
 	}{
 		{
-			"this program", line("frob list"), []api.Check{line("frob sync -v"), line("frob")},
+			"this program", line("frob list"), []api.Check{line("frob sync -v"), line("cd web && frob sync"), line("frob")},
 			[]api.Check{line("frob wipe x"), line("frob deploy"), line("frob exec rm x"), line("./frob sync"), line("X=1 frob sync"), line("frob sync && other x"), line("frob sync", asTester)},
 			[]api.Check{line("frob burn x")},
 		},
@@ -178,4 +178,23 @@ func TestOnlyAnOwnerAnswersTheProgramsOwnPrompt(t *testing.T) {
 	more := line("git push origin topic && lint", prompted)
 	more.Pushes, more.Destinations = []string{"two commits"}, pushTo("topic", "main").Destinations
 	f.want(more, api.Ask)
+}
+
+func TestAWiderYesAnswersPresetsForServersAndBranches(t *testing.T) {
+	f := start(t, "")
+	for _, folder := range []string{project, "/blog"} {
+		f.Sign(f.Team(folder, "version: 1\nteam: shop\nseats: {builder: {lab: a, launch: [claude], use: [everyday]}}"))
+	}
+	tool := func(name string, changes ...func(*api.Check)) api.Check {
+		return act(grants.KindTool, "mcp__tracker__"+name, changes...)
+	}
+	f.pick(tool("create_issue"), "One hour, all projects")
+	f.want(tool("create_issue", in("/blog")), api.Allowed)
+	f.pick(tool("update_issue"), "One hour, this server")
+	f.want(tool("delete_issue"), api.Allowed)
+	f.want(tool("delete_issue", in("/blog")), api.Ask)
+
+	f.pick(pushTo("topic", "main"), "One hour, any but the default branch")
+	f.want(pushTo("other", "main"), api.Allowed)
+	f.want(pushTo("main", "main"), api.Ask)
 }

@@ -1,6 +1,7 @@
 package shown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func widthOf(rule grants.Permit) width {
 	switch scope, _ := rule.Scope.Cut(); scope {
 	case grants.ScopeProgram:
 		return width{"This command", "This program", "run " + rule.Match + " with any arguments",
-			"This covers the program's other commands too, even one that destroys something. It does not cover what a rule or preset " +
+			"This covers the program's other commands in " + cmp.Or(rule.Dir, "the project's folders") + " too, even one that destroys something. It does not cover what a rule or preset " +
 				"asks about or forbids, or a command that looks as if it publishes, deploys or runs other code."}
 	case grants.ScopeFolder:
 		verb := "read"
@@ -38,10 +39,10 @@ func widthOf(rule grants.Permit) width {
 			verb = "write or remove"
 		}
 		return width{"This file", "This folder", verb + " the files in " + rule.Match,
-			"This covers the folders inside it too. It does not cover what a rule forbids, files that usually hold secrets, or changes to protected files, such as agents' settings."}
+			"This covers the folders inside it too. Other rules still ask or forbid. It does not cover files that usually hold secrets, or changes to protected files, such as agents' settings."}
 	case grants.ScopeServer:
 		return width{"This tool", "This server", "use any tool of the server " + rule.Match,
-			"This covers the server's other tools too, even those that change or delete things, or are added later. It does not cover what a rule forbids."}
+			"This covers the server's other tools too, even those that change or delete things, or are added later. The team file's other rules still ask or forbid."}
 	case grants.ScopeBranches:
 		return width{"This branch", "Any but the default branch", "run " + rule.Match,
 			"This covers pushing any commits to those branches, new or old, whoever else works on them. It never covers force, deletion or tags."}
