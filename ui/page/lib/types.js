@@ -95,6 +95,8 @@
  * @property {string} time
  * @property {string} [expires]
  * @property {boolean} [stopped]
+ * @property {boolean} [once]
+ * @property {string} [project]
  */
 
 /**
@@ -110,6 +112,7 @@
  * @property {Refusal} [refusal] Why the verifier refuses everything, if it does.
  * @property {number} [more] How many older grants were left out.
  * @property {Entry[]} [history]
+ * @property {{grants: number, all: boolean, last: Entry}} [stopped] What can be resumed, and the newest stop.
  */
 
 /**
@@ -120,6 +123,8 @@
  * @property {string} summary One line, for the menu.
  * @property {(overview: Overview) => Promise<import("./dom.js").Child>} render
  * @property {boolean} [live] Render again whenever the verifier reports a change.
+ * @property {boolean} [follows] It keeps itself current, and tells setBehind when it cannot.
+ * @property {"alarm" | "waits"} [urgency] On the start page, what it shows needs the owner. An alarm comes first.
  * @property {boolean} [onStart] Appear on the start page, under what is waiting, instead of in the menu.
  */
 
