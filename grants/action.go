@@ -15,6 +15,9 @@ type Action struct {
 type Place struct {
 	// Project is the folder that the team belongs to.
 	Project string `json:"project"`
+	// Repository is set under a team that covers each repository below Project. It is the main
+	// checkout of the one in use, and stands for the project in all that follows.
+	Repository string `json:"repository,omitempty"`
 	// Root is the checkout in use: Project, or its counterpart in a git worktree.
 	Root string `json:"root"`
 	// Worktrees lists the project's folder in each of its linked git worktrees.

@@ -34,6 +34,7 @@ type Change struct {
 func Difference(before, after Policy) []Change {
 	var d sentences
 	d.semantics(before, after)
+	d.coverage(before, after)
 	for _, name := range after.SeatNames() {
 		d.voidRules(name, before.Seats[name], after.Seats[name])
 	}
@@ -115,6 +116,18 @@ func (d *sentences) semantics(before, after Policy) {
 		d.list(EffectWiden, kept, "these rules are now read as they were meant, not letter for letter, which may allow more: %s")
 	default:
 		d.list(EffectUnclear, kept, "these rules are now read letter for letter: %s")
+	}
+}
+
+func (d *sentences) coverage(before, after Policy) {
+	switch {
+	case after.EachRepository && !before.EachRepository:
+		d.add(EffectWiden, "this covers every git repository below the folder, present or future, that has no team of its own. "+
+			"Each is a project by itself, and its own work folder. Elsewhere below the folder the same rules hold, with no work folder")
+		d.add(EffectInfo, "a project whose own team is revoked, stopped or moved does not fall back to this one, and an unsigned assent.yaml changes nothing. "+
+			"A copy, or a move to another disk, counts as a new repository")
+	case before.EachRepository && !after.EachRepository:
+		d.add(EffectWiden, "the whole folder becomes one project: an agent in one repository may then work in all the others")
 	}
 }
 

@@ -101,6 +101,9 @@ func (s *seatGate) compileLists(semantics int) error {
 
 // Judge gives one verdict on all the observed actions: the strictest that any part earns.
 func (g *Gate) Judge(seat string, seen Observation, situation Situation) Verdict {
+	if g.policy.EachRepository {
+		seen.Place.Project = cmp.Or(seen.Place.Repository, seen.Place.Project)
+	}
 	s := g.seats[strings.ToLower(seat)]
 	verdict := g.judgeAs(seat, s, seen, situation)
 	if s == nil || s.askToLetter == nil || verdict.Outcome == Refuse {

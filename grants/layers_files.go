@@ -58,6 +58,9 @@ func (j *judgement) fileBelow(kind Kind, name string) bool {
 // inWorkFolder reports whether name is in the seat's folder. With presets, that is its folder in any checkout of the project.
 func (j *judgement) inWorkFolder(name string) bool {
 	folder, place := j.within(j.seat.Folder), j.seen.Place
+	if j.gate.policy.EachRepository && place.Repository == "" {
+		return false
+	}
 	rel, inCheckout := paths.Rel(place.Root, folder)
 	return paths.Within(folder, name) || j.seat.presets != nil && inCheckout &&
 		slices.ContainsFunc(append([]string{place.Project}, place.Worktrees...), func(checkout string) bool {

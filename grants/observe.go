@@ -41,7 +41,7 @@ func Observe(place Place, files fs.FS, actions ...Action) Observation {
 	seen := Observation{Actions: actions, Paths: map[string]string{}, Globs: map[string][]string{}}
 	seen.Place = Place{
 		Project: resolve(place.Project), Root: resolve(place.Root), Worktrees: place.Worktrees[:min(len(place.Worktrees), maxWorktrees)],
-		Home: resolve(place.Home), State: resolve(place.State),
+		Home: resolve(place.Home), State: resolve(place.State), Repository: place.Repository,
 	}
 	for _, temp := range place.Temp {
 		seen.Place.Temp = append(seen.Place.Temp, resolve(temp))

@@ -29,6 +29,8 @@ type Policy struct {
 	Semantics int      `json:"semantics"`
 	Team      string   `json:"team"`
 	Envelope  Envelope `json:"envelope"`
+	// EachRepository makes the team cover every git repository below its folder, each as a project by itself.
+	EachRepository bool `json:"each_repository,omitempty"`
 	// Wrappers are command prefixes, such as "uv run", that allow rules see through.
 	Wrappers []string `json:"wrappers,omitempty"`
 	// Hidden maps a lab to the folders that none of its seats may read or write.

@@ -71,7 +71,7 @@ func (p Policy) hasLayers() bool {
 			return true
 		}
 	}
-	return false
+	return p.EachRepository
 }
 
 // ReadAs returns the policy with its rules matched, and its presets filled, as those

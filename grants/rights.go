@@ -130,6 +130,8 @@ func (a Amendment) checkGrant() error {
 		fixed = "who confirms its changes"
 	case before.Team != after.Team:
 		fixed = "the team's name, which signing rules go by"
+	case before.EachRepository != after.EachRepository:
+		fixed = "which repositories the team covers"
 	case before.Semantics != after.Semantics:
 		fixed = "the way rules are matched"
 	case len(changedPresets(before, after)) > 0:

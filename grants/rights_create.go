@@ -78,6 +78,9 @@ func (c Creation) checkTeam() error {
 	if !reflect.DeepEqual(limit.Decisions, team.Decisions) {
 		return errors.New("the new team must have the decision rules of the creating team")
 	}
+	if team.EachRepository {
+		return errors.New("only an owner agrees to a team that covers every repository below a folder")
+	}
 	if team.Semantics > max(limit.Semantics, Semantics) || len(changedPresets(limit, team)) > 0 {
 		return errors.New("the new team's rules would be matched in a way that may allow more than the creating team's")
 	}

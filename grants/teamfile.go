@@ -101,6 +101,7 @@ func (r *fileReader) readTeam(root yamlNode) {
 	r.Fields(root, "version: 1", []yamlField{
 		{Key: "version", Read: func(yamlNode) {}},
 		into("team", &p.Team, r.teamName),
+		{Key: "covers", Read: func(n yamlNode) { p.EachRepository = r.Choice(n, "project", "repositories") == "repositories" }},
 		into("envelope", &p.Envelope, r.envelope),
 		into("wrappers", &p.Wrappers, listOf(r, r.wrapper)),
 		into("hidden", &hidden, later),
@@ -117,6 +118,9 @@ func (r *fileReader) readTeam(root yamlNode) {
 	order := r.seats(seats)
 	if len(p.FromFiles()) > maxFromFiles {
 		r.Fail(seats, "Name fewer files under from.", "the seats start from more than %d files", maxFromFiles)
+	}
+	if len(p.FromFiles()) > 0 && p.EachRepository {
+		r.Fail(seats, "Remove from. The presets ask before an agent changes its instructions.", "a team that covers many repositories cannot be signed with the files of one")
 	}
 	r.hidden(hidden)
 	r.defaults(defaults, order)

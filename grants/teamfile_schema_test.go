@@ -24,7 +24,7 @@ func TestSchemaAgreesWithParser(t *testing.T) {
 		t.Fatal(err)
 	}
 	var root map[string]any
-	if err := yaml.Unmarshal([]byte(fullTeam(t)+"    use: [everyday]\n    imported: {user: {tool: [a]}, repository: {tool: [b]}}\n"), &root); err != nil {
+	if err := yaml.Unmarshal([]byte("covers: project\n"+fullTeam(t)+"    use: [everyday]\n    imported: {user: {tool: [a]}, repository: {tool: [b]}}\n"), &root); err != nil {
 		t.Fatal(err)
 	}
 	judge := func() (text string, bySchema, byParser error) {

@@ -21,6 +21,8 @@ type Project struct {
 	Installed func(program string) bool
 	// NoContainment, if not empty, says why seats cannot be contained on this machine.
 	NoContainment string
+	// EachRepository makes one team for every repository below the folder, whatever Files holds now.
+	EachRepository bool
 	// Settings are the agent programs' files whose permission rules are brought along.
 	Settings []Settings
 }
@@ -72,7 +74,7 @@ func File(p Project) []byte {
 func (p Project) seatFor(prog program) seat {
 	s := seat{name: prog.name, lab: prog.lab, launch: []string{prog.command}, env: []string{prog.key}}
 	for _, name := range slices.Compact([]string{"AGENTS.md", prog.instructions}) {
-		if info, err := fs.Stat(p.Files, name); err == nil && info.Mode().IsRegular() {
+		if info, err := fs.Stat(p.Files, name); err == nil && info.Mode().IsRegular() && !p.EachRepository {
 			s.from = append(s.from, name)
 		}
 	}
@@ -95,7 +97,7 @@ func (p Project) presets() []string {
 			found = append(found, marks[0])
 		}
 	}
-	if len(found) == 0 {
+	if len(found) == 0 || p.EachRepository {
 		return grants.PresetNames()
 	}
 	return append([]string{"everyday"}, found...)
@@ -116,6 +118,9 @@ func (p Project) begin(team string, maxSeats int64) *writer {
 	w.line(0, "# What your agents may do. An edit counts once you sign it: assent agree")
 	w.line(0, "version: 1")
 	w.line(0, "team: %s", scalar(teamName(team)))
+	if p.EachRepository {
+		w.line(0, "covers: repositories  # each one below this folder")
+	}
 	seats := ""
 	if maxSeats > 0 {
 		seats = fmt.Sprintf("seats: %d, ", maxSeats)
@@ -163,12 +168,13 @@ func (s seat) fields() []string {
 func (p Project) writeRules(w *writer, depth int) {
 	presets := p.presets()
 	w.line(depth, "use: %s  # presets", flow(presets))
-	w.line(depth, "outside: %s  # may leave a sandbox, if you sign", flow(outsideCommands(presets)))
+	w.line(depth, "prompts: phone  # no prompts at the desk")
+	w.line(depth, "outside: %s  # unsandboxed, if you sign", flow(outsideCommands(presets)))
 	if p.NoContainment != "" {
 		w.line(depth, "contain: false  # %s", shortened(p.NoContainment, 50))
 	}
 	brought := bringAlong(p.Settings)
-	w.line(depth, "# Your own allow, ask and deny rules beat the presets:")
+	w.line(depth, "# Your allow, ask and deny rules beat the presets:")
 	w.line(depth, `# allow: {shell: ["git push origin feature/*"]}`)
 	w.rules(depth, "ask:", brought.ask)
 	w.rules(depth, "deny:", brought.deny)

@@ -45,7 +45,7 @@ func TestFileFitsTheProjectAndGivesNoRights(t *testing.T) {
 	equal(t, policy.Seats["builder"].From, []string{"AGENTS.md", "CLAUDE.md"})
 	equal(t, policy.Seats["codex"].From, []string{"AGENTS.md"})
 	for _, s := range policy.Seats {
-		equal(t, []any{s.Use, len(s.Allow), s.Mode, s.Contain, len(s.May)}, []any{[]string{"everyday", "go", "node"}, 0, grants.ModePrompt, true, 0})
+		equal(t, []any{s.Use, len(s.Allow), s.Mode, s.Contain, s.Prompts, len(s.May)}, []any{[]string{"everyday", "go", "node"}, 0, grants.ModePrompt, true, grants.PromptsPhone, 0})
 	}
 }
 

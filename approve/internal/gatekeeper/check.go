@@ -69,6 +69,9 @@ func (k *Gatekeeper) findSeat(v *ledger.View, caller callers.Caller, c *check) (
 	if c.team, c.policy, err = agreed.Team(v, caller.Machine, place.Project); err != nil {
 		return err
 	}
+	if err := c.checkCoverage(v); err != nil {
+		return err
+	}
 	c.asker.Team, c.asker.Seat = c.policy.Team, cmp.Or(c.asker.Seat, c.policy.Defaults[c.Program])
 	if c.asker.Seat != "" {
 		return nil

@@ -37,15 +37,17 @@ func Presets(before, after grants.Policy) (facts []approve.Fact) {
 		add("Runs freely", withToolsTogether(presets.Free)...)
 		add("Asks first", presets.Asks...)
 		add("Never", presets.Never...)
-		if slices.ContainsFunc(group, func(name string) bool { return hasOwnRules(after, after.Seats[name]) }) {
-			add("Except", "where the team file's own or imported rules say otherwise")
+		if slices.ContainsFunc(group, func(name string) bool { return len(after.Seats[name].Imported.Repository) > 0 }) {
+			add("Except", "where other rules in the team file say otherwise. Some came with the repository")
+		} else if slices.ContainsFunc(group, func(name string) bool { return hasOwnRules(after, after.Seats[name]) }) {
+			add("Except", "where other rules in the team file say otherwise")
 		}
 	}
 	return facts
 }
 
 func hasOwnRules(p grants.Policy, s grants.Seat) bool {
-	return len(s.Allow)+len(s.Ask)+len(s.Deny)+len(s.Imported.User)+len(s.Imported.Repository)+len(p.Hidden[s.Lab]) > 0
+	return len(s.Allow)+len(s.Ask)+len(s.Deny)+len(s.Imported.User)+len(p.Hidden[s.Lab]) > 0
 }
 
 // withToolsTogether makes "Go and Node tools" of "Go tools" and "Node tools".

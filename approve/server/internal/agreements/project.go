@@ -51,5 +51,15 @@ func (h *Handlers) Release(u *ledger.Update, caller callers.Caller, in api.Relea
 			},
 		},
 	}
+	for above := path.Dir(in.Folder); above != "/"; above = path.Dir(above) {
+		if team, _ := u.ProjectStanding(caller.Machine, above); team != nil {
+			d.Shown.Title = "End the team of " + path.Base(in.Folder)
+			d.Shown.Notes[0] = shown.Widens("Agents in this project then come under the team of %s, which may allow more.", above)
+			break
+		}
+	}
+	if team, _ := u.ProjectStanding(caller.Machine, in.Folder); team != nil && team.Policy().EachRepository {
+		d.Shown.Notes = append(d.Shown.Notes, shown.Warning("This goes for every repository below the folder that has no team of its own."))
+	}
 	return answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Asker: caller.Asker(), Choices: requests.Only(d), Question: "release " + in.Folder}))
 }

@@ -18,7 +18,11 @@ import (
 // showTeam writes what is read before a team is agreed.
 func (h *Handlers) showTeam(team *offeredTeam, route teamRoute) (approve.Shown, error) {
 	policy := team.content.Policy
-	page := approve.Shown{Title: teamTitle(policy.Team, route), Facts: shown.Facts(route.who, team.subject.Name, "Until it is replaced, stopped or revoked")}
+	where := team.subject.Name
+	if policy.EachRepository {
+		where = "Every repository below " + where + ", present or future, that has no team of its own"
+	}
+	page := approve.Shown{Title: teamTitle(policy.Team, route), Facts: shown.Facts(route.who, where, "Until it is replaced, stopped or revoked")}
 	owners := slices.DeleteFunc(policy.SeatNames(), func(name string) bool { return !policy.Seats[name].Holds(grants.RightGrant) })
 	if len(owners) > 0 {
 		page.Facts = append(page.Facts, approve.Fact{Label: "Second owners", Value: strings.Join(owners, ", ")})
