@@ -76,13 +76,30 @@ func isFileIn(dir, path string) bool {
 // A session that was opened in a project stays in it wherever it goes. Any other
 // session is judged when it works in a project's folder or on its files.
 func (c Call) Project(find func(dir string) (project.Project, error)) (project.Project, error) {
+	// Between the repositories of a shared team, a project that the call works on comes first.
+	var between []project.Project
+	p, err := c.firstProject(func(dir string) (project.Project, error) {
+		p, err := find(dir)
+		if err == nil && p.Shared && p.Repository == "" {
+			between = append(between, p)
+			return project.Project{}, project.ErrNone
+		}
+		return p, err
+	})
+	if errors.Is(err, project.ErrNone) && len(between) > 0 {
+		return between[0], nil
+	}
+	return p, err
+}
+
+func (c Call) firstProject(find func(dir string) (project.Project, error)) (project.Project, error) {
 	here, err := find(c.Dir)
 	if err != nil && !errors.Is(err, project.ErrNone) {
 		return here, err
 	}
 	if c.Workspace != "" && c.Workspace != c.Dir {
 		// Within one project the call's own worktree counts.
-		if opened, err := find(c.Workspace); !errors.Is(err, project.ErrNone) && (err != nil || opened.Folder != here.Folder) {
+		if opened, err := find(c.Workspace); !errors.Is(err, project.ErrNone) && (err != nil || opened.Main() != here.Main()) {
 			return opened, err
 		}
 	}

@@ -49,7 +49,12 @@ func AgreedOrMoved(home, dir string, confirm Confirm) (Project, error) {
 		return Project{}, err
 	}
 	byInode := marks.byInode(home)
+	var shared Project
 	for _, p := range candidates(dir) {
+		// Only the project of a worktree's repository, which may lie anywhere, comes before a shared team.
+		if shared.Shared && holds(p.Folder, shared.Folder) {
+			continue
+		}
 		agreed, err := marks.agreed(home, p.Folder, confirm)
 		inode := inodeOf(p.Folder)
 		switch {
@@ -57,6 +62,9 @@ func AgreedOrMoved(home, dir string, confirm Confirm) (Project, error) {
 			return p, err
 		case agreed && inode == "" && !holds(p.Folder, dir):
 			return p, &MovedError{Was: p.Folder} // dir is a worktree that was left behind
+		case agreed && marks.shared(p.Folder):
+			shared = below(p.Folder, dir)
+			continue
 		case agreed:
 			return p, nil
 		}
@@ -65,6 +73,9 @@ func AgreedOrMoved(home, dir string, confirm Confirm) (Project, error) {
 				return p, moved
 			}
 		}
+	}
+	if shared.Shared {
+		return shared, nil
 	}
 	return Project{}, ErrNone
 }
@@ -76,7 +87,7 @@ func (m markers) byInode(home string) map[string][]string {
 		agreed[name] = !strings.Contains(name, ".")
 	}
 	for _, name := range m {
-		if marker, inode, ok := strings.Cut(name, "."); ok && agreed[marker] && "."+inode != askedSuffix {
+		if marker, inode, ok := strings.Cut(name, "."); ok && agreed[marker] && "."+inode != askedSuffix && "."+inode != sharedSuffix {
 			files[inode], copied[marker] = append(files[inode], name), true
 		}
 	}

@@ -7,6 +7,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -26,10 +27,22 @@ type Project struct {
 	Folder string
 	// Checkout is Folder, or its counterpart in a linked git worktree.
 	Checkout string
+	// Shared says that the team of Folder covers each repository below it. Repository is then the
+	// main checkout of the one in use, and Checkout is that or its worktree. Outside any, it is empty.
+	Shared     bool
+	Repository string
 }
 
+// Main is the project's main checkout.
+func (p Project) Main() string { return cmp.Or(p.Repository, p.Folder) }
+
 // File is the path of the team file in this checkout.
-func (p Project) File() string { return filepath.Join(p.Checkout, TeamFile) }
+func (p Project) File() string {
+	if p.Shared {
+		return filepath.Join(p.Folder, TeamFile)
+	}
+	return filepath.Join(p.Checkout, TeamFile)
+}
 
 // Confirm reports whether a team was ever signed for the folder, and not
 // released since. It settles markers of teams that were only asked for.
@@ -37,6 +50,7 @@ type Confirm func(folder string) (bool, error)
 
 // Agreed returns the innermost agreed project around dir, or ErrNone. A team
 // that was only asked for counts if confirm says so; confirm may be nil.
+// Below a shared team it fails as AgreedOrMoved does.
 func Agreed(home, dir string, confirm Confirm) (Project, error) {
 	marks, err := readMarkers(home)
 	if err != nil {
@@ -50,6 +64,9 @@ func Agreed(home, dir string, confirm Confirm) (Project, error) {
 	}
 	for _, p := range candidates(dir) {
 		agreed, err := marks.agreed(home, p.Folder, confirm)
+		if agreed && marks.shared(p.Folder) {
+			return AgreedOrMoved(home, dir, confirm) // a project that was moved must not fall back to this one
+		}
 		if err != nil || agreed {
 			return p, err
 		}

@@ -76,7 +76,7 @@ func TestAgreed(t *testing.T) {
 		{"bare-two", "bare.git", "bare-two"},
 	} {
 		got, err := Find(home, top+"/"+c.dir, func(string) (bool, error) { return false, nil })
-		if want := (Project{top + "/" + c.folder, top + "/" + c.checkout}); err != nil || got != want {
+		if want := (Project{Folder: top + "/" + c.folder, Checkout: top + "/" + c.checkout}); err != nil || got != want {
 			t.Errorf("%s: got %v, %v; want %v", c.dir, got, err, want)
 		}
 	}

@@ -61,7 +61,7 @@ func Repository(dir string) (string, bool) {
 
 // Worktrees returns the project's folder in each linked worktree of its repository.
 func (p Project) Worktrees() (folders []string) {
-	for _, top := range upwards(p.Folder) {
+	for _, top := range upwards(p.Main()) {
 		if _, err := os.Lstat(filepath.Join(top, ".git")); err != nil {
 			continue
 		}
@@ -69,7 +69,7 @@ func (p Project) Worktrees() (folders []string) {
 		trees, _ := os.ReadDir(registry) // most repositories have none
 		for _, tree := range trees {
 			if dotGit, ok := readPointer(filepath.Join(registry, tree.Name(), "gitdir"), ""); ok {
-				folders = append(folders, filepath.Join(filepath.Dir(dotGit), strings.TrimPrefix(p.Folder, top)))
+				folders = append(folders, filepath.Join(filepath.Dir(dotGit), strings.TrimPrefix(p.Main(), top)))
 			}
 		}
 		break

@@ -33,7 +33,15 @@ func Enclosing() (project.Project, error) {
 	if errors.Is(err, project.ErrNone) {
 		return p, errors.Join(err, exit.Usagef("Run this in a project, or name what you mean; `assent init` writes a team file.", "there is %v", err))
 	}
-	return p, err
+	return p, RefuseIfMoved(err)
+}
+
+// RefuseIfMoved keeps the renaming of a folder from standing in for a release.
+func RefuseIfMoved(err error) error {
+	if moved, ok := errors.AsType[*project.MovedError](err); ok {
+		return approve.Unsigned.Refuse("Ask the owner to do this: "+moved.Next(), "%v", moved)
+	}
+	return err
 }
 
 func IsHomeOrRoot(dir string) bool {
@@ -58,5 +66,5 @@ func Gating(ctx context.Context, dir string) (project.Project, error) {
 	if errors.Is(err, project.ErrNone) {
 		return p, approve.Unsigned.Refuse("Go to a project, or run `assent init` to start one here.", "there is %v", err)
 	}
-	return p, err
+	return p, RefuseIfMoved(err)
 }

@@ -2,6 +2,7 @@ package projects
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 
@@ -10,6 +11,7 @@ import (
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/project"
+	"example.com/assent/grants"
 )
 
 // ApplyRelease removes a project's marker if an owner has signed its release.
@@ -47,6 +49,11 @@ func Confirm(ctx context.Context, state string) project.Confirm {
 		if err == nil && !standing.Managed && !standing.Asked {
 			project.ForgetAsked(state, folder)
 		}
+		if err == nil && standing.Managed {
+			if team, ended := c.Team(ctx, folder); ended == nil {
+				err = project.MarkShared(state, folder, team.Policy.EachRepository)
+			}
+		}
 		return standing.Managed, err
 	}
 }
@@ -58,19 +65,36 @@ func MarkAgreedProjects(state string) func(approve.Statement) {
 		if statement.Kind != approve.KindTeam {
 			return
 		}
-		if err := markIfOurs(state, statement.Subjects[0]); err != nil {
+		if err := markIfOurs(state, statement); err != nil {
 			slog.Error("cannot switch the hook on for a project", "folder", statement.Subjects[0].Name, "error", err)
 		}
 	}
 }
 
 // markIfOurs leaves out the teams of other machines that the verifier serves.
-func markIfOurs(state string, team approve.Subject) error {
+func markIfOurs(state string, statement approve.Statement) error {
+	team := statement.Subjects[0]
 	c, err := client.New(client.Config{Home: state})
 	if err != nil || !c.SpeaksFor(team.Machine) {
 		return err
 	}
-	return project.MarkSigned(state, team.Name)
+	var content approve.TeamContent
+	if err = statement.ReadContent(&content); err == nil {
+		err = project.MarkShared(state, team.Name, content.Policy.EachRepository)
+	}
+	return errors.Join(err, project.MarkSigned(state, team.Name))
+}
+
+// markCoverage tells the hook whether an agreed team covers each repository below its folder.
+func markCoverage(folder string, agreed grants.Policy) error {
+	if os.Getenv(caller.SeatTokenVariable) != "" {
+		return nil // a seat may have no state folder, and cannot change what a team covers
+	}
+	state, err := home.Dir()
+	if err != nil {
+		return err
+	}
+	return project.MarkShared(state, folder, agreed.EachRepository)
 }
 
 // Mark tells the hook of a project that it does not know yet. A contained

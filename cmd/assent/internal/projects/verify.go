@@ -25,6 +25,9 @@ func Verify(ctx context.Context, c *client.Client, p project.Project) (approve.A
 		err = Mark(project.MarkSigned, p)
 	}
 	if err == nil {
+		err = markCoverage(p.Folder, team.Policy)
+	}
+	if err == nil {
 		err = teamfile.Unchanged(p, team)
 	}
 	if err != nil {

@@ -30,16 +30,12 @@ func (c *check) findProject(ctx context.Context, call hook.Call) (err error) {
 	return err
 }
 
-// agreedOrMoved keeps the renaming of a folder from standing in for a release.
 func agreedOrMoved(state, dir string, confirm project.Confirm) (project.Project, error) {
 	p, err := project.AgreedOrMoved(state, dir, confirm)
-	if moved, ok := errors.AsType[*project.MovedError](err); ok {
-		return p, approve.Unsigned.Refuse("Ask the owner to do this: "+moved.Next(), "%v", moved)
-	}
 	if err == nil {
 		_ = project.Remember(state, p.Folder) // the call can be judged without
 	}
-	return p, err
+	return p, projects.RefuseIfMoved(err)
 }
 
 // wasReleased notices a release that was signed while no command waited for it.

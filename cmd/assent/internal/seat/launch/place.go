@@ -20,6 +20,9 @@ import (
 
 // Place resolves a seat's signed paths in one checkout. The result lacks only its run's folders.
 func Place(state string, p project.Project, policy grants.Policy, name string) (contain.Spec, error) {
+	if policy.EachRepository && p.Repository == "" {
+		return contain.Spec{}, fmt.Errorf("the team %s covers the repositories below %s, so a seat starts in one of those", policy.Team, p.Folder)
+	}
 	seat := policy.Seats[name]
 	key := sha256.Sum256([]byte(p.Checkout))
 	spec := contain.Spec{
@@ -27,7 +30,7 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 		Environ: os.Environ(), Inherit: seat.Env, StateFolder: state,
 		SeatFolder: filepath.Join(state, "seats", hex.EncodeToString(key[:8])+"-"+name),
 		Read:       absolute(p.Checkout, seat.Paths.Read...), Write: absolute(p.Checkout, seat.Paths.Write...),
-		Hidden: slices.Concat(absolute(p.Checkout, policy.Hidden[seat.Lab]...), absolute(p.Folder, policy.Hidden[seat.Lab]...)),
+		Hidden: slices.Concat(absolute(p.Checkout, policy.Hidden[seat.Lab]...), absolute(p.Main(), policy.Hidden[seat.Lab]...)),
 	}
 	folder := absolute(p.Checkout, seat.Folder)[0]
 	spec.Written = written(p, policy)
@@ -53,7 +56,7 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 // Checkouts lists the project's checkout and its main one, unless they hold the whole home folder.
 func Checkouts(p project.Project) []string {
 	home, _ := project.Resolve(os.Getenv("HOME")) // without one, no folder holds it
-	return slices.DeleteFunc([]string{p.Checkout, p.Folder}, func(folder string) bool { return folder == "" || pathrules.Within(folder, home) })
+	return slices.DeleteFunc([]string{p.Checkout, p.Main()}, func(folder string) bool { return folder == "" || pathrules.Within(folder, home) })
 }
 
 // written lists the folders in which any seat of the team may have left something.
