@@ -129,7 +129,7 @@ func TestPageByKeyboardAndStopEverything(t *testing.T) {
 	agree := w.Start("agree", "AGENTS.md")
 	phone.Open(agree.Link())
 	phone.WaitUntil(`document.activeElement.localName === "h1"`)
-	phone.Press("\t\t\t")
+	phone.Press("\t\t\t\t")
 	phone.WaitUntil(`document.activeElement.textContent === "Approve"`)
 	phone.Press("\r")
 	agree.Wait().Yes()
