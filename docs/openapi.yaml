@@ -995,6 +995,28 @@ paths:
           $ref: "#/components/responses/Error"
       security:
       - machine: []
+  /v1/reports:
+    post:
+      description: Report takes a machine's word on what a session of an agent program has used and changed.
+      operationId: Report
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/api.Report"
+        description: At most 8192 KiB.
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/api.Reported"
+          description: The answer.
+        default:
+          $ref: "#/components/responses/Error"
+      security:
+      - machine: []
+      - seat: []
   /v1/requests/{id}:
     get:
       description: Read returns a request for the page.
@@ -1102,6 +1124,7 @@ paths:
           $ref: "#/components/responses/Error"
       security:
       - link: []
+      - session: []
       - machine: []
       - seat: []
   /v1/requests/{id}/sign:
@@ -1398,6 +1421,35 @@ paths:
       security:
       - machine: []
       - seat: []
+  /v1/summary:
+    get:
+      description: Summary adds up what agents have asked, done and used, as far as it concerns the caller.
+      operationId: Summary
+      parameters:
+      - description: Today is when the reader's day began. It is midnight in UTC unless set.
+        in: query
+        name: today
+        schema:
+          format: date-time
+          type: string
+      - description: Since is Today unless set.
+        in: query
+        name: since
+        schema:
+          format: date-time
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/api.Summary"
+          description: The answer.
+        default:
+          $ref: "#/components/responses/Error"
+      security:
+      - session: []
+      - machine: []
   /v1/sync:
     get:
       description: Sync gives a client the proofs that lead from what it knows to the present.
@@ -1596,15 +1648,26 @@ components:
           type:
           - object
           - "null"
+        barred:
+          additionalProperties:
+            $ref: "#/components/schemas/approve.Refusal"
+          description: Barred says, by passkey, why its signature would not count.
+          type:
+          - object
+          - "null"
         deadline:
           format: date-time
           type: string
         default:
           type: integer
+        granted:
+          $ref: "#/components/schemas/answer.granted"
         head:
           $ref: "#/components/schemas/approve.Head"
         id:
           type: string
+        invitation:
+          $ref: "#/components/schemas/answer.invitation"
         keys:
           items:
             $ref: "#/components/schemas/answer.Key"
@@ -1618,9 +1681,14 @@ components:
           type: string
         need:
           type: integer
+        next:
+          $ref: "#/components/schemas/answer.next"
         now:
           format: date-time
           type: string
+        onlooker:
+          description: Onlooker is set for someone who has signed in and may not decline.
+          type: boolean
         options:
           items:
             $ref: "#/components/schemas/answer.option"
@@ -1629,6 +1697,8 @@ components:
           - "null"
         pairing:
           $ref: "#/components/schemas/answer.pairing"
+        progress:
+          type: integer
         refusal:
           $ref: "#/components/schemas/approve.Refusal"
         signed_by:
@@ -1637,7 +1707,81 @@ components:
           type:
           - array
           - "null"
+        signed_keys:
+          description: SignedKeys holds every passkey of those who have signed.
+          items:
+            contentEncoding: base64url
+            type: string
+          type:
+          - array
+          - "null"
         state:
+          type: string
+        title:
+          type: string
+      type: object
+    answer.granted:
+      description: granted is the choice that was signed, and what has become of it.
+      properties:
+        ended:
+          $ref: "#/components/schemas/approve.Refusal"
+        expires:
+          format: date-time
+          type: string
+        facts:
+          items:
+            $ref: "#/components/schemas/approve.Fact"
+          type:
+          - array
+          - "null"
+        keys:
+          items:
+            contentEncoding: base64url
+            type: string
+          type:
+          - array
+          - "null"
+        option:
+          type: integer
+        revokers:
+          items:
+            $ref: "#/components/schemas/answer.revoker"
+          type:
+          - array
+          - "null"
+        subjects:
+          description: Subjects is what a revocation would name, and Revokers who could sign it.
+          items:
+            $ref: "#/components/schemas/approve.Subject"
+          type:
+          - array
+          - "null"
+        title:
+          type: string
+        used:
+          description: Used is set once a one-time grant is spent, and Ended if it does not hold for another reason.
+          type: boolean
+      type: object
+    answer.invitation:
+      description: An invitation is a pairing's link, for another device to open.
+      properties:
+        code:
+          description: "Code is the link's QR code: rows in which 1 is dark."
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        link:
+          type: string
+      type: object
+    answer.next:
+      description: next is the oldest other request that the signed-in person can sign.
+      properties:
+        count:
+          description: Count includes it.
+          type: integer
+        id:
           type: string
         title:
           type: string
@@ -1658,6 +1802,8 @@ components:
       type: object
     answer.pairing:
       properties:
+        again:
+          type: boolean
         approve_url:
           type: string
         ask_name:
@@ -1684,6 +1830,18 @@ components:
           contentEncoding: base64url
           type: string
         user_name:
+          type: string
+      type: object
+    answer.revoker:
+      properties:
+        id:
+          contentEncoding: base64url
+          type: string
+        origin:
+          type: string
+        person:
+          $ref: "#/components/schemas/approve.Person"
+        rp_id:
           type: string
       type: object
     api.ActivitySettings:
@@ -1935,6 +2093,15 @@ components:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
       type: object
+    api.ChangedFile:
+      description: A ChangedFile is named from the top of its repository.
+      properties:
+        path:
+          type: string
+        time:
+          format: date-time
+          type: string
+      type: object
     api.Channel:
       description: A Channel is a way to reach the owner, and how delivery on it is going.
       properties:
@@ -2121,6 +2288,15 @@ components:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
       type: object
+    api.DaySummary:
+      description: A DaySummary has the figures of the 24 hours from Start.
+      properties:
+        start:
+          format: date-time
+          type: string
+        totals:
+          $ref: "#/components/schemas/api.Totals"
+      type: object
     api.Decision:
       description: A Decision is a decision as one caller sees it. No caller sees a sealed answer.
       properties:
@@ -2155,6 +2331,9 @@ components:
           type:
           - array
           - "null"
+        obstacle:
+          description: Obstacle says why the decider cannot close it with a yes.
+          type: string
         result:
           description: Result is "open", [Yes], [No] or [None].
           type: string
@@ -2177,6 +2356,13 @@ components:
           - "null"
         you_decide:
           type: boolean
+        you_may_close:
+          description: YouMayClose lists the verdicts with which the caller could close it now.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
       type: object
     api.DecisionRules:
       description: DecisionRules holds the rules that apply, by kind of decision.
@@ -2318,6 +2504,26 @@ components:
           type: integer
         text:
           description: Text is nil for a file that is signed by digest alone.
+          type: string
+      type: object
+    api.FrequentQuestion:
+      description: A FrequentQuestion stands for the questions that one answer would end.
+      properties:
+        advice:
+          description: Advice says how to stop being asked.
+          type: string
+        count:
+          type: integer
+        project:
+          type: string
+        seat:
+          type: string
+        signed:
+          type: integer
+        team:
+          type: string
+        what:
+          description: What is the latest of them.
           type: string
       type: object
     api.Grant:
@@ -2469,9 +2675,15 @@ components:
           type: string
         result:
           type: string
+        rule:
+          description: Rule and Why are the grounds of a refusal or a question.
+          type: string
         run:
           type: string
         seat:
+          type: string
+        session:
+          description: Session is the agent program's own name for its session. The filter for a run matches it too.
           type: string
         source:
           description: Source is "ledger" or "activity". Position counts from 0 in each.
@@ -2484,6 +2696,8 @@ components:
           format: date-time
           type: string
         title:
+          type: string
+        why:
           type: string
       type: object
     api.LogPage:
@@ -2519,6 +2733,19 @@ components:
           $ref: "#/components/schemas/memory.Member"
         team:
           type: string
+      type: object
+    api.ModelSummary:
+      description: A ModelSummary says what one model used.
+      properties:
+        cost:
+          description: Cost is in millionths of a US dollar. It is left out for a model that has no price.
+          type: integer
+        model:
+          type: string
+        tokens:
+          $ref: "#/components/schemas/api.Tokens"
+        total_tokens:
+          type: integer
       type: object
     api.NamedChannel:
       description: NamedChannel names a channel to remove or to test. A test without a name tries all.
@@ -2581,6 +2808,23 @@ components:
           description: State is "commit:SHA" or "sha256:DIGEST".
           type: string
       type: object
+    api.Outcome:
+      description: An Outcome stands for questions or refusals that were alike.
+      properties:
+        count:
+          type: integer
+        reason:
+          type: string
+        result:
+          description: Result is "signed", "declined", "unanswered", "waiting" or "refused".
+          type: string
+        rule:
+          type: string
+        what:
+          type: string
+        why:
+          type: string
+      type: object
     api.Pair:
       description: Pair asks for a link with which to make a passkey.
       properties:
@@ -2630,6 +2874,25 @@ components:
         release:
           $ref: "#/components/schemas/approve.Receipt"
           description: Release proves a release that no agreement has followed.
+      type: object
+    api.ProjectSummary:
+      description: A ProjectSummary tells of one project on one machine.
+      properties:
+        machine:
+          type: string
+        project:
+          type: string
+        sessions:
+          description: Sessions has the latest 50, newest first.
+          items:
+            $ref: "#/components/schemas/api.SessionSummary"
+          type:
+          - array
+          - "null"
+        team:
+          type: string
+        totals:
+          $ref: "#/components/schemas/api.Totals"
       type: object
     api.Proposal:
       description: A Proposal is a granting seat's change that waits for a second one.
@@ -2704,6 +2967,57 @@ components:
         seconds:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
+      type: object
+    api.Report:
+      description: A Report is a machine's word on one session of an agent program. It holds totals, so sending it twice changes nothing.
+      properties:
+        commits:
+          description: Commits and Files are what changed in the session's checkout while it ran.
+          items:
+            $ref: "#/components/schemas/api.ReportedCommit"
+          type:
+          - array
+          - "null"
+        files:
+          items:
+            $ref: "#/components/schemas/api.ChangedFile"
+          type:
+          - array
+          - "null"
+        program:
+          type: string
+        project:
+          description: Project and Seat are ignored from a seat, whose token names them.
+          type: string
+        seat:
+          description: Seat is the team's default for Program, unless set.
+          type: string
+        session:
+          type: string
+        usage:
+          items:
+            $ref: "#/components/schemas/api.Usage"
+          type:
+          - array
+          - "null"
+      type: object
+    api.Reported:
+      description: Reported answers a report.
+      properties:
+        counted:
+          description: Counted is set if the team's agreement counts tokens toward its limit on spend.
+          type: boolean
+      type: object
+    api.ReportedCommit:
+      description: A ReportedCommit was made on the machine.
+      properties:
+        id:
+          type: string
+        subject:
+          type: string
+        time:
+          format: date-time
+          type: string
       type: object
     api.Request:
       description: A Request is a question to the owner, as its asker sees it. When no question was needed it has no ID, and is signed at once.
@@ -2823,6 +3137,50 @@ components:
           type:
           - array
           - "null"
+      type: object
+    api.SessionSummary:
+      description: A SessionSummary tells of a run, or of a session of an agent program. Each list has at most 20 items.
+      properties:
+        commits:
+          items:
+            $ref: "#/components/schemas/api.ReportedCommit"
+          type:
+          - array
+          - "null"
+        files:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        first:
+          format: date-time
+          type: string
+        id:
+          description: ID is empty for what was done outside any session.
+          type: string
+        last:
+          format: date-time
+          type: string
+        models:
+          items:
+            $ref: "#/components/schemas/api.ModelSummary"
+          type:
+          - array
+          - "null"
+        outcomes:
+          description: Outcomes are its questions and refusals, the most frequent first.
+          items:
+            $ref: "#/components/schemas/api.Outcome"
+          type:
+          - array
+          - "null"
+        program:
+          type: string
+        seat:
+          type: string
+        totals:
+          $ref: "#/components/schemas/api.Totals"
       type: object
     api.SetActivity:
       description: SetActivity asks an owner to change the settings that are not zero.
@@ -2998,6 +3356,46 @@ components:
           $ref: "#/components/schemas/api.Line"
           description: Last is the newest of their stops.
       type: object
+    api.Summary:
+      description: A Summary adds up the activity log and what machines have reported.
+      properties:
+        days:
+          description: Days covers the last 7 to 31 days, oldest first, also where they lie before Since.
+          items:
+            $ref: "#/components/schemas/api.DaySummary"
+          type:
+          - array
+          - "null"
+        notes:
+          description: Notes say what the figures leave out.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        prices_date:
+          description: PricesDate is the date of the built-in prices.
+          type: string
+        projects:
+          description: Projects has the latest at work first.
+          items:
+            $ref: "#/components/schemas/api.ProjectSummary"
+          type:
+          - array
+          - "null"
+        questions:
+          description: Questions are those that came more than once, the most frequent first.
+          items:
+            $ref: "#/components/schemas/api.FrequentQuestion"
+          type:
+          - array
+          - "null"
+        since:
+          format: date-time
+          type: string
+        totals:
+          $ref: "#/components/schemas/api.Totals"
+      type: object
     api.Sync:
       description: Sync brings a client up to date.
       properties:
@@ -3078,6 +3476,72 @@ components:
           type:
           - array
           - "null"
+      type: object
+    api.Tokens:
+      description: Tokens are counted by what they cost.
+      properties:
+        cache_read:
+          type: integer
+        cache_write:
+          type: integer
+        cache_write_hour:
+          description: CacheWriteHour is the part of CacheWrite that is kept for an hour.
+          type: integer
+        input:
+          description: Input leaves out what was read from or written to the cache.
+          type: integer
+        output:
+          type: integer
+        thinking:
+          description: Thinking is set only by a program that does not count it as output.
+          type: integer
+      type: object
+    api.Totals:
+      description: Totals are the figures of a session, a project, a day or all of them.
+      properties:
+        allowed:
+          description: Allowed and Refused count actions.
+          type: integer
+        asked:
+          description: Asked counts questions. Each was signed, was declined, ended unanswered or is waiting.
+          type: integer
+        commits:
+          type: integer
+        cost:
+          description: Cost is in millionths of a US dollar, and leaves out UnpricedTokens.
+          type: integer
+        declined:
+          type: integer
+        files_changed:
+          type: integer
+        refused:
+          type: integer
+        signed:
+          type: integer
+        tokens:
+          $ref: "#/components/schemas/api.Tokens"
+        total_tokens:
+          type: integer
+        unanswered:
+          type: integer
+        unpriced_tokens:
+          type: integer
+        waited_seconds:
+          description: WaitedSeconds adds up how long each question was open.
+          type: integer
+        waiting:
+          type: integer
+      type: object
+    api.Usage:
+      description: Usage is what one model used in the quarter of an hour that starts at Time.
+      properties:
+        model:
+          type: string
+        time:
+          format: date-time
+          type: string
+        tokens:
+          $ref: "#/components/schemas/api.Tokens"
       type: object
     api.Verdict:
       description: A Verdict answers a check.
@@ -3227,6 +3691,14 @@ components:
         time:
           description: Time is the verifier's, in whole milliseconds. It rises with every entry.
           format: date-time
+          type: string
+      type: object
+    approve.Fact:
+      description: A Fact answers who, where or for how long.
+      properties:
+        label:
+          type: string
+        value:
           type: string
       type: object
     approve.Head:
@@ -4136,6 +4608,9 @@ components:
         project:
           description: Project is the folder that the team belongs to.
           type: string
+        repository:
+          description: Repository is set under a team that covers each repository below Project. It is the main checkout of the one in use, and stands for the project in all that follows.
+          type: string
         root:
           description: "Root is the checkout in use: Project, or its counterpart in a git worktree."
           type: string
@@ -4616,6 +5091,9 @@ components:
     signing.Signature:
       description: Signature is a person's proof on one option of a request.
       properties:
+        await_use:
+          description: AwaitUse holds the answer back for a moment, so that it can say whether a command was run.
+          type: boolean
         option:
           type: integer
         proof:

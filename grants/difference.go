@@ -94,6 +94,9 @@ func (d *sentences) firstTeam(p Policy) {
 		bounds = append(bounds, "labs "+strings.Join(p.Envelope.Labs, ", "))
 	}
 	d.add(EffectInfo, "limits of the whole team: %s", cmp.Or(strings.Join(bounds, "; "), "none"))
+	if p.Envelope.CountsTokens {
+		d.add(EffectInfo, tokensCount)
+	}
 	if p.Confirm != ConfirmNone {
 		d.add(EffectInfo, "%s", confirmInWords(p.Confirm))
 	}
@@ -191,6 +194,8 @@ func (d *sentences) decisions(before, after Policy) {
 	}
 }
 
+const tokensCount = "the cost of tokens counts toward the limit on spend, in US dollars, as far as the machine reports them and their model has a price"
+
 // bound is one number of an envelope. Zero is no bound.
 type bound struct {
 	name   string
@@ -224,6 +229,11 @@ func (d *sentences) envelope(before, after Envelope) {
 			lower := b.value != 0 && (old.value == 0 || b.value < old.value)
 			d.add(narrowIf(lower), "the limit on %s goes from %s to %s", b.name, old.text(), b.text())
 		}
+	}
+	if after.CountsTokens && !before.CountsTokens {
+		d.add(EffectNarrow, tokensCount)
+	} else if before.CountsTokens && !after.CountsTokens {
+		d.add(EffectWiden, "the cost of tokens no longer counts toward the limit on spend")
 	}
 	switch {
 	case len(after.Labs) == 0 && len(before.Labs) > 0:

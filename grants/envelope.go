@@ -38,13 +38,13 @@ const (
 // Describe says how much of each bound is used, and what has been spent.
 func (e Envelope) Describe(used Usage) (lines []string) {
 	for _, gauge := range e.gauges(used) {
-		lines = append(lines, gauge.String())
+		lines = append(lines, gauge.inWords(e.CountsTokens))
 	}
 	switch {
 	case e.Spend != Limit{}:
 		return lines
 	case used.Day.Spend == 0:
-		return append(lines, "spend: not measured")
+		return append(lines, "spend: no limit; assent summary shows what tokens cost")
 	}
 	return append(lines, "spend today: "+millionthsInWords(used.Day.Spend)+", with no limit")
 }
@@ -86,7 +86,9 @@ func (e Envelope) Admit(used Usage, cost int64) (full, nearlyFull []Gauge) {
 	return nil, nearlyFull
 }
 
-func (g Gauge) String() string {
+func (g Gauge) String() string { return g.inWords(false) }
+
+func (g Gauge) inWords(measured bool) string {
 	switch {
 	case g.Name == gaugeUnattended:
 		used := g.Used
@@ -96,8 +98,8 @@ func (g Gauge) String() string {
 		return fmt.Sprintf("time since an owner signed: %s of %s", duration.InWords(used), duration.InWords(g.Limit))
 	case g.Name != gaugeDaySpend && g.Name != gaugeRunSpend:
 		return fmt.Sprintf("%s: %d of %d", g.Name, g.Used, g.Limit)
-	case g.Used == 0:
-		return fmt.Sprintf("%s: not measured (limit %s; no caller has reported a cost)", g.Name, millionthsInWords(g.Limit))
+	case g.Used == 0 && !measured:
+		return fmt.Sprintf("%s: not measured (limit %s; no caller has reported a cost, and tokens do not count)", g.Name, millionthsInWords(g.Limit))
 	}
 	return fmt.Sprintf("%s: %s of %s", g.Name, millionthsInWords(g.Used), millionthsInWords(g.Limit))
 }

@@ -27,7 +27,7 @@ func TestAdmit(t *testing.T) {
 			t.Errorf("%+v and %d more: got %s, want %s", c.used, c.cost, got, c.want)
 		}
 	}
-	if got := e.Describe(Usage{})[3]; got != "spend per day: not measured (limit 5.00; no caller has reported a cost)" {
+	if got := e.Describe(Usage{})[3]; got != "spend per day: not measured (limit 5.00; no caller has reported a cost, and tokens do not count)" {
 		t.Error(got)
 	}
 }

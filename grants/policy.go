@@ -78,6 +78,8 @@ type Envelope struct {
 	Actions    Limit `json:"actions,omitzero"`
 	// Spend is in millionths of the currency that callers report in.
 	Spend Limit `json:"spend,omitzero"`
+	// CountsTokens adds to the spend, in US dollars, the cost of the tokens that machines report.
+	CountsTokens bool `json:"counts_tokens,omitempty"`
 }
 
 // Limit bounds a count per day and per run. Zero sets no bound.

@@ -163,17 +163,24 @@ func (r *fileReader) envelope(n yamlNode) (e Envelope) {
 		}},
 		into("unattended", &e.Unattended, r.Seconds),
 		{Key: "actions", Read: func(n yamlNode) { e.Actions = r.limit(n, r.Count) }},
-		{Key: "spend", Read: func(n yamlNode) { e.Spend = r.limit(n, r.Millionths) }},
+		{Key: "spend", Read: func(n yamlNode) { e.Spend, e.CountsTokens = r.spend(n) }},
 	})
 	slices.Sort(e.Labs)
 	return e
 }
 
-func (r *fileReader) limit(n yamlNode, amount func(yamlNode) int64) (l Limit) {
+func (r *fileReader) spend(n yamlNode) (l Limit, tokens bool) {
+	if l = r.limit(n, r.Millionths, into("tokens", &tokens, r.Bool)); tokens && l == (Limit{}) {
+		r.Fail(n, "Write it like this: spend: {day: 20, tokens: true}", "tokens need a limit to count toward")
+	}
+	return l, tokens
+}
+
+func (r *fileReader) limit(n yamlNode, amount func(yamlNode) int64, more ...yamlField) (l Limit) {
 	if n.Kind != yamltree.Map {
 		return Limit{Day: amount(n)}
 	}
-	r.Fields(n, "{day: 100, run: 20}", []yamlField{into("day", &l.Day, amount), into("run", &l.Run, amount)})
+	r.Fields(n, "{day: 100, run: 20}", append([]yamlField{into("day", &l.Day, amount), into("run", &l.Run, amount)}, more...))
 	return l
 }
 

@@ -26,7 +26,7 @@ const (
 const MaxLogLines = 1000
 
 // A LogQuery asks for one page of the ledger and the activity log, merged by
-// time. Without a cursor it asks for the newest lines.
+// time. Without a cursor it asks for the newest lines. Filters ignore letter case.
 type LogQuery struct {
 	Team string `query:"team"`
 	Seat string `query:"seat"`
@@ -79,6 +79,11 @@ type LogLine struct {
 	Team    string `json:"team,omitempty"`
 	Seat    string `json:"seat,omitempty"`
 	Run     string `json:"run,omitempty"`
+	// Session is the agent program's own name for its session. The filter for a run matches it too.
+	Session string `json:"session,omitempty"`
+	// Rule and Why are the grounds of a refusal or a question.
+	Rule string `json:"rule,omitempty"`
+	Why  string `json:"why,omitempty"`
 	// Arguments are those of a tool or fetch, with secrets hidden. Long ones are cut.
 	Arguments string `json:"arguments,omitempty"`
 	// Count is the number of actions, at the level of detail "counts".

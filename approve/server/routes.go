@@ -65,6 +65,7 @@ func (s *Server) addSigning(h *signing.Handlers) {
 
 func (s *Server) addGate(h *gate.Handlers) {
 	post(s, "/v1/check", machine|seat, h.Check, upTo(checkBody))
+	post(s, "/v1/reports", machine|seat, h.Report, upTo(8<<20))
 	get(s, "/v1/envelopes", machine, h.Envelopes)
 	get(s, "/v1/team", machine|seat, h.Team)
 	post(s, "/v1/commands/spend", machine|seat, h.Spend)
@@ -121,6 +122,7 @@ func (s *Server) addTeamwork(h *teamwork.Handlers) {
 
 func (s *Server) addHistory(h *history.Handlers) {
 	get(s, "/v1/log", machine|session, h.Log, waits)
+	get(s, "/v1/summary", machine|session, h.Summary)
 	get(s, "/v1/activity/settings", machine|session, h.ActivitySettings)
 	post(s, "/v1/activity/settings", machine|session, h.SetActivity)
 	post(s, "/v1/activity/prune", machine|session, h.PruneActivity)

@@ -19,6 +19,7 @@ import (
 	"example.com/assent/cmd/assent/internal/command/run"
 	"example.com/assent/cmd/assent/internal/command/setup"
 	"example.com/assent/cmd/assent/internal/command/status"
+	"example.com/assent/cmd/assent/internal/command/summary"
 )
 
 // The groups in which help lists the commands.
@@ -71,7 +72,7 @@ Exit codes: 0 yes, 1 fault, 2 usage or invalid file, 3 refused, 4 needs a signat
 		}},
 		{groupAgents, "Teams of agents:", slices.Concat(gate.Commands(a), run.Commands(a), hook.Commands(a), decide.Commands(a))},
 		{groupRecord, "Look and prove:", slices.Concat(
-			[]*cobra.Command{status.Command(a, sections...)}, audit.Commands(a), []*cobra.Command{receipt.Command(a), receipt.TrustCommand(a), agree.PipelineTokenCommand(a)})},
+			[]*cobra.Command{status.Command(a, sections...), summary.Command(a)}, audit.Commands(a), []*cobra.Command{receipt.Command(a), receipt.TrustCommand(a), agree.PipelineTokenCommand(a)})},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.id, Title: group.title})
 		for _, command := range group.commands {

@@ -80,7 +80,7 @@ func TestLogFiltersAndFollows(t *testing.T) {
 			t.Errorf("a line lacks its agreement or who: %+v", line)
 		}
 	}
-	w.Run("log").Yes().Says(agreement[:12]+`  refused (denied)  shell rm \u{001B}[2Jx  (reported by agent builder in shop (name not verified), on`, "run "+run.ID)
+	w.Run("log").Yes().Says(agreement[:12]+`  refused (denied)  shell rm \u{001B}[2Jx  (rule: deny.shell "rm *"; reported by agent builder in shop (name not verified), on`, "run "+run.ID)
 	w.Run("log", "--result", "maybe").Exits(2).Says("allowed, refused")
 	w.Run("log", "--since", "teatime").Exits(2).Says("2h")
 	w.With("ASSENT_SEAT_TOKEN=" + run.Token).Run("log").Exits(3)
@@ -111,7 +111,7 @@ func TestWhatWasDeclinedOrWithdrawnIsLogged(t *testing.T) {
 	w.Run("status").Yes().Says("Nothing is waiting")
 	w.Run("stop", "--all").Yes().Says("for each file")
 
-	w.Run("log", "--result", "refused").Yes().Says("(declined)  request Run a command  (", "(withdrawn)  request Agree to plan.md")
+	w.Run("log", "--result", "refused").Yes().Says("(declined)  request: Run ", "(withdrawn)  request: Agree to plan.md")
 	if got := resultsOf(logOf(t, w, "--team", "shop")); got != "signed/seen recorded/told" {
 		t.Errorf("the team's log is %q, and should end in the stop of everything", got)
 	}

@@ -9,6 +9,7 @@ import notifications, { failedDelivery } from "./sections/notifications.js";
 import paper, { pendingRecoveries } from "./sections/paper.js";
 import people from "./sections/people.js";
 import seats from "./sections/seats.js";
+import today, { todayLink } from "./sections/today.js";
 
 /** @type {import("./lib/types.js").Section[]} */
 export const sections = [
@@ -17,6 +18,8 @@ export const sections = [
   { ...memoryProposals, urgency: "waits" },
   failedDelivery,
   seats,
+  todayLink,
+  today,
   decisions,
   memory,
   log,

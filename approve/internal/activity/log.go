@@ -27,6 +27,8 @@ const (
 	Refused = "refused"
 	Asked   = "asked"
 	Ended   = "ended"
+	// Signed is the end of a question that held up work. The ledger has the signature.
+	Signed = "signed"
 )
 
 // Config is what a log is made with.

@@ -66,13 +66,16 @@ func (k *Gatekeeper) findSeat(v *ledger.View, caller callers.Caller, c *check) (
 	if err := v.Usable(); err != nil {
 		return err
 	}
-	if c.team, c.policy, err = agreed.Team(v, caller.Machine, place.Project); err != nil {
+	// The refusal of a team that is stopped or revoked is still that team's.
+	if c.team, c.policy, err = agreed.Team(v, caller.Machine, place.Project); c.team != nil {
+		c.asker.Team, c.asker.Seat = c.team.Policy().Team, cmp.Or(c.asker.Seat, c.team.Policy().Defaults[c.Program])
+	}
+	if err != nil {
 		return err
 	}
 	if err := c.checkCoverage(v); err != nil {
 		return err
 	}
-	c.asker.Team, c.asker.Seat = c.policy.Team, cmp.Or(c.asker.Seat, c.policy.Defaults[c.Program])
 	if c.asker.Seat != "" {
 		return nil
 	}
@@ -198,7 +201,14 @@ func (k *Gatekeeper) recordVerdict(c *check, verdict api.Verdict) error {
 	if c.asker.Claimed && c.policy != nil && verdict.Reason != approve.UnknownSeat {
 		k.runs.NoteHooked(c.asker, c.Seen.Place.Project, c.now)
 	}
-	record := chain.Record{Asker: c.asker, Project: c.Seen.Place.Project, Result: result, Reason: string(verdict.Reason)}
+	record := chain.Record{Asker: c.asker, Project: c.Seen.Place.Project, Session: c.Run, Result: result, Reason: string(verdict.Reason)}
+	if result != activity.Allowed {
+		record.Rule = verdict.Rule
+	}
+	// Of several actions, the message could quote the secret of another.
+	if result == activity.Refused && len(c.Seen.Actions) == 1 {
+		record.Why = verdict.Message
+	}
 	if len(c.permits) > 0 && result == activity.Allowed {
 		record.Agreement = c.permits[len(c.permits)-1].ID
 	} else if c.team != nil {

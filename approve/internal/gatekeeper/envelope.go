@@ -29,11 +29,15 @@ func countPrefix(v *ledger.View, team *fold.Grant) string {
 // countKeys name the check's day and run.
 func countKeys(v *ledger.View, c *check, now time.Time) (day, run string) {
 	team, date := countPrefix(v, c.team), now.Format(time.DateOnly)
-	if c.asker.Run != "" {
-		return team + date, team + "run " + c.asker.Run
-	}
 	// Without a name for its run, a seat's day counts as one.
-	return team + date, team + "run claimed " + c.asker.Seat + " " + cmp.Or(c.Run, date)
+	return team + date, runKey(team, c.asker, cmp.Or(c.Run, date))
+}
+
+func runKey(team string, asker approve.Asker, claimed string) string {
+	if asker.Run != "" {
+		return team + "run " + asker.Run
+	}
+	return team + "run claimed " + asker.Seat + " " + claimed
 }
 
 func (c *check) cost() int64 {
@@ -105,7 +109,7 @@ func (k *Gatekeeper) busiestUsage(v *ledger.View, team *fold.Grant, now time.Tim
 // askRenewal has every waiting action of a team share one question.
 func (k *Gatekeeper) askRenewal(v *ledger.View, c *check, full []grants.Gauge) (api.Verdict, error) {
 	verdict := api.Verdict{
-		Status: api.Ask, Rule: "envelope", Reason: approve.Envelope,
+		Status: api.Ask, Rule: requests.RuleEnvelope, Reason: approve.Envelope,
 		Message: "team " + c.policy.Team + " has reached its limits (" + joinGauges(full) + ")",
 	}
 	if never, _ := c.policy.Envelope.Admit(grants.Usage{}, c.cost()); len(never) > 0 {
@@ -130,7 +134,10 @@ func (k *Gatekeeper) askRenewal(v *ledger.View, c *check, full []grants.Gauge) (
 		Blocks: []approve.Block{{Title: "Used so far", Format: "text", Text: strings.Join(k.describeEnvelope(v, c), "\n")}},
 	}
 	d := ledger.Draft{Kind: fold.KindRenewal, Subjects: []approve.Subject{subject}, Via: c.team.ID, Content: fold.Renewal{}, Shown: page}
-	return verdict, k.openPaced(c.update, c, requests.Ask{Asking: requests.Asking{Seconds: c.Seconds}, Asker: c.asker, Choices: requests.Only(d), Question: "renewal " + subject.Name})
+	return verdict, k.openPaced(c.update, c, requests.Ask{
+		Asking: requests.Asking{Seconds: c.Seconds}, Asker: c.asker, Choices: requests.Only(d),
+		Question: "renewal " + subject.Name, About: c.about(verdict.Rule, verdict.Message),
+	})
 }
 
 func joinGauges(gauges []grants.Gauge) string {

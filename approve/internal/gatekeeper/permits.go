@@ -150,5 +150,5 @@ func (k *Gatekeeper) openPermit(u *ledger.Update, c *check, once approve.Subject
 	}
 	asking := requests.Asking(c.Asking)
 	asking.Reason = c.view().Claim
-	return k.openPaced(u, c, requests.Ask{Asking: asking, Asker: c.asker, Choices: choices, Question: "permit " + once.Name})
+	return k.openPaced(u, c, requests.Ask{Asking: asking, Asker: c.asker, Choices: choices, Question: "permit " + once.Name, About: c.aboutPermit(choices)})
 }

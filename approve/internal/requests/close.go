@@ -1,7 +1,6 @@
 package requests
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -10,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/internal/activity"
-	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -25,10 +22,6 @@ const keepClosed = 7 * 24 * time.Hour
 
 // maxMessage bounds the characters that come with a no.
 const maxMessage = 500
-
-// DeclinedBy starts an activity record's action, and a name ends it. There every
-// level of detail but counts keeps the name, and earlier versions can read the record.
-const DeclinedBy = "request declined by "
 
 // Decline closes a request with a no, which needs no passkey. It is for whoever holds
 // the link, an owner, the asker, or someone whose signature would count. A message goes to the asker.
@@ -101,11 +94,7 @@ func (in *Inbox) close(u *ledger.Update, r *Request, state string, why *approve.
 	}
 	// Strangers must not fill the log, and a private request is no one else's to read.
 	if (r.Asker != (approve.Asker{}) || r.DeclinedBy != "") && !r.Private {
-		action := "request"
-		if state == Declined {
-			action = DeclinedBy + cmp.Or(r.DeclinedBy, "someone who had its link")
-		}
-		in.config.Activity.Note(chain.Record{Asker: r.Asker, Action: action, Target: shown.PublicTitle(r.Kind, r.Title), Result: activity.Refused, Reason: state})
+		in.config.Activity.Note(closed.Record(u.Now()))
 	}
 	return closed, err
 }

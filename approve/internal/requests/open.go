@@ -45,6 +45,8 @@ type Ask struct {
 	Question string
 	// Warned is as in a [Request].
 	Warned bool
+	// About is set for a question that holds up work.
+	About About
 }
 
 // A Choice is one way to say yes.
@@ -68,7 +70,7 @@ func (in *Inbox) Open(u *ledger.Update, a Ask) (Status, error) {
 		if r, err = newRequest(u.View, a.Asking, a.Asker, first.Kind, first.Shown.Title); err != nil {
 			return Status{}, err
 		}
-		r.Question, r.Warned = a.Question, a.Warned
+		r.Question, r.Warned, r.About = a.Question, a.Warned, a.About
 		attachments, err := in.offer(u.View, r, a.Choices, a.Reason)
 		if err == nil {
 			err = in.admit(u, r, attachments)

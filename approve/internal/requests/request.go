@@ -48,6 +48,7 @@ type Request struct {
 	Warned bool `json:"warned,omitempty"`
 	// DeclinedBy names the person who declined it while signed in.
 	DeclinedBy string `json:"declined_by,omitempty"`
+	About      About  `json:"about,omitzero"`
 	// Bytes is the size of its attachments.
 	Bytes int `json:"bytes"`
 

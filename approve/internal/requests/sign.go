@@ -110,11 +110,15 @@ func (in *Inbox) record(u *ledger.Update, r *Request, e *fold.Entry, attachments
 		}
 		return in.save(tx, r)
 	})
-	if err == nil {
-		in.publish(u, r)
-		in.carryPairingsOver(u, e)
+	if err != nil {
+		return err
 	}
-	return err
+	in.publish(u, r)
+	in.carryPairingsOver(u, e)
+	if r.About.Project != "" {
+		in.config.Activity.Note(r.Record(u.Now()))
+	}
+	return nil
 }
 
 // tally verifies an option with the proofs that still count, and says what it lacks.

@@ -18,6 +18,7 @@ import (
 	"example.com/assent/approve/internal/gatekeeper"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/outbox"
+	"example.com/assent/approve/internal/reports"
 	"example.com/assent/approve/internal/requests"
 	"example.com/assent/approve/internal/rounds"
 	"example.com/assent/approve/internal/runs"
@@ -45,6 +46,7 @@ type Verifier struct {
 	Ledger     *ledger.Ledger
 	Outbox     *outbox.Outbox
 	Activity   *activity.Log
+	Reports    *reports.Book
 	Runs       *runs.Runs
 	Tokens     *callers.Tokens
 	SignIns    *callers.SignIns
@@ -82,6 +84,7 @@ func New(c Config) (*Verifier, error) {
 			ver.Outbox.Tell(v, outbox.Unverifiable(fmt.Sprintf("The activity log does not verify: %v.", cause)))
 		})
 	}})
+	ver.Reports = reports.New(l, c.Store, c.Files)
 	ver.Runs = runs.New(l, c.Store, ver.Activity, ver.Outbox)
 	ver.Tokens = callers.NewTokens(l, ver.Runs.SeatOf)
 	ver.SignIns = callers.NewSignIns(ver.Tokens, c.Store)
@@ -105,6 +108,7 @@ func (ver *Verifier) Run(ctx context.Context) {
 		jobs.Go(func() { run(ctx) })
 	}
 	jobs.Go(func() { workers.Repeat(ctx, time.Hour, nil, ver.meter.ForgetOld) })
+	jobs.Go(func() { workers.Repeat(ctx, time.Hour, nil, func() { ver.Ledger.View(ver.Reports.ForgetOld) }) })
 	jobs.Go(func() { workers.Repeat(ctx, time.Minute, nil, func() { ver.Ledger.Update(ver.remindOfRestore) }) })
 	workers.Repeat(ctx, time.Second, nil, ver.Tick)
 }

@@ -1,6 +1,9 @@
 // The ledger and the activity log together, newest first, as `assent log` shows them.
 
-import { actions, api, badge, button, dateInWords, el, field, fill, group, reasonInWords, row, whoDidIt } from "../kit.js";
+import { actions, api, badge, button, dateInWords, el, field, fill, group, navigate, note, prose, reasonInWords, refresh, row, setBehind, whoDidIt } from "../kit.js";
+import { withCode } from "../lib/dom.js";
+import { asFailure } from "../lib/failure.js";
+import { addressQuery, daysAgo, periodLinks } from "./period.js";
 
 /**
  * @typedef {object} Line
@@ -12,8 +15,13 @@ import { actions, api, badge, button, dateInWords, el, field, fill, group, reaso
  * @property {string} [reason]
  * @property {string} [agreement]
  * @property {string} [run]
+ * @property {string} [rule]
+ * @property {string} [why]
  */
 /** @typedef {{lines: Line[], older?: string, newer: string}} Page */
+
+const textLabels = { team: "Team", seat: "Seat", run: "Run", person: "Person" };
+const timeLabels = { since: "Since", until: "Until" };
 
 const pageLines = 50;
 /** Following starts afresh beyond this many lines, so that the page stays quick. */
@@ -29,45 +37,80 @@ export default {
   id: "log",
   title: "Log",
   summary: "What was signed, allowed and refused",
+  follows: true,
   async render() {
+    const filters = addressQuery();
     const list = el("div");
-    let watching = new AbortController();
+    const watching = new AbortController();
     addEventListener("popstate", () => watching.abort(), { once: true });
-    /** @param {URLSearchParams} filters */
-    function show(filters) {
-      watching.abort();
-      watching = new AbortController();
-      return showLog(list, filters, watching.signal);
-    }
-    await show(new URLSearchParams());
-    return [filterForm(show), list];
+    await showLog(list, withTimes(filters), watching.signal).catch((error) => {
+      if (watching.signal.aborted) return;
+      const { message, next } = asFailure(error);
+      setBehind(true);
+      fill(list, note("warn", `${message} `, withCode(next)), actions(button("Try again", refresh)));
+    });
+    return [periods(filters), filterForm(filters), list];
   },
 };
 
-/** @param {(filters: URLSearchParams) => Promise<void>} show */
-function filterForm(show) {
-  const texts = Object.entries({ team: "Team", seat: "Seat", run: "Run", person: "Person" }).map(([name, label]) => field(label, { name, autocapitalize: "none" }));
-  const times = Object.entries({ since: "Since", until: "Until" }).map(([name, label]) => field(label, { name, type: "datetime-local" }));
+/** @param {URLSearchParams} filters */
+function addressOf(filters) {
+  return filters.toString() ? `/#log?${filters}` : "/#log";
+}
+
+/**
+ * The address has times as they were typed, and "today" as that word.
+ * @param {URLSearchParams} filters
+ */
+function withTimes(filters) {
+  const query = new URLSearchParams();
+  for (const [name, value] of filters) {
+    const time = name in timeLabels && (value === "today" ? daysAgo(0) : new Date(value).toJSON());
+    if (name in textLabels || name in timeLabels || name === "result") query.set(name, time || value);
+  }
+  return query;
+}
+
+/** @param {URLSearchParams} filters */
+function periods(filters) {
+  const links = Object.entries({ "Any time": "", Today: "today" }).map(([label, since]) => {
+    const chosen = new URLSearchParams([...filters].filter(([name]) => !(name in timeLabels)));
+    if (since) chosen.set("since", since);
+    return { label, href: addressOf(chosen), current: (filters.get("since") ?? "") === since && !filters.has("until") };
+  });
+  return periodLinks(links);
+}
+
+/** @param {URLSearchParams} filters */
+function filterForm(filters) {
+  const fields = [
+    ...Object.entries(textLabels).map(([name, label]) => field(label, { name, autocapitalize: "none" })),
+    ...Object.entries(timeLabels).map(([name, label]) => field(label, { name, type: "datetime-local" })),
+  ];
+  for (const { input } of fields) if (input.name !== "since" || filters.get("since") !== "today") input.value = filters.get(input.name) ?? "";
   const choices = ["allowed", "refused", "asked", "ended", "signed", "recorded"].map((result) => el("option", {}, result));
-  const result = el("select", {}, el("option", { value: "" }, "any"), choices);
+  const result = el("select", { name: "result" }, el("option", { value: "" }, "any"), choices);
+  result.value = filters.get("result")?.toLowerCase() ?? "";
   function apply() {
-    const filters = new URLSearchParams(result.value ? { result: result.value } : {});
-    for (const { input } of texts) if (input.value.trim()) filters.set(input.name, input.value.trim());
-    for (const { input } of times) if (input.value) filters.set(input.name, new Date(input.value).toISOString());
-    form.replaceWith(closed);
-    return show(filters).then(() => fill(summary, [...filters].map(([name, value]) => `${name} ${value}`).join(", ")));
+    const chosen = new URLSearchParams(filters.get("since") === "today" ? { since: "today" } : {});
+    for (const { name, value } of [...fields.map(({ input }) => input), result]) if (value.trim()) chosen.set(name, value.trim());
+    navigate(addressOf(chosen));
   }
   const form = el(
     "div",
     { class: "card form" },
-    texts.map(({ element }) => element),
     el("label", { class: "field" }, el("span", {}, "Result"), result),
-    times.map(({ element }) => element),
+    fields.map(({ element }) => element),
     actions(button("Show", apply, { style: "primary" })),
   );
-  const summary = el("p", { class: "detail" });
+  const inForce = [...filters].map(([name, value]) => `${name} ${value}`).join(", ");
   /** @type {HTMLElement} */
-  const closed = el("div", {}, actions(button("Filter", () => closed.replaceWith(form))), summary);
+  const closed = el(
+    "div",
+    {},
+    actions(button("Filter", () => closed.replaceWith(form)), inForce && button("Show all", () => navigate("/#log"))),
+    el("p", { class: "detail" }, inForce),
+  );
   return closed;
 }
 
@@ -103,17 +146,20 @@ async function showLog(list, filters, signal) {
 /** @param {() => Promise<void>} advance @param {AbortSignal} signal */
 async function follow(advance, signal) {
   while (!signal.aborted) {
-    // The frame tells of a lost connection or session.
-    const rest = await advance().then(() => restMillis, () => retryMillis);
+    const followed = await advance().then(() => true, () => false);
+    if (!signal.aborted) setBehind(!followed);
+    const rest = followed ? restMillis : retryMillis;
     await new Promise((resolve) => setTimeout(resolve, rest));
   }
 }
 
 /** @param {Line} line */
-function lineRow({ time, by, how, result, title, reason, agreement, run }) {
+function lineRow({ time, by, how, result, title, reason, agreement, run, rule, why }) {
   return row({
-    title: [badge(reason ? `${result}: ${reasonInWords(reason)}` : result, tones[result]), " ", title],
+    title: [badge(reason ? `${result}: ${reasonInWords(reason)}` : result, tones[result]), " ", prose(title)],
     details: [
+      why && prose(why),
+      rule && !why?.includes(rule) && `Rule: ${rule}`,
       `${whoDidIt(by, how)}${run ? `; run ${run}` : ""}`,
       [dateInWords(time), agreement && [", agreement ", el("span", { class: "mono" }, agreement.slice(0, 12))]],
     ],

@@ -47,6 +47,18 @@ type Record struct {
 	// Cost is the spend that the agent reported, in millionths.
 	Cost  int64 `json:"cost,omitzero"`
 	Count int64 `json:"count,omitzero"`
+
+	// Session is the agent program's own name for its session.
+	Session string `json:"session,omitempty"`
+	// Rule and Why are the grounds of a refusal or a question.
+	Rule string `json:"rule,omitempty"`
+	Why  string `json:"why,omitempty"`
+
+	// Request is the state in which a question that held up work ended, and Waited after how many seconds.
+	Request string `json:"request,omitempty"`
+	Waited  int64  `json:"waited,omitzero"`
+	// Lasting is what a lasting yes to it would have allowed.
+	Lasting string `json:"lasting,omitempty"`
 }
 
 // At returns what is stored of r at a level of detail. An unknown level redacts.
@@ -55,14 +67,19 @@ func (r Record) At(detail Detail) Record {
 	switch detail {
 	case Counts:
 		r.Action, r.Target, r.Reason, r.Count = "", "", "", 1
+		r.Session, r.Rule, r.Why, r.Lasting = "", "", "", ""
 	case Metadata:
-		r.Target = ""
+		r.Target, r.Why, r.Lasting = "", "", ""
 	default:
 		read := r.Target[:min(len(r.Target), maxRedacted)]
 		hidden := r.hide(read, detail)
+		if hidden != r.Target {
+			r.Why = "" // it may quote what was hidden
+		}
+		r.Why, r.Lasting = hideInSentence(r.Why), hideInSentence(r.Lasting)
 		r.Target = cut(hidden, maxTarget, len(hidden)+len(r.Target)-len(read))
 	}
-	for _, name := range []*string{&r.Asker.Team, &r.Asker.Seat, &r.Asker.Run, &r.Action, &r.Project} {
+	for _, name := range []*string{&r.Asker.Team, &r.Asker.Seat, &r.Asker.Run, &r.Action, &r.Project, &r.Session, &r.Rule, &r.Why, &r.Lasting} {
 		*name = cut(*name, maxName, len(*name))
 	}
 	return r
@@ -84,6 +101,13 @@ func (r Record) hide(target string, detail Detail) string {
 	return target
 }
 
+func hideInSentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	return new(secrets.Hider).Text(secrets.Redact(text[:min(len(text), maxRedacted)]))
+}
+
 // cut keeps up to limit bytes of a text that had whole, and says how many it left out.
 func cut(text string, limit, whole int) string {
 	kept := min(len(text), limit)
@@ -97,7 +121,7 @@ func cut(text string, limit, whole int) string {
 // Tally adds a count to the totals. A total has the time of its latest action.
 func Tally(totals map[Record]Record, r Record) {
 	key := r
-	key.Time, key.Count, key.Cost = time.Time{}, 0, 0
-	r.Count, r.Cost = r.Count+totals[key].Count, r.Cost+totals[key].Cost
+	key.Time, key.Count, key.Cost, key.Waited = time.Time{}, 0, 0, 0
+	r.Count, r.Cost, r.Waited = r.Count+totals[key].Count, r.Cost+totals[key].Cost, r.Waited+totals[key].Waited
 	totals[key] = r
 }

@@ -1,6 +1,7 @@
 package agreements
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -53,8 +54,21 @@ func (h *Handlers) Exec(_ context.Context, caller callers.Caller, in api.Exec) (
 			// Through the team's agreement, so that stopping or revoking the team ends it.
 			d.Via = u.Subject(fold.SubjectTeam, caller.Machine, caller.Project).Base
 		}
-		return answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Asker: caller.Asker(), Choices: requests.Only(d), Question: fmt.Sprintf("exec %s %q %q", in.Nonce, caller.Team, caller.Seat)}))
+		return answer.Request(h.Requests.Open(u, requests.Ask{
+			Asking: requests.Asking(in.Asking), Asker: caller.Asker(), Choices: requests.Only(d),
+			Question: fmt.Sprintf("exec %s %q %q", in.Nonce, caller.Team, caller.Seat), About: aboutCommand(u.View, caller, command.Folder),
+		}))
 	})
+}
+
+// aboutCommand files a command under the nearest agreed project, or else under its own folder.
+func aboutCommand(v *ledger.View, caller callers.Caller, folder string) requests.About {
+	for dir := cmp.Or(caller.Project, path.Clean(folder)); dir != "/"; dir = path.Dir(dir) {
+		if team, _, _ := agreed.Team(v, caller.Machine, dir); team != nil {
+			return requests.About{Project: dir, Team: team.Policy().Team, Rule: requests.RuleExec}
+		}
+	}
+	return requests.About{Project: folder, Rule: requests.RuleExec}
 }
 
 func checkCommand(in api.Exec) error {

@@ -20,6 +20,11 @@ func (h *Handlers) Check(_ context.Context, caller callers.Caller, in api.Check)
 	return verdict, err
 }
 
+// Report takes a machine's word on what a session of an agent program has used and changed.
+func (h *Handlers) Report(_ context.Context, caller callers.Caller, in api.Report) (api.Reported, error) {
+	return h.Gatekeeper.Report(h.Reports, caller, in)
+}
+
 // Envelopes says how much each of the machine's teams has used.
 func (h *Handlers) Envelopes(v *ledger.View, caller callers.Caller, _ struct{}) ([]api.Envelope, error) {
 	return h.Gatekeeper.Envelopes(v, caller)

@@ -9,6 +9,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/activity"
 	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
@@ -72,7 +73,7 @@ func (h *Handlers) Log(ctx context.Context, caller callers.Caller, in api.LogQue
 func checkLogQuery(in api.LogQuery) error {
 	results := []string{api.ResultAllowed, api.ResultRefused, api.ResultAsked, api.ResultEnded, api.ResultSigned, api.ResultRecorded, api.ResultUnverifiable}
 	switch {
-	case in.Result != "" && !slices.Contains(results, in.Result):
+	case in.Result != "" && !slices.Contains(results, strings.ToLower(in.Result)):
 		return problem.Invalid("Choose one of: "+strings.Join(results, ", ")+".", "%q is not a result", in.Result)
 	case in.Limit < 0 || in.Limit > api.MaxLogLines:
 		return problem.Invalid("Ask for the rest with the cursor.", "a page of the log has 1 to %d lines", api.MaxLogLines)
@@ -108,7 +109,7 @@ func (r *logReader) page(caller callers.Caller, in api.LogQuery) (lines []api.Lo
 		if item.Result != api.ResultUnverifiable && !r.forwards && item.Time.Before(in.Since) {
 			return lines, false, nil
 		}
-		if item.Result == api.ResultUnverifiable || item.concerns(caller) && item.matches(in) {
+		if item.Result == api.ResultUnverifiable || !item.repeatsEntry() && item.concerns(caller) && item.matches(in) {
 			lines = append(lines, item.LogLine)
 		}
 		if len(lines) == cmp.Or(in.Limit, defaultLogLines) {
@@ -128,16 +129,21 @@ type logItem struct {
 	span int64
 }
 
+// repeatsEntry is true of the record of a signed question, which is kept for the summary.
+func (i *logItem) repeatsEntry() bool {
+	return i.Source == sourceActivity && i.Result == activity.Signed
+}
+
 // concerns keeps from a machine what another machine asked for or was granted.
 func (i *logItem) concerns(caller callers.Caller) bool {
 	return caller.MayKnowOf(i.subjects...) && caller.MayKnowOf(approve.Subject{Machine: i.machine})
 }
 
 func (i *logItem) matches(q api.LogQuery) bool {
-	is := func(wanted, actual string) bool { return wanted == "" || wanted == actual }
+	is := func(wanted, actual string) bool { return wanted == "" || strings.EqualFold(wanted, actual) }
 	named := func(p approve.Person) bool { return p.ID == q.Person || strings.EqualFold(p.Name, q.Person) }
 	stopsEveryTeam := i.Kind == fold.KindStop && i.Team == ""
-	return (is(q.Team, i.Team) || stopsEveryTeam) && is(q.Seat, i.Seat) && is(q.Run, i.Run) && is(q.Result, i.Result) &&
+	return (is(q.Team, i.Team) || stopsEveryTeam) && is(q.Seat, i.Seat) && (is(q.Run, i.Run) || is(q.Run, i.Session)) && is(q.Result, i.Result) &&
 		(q.Person == "" || slices.ContainsFunc(i.people, named)) &&
 		!i.Time.Before(q.Since) && (q.Until.IsZero() || i.Time.Before(q.Until))
 }

@@ -107,7 +107,11 @@ func actionItem(v *ledger.View, position int64, r chain.Record) *logItem {
 		Source: sourceActivity, Position: position, Time: r.Time, By: shown.Asker(v.Authority(), r.Asker), How: "told", Result: r.Result,
 		Title: strings.TrimSpace(r.Action + " " + target + " " + arguments), Agreement: r.Agreement,
 		Kind: r.Action, Target: target, Arguments: arguments, Reason: r.Reason, Project: r.Project, Count: r.Count, Cost: r.Cost,
+		Session: r.Session, Rule: r.Rule, Why: r.Why,
 	})
+	if r.Action == "request" && target != "" {
+		item.Title = "request: " + target
+	}
 	if declined {
 		item.By, item.people = item.By+", declined by "+decliner, append(item.people, personCalled(v, decliner))
 	}

@@ -24,6 +24,8 @@ const (
 	// DeskPrompt follows BeforeTool when the program is about to ask at the keyboard.
 	DeskPrompt
 	SessionStart
+	// WorkDone is the end of the agent's answer to a prompt. Nothing is decided there.
+	WorkDone
 )
 
 // Call is a payload in terms that are the same for every program.
@@ -139,6 +141,9 @@ func (c *Call) describe(program Program, event string, payload fields) error {
 	switch string(program) + " " + event {
 	case "claude SessionStart", "codex SessionStart", "gemini SessionStart", "cursor sessionStart":
 		c.Event = SessionStart
+		return nil
+	case "claude Stop", "codex Stop", "gemini AfterAgent", "cursor stop":
+		c.Event = WorkDone
 		return nil
 	case "claude PermissionRequest", "codex PermissionRequest":
 		c.Event = DeskPrompt

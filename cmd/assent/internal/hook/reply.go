@@ -38,6 +38,7 @@ func (r Reply) Encode(program Program, event Event) []byte {
 	}
 	var body object
 	switch {
+	case event == WorkDone: // a denial would make the agent go on
 	case event == SessionStart:
 		body = startReply(program, r.Text)
 	case program == Cursor:

@@ -101,14 +101,14 @@ var floors = [][]string{
 	{"approve/internal/strict", "approve/internal/disk", "approve/internal/diff", "approve/internal/workers", "grants", "webauthn"},
 	{"approve"},
 	{"approve/api", "approve/internal/problem", "approve/internal/seal", "approve/internal/activity/chain"},
-	{"approve/internal/fold", "approve/internal/safeguard", "approve/internal/payload"},
+	{"approve/internal/fold", "approve/internal/safeguard", "approve/internal/payload", "approve/internal/prices"},
 	{"approve/internal/store", "approve/internal/bundle"},
 	{"approve/internal/ledger"},
 	{"approve/internal/shown"},
 	{"approve/internal/callers"},
 	{"approve/internal/activity", "approve/internal/outbox", "approve/internal/agreed"},
-	{"approve/internal/requests", "approve/internal/runs"},
-	{"approve/internal/gatekeeper", "approve/internal/rounds"},
+	{"approve/internal/requests", "approve/internal/runs", "approve/internal/reports"},
+	{"approve/internal/gatekeeper", "approve/internal/rounds", "approve/internal/summary"},
 	{"approve/internal/verifier"},
 	{"approve/internal/datadir", "approve/audit", "notify", "ui"},
 	{"approve/server", "approve/client"},
@@ -174,7 +174,7 @@ func TestWhatIsKeptToAFewPackages(t *testing.T) {
 func TestNoOtherPartUsesTheAPIsTypes(t *testing.T) {
 	for name, s := range repository(t) {
 		part, below := strings.CutPrefix(name, "approve/internal/")
-		if below && s.imports["approve/api"] && !slices.Contains([]string{"payload", "bundle", "shown", "gatekeeper", "datadir", "verifier"}, part) {
+		if below && s.imports["approve/api"] && !slices.Contains([]string{"payload", "bundle", "shown", "gatekeeper", "datadir", "verifier", "prices", "reports", "summary"}, part) {
 			t.Errorf("%s imports approve/api", name)
 		}
 	}

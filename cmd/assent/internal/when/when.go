@@ -60,7 +60,18 @@ func (m *Moment) Set(text string) error {
 	return err
 }
 
+// Midnight is when the day of a time began, in that time's zone.
+func Midnight(t time.Time) time.Time {
+	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, t.Location())
+}
+
 func parseMoment(text string, now time.Time) (time.Time, error) {
+	switch strings.ToLower(text) {
+	case "today":
+		return Midnight(now), nil
+	case "yesterday":
+		return Midnight(now).AddDate(0, 0, -1), nil
+	}
 	var ago Span
 	if ago.Set(text) == nil {
 		return now.Add(-time.Duration(ago)), nil
@@ -70,5 +81,5 @@ func parseMoment(text string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
-	return time.Time{}, errors.New(`give how long ago, such as 2h or 7d, or a time such as 2026-05-01 or "2026-05-01 14:30"`)
+	return time.Time{}, errors.New(`give how long ago, such as 2h or 7d, or a time such as today, yesterday, 2026-05-01 or "2026-05-01 14:30"`)
 }

@@ -57,10 +57,10 @@ reported it.`,
 	flags := command.Flags()
 	flags.StringVar(&query.Team, "team", "", "only this team")
 	flags.StringVar(&query.Seat, "seat", "", "only this seat")
-	flags.StringVar(&query.Run, "run", "", "only this run")
+	flags.StringVar(&query.Run, "run", "", "only this run or session")
 	flags.StringVar(&query.Person, "person", "", "only what this person signed, or their machine asked")
 	flags.StringVar(&query.Result, "result", "", "only allowed, refused, asked, ended, signed or recorded")
-	flags.Var((*when.Moment)(&query.Since), "since", "from this time on: 2h, 7d, 2026-05-01 or \"2026-05-01 14:30\"")
+	flags.Var((*when.Moment)(&query.Since), "since", "from this time on: today, 2h, 7d, 2026-05-01 or \"2026-05-01 14:30\"")
 	flags.Var((*when.Moment)(&query.Until), "until", "before this time")
 	flags.IntVarP(&lines, "lines", "n", defaultLogLines, "show this many of the newest lines; --since lifts the default")
 	flags.BoolVar(&all, "all", false, "show every line")
@@ -124,6 +124,9 @@ func printLogLines(a *cli.App, lines []api.LogLine) {
 		about := words.WhoDidIt(line.By, line.How)
 		if line.Run != "" {
 			about += "; run " + line.Run
+		}
+		if line.Rule != "" {
+			about = "rule: " + line.Rule + "; " + about
 		}
 		agreement := "-"
 		if !line.Agreement.IsZero() {

@@ -43,7 +43,7 @@ func (h Hook) replyTo(ctx context.Context, call hook.Call) hook.Reply {
 		return failure(call.Invalid)
 	case call.Unclear != "":
 		return hook.Reply{Decision: hook.Deny, Text: "Assent refused this call because it cannot tell which file is meant: " + ui.Line(call.Unclear)}
-	case c.Paired && call.Repeated, len(call.Actions) == 0 && call.Event != hook.SessionStart:
+	case c.Paired && call.Repeated, len(call.Actions) == 0 && call.Event != hook.SessionStart && call.Event != hook.WorkDone:
 		return abstain
 	}
 	if c.client, err = caller.Client(); err != nil {
@@ -53,6 +53,8 @@ func (h Hook) replyTo(ctx context.Context, call hook.Call) hook.Reply {
 	switch call.Event {
 	case hook.SessionStart:
 		step = c.sessionStart
+	case hook.WorkDone:
+		step = c.workDone
 	case hook.DeskPrompt:
 		step = c.deskPrompt
 	}
@@ -101,6 +103,9 @@ func (c *check) passOrAsk(ctx context.Context, call hook.Call, allowed func(api.
 // beforeTool spares the desk where the owner has agreed to that. Claude Code applies its own deny
 // and ask rules even after a hook's yes, and what it then asks comes to deskPrompt.
 func (c *check) beforeTool(ctx context.Context, call hook.Call) (hook.Reply, error) {
+	if err := c.report(ctx, call); err != nil {
+		return hook.Reply{}, err
+	}
 	return c.passOrAsk(ctx, call, func(verdict api.Verdict) hook.Decision {
 		switch answers := verdict.AnswersPrompts && call.Program == hook.Claude; {
 		case answers && !call.Routine:

@@ -78,6 +78,7 @@ func (c Command) entries(program hook.Program) []entry {
 		return []entry{
 			{"BeforeTool", handler{Type: "command", Command: waiting + failClosed, Timeout: long * 1000}},
 			{"SessionStart", handler{Type: "command", Command: brief, Timeout: short * 1000}},
+			{"AfterAgent", handler{Type: "command", Command: brief, Timeout: short * 1000}},
 		}
 	case hook.Cursor:
 		return []entry{
@@ -91,6 +92,7 @@ func (c Command) entries(program hook.Program) []entry {
 		{"PreToolUse", handler{Type: "command", Command: waiting + failClosed, Timeout: long, OnFailure: "block", Status: status}},
 		{"PermissionRequest", handler{Type: "command", Command: waiting, Timeout: long, Status: status}},
 		{"SessionStart", handler{Type: "command", Command: brief, Timeout: short}},
+		{"Stop", handler{Type: "command", Command: brief, Timeout: short}},
 	}
 }
 
