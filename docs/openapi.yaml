@@ -3571,6 +3571,16 @@ components:
         just_spent:
           description: JustSpent is set if a one-time permit let this same call of this run through within the last minute.
           type: boolean
+        keep_copy:
+          description: "KeepCopy comes with Allowed: the caller must first keep a copy of the files that it found at stake. If it cannot, it checks again with findings that say so."
+          type: boolean
+        looks:
+          description: Looks are what WantsFacts asks for.
+          items:
+            $ref: "#/components/schemas/grants.Look"
+          type:
+          - array
+          - "null"
         message:
           type: string
         next:
@@ -4515,6 +4525,48 @@ components:
           - array
           - "null"
       type: object
+    grants.Finding:
+      description: A Finding answers a Look.
+      properties:
+        commits:
+          description: Commits describes the commits or stashes that nothing else holds.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        count:
+          type: integer
+        files:
+          description: Files are the first of the Count files whose content git could not bring back.
+          items:
+            $ref: "#/components/schemas/grants.Stake"
+          type:
+          - array
+          - "null"
+        in_git:
+          description: InGit is set if the answer rests on what git holds now.
+          type: boolean
+        no_copy:
+          description: NoCopy says why no copy of the files can be kept.
+          type: string
+        stamp:
+          description: Stamp changes when the whole list does.
+          type: string
+        tasks:
+          description: Tasks are the texts that would run, in order.
+          items:
+            $ref: "#/components/schemas/grants.TaskText"
+          type:
+          - array
+          - "null"
+        unknown:
+          description: Unknown says why there is no answer.
+          type: string
+        unread:
+          description: Unread is set, with Unknown, if there is shell text that would run and is not among them.
+          type: boolean
+      type: object
     grants.Imported:
       description: Imported holds allow rules that were brought along from agent programs' own settings. They cover only what no preset asks about or refuses.
       properties:
@@ -4540,6 +4592,33 @@ components:
           - object
           - "null"
       type: object
+    grants.Look:
+      description: A Look is a question about the machine.
+      properties:
+        args:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        dir:
+          type: string
+        kind:
+          type: string
+        only:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        rebuilt:
+          description: Rebuilt has patterns for the names of what is not at stake, if git ignores it.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+      type: object
     grants.Observation:
       description: Observation is a set of actions with every fact about the machine that a verdict on them can depend on. It is made without knowing the policy, so that a verifier elsewhere can judge it. A fact that is missing never leads to an allow.
       properties:
@@ -4553,6 +4632,13 @@ components:
           additionalProperties:
             type: string
           description: Aliases maps a folder and a git alias that a command uses there, joined by a line break, to what it stands for.
+          type:
+          - object
+          - "null"
+        findings:
+          additionalProperties:
+            $ref: "#/components/schemas/grants.Finding"
+          description: Findings answer the looks that a verdict has wanted. [Observation.Learn] adds them.
           type:
           - object
           - "null"
@@ -4583,6 +4669,13 @@ components:
           - "null"
         place:
           $ref: "#/components/schemas/grants.Place"
+        writes:
+          additionalProperties:
+            type: string
+          description: Writes maps the target of a write to WriteEdits or WriteRemoves, if it does one of these.
+          type:
+          - object
+          - "null"
       type: object
     grants.Paths:
       description: Paths are the places, beside its folder, that a contained seat can reach.
@@ -4777,6 +4870,34 @@ components:
           type:
           - array
           - "null"
+      type: object
+    grants.Stake:
+      description: A Stake is a file that would be lost.
+      properties:
+        named:
+          description: Named is set if the command names the file itself, and not a folder that holds it.
+          type: boolean
+        path:
+          type: string
+        state:
+          type: string
+      type: object
+    grants.TaskText:
+      description: A TaskText is shell text from a project's file.
+      properties:
+        args:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        dir:
+          description: Dir is where it runs. If File is itself the script, Args has $0 and on, with "$" for an unknown word.
+          type: string
+        file:
+          type: string
+        text:
+          type: string
       type: object
     memory.Member:
       description: A Member is someone who reads or changes one team's memory.

@@ -33,6 +33,8 @@ func (j *judgement) command(c *shell.Command, how standing) {
 		case how == guessed:
 			if len(j.allowing(j.seat.allow, c)) == 0 {
 				j.byPresets(c, guessed)
+			} else if !c.Guess {
+				j.underOwnRule(c)
 			}
 		case caught:
 			j.byPresets(c, guessed)
@@ -109,6 +111,7 @@ func (j *judgement) allowCommand(c *shell.Command) (spelt int) {
 		}
 	}
 	if j.listed(KindShell, rules) {
+		j.underOwnRule(c)
 		return spelt
 	}
 	for _, wrapper := range j.gate.wrappers {

@@ -27,6 +27,8 @@ func (j *judgement) fileAction(action Action) {
 	j.file(file, true)
 	if action.Kind == KindWrite && !j.matchesAny(j.seat.allow.files[KindWrite], real) {
 		j.byPresets(&shell.Command{Files: []shell.File{file}}, mustPass)
+	} else if action.Kind == KindWrite {
+		j.underOwnRule(&shell.Command{Files: []shell.File{file}})
 	}
 }
 
@@ -48,7 +50,7 @@ func (j *judgement) file(file shell.File, sure bool) {
 		return
 	}
 	if file.Real == "" {
-		if sure {
+		if sure && !j.sweeps() {
 			j.unlisted(verb+file.Name+", which cannot be known without running it", j.whole(), nil)
 		}
 		return

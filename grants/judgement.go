@@ -31,6 +31,7 @@ type judgement struct {
 	// muted is set while the presets have nothing to say; see accountsFor.
 	muted    bool
 	handedOn int
+	looking
 
 	lines       []*line
 	pushPermits []Permit // those that the pushes asked about need
@@ -45,6 +46,7 @@ func (j *judgement) finish() Verdict {
 		j.programPrompts()
 	}
 	v := j.verdict
+	v.Wanted, v.Losses, v.KeepCopy = j.wanted, j.lost, j.keepsCopy
 	if v.Outcome != Refuse && j.usesFiles && j.unfollowed() {
 		return Verdict{
 			Outcome: Refuse, Reason: reasonUnreadable, Unfollowed: j.seat.places,
@@ -53,7 +55,10 @@ func (j *judgement) finish() Verdict {
 	}
 	switch v.Outcome {
 	case Refuse:
-		return Verdict{Outcome: Refuse, Reason: v.Reason, Message: v.Message, Next: v.Next, Rule: v.Rule, AwaitsPlan: v.AwaitsPlan, Decision: v.Decision}
+		if v.Reason == reasonDenied {
+			j.wanted = nil // no fact could lift it
+		}
+		return Verdict{Outcome: Refuse, Wanted: j.wanted, Reason: v.Reason, Message: v.Message, Next: v.Next, Rule: v.Rule, AwaitsPlan: v.AwaitsPlan, Decision: v.Decision}
 	case Ask:
 		v.Message, v.Runs = strings.Join(v.Questions, "; "), j.askedRuns()
 		if v.Signers != "" {

@@ -13,6 +13,9 @@ const maxHandedOn = 16
 // byPresets applies the presets to a command that no rule of the seat's own allows, and
 // reports whether they settle it. Of a guessed command they judge only what they would ask about.
 func (j *judgement) byPresets(c *shell.Command, how standing) (settled bool) {
+	if j.ownTask && !c.Guess {
+		j.underOwnRule(c)
+	}
 	if j.seat.presets == nil || j.muted || j.underExec {
 		return false
 	}

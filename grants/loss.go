@@ -1,12 +1,167 @@
 package grants
 
-import "example.com/assent/grants/internal/shell"
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/assent/grants/internal/paths"
+	"example.com/assent/grants/internal/shell"
+)
+
+// What a write does, in [Observation.Writes]. One that is not listed there replaces its file's whole text.
+const (
+	WriteEdits   = "edit"
+	WriteRemoves = "remove"
+)
 
 // losses asks about what a command would lose. Under presets it is given each command,
 // redirection and write that no rule of the seat's own allows. discards is set if the
 // tables say that the command removes or discards, so that it may not pass without facts.
 func (j *judgement) losses(c *shell.Command, discards bool) {
-	if discards {
+	hazards, past, known := j.hazards(c)
+	if discards && !known {
 		j.presetAsks(brief(c)+" may lose work that cannot be brought back", j.exact())
+	}
+	for _, h := range hazards {
+		subject := "this"
+		if len(c.Words) > 0 {
+			subject = brief(c)
+		}
+		unsure := func(why string) {
+			j.presetAsks(subject+" may lose work, and what it would lose is not known, since "+why, j.exact())
+		}
+		found := j.atStake(h)
+		switch {
+		case h.Unknown:
+			unsure("only running it would tell which files are meant")
+		case found.Unknown != "":
+			unsure(found.Unknown)
+		case past.Endangers(h, strings.ContainsAny(j.action.Target, "*?[")):
+			unsure("an earlier command of the line moves files")
+		case found.InGit && h.Kind != shell.Rewrites && past.Unsettles(h):
+			unsure("an earlier command of the line could change that")
+		}
+		if found.Count+len(found.Commits) > 0 && !j.coveredByCopy(h, found) {
+			j.askOfLoss(subject, found)
+		}
+	}
+}
+
+// hazards leaves the past, which is costly to sum up, empty for a command that can destroy nothing.
+func (j *judgement) hazards(c *shell.Command) (hazards []shell.Hazard, past shell.Past, known bool) {
+	if j.action.Kind == KindWrite {
+		switch j.seen.Writes[j.action.Target] {
+		case WriteEdits:
+		case WriteRemoves:
+			c.Files[0].Fate = shell.Removes
+		default:
+			c.Files[0].Fate = shell.Rewrites
+		}
+	}
+	if hazards, known = c.Hazards(nil); len(hazards) == 0 {
+		return nil, past, known
+	}
+	past, within := j.past(c)
+	hazards, _ = c.Hazards(within)
+	for i, h := range hazards {
+		// Putting a file in place that was just written is the second half of an edit.
+		if h.Kind == shell.Replaces && len(h.Only) == 1 && (past.Made(h.Only[0]) || j.disposable(h.Only[0])) {
+			hazards[i].Kind = shell.Rewrites
+		}
+	}
+	return hazards, past, known
+}
+
+// atStake finds what a hazard would destroy, and has a copy kept if the actions go ahead.
+func (j *judgement) atStake(h shell.Hazard) Finding {
+	look := Look{Kind: h.Kind, Dir: h.Dir, Args: h.Args, Only: h.Only, Rebuilt: j.seat.presets.Rebuilt}
+	if h.Kind == shell.Removes || h.Kind == shell.Replaces || h.Kind == shell.Rewrites {
+		look.Args = slices.DeleteFunc(slices.Clone(h.Args), func(name string) bool {
+			real, _, ok := replay{j.seen}.Resolve(name)
+			if !ok {
+				real = path.Clean(name)
+			}
+			return j.disposable(real)
+		})
+		if len(look.Args) == 0 {
+			return Finding{}
+		}
+	} else if h.Unknown {
+		return Finding{}
+	}
+	if h.Kind == shell.Rewrites && j.action.Kind == KindWrite {
+		look.Kind = LookWrite
+	}
+	found := j.find(look)
+	if j.situation.Contained {
+		found.NoCopy = "the agent runs contained, where it cannot reach the copies"
+	}
+	j.keepsCopy = j.keepsCopy || found.Count > 0 && found.NoCopy == ""
+	return found
+}
+
+// sweeps reports whether the command in hand is a find that deletes only what a build makes again,
+// and no rule of the seat's own needs to know which files those are.
+func (j *judgement) sweeps() bool {
+	if j.seat.presets == nil || j.outer == nil || len(j.seat.Ask[KindWrite])+len(j.seat.Deny[KindWrite])+len(j.seat.hidden) > 0 {
+		return false
+	}
+	names := j.outer.Swept()
+	return len(names) > 0 && len(without(names, j.seat.presets.Rebuilt)) == 0 && j.inWorkFolder(j.outer.Dir)
+}
+
+// disposable reports whether name is scratch space or the agent program's own notes, and holds no checkout.
+func (j *judgement) disposable(name string) bool {
+	inCheckout := slices.ContainsFunc(j.seen.Place.Worktrees, func(tree string) bool { return paths.Within(tree, name) || paths.Within(name, tree) })
+	return !inCheckout && !slices.Contains(j.seen.Place.Temp, name) && j.scratch(name) || j.matchesAny(j.seat.presets.allow.files[KindWrite], name)
+}
+
+// coveredByCopy reports whether a loss is everyday work, for which a copy is enough: editing work
+// files, replacing untracked ones by name, or removing one. A contained run has its snapshot instead.
+func (j *judgement) coveredByCopy(h shell.Hazard, found Finding) bool {
+	everyday := func(file Stake) bool {
+		return h.Kind == shell.Rewrites && j.matchesAny(j.seat.allow.files[KindWrite], file.Path) ||
+			file.Named && (file.State == StakeUntracked || file.State == StakeEdited && h.Kind == shell.Rewrites)
+	}
+	if len(found.Commits) > 0 || found.Count != len(found.Files) || found.NoCopy != "" && !j.situation.Contained ||
+		slices.ContainsFunc(found.Files, func(file Stake) bool { return !everyday(file) }) {
+		return false
+	}
+	if h.Kind != shell.Removes {
+		return true
+	}
+	if j.removed == "" && found.Count == 1 {
+		j.removed = found.Files[0].Path
+	}
+	return found.Count == 1 && j.removed == found.Files[0].Path
+}
+
+func (j *judgement) askOfLoss(subject string, found Finding) {
+	loss := Loss{More: found.Count - len(found.Files), Commits: found.Commits, NoCopy: found.NoCopy, Stamp: found.Stamp}
+	var kinds []string
+	for _, file := range found.Files {
+		label, kind := "not in git", "files that are not in git"
+		switch file.State {
+		case StakeEdited:
+			label, kind = "uncommitted edits", "uncommitted edits"
+		case StakeIgnored:
+			label, kind = "ignored by git", "data that git ignores"
+		}
+		if loss.Files = append(loss.Files, j.show(file.Path)+" ("+label+")"); !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	question := subject + " would lose work that no other branch or stash holds"
+	if len(found.Files) > 0 {
+		question = subject + " would lose " + inWords(kinds) + ": " + j.show(found.Files[0].Path)
+	}
+	if found.Count > 1 {
+		question += fmt.Sprintf(" and %d more", found.Count-1)
+	}
+	j.presetAsks(question, j.exact())
+	if !slices.ContainsFunc(j.lost, func(other Loss) bool { return other.Stamp == loss.Stamp }) {
+		j.lost = append(j.lost, loss)
 	}
 }

@@ -26,6 +26,10 @@ type Observation struct {
 	Links map[string]string `json:"links,omitzero"`
 	// Aliases maps a folder and a git alias that a command uses there, joined by a line break, to what it stands for.
 	Aliases map[string]string `json:"aliases,omitempty"`
+	// Writes maps the target of a write to WriteEdits or WriteRemoves, if it does one of these.
+	Writes map[string]string `json:"writes,omitempty"`
+	// Findings answer the looks that a verdict has wanted. [Observation.Learn] adds them.
+	Findings map[string]Finding `json:"findings,omitempty"`
 }
 
 // Observe records what the actions touch. files is the machine's file system from

@@ -53,6 +53,12 @@ type Verdict struct {
 	Decision string
 	// Unfollowed lists, for a refusal, the places that [Observation.FollowLinks] must be given.
 	Unfollowed []string
+	// Wanted lists the looks that could change the verdict, for [Observation.Learn].
+	Wanted []Look
+	// KeepCopy is set if the files at stake are to be copied before the actions go ahead.
+	KeepCopy bool
+	// Losses says, for Ask, what the actions would destroy.
+	Losses []Loss
 
 	// Questions say, for Ask, each thing that needs a yes.
 	Questions []string

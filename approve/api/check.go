@@ -59,6 +59,8 @@ const (
 	WantsCall   = "wants_call"
 	// WantsLinks is only said to a caller whose observation has links, if an empty set.
 	WantsLinks = "wants_links"
+	// WantsFacts asks for findings in the observation.
+	WantsFacts = "wants_facts"
 )
 
 // A Verdict answers a check.
@@ -85,6 +87,11 @@ type Verdict struct {
 	Plan string `json:"plan,omitempty"`
 	// Places are those whose links WantsLinks asks for. A caller may keep them for later checks.
 	Places []string `json:"places,omitempty"`
+	// Looks are what WantsFacts asks for.
+	Looks []grants.Look `json:"looks,omitempty"`
+	// KeepCopy comes with Allowed: the caller must first keep a copy of the files that it found at
+	// stake. If it cannot, it checks again with findings that say so.
+	KeepCopy bool `json:"keep_copy,omitempty"`
 	// Hidden comes with WantsCommit: the paths that a contained seat cannot see, and git there takes for deleted.
 	// With WantsCall it lists the writes whose file's present text is not to be sent.
 	Hidden []string `json:"hidden,omitempty"`

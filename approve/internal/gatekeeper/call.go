@@ -80,6 +80,9 @@ func (c *check) boundFacts() []any {
 	for _, script := range c.Scripts {
 		grounds = append(grounds, fmt.Sprintf("%#v", script))
 	}
+	for _, loss := range c.byRules.Losses {
+		grounds = append(grounds, loss.Stamp, loss.NoCopy)
+	}
 	return grounds
 }
 

@@ -92,6 +92,9 @@ func (k *Gatekeeper) decide(v *ledger.View, c *check) (api.Verdict, error) {
 	if err := k.applyRules(v, c); err != nil {
 		return api.Verdict{}, err
 	}
+	if len(c.byRules.Wanted) > 0 && slices.Contains(c.Supplies, api.WantsFacts) {
+		return api.Verdict{Status: api.WantsFacts, Looks: c.byRules.Wanted}, nil
+	}
 	if c.byRules.Outcome == grants.Refuse {
 		return c.refusal(), nil
 	}
@@ -107,6 +110,7 @@ func (k *Gatekeeper) decide(v *ledger.View, c *check) (api.Verdict, error) {
 		}
 		_, warnings = k.fitEnvelope(v, c, !c.Explain)
 	}
+	verdict.KeepCopy = c.byRules.KeepCopy && !c.Explain
 	verdict.Signed, verdict.Warnings = len(c.permits) > 0, warnings
 	return verdict, nil
 }

@@ -100,6 +100,8 @@ func (q Question) actions(howLong string, lasts bool) approve.Shown {
 	} else {
 		page.Blocks = slices.Concat(q.Call.Blocks, page.Blocks) // the change itself comes before the list of its files
 	}
+	notes, lost := q.losses(lasts)
+	page.Notes, page.Blocks = append(page.Notes, notes...), append(page.Blocks, lost...)
 	for _, push := range q.Pushes {
 		page.Blocks = append(page.Blocks, approve.Block{Title: "Push, as the machine reports it before the command runs", Format: "code", Text: new(secrets.Hider).Text(push)})
 	}

@@ -144,7 +144,16 @@ func (w *walker) patch(c *Command, s state) {
 		c.doubt(err.Error())
 		return
 	}
-	w.useAll(c, Write, Known(files...), false, s)
+	for _, file := range files {
+		before := len(c.Files)
+		w.use(c, Write, Word{Text: file}, false, s)
+		switch has := func(verb string) bool { return strings.Contains(text.Text, "*** "+verb+": "+file+"\n") }; {
+		case has("Add File"), has("Move to"):
+			setFate(c.Files[before:], Rewrites)
+		case has("Delete File"):
+			setFate(c.Files[before:], Removes)
+		}
+	}
 	if !strings.Contains(c.Words[0].Text, "/") && len(c.Env) == 0 {
 		c.Words = nil // it is its writes, and needs no shell rule
 	}

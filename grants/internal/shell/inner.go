@@ -43,6 +43,10 @@ func (w *walker) inspect(c *Command, s state) {
 		w.git(c, s)
 	case among(program, "find fd fdfind"):
 		w.find(c, s)
+	case program == "trap" && len(args) > 1 && args[0].Text != "-" && w.task:
+		// Scripts clean up this way, with the variables and functions that they have by then.
+		w.top.unordered = true
+		w.within(c, 1, false, func() outcome { return w.scriptWord(args[0], s) })
 	case program == "trap" && len(args) > 1 && args[0].Text != "-":
 		w.subshell(c, 1, args[0], nil, state{vars: s.vars})
 	case program == "alias" && len(args) > 0, program == "parallel" && len(operands(args, "-j")) == 0:

@@ -15,6 +15,11 @@ func (w *walker) output(node *syntax.CmdSubst, s state) (string, bool) {
 	}
 	before := len(w.into.Runs)
 	w.stmts(node.Stmts, s)
+	if w.task {
+		if folder, ok := ownFolder(w.into.Runs[before:]); ok {
+			return folder, true
+		}
+	}
 	if len(w.into.Runs) != before+1 || len(s.funcs) > 0 {
 		return "", false
 	}

@@ -117,6 +117,8 @@ type File struct {
 	Name, Real string
 	// Tree is set if the use reaches all that is under a folder.
 	Tree bool
+	// Fate is Rewrites or Removes where a redirection or a patch leaves nothing of the file's text.
+	Fate string
 }
 
 // Program is the name of the command's program, without its folder.

@@ -19,6 +19,7 @@ type walker struct {
 	source string   // the text that the current syntax tree came from
 	input  input    // what the current command reads
 	zsh    bool     // the text is read as zsh would, and not as bash
+	task   bool     // the text is a project's script or task
 
 	escapes  []state        // states at break, continue and return
 	uncalled []uncalledFunc // functions defined and not yet called
@@ -55,13 +56,17 @@ func follow(line string, start Start, host Host, zsh bool) *Command {
 	top := &Command{}
 	w := &walker{host: host, start: start, top: top, into: top, zsh: zsh}
 	w.script(line, w.newShell([]string{start.Dir}))
-	// The shell may outlive this line, and call them later.
+	w.callUncalled()
+	return top
+}
+
+// callUncalled follows the functions that were only defined. The shell may outlive this line, and call them later.
+func (w *walker) callUncalled() {
 	for len(w.uncalled) > 0 {
 		next := w.uncalled[0]
 		w.uncalled, w.source = w.uncalled[1:], next.source
 		w.stmt(next.decl.Body, w.newShell(nil))
 	}
-	return top
 }
 
 func (w *walker) newShell(dirs []string) state {
@@ -357,6 +362,9 @@ func (w *walker) redirect(node *syntax.Redirect, s *state) {
 		}
 		if node.Op != syntax.RdrIn && node.Op != syntax.DplIn {
 			w.use(c, Write, target, false, *s)
+		}
+		if among(node.Op.String(), "> >| &> >&") {
+			setFate(c.Files, Rewrites)
 		}
 		if slices.ContainsFunc(c.Files, func(f File) bool { return f.Real == "" }) {
 			c.doubt("where the redirection to " + target.Text + " leads cannot be known without running it")

@@ -18,6 +18,7 @@ import (
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/push"
+	"example.com/assent/cmd/assent/internal/stakes"
 	"example.com/assent/grants"
 )
 
@@ -31,12 +32,17 @@ func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check
 	if err := (grants.Observation{Actions: actions, Place: grants.Place{Root: p.Checkout}}).Check(); err != nil {
 		return api.Verdict{}, api.Invalid("Correct the action and try again.", "%v", err)
 	}
-	in.Supplies, in.Arguments = append(in.Supplies, api.WantsCall), carried.forLog(actions)
+	in.Supplies, in.Arguments = append(in.Supplies, api.WantsCall, api.WantsFacts), carried.forLog(actions)
+	var facts looker
 	for {
 		in.Seen = grants.Observe(place(c, p), os.DirFS("/"), actions...)
 		in.Seen.FollowAliases(os.DirFS("/"), func(dir, name string) string { return gitcmd.Git{Dir: dir}.Alias(ctx, name) })
 		in.Seen.FollowLinks(os.DirFS("/"), recallPlaces(in))
-		verdict, err := consult(ctx, c, in, carried)
+		in.Seen.Writes, facts.survey = carried.writes(actions), stakes.New(in.Seen.Place)
+		verdict, err := consult(ctx, c, in, carried, &facts)
+		if err == nil && verdict.Status == api.Allowed && verdict.KeepCopy && facts.noCopy == "" && !facts.keep(ctx, actions) {
+			continue
+		}
 		if err != nil || verdict.Status != api.Ask || in.Explain {
 			return verdict, err
 		}
@@ -70,7 +76,7 @@ func place(c *client.Client, p project.Project) grants.Place {
 }
 
 // consult repeats the check with each further fact that the verifier wants.
-func consult(ctx context.Context, c *client.Client, in api.Check, carried Payload) (api.Verdict, error) {
+func consult(ctx context.Context, c *client.Client, in api.Check, carried Payload, facts *looker) (api.Verdict, error) {
 	for followed := false; ; {
 		verdict, err := c.Check(ctx, in)
 		switch status := verdict.Status; {
@@ -80,6 +86,7 @@ func consult(ctx context.Context, c *client.Client, in api.Check, carried Payloa
 			in.Seen.FollowLinks(os.DirFS("/"), verdict.Places)
 			followed = true
 			keepPlaces(in, verdict.Places)
+		case status == api.WantsFacts && facts.learn(ctx, &in.Seen, verdict.Looks):
 		case status == api.WantsPlan && in.Plan == nil:
 			plan, err := files.Digest(verdict.Plan)
 			if _, statErr := os.Lstat(verdict.Plan); err != nil && !errors.Is(statErr, fs.ErrNotExist) {
@@ -102,14 +109,13 @@ func consult(ctx context.Context, c *client.Client, in api.Check, carried Payloa
 // cleanCommit is empty outside a repository, and where a tracked file has changed: no decision was on that.
 func cleanCommit(ctx context.Context, checkout string, hidden []string) string {
 	git := gitcmd.Git{Dir: checkout}
-	// Looking into a nested repository would run the filters that a seat has configured there.
-	status := []string{"--no-optional-locks", "status", "--porcelain", "-z", "--untracked-files=no", "--ignore-submodules=dirty", "--", ":/"}
+	status := []string{"--untracked-files=no", "--", ":/"}
 	for _, name := range hidden {
 		if filepath.IsLocal(name) {
 			status = append(status, ":(exclude,literal)"+name)
 		}
 	}
-	if changed, err := git.List(ctx, status...); err != nil || len(changed) > 0 {
+	if changed, err := git.Status(ctx, status...); err != nil || len(changed) > 0 {
 		return ""
 	}
 	commit, _ := git.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD")

@@ -56,7 +56,7 @@ func (f *finder) command(at site, argv []string) {
 	how, interprets := interpreterOf(program)
 	known := interprets || among(program, wrappers+" "+environments+" npm pnpm yarn make gmake just")
 	if strings.Contains(argv[0], "/") && !strings.ContainsAny(argv[0], "=$") {
-		f.program(at, argv[0], known)
+		f.program(at, argv, known)
 	}
 	switch {
 	case among(program, "npm pnpm yarn bun") && f.packageScripts(at, program, args):
@@ -64,8 +64,10 @@ func (f *finder) command(at site, argv []string) {
 		f.make(at, args)
 	case program == "just":
 		f.just(at, args)
+	case among(program, "run-s run-p npm-run-all turbo lerna"):
+		f.runners(at, program, args)
 	case program == "<" && len(args) == 1:
-		f.file(at, args[0], false)
+		f.file(at, args[:1], false)
 	case among(program, "psql mysql mariadb sqlite duckdb"):
 		f.named(at, args, ".sql")
 	case program == "go" && len(args) > 0 && args[0] == "run":
@@ -82,22 +84,25 @@ func (f *finder) command(at site, argv []string) {
 }
 
 // program adds a file that is run by its path, unless it is an installed program.
-func (f *finder) program(at site, name string, known bool) {
+func (f *finder) program(at site, argv []string, known bool) {
+	name := argv[0]
 	if known && filepath.IsAbs(name) {
 		return
 	}
-	if text, err := read(at.path(name)); err != nil || isText(text) || !known && !filepath.IsAbs(name) {
-		f.file(at, name, !strings.HasPrefix(text, "#!") || shellLine.MatchString(text))
+	if text, err := f.script(at.path(name)); err != nil || isText(text) || !known && !filepath.IsAbs(name) {
+		f.file(at, argv, !strings.HasPrefix(text, "#!") && among("x"+filepath.Ext(name), "x x.sh x.bash x.zsh") || shellLine.MatchString(text))
 	}
 }
 
 var shellLine = regexp.MustCompile(`^#!.*\b(ba|z|da|k|a)?sh\b`)
 
-func (f *finder) file(at site, name string, isShell bool) {
+// file adds the script that argv starts with.
+func (f *finder) file(at site, argv []string, isShell bool) {
+	name := argv[0]
 	file := at.path(name)
-	text, err := read(file)
-	if f.add(at, Script{File: file, Title: strings.TrimPrefix(name, "./")}, text, text, err) && isShell {
-		f.lines(at.through(file), text)
+	text, err := f.script(file)
+	if f.add(at, Script{File: file, Title: strings.TrimPrefix(name, "./"), shell: isShell && isText(text)}, text, text, err) && isShell {
+		f.run(at, file, text, argv)
 	}
 }
 
@@ -118,7 +123,7 @@ func (f *finder) wrapped(at site, args []string) {
 		case strings.HasPrefix(name, "-"), strings.Contains(name, "="):
 		case i > 0 && among(args[i-1], "-C --chdir --directory --project --env-file -e -u -o -a --with --python -p --package"):
 		case strings.HasSuffix(name, ".py"):
-			f.file(here, name, false)
+			f.file(here, args[i:], false)
 		default:
 			f.command(here, args[i:])
 			// A duration or an option's value may still come before the command. Anything else was the command.
@@ -166,7 +171,7 @@ func (f *finder) interpreted(at site, program string, how interpreter, args []st
 			return
 		default:
 			if !f.firstFile(at, arg+"/__main__.py") && (isShell || strings.ContainsAny(arg, "./") || at.first(false, arg) != "") {
-				f.file(at, arg, isShell)
+				f.file(at, args[i:], isShell)
 			}
 			return
 		}
@@ -176,7 +181,7 @@ func (f *finder) interpreted(at site, program string, how interpreter, args []st
 func (f *finder) firstFile(at site, names ...string) bool {
 	found := slices.IndexFunc(names, func(name string) bool { return at.first(false, name) != "" })
 	if found >= 0 {
-		f.file(at, names[found], false)
+		f.file(at, names[found:found+1], false)
 	}
 	return found >= 0
 }

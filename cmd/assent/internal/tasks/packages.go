@@ -69,8 +69,18 @@ func (f *finder) packageScripts(at site, manager string, args []string) bool {
 	case !own:
 		names = verb
 	}
-	if names == "" {
+	if f.knowsNone = own; names == "" {
 		return true
+	}
+	var extra []string
+	if dashes := slices.Index(args, "--"); dashes >= 0 {
+		extra = args[dashes+1:]
+	} else if named := slices.Index(args, names); named >= 0 && manager != "npm" && !own {
+		extra = args[named+1:]
+	} else if named >= 0 && !own {
+		for _, place := range places[min(2, len(places)):] {
+			extra = append(extra, args[place])
+		}
 	}
 	manifest := at.first(true, "package.json")
 	if manifest == "" {
@@ -78,11 +88,11 @@ func (f *finder) packageScripts(at site, manager string, args []string) bool {
 	}
 	everywhere := verbOrOption(args, "-r --recursive --workspaces -ws workspaces")
 	if len(workspaces) == 0 && !everywhere {
-		return f.manifest(at, manifest, manager, names, !own && manager != "bun")
+		return f.manifest(at, manifest, manager, names, !own && manager != "bun", extra)
 	}
 	found := false
 	for _, member := range members(filepath.Dir(manifest), workspaces) {
-		found = f.manifest(at, member, manager, names, false) || found
+		found = f.manifest(at, member, manager, names, false, extra) || found
 	}
 	if !found && !own {
 		f.add(at, Script{File: manifest, Title: names + " in the workspaces", Task: true}, "", "", errors.New("which packages are meant cannot be known without running it"))
@@ -98,9 +108,14 @@ func verbOrOption(args []string, names string) bool {
 }
 
 // manifest adds the named scripts of one package.json. If they are needed, it also says when they are missing.
-func (f *finder) manifest(at site, file, manager, names string, needed bool) bool {
+// extra are the words that the manager puts after a script.
+func (f *finder) manifest(at site, file, manager, names string, needed bool, extra []string) bool {
 	var scripts map[string]string
 	err := field(file, "scripts", &scripts)
+	if text, first := f.written[realPath(file)]; first {
+		scripts = nil
+		err = fieldOf(text, "scripts", &scripts)
+	}
 	var text strings.Builder
 	var run, present []string
 	for name := range strings.FieldsSeq(names) {
@@ -111,6 +126,9 @@ func (f *finder) manifest(at site, file, manager, names string, needed bool) boo
 		for _, step := range steps {
 			if line, ok := scripts[step]; ok {
 				fmt.Fprintf(&text, "%s: %s\n", step, line)
+				if step == name && f.reading {
+					line += spelt(extra)
+				}
 				run, present = append(run, line), append(present, step)
 			}
 		}
@@ -118,16 +136,19 @@ func (f *finder) manifest(at site, file, manager, names string, needed bool) boo
 	script := Script{File: file, Title: strings.Join(present, ", ") + " in package.json", Task: true}
 	if len(run) == 0 {
 		if script.Title = names + " in package.json"; err == nil {
-			err = errors.New("the package has no such script")
+			err = errNoScript
 		}
 		if needed {
 			f.add(at, script, "", "", err)
+		}
+		if f.reading && names != installScripts {
+			f.run(at, file, "", nil) // nothing runs, unless the line first writes the file
 		}
 		return needed
 	}
 	if f.add(at, script, text.String(), text.String(), nil) {
 		for _, line := range run {
-			f.lines(at.in(filepath.Dir(file)).through(file), line)
+			f.run(at.in(filepath.Dir(file)), file, line, nil)
 		}
 	}
 	return true
@@ -145,17 +166,42 @@ func field(file, key string, into any) error {
 	if err != nil {
 		return err
 	}
+	return fieldOf(text, key, into)
+}
+
+func fieldOf(text, key string, into any) error {
 	if fields, err := PackageFields([]byte(text)); err != nil || fields[key] != nil && json.Unmarshal(fields[key], into) != nil {
 		return errors.New("it cannot be read as a package.json")
 	}
 	return nil
 }
 
-// members lists the manifests, up to two folders below root, that are wanted by name or folder; all, if none is.
+// workspacePatterns reads the folders of the workspaces from package.json or pnpm-workspace.yaml.
+func workspacePatterns(root string) (patterns []string) {
+	var nested struct{ Packages []string }
+	manifest := filepath.Join(root, "package.json")
+	if field(manifest, "workspaces", &patterns) != nil && field(manifest, "workspaces", &nested) == nil {
+		patterns = nested.Packages
+	}
+	text, _ := read(filepath.Join(root, "pnpm-workspace.yaml"))
+	for line := range strings.Lines(text) {
+		if item, ok := strings.CutPrefix(strings.TrimSpace(line), "- "); ok {
+			patterns = append(patterns, strings.Trim(item, `"' `))
+		}
+	}
+	return patterns
+}
+
+// members lists the manifests, up to two folders below root or among its workspaces, that are wanted by name or folder; all, if none is.
 func members(root string, wanted []string) (manifests []string) {
 	near, _ := filepath.Glob(root + "/*/package.json")
 	far, _ := filepath.Glob(root + "/*/*/package.json")
-	for _, file := range slices.Concat(near, far) {
+	all := slices.Concat(near, far)
+	for _, pattern := range slices.Concat(workspacePatterns(root), wanted) {
+		listed, _ := filepath.Glob(filepath.Join(root, pattern, "package.json"))
+		all = append(all, slices.DeleteFunc(listed, func(file string) bool { return slices.Contains(all, file) || !strings.HasPrefix(file, root) })...)
+	}
+	for _, file := range all {
 		var name string
 		if strings.Contains(file[len(root):], "/node_modules/") || field(file, "name", &name) != nil {
 			continue

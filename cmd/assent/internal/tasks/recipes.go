@@ -18,14 +18,22 @@ func (f *finder) make(at site, args []string) {
 	}
 	goals := goalsIn(args, "-C --directory -f --file --makefile -I -o -W")
 	for _, file := range files {
-		f.recipes(at, at.path(file), goals)
+		if f.reading {
+			f.readRecipes(at, at.path(file), args, goals, false)
+		} else {
+			f.recipes(at, at.path(file), goals)
+		}
 	}
 }
 
 func (f *finder) just(at site, args []string) {
 	file := at.path(cmp.Or(value(args, "-f --justfile"), at.first(true, "justfile", "Justfile", ".justfile", "JUSTFILE"), "justfile"))
 	dir := cmp.Or(value(args, "-d --working-directory"), filepath.Dir(file))
-	f.recipes(at.in(dir), file, goalsIn(args, "-f --justfile -d --working-directory --shell --dotenv-path"))
+	if goals := goalsIn(args, "-f --justfile -d --working-directory --shell --dotenv-path"); f.reading {
+		f.readRecipes(at.in(dir), file, args, goals, true)
+	} else {
+		f.recipes(at.in(dir), file, goals)
+	}
 }
 
 func goalsIn(args []string, valued string) (goals []string) {

@@ -5,7 +5,6 @@
 package tasks
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -19,6 +18,7 @@ import (
 	"syscall"
 	"unicode/utf8"
 
+	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
 
@@ -27,6 +27,7 @@ const (
 	MaxScripts = 24
 	MaxText    = 64 << 10 // bytes in one Text
 	maxRead    = 64 << 20 // bytes in one file
+	maxTexts   = 100      // files or packages that one command may run, for Read
 	maxSteps   = 5000     // commands looked at
 )
 
@@ -46,6 +47,8 @@ type Script struct {
 	Task bool
 	// Via lists the files whose text led here, outermost first. It is empty if the command itself did.
 	Via []string
+	// shell is set for a file that a shell would read.
+	shell bool
 }
 
 // Find lists what argv would run in the absolute folder dir. Beyond MaxScripts, a last entry without a File says so.
@@ -63,6 +66,13 @@ type finder struct {
 	met   int // scripts met, new or not
 	steps int
 	cut   bool
+
+	// The rest is for Read.
+	reading   bool
+	written   map[string]string
+	texts     []grants.TaskText
+	unread    string
+	knowsNone bool // the command is understood, and may run no text at all
 }
 
 // A site is where a command runs, and which files led to it.
@@ -114,12 +124,11 @@ func (f *finder) add(at site, script Script, text, bound string, err error) bool
 	if slices.ContainsFunc(f.found, func(s Script) bool { return s.File == script.File && s.Title == script.Title }) {
 		return false
 	}
-	if len(f.found) == MaxScripts {
+	if len(f.found) == MaxScripts && !f.reading || len(f.found) == maxTexts {
 		f.cut = true
 		return false
 	}
-	real, _ := filepath.EvalSymlinks(script.File)
-	script.Real, script.Via = cmp.Or(real, filepath.Clean(script.File)), at.via
+	script.Real, script.Via = realPath(script.File), at.via
 	if script.Withheld = whyWithheld(text, err); script.Withheld == "" {
 		script.Text = text
 	}

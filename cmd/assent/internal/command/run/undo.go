@@ -32,10 +32,13 @@ func undoCommand(a *cli.App) *cobra.Command {
 	var flags undoFlags
 	command := &cobra.Command{
 		Use:   "undo [RUN]",
-		Short: "Put a work folder back as it was before a run",
+		Short: "Put files back as they were before a run or a loss",
 		Long: `Show what would change, then put the work folder's files back as they were
 before a run. The present state is saved first, so an undo can be undone.
 Commits, branches and files that git ignores stay as they are.
+
+The gate also keeps a copy of files just before an agent's call removes or
+replaces them. Going back to such a copy puts back those files, and no others.
 
 RUN defaults to the newest snapshot of this folder. After an undo that was
 interrupted, the same command finishes it.`,
@@ -70,7 +73,7 @@ func undoRun(ctx context.Context, a *cli.App, id string, flags undoFlags) error 
 		listSnapshots(a, found)
 		return nil
 	case len(found) == 0 && id == "":
-		return exit.Usagef("`assent run` takes one before it starts a seat.", "there is no snapshot of this folder")
+		return exit.Usagef("`assent run` takes one before it starts a seat, and the gate before a call that would lose files.", "there is no snapshot of this folder")
 	case len(found) == 0 || id != "" && len(found) > 1:
 		return exit.Usagef("`assent undo --list` shows the ids.", "%d snapshots have an id that starts with %q", len(found), id)
 	}

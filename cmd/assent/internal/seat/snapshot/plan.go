@@ -75,7 +75,11 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 		return plan, err
 	}
 	err = s.allOrNothing(ctx, func() (err error) {
-		plan.Now, err = s.read(ctx, slices.Collect(maps.Keys(then))) // the snapshot's files may be ignored by now
+		if target.Part != nil {
+			plan.Now, err = s.readPart(ctx, Part{Names: target.Part.Names, For: target.Part.For})
+		} else {
+			plan.Now, err = s.read(ctx, slices.Collect(maps.Keys(then))) // the snapshot's files may be ignored by now
+		}
 		return err
 	})
 	if err != nil {
@@ -94,7 +98,10 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 			plan.Changes = append(plan.Changes, Change{Revert, name, old})
 		}
 	}
-	worktrees := s.newWorktrees(then, now)
+	var worktrees []string
+	if target.Part == nil {
+		worktrees = s.newWorktrees(then, now)
+	}
 	for name := range now {
 		if _, existed := then[name]; !existed && !target.leftOut(name) && !anyCovers(worktrees, name) {
 			plan.Changes = append(plan.Changes, Change{Action: Remove, Path: name})

@@ -183,17 +183,25 @@ func (s *Store) writeTree(ctx context.Context, names []string) (string, error) {
 		return "", err
 	}
 	changed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return has(known, name) && !has(touched, name) })
+	if err := s.store(ctx, git, names, changed); err != nil {
+		return "", err
+	}
+	return git.Output(ctx, "write-tree")
+}
+
+// store adds those of the named files that have changed to git's index, as long as the disk has room.
+func (s *Store) store(ctx context.Context, git gitcmd.Git, names, changed []string) error {
 	for spare := overhead(names, changed); len(changed) > 0; {
 		count, err := s.fitting(changed, spare)
 		if err != nil {
-			return "", err
+			return err
 		}
 		if _, err := git.Feed(ctx, strings.Join(changed[:count], "\x00"), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
-			return "", err
+			return err
 		}
 		changed = changed[count:]
 	}
-	return git.Output(ctx, "write-tree")
+	return nil
 }
 
 func has(sorted []string, name string) bool {

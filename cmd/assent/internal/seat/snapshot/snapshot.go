@@ -49,6 +49,8 @@ type Snapshot struct {
 	Modes map[string]fs.FileMode `json:"modes,omitempty"`
 	// Identity is the folder's.
 	Identity Identity `json:"identity,omitzero"`
+	// Part is set if it holds only some files.
+	Part *Part `json:"part,omitempty"`
 	// Partway marks the folder as an interrupted undo had left it.
 	Partway bool `json:"partway,omitempty"`
 	// Late files were saved after an undo had begun. OnlyCopies are those that its preview named so.
@@ -179,14 +181,19 @@ func (s *Store) drop(ctx context.Context, id string) error {
 	return err
 }
 
-// Prune drops all but the newest Keep snapshots, and those that an undo named as the place of a file.
+// Prune drops all but the newest Keep whole snapshots and KeepCopies partial ones, and those that an undo named as the place of a file.
 func (s *Store) Prune(ctx context.Context) error {
 	all, err := readAll(s.dir)
 	all = slices.DeleteFunc(all, func(snap Snapshot) bool { return len(snap.Late)+len(snap.OnlyCopies) > 0 })
-	if err != nil || len(all) <= Keep {
+	room := map[bool]int{false: Keep, true: KeepCopies}
+	all = slices.DeleteFunc(all, func(snap Snapshot) bool {
+		room[snap.Part != nil]--
+		return room[snap.Part != nil] >= 0
+	})
+	if err != nil || len(all) == 0 {
 		return err
 	}
-	for _, old := range all[Keep:] {
+	for _, old := range all {
 		if err := s.drop(ctx, old.ID); err != nil {
 			return err
 		}

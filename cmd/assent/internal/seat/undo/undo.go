@@ -35,6 +35,7 @@ func Find(state, dir, id string) ([]snapshot.Snapshot, error) {
 		}
 		its, _ := project.Find(state, s.Folder, nil)
 		related := its == around && (pathrules.Within(s.Folder, here) || pathrules.Within(here, s.Folder))
+		related = related || s.Part != nil && pathrules.Within(s.Part.For, here)
 		return !related && renamedTo(s, here) == ""
 	}), nil
 }
@@ -50,8 +51,9 @@ func renamedTo(s snapshot.Snapshot, here string) string {
 }
 
 // Default picks from what Find returned: the snapshot that an interrupted undo was going back to, or else the newest.
+// A copy that was kept during a run does not count, since going back to before the run is what is meant.
 func Default(state string, found []snapshot.Snapshot) (snapshot.Snapshot, error) {
-	newest := found[max(0, slices.IndexFunc(found, func(s snapshot.Snapshot) bool { return !s.Partway }))]
+	newest := found[max(0, slices.IndexFunc(found, func(s snapshot.Snapshot) bool { return !s.Partway && (s.Part == nil || !s.Part.InRun) }))]
 	id, err := snapshot.Unfinished(state, newest)
 	if i := slices.IndexFunc(found, func(s snapshot.Snapshot) bool { return s.ID == id }); i >= 0 {
 		return found[i], nil

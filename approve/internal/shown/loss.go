@@ -1,0 +1,50 @@
+package shown
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/assent/approve"
+)
+
+// losses lists what the actions would destroy, and says what can be brought back.
+func (q Question) losses(lasts bool) (notes []approve.Note, blocks []approve.Block) {
+	note := func(tone, text string) {
+		if next := (approve.Note{Tone: tone, Text: text}); !slices.Contains(notes, next) {
+			notes = append(notes, next)
+		}
+	}
+	var kept, gone []string
+	for _, loss := range q.Verdict.Losses {
+		files := slices.Clone(loss.Files)
+		if loss.More > 0 {
+			files = append(files, fmt.Sprintf("and %d more", loss.More))
+		}
+		if len(files) > 0 && loss.NoCopy != "" {
+			gone = append(gone, files...)
+			note("warn", "No copy of these files is kept, since "+loss.NoCopy+".")
+		} else {
+			kept = append(kept, files...)
+		}
+		if gone = append(gone, loss.Commits...); len(loss.Commits) > 0 {
+			note("warn", "No copy of commits or stashes is kept.")
+		}
+	}
+	list := func(title string, lines []string) {
+		for i, line := range lines {
+			lines[i] = q.Call.Message(strings.ReplaceAll(line, "\n", `\n`))
+		}
+		if len(lines) > 0 {
+			blocks = append(blocks, approve.Block{Title: title, Format: "code", Text: strings.Join(lines, "\n")})
+		}
+	}
+	list("What would be lost, with no copy kept", gone)
+	if list("What would be lost, with a copy kept first", kept); len(kept) > 0 {
+		note("info", "The command “assent undo” on that machine puts back the files of which a copy is kept.")
+	}
+	if lasts && len(blocks) > 0 {
+		note("widen", "This covers whatever the same call would lose later, even when no copy can be kept. Choose Once to sign only this list.")
+	}
+	return notes, blocks
+}

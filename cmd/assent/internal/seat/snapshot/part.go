@@ -1,0 +1,68 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// KeepCopies is how many partial snapshots of one folder are kept, besides the whole ones.
+const KeepCopies = 200
+
+// A Part marks a snapshot that speaks only of some files. Going back to it touches no other.
+type Part struct {
+	// Names are those files. One that is not in the snapshot's tree did not exist.
+	Names []string `json:"names"`
+	// For is the checkout in which the call was made that would have lost them.
+	For string `json:"for,omitempty"`
+	// InRun is set if that was during a run, which has a whole snapshot of its own.
+	InRun bool `json:"in_run,omitempty"`
+}
+
+// Copy saves the named files, ignored or not, or fails if it cannot save them all.
+func (s *Store) Copy(ctx context.Context, id, label string, part Part) error {
+	err := s.allOrNothing(ctx, func() error {
+		snap, err := s.readPart(ctx, part)
+		if err == nil && len(snap.Skipped) > 0 {
+			err = fmt.Errorf("%q is too large or cannot be read", snap.Skipped[0])
+		}
+		if err == nil {
+			_, err = s.keep(ctx, snap, id, label)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// Pruning reads every record, so it waits until there is something to gain.
+	if records, _ := fs.Glob(os.DirFS(s.dir), "*.json"); len(records) > KeepCopies+2*Keep {
+		return s.Prune(ctx)
+	}
+	return nil
+}
+
+func (s *Store) readPart(ctx context.Context, part Part) (Snapshot, error) {
+	part.Names = slices.Sorted(slices.Values(part.Names))
+	snap := Snapshot{Folder: s.folder, Identity: Identify(s.folder), Modes: map[string]fs.FileMode{}, Part: &part}
+	if err := s.checkPath(); err != nil {
+		return snap, err
+	}
+	folders := map[string]bool{".": true}
+	names := slices.DeleteFunc(slices.Clone(part.Names), func(name string) bool {
+		return !isPlain(name) || !s.isRealFolder(path.Dir(name), folders) || !admit(s.folder, name, &snap)
+	})
+	// An index of its own leaves that of the whole folder, which saves a run much hashing.
+	index := filepath.Join(s.git.Dir, "index.part")
+	_ = os.Remove(index)
+	defer os.Remove(index)
+	git := s.gitIn(s.folder).With("GIT_INDEX_FILE=" + index)
+	err := s.store(ctx, git, names, names)
+	if err == nil {
+		snap.Tree, err = git.Output(ctx, "write-tree")
+	}
+	return snap, err
+}

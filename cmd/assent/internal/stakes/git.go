@@ -1,0 +1,136 @@
+package stakes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/grants"
+)
+
+// gitHere returns git for the look's folder, that folder without links, and its checkout.
+func (f *search) gitHere(ctx context.Context) (git gitcmd.Git, top string, err error) {
+	dir, err := filepath.EvalSymlinks(f.Dir)
+	if top = topOf(dir); err != nil || top == "" {
+		return git, "", errors.New("its folder is not in a repository yet")
+	}
+	f.inGit = true
+	git, err = gitcmd.Git{Dir: dir}.Unfiltered(ctx)
+	return git, top, err
+}
+
+// edits adds the uncommitted edits that git would write over.
+func (f *search) edits(ctx context.Context) error {
+	specs := f.Args
+	if slices.Contains(f.Only, "perhaps") {
+		// Switching branches is everyday work, and starts no git here.
+		specs = slices.DeleteFunc(slices.Clone(specs), func(spec string) bool {
+			if strings.ContainsAny(spec, ":*?[") || filepath.IsAbs(spec) {
+				return false
+			}
+			_, err := os.Lstat(filepath.Join(f.Dir, spec))
+			return err != nil
+		})
+		if len(specs) == 0 {
+			return nil
+		}
+	}
+	git, top, err := f.gitHere(ctx)
+	if err != nil {
+		return err
+	}
+	lines, err := git.Status(ctx, append([]string{"--untracked-files=no", "--"}, specs...)...)
+	for _, line := range lines {
+		unmerged := strings.Contains(line[:2], "U") || line[:2] == "AA"
+		if line[1] == ' ' && !slices.Contains(f.Only, "staged") || unmerged && slices.Contains(f.Only, "conflicts") {
+			continue
+		}
+		err = errors.Join(err, f.add(filepath.Join(top, line[3:]), grants.StakeEdited, false))
+	}
+	return err
+}
+
+// cleaned has git clean say what it would remove.
+func (f *search) cleaned(ctx context.Context) error {
+	git, _, err := f.gitHere(ctx)
+	if err != nil {
+		return err
+	}
+	args := []string{"clean", "-n", "-f", "-f"}
+	for _, option := range f.Only {
+		if pattern, excludes := strings.CutPrefix(option, "e"); excludes {
+			args = append(args, "--exclude="+pattern)
+		} else if slices.Contains([]string{"d", "x", "X"}, option) {
+			args = append(args, "-"+option)
+		}
+	}
+	out, err := git.Output(ctx, slices.Concat(args, []string{"--"}, f.Args)...)
+	for line := range strings.Lines(out) {
+		name, removes := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "Would remove ")
+		if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+			name = plain
+		}
+		if removes && err == nil {
+			err = absent(f.path(ctx, filepath.Join(git.Dir, name), false))
+		}
+	}
+	return err
+}
+
+// history adds the stashes, or the commits that no other branch, tag or remote holds.
+func (f *search) history(ctx context.Context) error {
+	git, _, err := f.gitHere(ctx)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(f.Args, func(name string) bool { return name == "" || name[0] == '-' }) {
+		return errors.New("it names no branch or commit plainly")
+	}
+	log := []string{"log", "-z", "--no-show-signature", "--format=%h %s"}
+	switch f.Kind {
+	case grants.LookStash:
+		return f.stashes(ctx, git)
+	case grants.LookBranch:
+		others := []string{"--not"}
+		for _, branch := range f.Args {
+			if _, err := git.Output(ctx, "rev-parse", "--verify", "--quiet", "refs/heads/"+branch); err == nil {
+				log, others = append(log, "refs/heads/"+branch), append(others, "--exclude="+branch)
+			} else if strings.Contains(branch, "@") {
+				return errors.New("it names no branch plainly")
+			}
+		}
+		if len(others) == 1 {
+			return nil
+		}
+		log = append(log, others...)
+	default:
+		branch, _ := git.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD") // none if it is detached
+		log = slices.Concat(log, []string{"HEAD", "--not"}, f.Args, []string{"--exclude=" + branch})
+	}
+	f.commits, err = git.List(ctx, append(log, "--branches", "--tags", "--remotes", "--")...)
+	return err
+}
+
+func (f *search) stashes(ctx context.Context, git gitcmd.Git) error {
+	all, err := git.List(ctx, "stash", "list", "-z", "--no-show-signature", "--format=%h %gs")
+	for i, stash := range all {
+		if len(f.Args) == 0 {
+			f.commits = append(f.commits, stash)
+			continue
+		}
+		number, failed := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(f.Args[0], "stash@{"), "}"))
+		if failed != nil {
+			return fmt.Errorf("%s is not the number of a stash", f.Args[0])
+		}
+		if number == i {
+			f.commits = append(f.commits, stash)
+		}
+	}
+	return err
+}

@@ -1,0 +1,198 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/assent/grants/internal/paths"
+)
+
+// The ways in which a command can destroy something.
+const (
+	Removes  = "remove"  // the files and folders in Args
+	Replaces = "replace" // them with other files
+	Rewrites = "rewrite" // them with text that the line makes, which is how work files are edited
+	Reverts  = "revert"  // the edits to what the git pathspecs in Args match
+	Cleans   = "clean"   // the files that git clean finds for those pathspecs
+	Unstash  = "stash"   // the stashes in Args, or all
+	Unbranch = "branch"  // the branches in Args
+	Rewinds  = "rewind"  // the present branch, to the commit in Args
+)
+
+// A Hazard is what a command would destroy, if it is there.
+type Hazard struct {
+	Kind string
+	// Dir is where git runs. For files it is empty, and Args are absolute.
+	Dir  string
+	Args []string
+	// Only narrows it: to what has one of these names for Removes, to what also lies in one of
+	// these folders for Replaces, and by these options for Reverts and Cleans.
+	Only []string
+	// Unknown is set if it also reaches something that only running would tell.
+	Unknown bool
+	// Reach lists the paths that it stays within.
+	Reach []string
+}
+
+// Hazards says what c would destroy. known is false for a program of which that cannot be said.
+// within is the command that runs c, if any.
+func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
+	if len(c.Words) == 0 {
+		return append(c.ofFiles(Rewrites, func(f File) bool { return f.Fate == Rewrites }), c.ofFiles(Removes, func(f File) bool { return f.Fate == Removes })...), true
+	}
+	all := func(File) bool { return true }
+	switch program, args := c.Program(), c.Words[1:]; {
+	case program == "git":
+		return c.gitHazards()
+	case program == "find" && hasOption(args, "", "-delete"):
+		return c.findHazards(), true
+	case program == "find", program == "rmdir":
+	case among(program, "rm unlink shred rimraf del del-cli"):
+		names := operands(args, "")
+		if within != nil && within.Program() == "find" && len(names) == 1 && names[0].Text == "{}" {
+			return within.findHazards(), true
+		}
+		return []Hazard{c.removal(names)}, true
+	case among(program, "cp mv ln install rsync"):
+		return c.transferHazards(), true
+	case among(program, "truncate dd"):
+		return c.ofFiles(Replaces, all), true
+	case among(program, "tee sponge") && !hasOption(args, "a", "--append"), among(program, "sort uniq curl wget"):
+		return c.ofFiles(Rewrites, func(f File) bool { return !hasOption(args, "P", "") }), true
+	default:
+		return nil, false
+	}
+	return nil, true
+}
+
+func setFate(files []File, fate string) {
+	for i := range files {
+		files[i].Fate = fate
+	}
+}
+
+func (c *Command) ofFiles(kind string, chosen func(File) bool) []Hazard {
+	h := Hazard{Kind: kind}
+	for _, file := range c.Files {
+		if file.Use == Write && file.Real != "" && !paths.IsDevice(file.Real) && chosen(file) {
+			h.Args = append(h.Args, file.Real)
+		}
+	}
+	if h.Reach = h.Args; len(h.Args) == 0 {
+		return nil
+	}
+	return []Hazard{h}
+}
+
+func (c *Command) removal(names []Word) Hazard {
+	h := Hazard{Kind: Removes}
+	for _, name := range names {
+		text := name.Text
+		// These programs expand wildcards themselves.
+		if at := strings.IndexAny(text, "*?[{"); at >= 0 && among(c.Program(), "rimraf del del-cli") {
+			if text = path.Dir(text[:at] + "x"); len(names) == 1 && !strings.Contains(name.Text, "{") && path.Base(name.Text) != "**" {
+				h.Only = []string{path.Base(name.Text)}
+			}
+		} else if name.under != "" {
+			text = name.under
+		}
+		switch {
+		case name.Unknown || c.Dir == "" && !path.IsAbs(text):
+			h.Unknown = true
+		case text != "":
+			// Not cleaned: a final slash makes rm follow a link.
+			h.Args, h.Reach = append(h.Args, paths.Join(c.Dir, text)), append(h.Reach, path.Clean(paths.Join(c.Dir, text)))
+		}
+	}
+	for _, file := range c.Files {
+		if file.Use == Write && file.Real != file.Name && file.Real != "" {
+			h.Reach = append(h.Reach, file.Real)
+		}
+	}
+	return h
+}
+
+// Swept returns the names, if c is a find that deletes only what has one of them.
+func (c *Command) Swept() []string {
+	args := c.Words[1:]
+	removes := hasOption(args, "", "-delete") || slices.ContainsFunc(optionValues(args, "-exec"), func(word Word) bool { return word.Text == "rm" })
+	if c.Program() != "find" || !removes {
+		return nil
+	}
+	if hazards := c.findHazards(); len(hazards) == 1 && !hazards[0].Unknown {
+		return hazards[0].Only
+	}
+	return nil
+}
+
+// findHazards takes all below find's starts, narrowed by names where each match must have one.
+func (c *Command) findHazards() []Hazard {
+	args := c.Words[1:]
+	starts := findStarts(args)
+	tests := args[len(starts):]
+	if len(starts) == 0 {
+		starts = Known(".")
+	}
+	h := c.removal(starts)
+	isAction := func(word Word) bool { return among(word.Text, "-delete -exec -execdir -ok -okdir") }
+	end := slices.IndexFunc(tests, isAction)
+	if end < 0 || slices.ContainsFunc(tests[end+1:], isAction) || !allKnown(tests) || hasOption(tests, "", "-L -H -follow") {
+		h.Unknown = h.Unknown || hasOption(tests, "", "-L -H -follow")
+		return []Hazard{h}
+	}
+	var names []string
+	alternatives, empty := false, false
+	for i, word := range tests[:end] {
+		negated := i > 0 && among(tests[i-1].Text, "! -not")
+		switch {
+		case negated && word.Text == "(", word.Text == ",":
+			return []Hazard{h}
+		case among(word.Text, "-o -or"):
+			if alternatives = true; i < 2 || tests[i-2].Text != "-name" || i > 2 && among(tests[i-3].Text, "! -not") || tests[i+1].Text != "-name" {
+				return []Hazard{h}
+			}
+		case word.Text == "-name" && !negated:
+			names = append(names, strings.ReplaceAll(tests[i+1].Text, "[!", "[^"))
+		case word.Text == "-empty" && !negated:
+			empty = true
+		}
+	}
+	if h.Only = names; empty && !alternatives {
+		return nil
+	}
+	return []Hazard{h}
+}
+
+// transfer returns what cp and its kin read, and where they put it.
+func (c *Command) transfer() (sources, targets []string) {
+	for _, file := range c.Files {
+		switch {
+		case file.Real == "":
+		case file.Use == Mention:
+			sources = append(sources, file.Real)
+		case file.Use == Write && !slices.Contains(sources, file.Real):
+			targets = append(targets, file.Real)
+		}
+	}
+	return sources, targets
+}
+
+func (c *Command) transferHazards() []Hazard {
+	program, args := c.Program(), c.Words[1:]
+	sources, targets := c.transfer()
+	if names := operands(args, "-e --exclude --include"); program == "rsync" && len(names) > 1 && !hasOption(args, "n", "--dry-run") {
+		last := names[len(names)-1:]
+		if slices.ContainsFunc(names[:len(names)-1], func(name Word) bool { return strings.HasSuffix(name.Text, "/") }) {
+			targets = c.removal(last).Reach // the folder's contents go straight there
+		}
+		if slices.ContainsFunc(args, func(arg Word) bool { return strings.HasPrefix(arg.Text, "--del") }) {
+			return []Hazard{{Kind: Removes, Args: targets, Reach: targets}}
+		}
+	}
+	spares := hasOption(args, "nb", "--no-clobber --backup --dry-run --ignore-existing") && !hasOption(args, "f", "--force")
+	if len(targets) == 0 || spares || program == "ln" && !hasOption(args, "f", "--force") || program == "install" && hasOption(args, "d", "") {
+		return nil
+	}
+	return []Hazard{{Kind: Replaces, Args: targets, Only: sources, Reach: targets}}
+}
