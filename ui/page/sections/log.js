@@ -107,9 +107,9 @@ function filterForm(filters) {
   /** @type {HTMLElement} */
   const closed = el(
     "div",
-    {},
+    { class: "group" },
     actions(button("Filter", () => closed.replaceWith(form)), inForce && button("Show all", () => navigate("/#log"))),
-    el("p", { class: "detail" }, inForce),
+    inForce && el("p", { class: "detail" }, inForce),
   );
   return closed;
 }
@@ -153,13 +153,18 @@ async function follow(advance, signal) {
   }
 }
 
+/** A pattern of choices would bury the sentence. @param {string | undefined} why @param {string} rule */
+function saysEnough(why, rule) {
+  return why && (why.includes(rule) || rule.includes("{"));
+}
+
 /** @param {Line} line */
 function lineRow({ time, by, how, result, title, reason, agreement, run, rule, why }) {
   return row({
     title: [badge(reason ? `${result}: ${reasonInWords(reason)}` : result, tones[result]), " ", prose(title)],
     details: [
       why && prose(why),
-      rule && !why?.includes(rule) && `Rule: ${rule}`,
+      rule && !saysEnough(why, rule) && `Rule: ${rule}`,
       `${whoDidIt(by, how)}${run ? `; run ${run}` : ""}`,
       [dateInWords(time), agreement && [", agreement ", el("span", { class: "mono" }, agreement.slice(0, 12))]],
     ],

@@ -14,10 +14,10 @@ export function figures(totals) {
   const tiles = [
     ["Actions allowed", allowed.toLocaleString("en"), `${refused} refused`],
     ["Questions", String(asked), answers.join(", ")],
-    ["Waiting for an answer", waitInWords(waited_seconds), ""],
+    ["Time waiting", waitInWords(waited_seconds), ""],
     ["Commits", String(commits), `${counted(files_changed, "file")} changed`],
     ["Tokens", total_tokens > 0 ? tokensInWords(total_tokens) : "None reported", ""],
-    ["Cost", unpriced_tokens < total_tokens ? dollars(cost) : "Not known", unpriced_tokens > 0 ? `${tokensInWords(unpriced_tokens)} tokens have no price` : ""],
+    ["Cost", unpriced_tokens < total_tokens ? dollars(cost) : "Not known", unpriced_tokens > 0 ? `${tokensInWords(unpriced_tokens)} tokens unpriced` : ""],
   ];
   return el("dl", { class: "card figures" }, tiles.map(([label, value, more]) => el("div", {}, el("dt", {}, label), el("dd", {}, el("strong", {}, value), el("span", {}, more)))));
 }

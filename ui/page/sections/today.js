@@ -1,6 +1,6 @@
 // What agents asked, changed and cost, as `assent summary` shows it.
 
-import { api, badge, counted, dateInWords, el, group, note, prose, reasonInWords, row } from "../kit.js";
+import { api, badge, counted, dateInWords, el, group, note, prose, reasonInWords, row, setBehind } from "../kit.js";
 import { addressQuery, daysAgo, periodLinks } from "./period.js";
 import { chart, costInWords, dollars, figures, tokensInWords } from "./today-figures.js";
 
@@ -46,13 +46,14 @@ export default {
     const query = new URLSearchParams({ today: daysAgo(0), since: daysAgo(period.back) });
     /** @type {Summary} */
     const { totals, projects, days, questions, prices_date, notes = [] } = await api("GET", `/v1/summary?${query}`);
+    setBehind(true); // no signal tells of each action, so the corner offers Refresh and never says Live
     return [
       periodLinks(periods.map(({ label, name }) => ({ label, href: name ? `/#today?since=${name}` : "/#today", current: name === period.name }))),
       projects.length > 0 ? figures(totals) : el("p", { class: "empty" }, "No agent has worked in this time."),
-      notes.map((text) => note("info", text)),
       chart(days),
       questions.length > 0 && group("Asked most often", questions.map(questionRow)),
       projects.map(projectGroup),
+      notes.map((text) => note("info", text)),
       el("p", { class: "detail" }, `As of ${clock(new Date().toISOString())}. Tokens, commits and files are each machine's own report. Cost is an estimate at the list prices of ${prices_date}, or at your own.`),
     ];
   },

@@ -110,12 +110,16 @@ func TestChangesAreThoseOfTheSessionsTime(t *testing.T) {
 	cmd := exec.Command("sh", "-ec", `git init -q; git config user.name A; git config user.email a@example.com
 		touch old gone; git add .; GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit -qm Old
 		echo 1 > 'a b'; git add .; git commit -qm Draft; git commit -q --amend -m Feature
-		rm gone; touch new; touch -t 202001010000 stale`)
+		rm gone; touch new; touch -t 202001010000 stale
+		git config filter.x.clean 'touch ran; cat'; git config filter.x.required true; echo '* filter=x' > .git/info/attributes; touch -t 202101010000 old`)
 	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	commits, files := changes(t.Context(), dir, time.Now().Add(-time.Hour), time.Now().Add(time.Minute))
+	if _, err := os.Stat(filepath.Join(dir, "ran")); err == nil {
+		t.Error("the repository's filter was run")
+	}
 	var got []string
 	for _, commit := range commits {
 		got = append(got, commit.Subject)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -125,7 +126,10 @@ func printLogLines(a *cli.App, lines []api.LogLine) {
 		if line.Run != "" {
 			about += "; run " + line.Run
 		}
-		if line.Rule != "" {
+		// Only a rule of one plain pattern speaks for itself.
+		if plain := strings.Contains(line.Rule, `"`) && !strings.Contains(line.Rule, "{"); line.Rule != "" && line.Why != "" && !plain {
+			about = line.Why + "; " + about
+		} else if line.Rule != "" {
 			about = "rule: " + line.Rule + "; " + about
 		}
 		agreement := "-"
