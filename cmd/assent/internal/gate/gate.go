@@ -53,7 +53,7 @@ func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check
 }
 
 func place(c *client.Client, p project.Project) grants.Place {
-	place := grants.Place{Project: p.Folder, Root: p.Checkout, Worktrees: p.Worktrees(), Temp: []string{"/tmp"}, Settings: map[string]string{}}
+	place := grants.Place{Project: p.Folder, Repository: p.Repository, Root: p.Checkout, Worktrees: p.Worktrees(), Temp: []string{"/tmp"}, Settings: map[string]string{}}
 	if temp := os.TempDir(); temp != "/tmp" && filepath.IsAbs(temp) {
 		place.Temp = []string{temp, "/tmp"}
 	}

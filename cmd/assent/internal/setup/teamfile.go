@@ -27,9 +27,9 @@ type TeamFile struct {
 
 // DraftTeamFile fits a starter to the project, with the permissions that its agent programs have.
 // from may name one more file of permissions, or a TeamCLI file to convert.
-func DraftTeamFile(ctx context.Context, p project.Project, from string) (draft TeamFile, err error) {
+func DraftTeamFile(ctx context.Context, p project.Project, from string, eachRepository bool) (draft TeamFile, err error) {
 	facts := factsOf(p)
-	facts.NoContainment = contain.Probe(ctx).Problem
+	facts.NoContainment, facts.EachRepository = contain.Probe(ctx).Problem, eachRepository
 	var unread []starter.Import
 	facts.Settings, unread = findSettings(p.Checkout)
 	var source []byte

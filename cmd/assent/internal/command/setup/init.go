@@ -53,10 +53,14 @@ have in your home folder and in DIR, and lists those that it could not carry.
 Without a terminal it asks nothing and takes the defaults.`,
 		Example: `  assent init
   assent init ~/shop --tailscale
+  assent init --under ~/code
   assent init --url https://assent.example.org`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return setUp(command.Context(), a, cmp.Or(strings.Join(args, ""), setup.ProjectHere()), flags, steps)
+			if command.Flags().Changed("under") && (len(args) > 0 || flags.team.under == "") {
+				return exit.Usagef("Write it like: assent init --under ~/code", "--under takes the one folder to set up")
+			}
+			return setUp(command.Context(), a, cmp.Or(flags.team.under, strings.Join(args, ""), setup.ProjectHere()), flags, steps)
 		},
 	}
 	flags.AddTo(command)

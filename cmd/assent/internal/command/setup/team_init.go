@@ -21,13 +21,16 @@ import (
 // teamFlags say which team file init writes.
 type teamFlags struct {
 	from    string
+	under   string
 	presets bool
 }
 
 func (f *teamFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&f.from, "from", "", "also bring along the permissions in this `file`, or convert it if it is a TeamCLI team")
 	command.Flags().BoolVar(&f.presets, "presets", false, "replace an earlier starter's long lists with presets, and keep your own rules")
+	command.Flags().StringVar(&f.under, "under", "", "make one team for every repository below this `folder` that has none of its own")
 	command.MarkFlagsMutuallyExclusive("presets", "from")
+	command.MarkFlagsMutuallyExclusive("presets", "under")
 }
 
 // initTeam writes a team file in dir unless it has one, and asks for its agreement unless that is in force.
@@ -38,13 +41,17 @@ func initTeam(ctx context.Context, a *cli.App, c *client.Client, dir string, tea
 	}
 	agree := func() error { return steps.AgreeTeam(ctx, a, c, p, flags) }
 	switch _, missing := os.Lstat(p.File()); {
-	case missing != nil && team.from == "" && projects.IsHomeOrRoot(p.Checkout):
+	case missing != nil && team.from+team.under == "" && projects.IsHomeOrRoot(p.Checkout):
 		// A team here would take in every project below it.
 		a.Done(cli.Object{"status": "ok"}, "Assent is ready. For a team file, run `assent init` in a project's folder.")
 		return nil
 	case missing != nil || team.from != "":
 		if err := writeTeamFile(ctx, a, p, team); err != nil {
 			return err
+		}
+	case team.under != "":
+		if _, policy, err := teamfile.Parse(p); err == nil && !policy.EachRepository {
+			return exit.Usagef("Add covers: repositories to it and run `assent agree`, or name another folder.", "%s is the team file of one project", teamfile.Short(p.File()))
 		}
 	case team.presets:
 		return moveToPresets(a, p, agree)
@@ -76,7 +83,7 @@ func moveToPresets(a *cli.App, p project.Project, agree func() error) error {
 }
 
 func writeTeamFile(ctx context.Context, a *cli.App, p project.Project, team teamFlags) error {
-	draft, err := setup.DraftTeamFile(ctx, p, team.from)
+	draft, err := setup.DraftTeamFile(ctx, p, team.from, team.under != "")
 	if err != nil {
 		return err
 	}
