@@ -30,7 +30,7 @@ type Policy struct {
 	Team      string   `json:"team"`
 	Envelope  Envelope `json:"envelope"`
 	// EachRepository makes the team cover every git repository below its folder, each as a project by itself.
-	EachRepository bool `json:"each_repository,omitempty"`
+	EachRepository bool `json:"each_repository,omitzero"`
 	// Wrappers are command prefixes, such as "uv run", that allow rules see through.
 	Wrappers []string `json:"wrappers,omitempty"`
 	// Hidden maps a lab to the folders that none of its seats may read or write.
@@ -79,7 +79,7 @@ type Envelope struct {
 	// Spend is in millionths of the currency that callers report in.
 	Spend Limit `json:"spend,omitzero"`
 	// CountsTokens adds to the spend, in US dollars, the cost of the tokens that machines report.
-	CountsTokens bool `json:"counts_tokens,omitempty"`
+	CountsTokens bool `json:"counts_tokens,omitzero"`
 }
 
 // Limit bounds a count per day and per run. Zero sets no bound.
