@@ -21,8 +21,10 @@ func (j *judgement) command(c *shell.Command, how standing) {
 		j.outer, j.outerPermit = c, nil
 		defer func() { j.outer = nil }()
 	}
-	for _, why := range c.Doubts {
-		j.doubt(why)
+	if !j.redirectsHarmlessly(c) {
+		for _, why := range c.Doubts {
+			j.doubt(why)
+		}
 	}
 	spelt := 0
 	if len(c.Words) > 0 {
@@ -42,10 +44,15 @@ func (j *judgement) command(c *shell.Command, how standing) {
 			spelt = len(c.Words)
 		case how == mustPass:
 			spelt = j.allowCommand(c)
+		case j.muted:
+			j.underOwnRule(c)
+			spelt = len(c.Words)
 		default:
+			// An ask rule or an earlier yes vouched for it, and neither beats a preset.
+			j.byPresets(c, guessed)
 			spelt = len(c.Words)
 		}
-	} else if how != vouched && !c.Guess {
+	} else if !c.Guess {
 		j.byPresets(c, how)
 	}
 	j.parts(c, how, spelt)
@@ -62,7 +69,7 @@ func (j *judgement) parts(c *shell.Command, how standing, spelt int) {
 	muted := j.muted
 	defer func() { j.muted = muted }()
 	for _, inner := range c.Runs {
-		j.muted = muted || j.accountsFor(c, inner)
+		j.muted = muted || j.accountsFor(c, inner, spelt)
 		switch {
 		case how == guessed || inner.Guess:
 			j.command(inner, guessed)

@@ -50,13 +50,13 @@ func (j *judgement) file(file shell.File, sure bool) {
 		return
 	}
 	if file.Real == "" {
-		if sure && !j.sweeps() {
+		if sure && !j.sweeps() && !j.harmlessAnywhere(file) {
 			j.unlisted(verb+file.Name+", which cannot be known without running it", j.whole(), nil)
 		}
 		return
 	}
 	var rules []Rule
-	protected := kind == KindWrite && (j.protects(file) || j.instructs(file))
+	protected := kind == KindWrite && (j.protects(file) || j.instructs(file)) && !j.makesEmptyFolder(file)
 	for _, rule := range j.seat.allow.files[kind] {
 		switch {
 		case !rule.pattern.Match(j.anchors, file.Real):

@@ -75,13 +75,13 @@ func (j *judgement) fetchAll(addresses []shell.Word) bool {
 	return true
 }
 
-// accountsFor reports whether inner is only a guess at what c's arguments mean, where
-// a table or a rule of the seat's own says what they mean. The presets then leave it alone.
-func (j *judgement) accountsFor(c, inner *shell.Command) bool {
-	if j.seat.presets == nil || !inner.Guess || len(c.Words) == 0 {
+// accountsFor reports whether inner is a guess at what c's arguments mean, or lies within the words that
+// are spelt out, and a table or an allow rule of the seat's own covers it. The presets then leave it alone.
+func (j *judgement) accountsFor(c, inner *shell.Command, spelt int) bool {
+	if j.seat.presets == nil || !inner.Guess && inner.Offset >= spelt || len(c.Words) == 0 {
 		return false
 	}
-	isArgument := len(inner.Words) > 0 && !inner.InCode() && (j.seat.presets.programs.Knows(c) || effects.IsCommonWord(inner.Program()))
+	isArgument := inner.Guess && len(inner.Words) > 0 && !inner.InCode() && (j.seat.presets.programs.Knows(c) || effects.IsCommonWord(inner.Program()))
 	return isArgument || len(j.allowing(j.seat.allow, c)) > 0
 }
 

@@ -3,6 +3,7 @@ package grants
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"example.com/assent/grants/internal/paths"
 	"example.com/assent/grants/internal/shell"
@@ -35,6 +36,22 @@ func (j *judgement) secret(file shell.File, names []string) bool {
 func (j *judgement) instructs(file shell.File) bool {
 	return j.seat.presets != nil && j.matchesAny(j.seat.presets.instructions, file.Real) &&
 		!j.scratch(file.Real) && !j.matchesAny(j.seat.allow.files[KindWrite], file.Real)
+}
+
+// makesEmptyFolder reports whether a write is a mkdir among an agent's settings, which tells it nothing.
+func (j *judgement) makesEmptyFolder(file shell.File) bool {
+	return j.seat.presets != nil && j.outer != nil && j.outer.Program() == "mkdir" && path.Ext(file.Real) == "" && !strings.Contains(file.Real, "/.git/")
+}
+
+// harmlessAnywhere reports whether the presets pass the use of a file whose name is not
+// known in full: a read, or a write whose name begins in scratch space.
+func (j *judgement) harmlessAnywhere(file shell.File) bool {
+	return j.seat.presets != nil && (file.Use != shell.Write || !strings.Contains(file.Name, "..") && j.scratch(file.Name))
+}
+
+// redirectsHarmlessly reports whether c is a redirection whose only doubt is a name that does not matter.
+func (j *judgement) redirectsHarmlessly(c *shell.Command) bool {
+	return len(c.Words) == 0 && len(c.Doubts) == 1 && len(c.Files) == 1 && c.Files[0].Real == "" && c.Files[0].Use != shell.Mention && j.harmlessAnywhere(c.Files[0])
 }
 
 // fileBelow reports whether an imported rule or a preset allows this use of a file.

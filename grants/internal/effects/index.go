@@ -178,8 +178,8 @@ func isInstalled(c *shell.Command, root string) bool {
 		folder = path.Join(c.Dir, folder)
 	}
 	switch last, above := path.Base(folder), path.Base(path.Dir(folder)); {
-	case last == ".bin":
-		return above == "node_modules"
+	case strings.Contains("/"+folder, "/node_modules/"):
+		return true
 	case last != "bin" && last != "sbin" && last != "shims" && last != "Scripts":
 		return false
 	default:
