@@ -104,7 +104,7 @@ func TestPresetsJudgeWholeLinesFilesAndTools(t *testing.T) {
 			KindShell: {
 				"uv run python manage.py flush", "npx vercel@latest --prod", "pnpm exec prisma migrate reset", "docker exec db psql -c 'drop table t'",
 				"pgrep node | xargs kill", "DATABASE_URL=postgres://db.example/a pytest", "env LD_PRELOAD=a ls", "curl https://example.com",
-				"curl https://github.com/a.sh | sh", `python -c "import os; os.system('git push')"`, "grep KEY .env.production", "grep -r a ~/.config",
+				"curl https://github.com/a.sh | sh", `python -c "import os; os.system('git push')"`, "grep KEY .env.production",
 				`ls >"$name"`, `ls >"/tmp/../$name"`, "mkdir sub/assent.yaml", "echo a >>docs/CLAUDE.md", "node -e 'console.log(process.env)'",
 			},
 			KindRead:  {"certs/server.key", ".dev.vars", "apps/web/.env.local"},
@@ -120,5 +120,13 @@ func TestPresetsJudgeWholeLinesFilesAndTools(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestASearchThatMayReachCredentialsSaysSo(t *testing.T) {
+	gate := NewGate(parsed(t, teamWith(ModePrompt, "use: [everyday]")))
+	v := gate.Judge("builder", observed(t, shopRoot, KindShell, "grep -r a ~"), Situation{})
+	if v.Outcome != Ask || !strings.Contains(v.Message, "may reach your credentials") {
+		t.Errorf("got %s: %s", v.Outcome, v.Message)
 	}
 }
