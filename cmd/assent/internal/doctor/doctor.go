@@ -113,6 +113,9 @@ func (e *examination) checkProject(ctx context.Context) ([]Check, error) {
 		return []Check{{"project", Problem, sentence(moved) + " The hook refuses every call here.", moved.Next()}}, nil
 	}
 	here, err := project.At(e.Dir)
+	if err == nil && unmarked == nil && marked.Repository != "" && !exists(here.File()) {
+		return []Check{{"project", OK, "The team of " + marked.Folder + " covers this repository, so installed hooks gate it.", ""}}, nil
+	}
 	if err != nil || !exists(here.File()) {
 		return nil, err
 	}
