@@ -53,9 +53,11 @@ func TestFileIsShortEnoughToRead(t *testing.T) {
 	for _, installed := range [][]string{{"claude"}, {"claude", "gemini"}, {"claude", "codex", "gemini"}, {"claude", "codex", "gemini", "cursor-agent"}} {
 		p := project([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}, installed...)
 		p.Name, p.NoContainment = strings.Repeat("n", 70), strings.Repeat("no bubblewrap ", 30)
-		file := File(p)
-		if lines := strings.Count(string(file), "\n"); lines > 25 || len(file) > 1200 || len(parsed(t, file).Seats) != len(installed) {
-			t.Errorf("%d lines and %d bytes:\n%s", lines, len(file), file)
+		for _, p.EachRepository = range []bool{false, true} {
+			file := File(p)
+			if lines := strings.Count(string(file), "\n"); lines > 25 || len(file) > 1200 || len(parsed(t, file).Seats) != len(installed) {
+				t.Errorf("%d lines and %d bytes:\n%s", lines, len(file), file)
+			}
 		}
 	}
 }

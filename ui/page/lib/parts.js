@@ -94,7 +94,7 @@ export function note(tone, ...content) {
 
 /** @param {{label: string, value: string}[]} list */
 export function facts(list) {
-  const items = list.map(({ label, value }) => el("div", {}, el("dt", {}, label), el("dd", {}, prose(value))));
+  const items = list.map(({ label, value }) => el("div", { class: value.length > 120 ? "wide" : undefined }, el("dt", {}, label), el("dd", {}, prose(value))));
   return items.length > 0 && el("dl", { class: "card facts" }, items);
 }
 

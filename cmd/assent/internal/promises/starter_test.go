@@ -1,6 +1,7 @@
 package promises_test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -25,4 +26,21 @@ func TestTheReleasedProgramWorksBelowAFolderWithOneTeam(t *testing.T) {
 	mill.Signed("agree")
 	check(mill, "write", "a").Yes()
 	check(mill, "shell", "curl localhost").Refused("denied")
+}
+
+func TestTheReleasedStarterMovesToPresets(t *testing.T) {
+	t.Parallel()
+	released, w := releasedProgram(t), harness.Paired(t)
+	w.Program = released
+	w.Signed("init")
+	w.Program = harness.Binary()
+	check(w, "shell", "pkill node").Yes()
+	w.Signed("init", "--presets").Says("Asks first")
+	check(w, "shell", "pkill node").Exits(4)
+	moved, err := os.ReadFile(filepath.Join(w.Dir, "assent.yaml"))
+	noError(t, err)
+	if len(moved) > 1200 {
+		t.Errorf("the long lists are still there:\n%s", moved)
+	}
+	t.Logf("%s", moved)
 }
