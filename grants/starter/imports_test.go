@@ -14,6 +14,7 @@ import (
 func outcome(policy grants.Policy, kind grants.Kind, target string) grants.Outcome {
 	place := grants.Place{Project: "/home/ada/shop", Root: "/home/ada/shop", Home: "/home/ada"}
 	seen := grants.Observe(place, fstest.MapFS{"home/ada/shop/go.mod": {}}, grants.Action{Kind: kind, Target: target, Dir: place.Root})
+	seen.Writes = map[string]string{target: grants.WriteEdits} // an edit needs no facts about what would be lost
 	return grants.NewGate(policy).Judge("builder", seen, grants.Situation{}).Outcome
 }
 

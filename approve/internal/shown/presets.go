@@ -37,17 +37,29 @@ func Presets(before, after grants.Policy) (facts []approve.Fact) {
 		add("Runs freely", withToolsTogether(presets.Free)...)
 		add("Asks first", presets.Asks...)
 		add("Never", presets.Never...)
-		if slices.ContainsFunc(group, func(name string) bool { return len(after.Seats[name].Imported.Repository) > 0 }) {
-			add("Except", "where other rules in the team file say otherwise. Some came with the repository")
-		} else if slices.ContainsFunc(group, func(name string) bool { return hasOwnRules(after, after.Seats[name]) }) {
-			add("Except", "where other rules in the team file say otherwise")
-		}
+		add("Other rules", otherRules(after, group)...)
 	}
 	return facts
 }
 
-func hasOwnRules(p grants.Policy, s grants.Seat) bool {
-	return len(s.Allow)+len(s.Ask)+len(s.Deny)+len(s.Imported.User)+len(p.Hidden[s.Lab]) > 0
+// otherRules says what besides the presets decides for these seats.
+func otherRules(p grants.Policy, seats []string) (phrases []string) {
+	var own, user, repository int
+	for _, name := range seats {
+		s := p.Seats[name]
+		own += len(s.Allow) + len(s.Ask) + len(s.Deny) + len(p.Hidden[s.Lab])
+		user, repository = user+len(s.Imported.User), repository+len(s.Imported.Repository)
+	}
+	if own > 0 {
+		phrases = append(phrases, "the team file's own rules beat all this")
+	}
+	if repository > 0 {
+		phrases = append(phrases, "rules that came with the repository allow more")
+	}
+	if user > 0 {
+		phrases = append(phrases, "rules from your own settings allow more")
+	}
+	return phrases
 }
 
 // withToolsTogether makes "Go and Node tools" of "Go tools" and "Node tools".

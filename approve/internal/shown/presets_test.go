@@ -67,7 +67,7 @@ func TestTheSummaryIsGivenOnlyWhereItIsNewAndTrue(t *testing.T) {
 	if facts := Presets(plain, plain); facts != nil {
 		t.Errorf("unchanged presets: got %+v", facts)
 	}
-	if facts := Presets(grants.Policy{}, teamWhoseSeatHas(t, "use: [everyday], allow: {read: [~/.ssh]}")); facts[len(facts)-1].Label != "Except" {
+	if facts := Presets(grants.Policy{}, teamWhoseSeatHas(t, "use: [everyday], allow: {read: [~/.ssh]}")); facts[len(facts)-1].Label != "Other rules" {
 		t.Errorf("own rules go unmentioned: %+v", facts)
 	}
 }
