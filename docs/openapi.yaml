@@ -4548,7 +4548,7 @@ components:
           description: InGit is set if the answer rests on what git holds now.
           type: boolean
         no_copy:
-          description: NoCopy says why no copy of the files can be kept.
+          description: NoCopy says why no copy can be kept.
           type: string
         stamp:
           description: Stamp changes when the whole list does.

@@ -87,7 +87,7 @@ type Finding struct {
 	Stamp string `json:"stamp,omitempty"`
 	// InGit is set if the answer rests on what git holds now.
 	InGit bool `json:"in_git,omitempty"`
-	// NoCopy says why no copy of the files can be kept.
+	// NoCopy says why no copy can be kept.
 	NoCopy string `json:"no_copy,omitempty"`
 	// Tasks are the texts that would run, in order.
 	Tasks []TaskText `json:"tasks,omitempty"`
@@ -125,9 +125,9 @@ type Loss struct {
 	Files   []string
 	More    int
 	Commits []string
-	// NoCopy says why no copy of the files is kept first.
+	// NoCopy says why no copy is kept first.
 	NoCopy string
-	// Stamp is the finding's.
+	// Stamp is the finding's. It is empty if what would be lost is not known.
 	Stamp string
 }
 

@@ -31,6 +31,7 @@ func (j *judgement) losses(c *shell.Command, discards bool) {
 		}
 		unsure := func(why string) {
 			j.presetAsks(subject+" may lose work, and what it would lose is not known, since "+why, j.exact())
+			j.noteLoss(Loss{})
 		}
 		found := j.atStake(h)
 		switch {
@@ -40,8 +41,13 @@ func (j *judgement) losses(c *shell.Command, discards bool) {
 			unsure(found.Unknown)
 		case past.Endangers(h, strings.ContainsAny(j.action.Target, "*?[")):
 			unsure("an earlier command of the line moves files")
+			j.atStake(shell.Hazard{Kind: shell.Removes, Args: past.MovedFrom()})
 		case found.InGit && h.Kind != shell.Rewrites && past.Unsettles(h):
 			unsure("an earlier command of the line could change that")
+		}
+		// What is moved among things that may go unasked is as good as removed, so a copy is kept.
+		if c.Program() == "mv" && slices.ContainsFunc(h.Args, j.mayGoUnasked) {
+			j.atStake(shell.Hazard{Kind: shell.Removes, Args: h.Only})
 		}
 		if found.Count+len(found.Commits) > 0 && !j.coveredByCopy(h, found) {
 			j.askOfLoss(subject, found)
@@ -98,7 +104,7 @@ func (j *judgement) atStake(h shell.Hazard) Finding {
 	if j.situation.Contained {
 		found.NoCopy = "the agent runs contained, where it cannot reach the copies"
 	}
-	j.keepsCopy = j.keepsCopy || found.Count > 0 && found.NoCopy == ""
+	j.keepsCopy = j.keepsCopy || found.Count+len(found.Commits) > 0 && found.NoCopy == ""
 	return found
 }
 
@@ -116,6 +122,11 @@ func (j *judgement) sweeps() bool {
 func (j *judgement) disposable(name string) bool {
 	inCheckout := slices.ContainsFunc(j.seen.Place.Worktrees, func(tree string) bool { return paths.Within(tree, name) || paths.Within(name, tree) })
 	return !inCheckout && !slices.Contains(j.seen.Place.Temp, name) && j.scratch(name) || j.matchesAny(j.seat.presets.allow.files[KindWrite], name)
+}
+
+func (j *judgement) mayGoUnasked(name string) bool {
+	rel, _ := paths.Rel(j.seen.Place.Root, name)
+	return j.disposable(name) || slices.ContainsFunc(strings.Split(rel, "/"), func(part string) bool { return slices.Contains(j.seat.presets.Rebuilt, part) })
 }
 
 // coveredByCopy reports whether a loss is everyday work, for which a copy is enough: editing work
@@ -161,6 +172,10 @@ func (j *judgement) askOfLoss(subject string, found Finding) {
 		question += fmt.Sprintf(" and %d more", found.Count-1)
 	}
 	j.presetAsks(question, j.exact())
+	j.noteLoss(loss)
+}
+
+func (j *judgement) noteLoss(loss Loss) {
 	if !slices.ContainsFunc(j.lost, func(other Loss) bool { return other.Stamp == loss.Stamp }) {
 		j.lost = append(j.lost, loss)
 	}

@@ -38,7 +38,7 @@ func TestALookWithoutAnAnswerNeverAllows(t *testing.T) {
 func TestAContainedSeatIsPromisedNoCopy(t *testing.T) {
 	for state, want := range map[string]Outcome{StakeUntracked: Allow, StakeIgnored: Ask} {
 		got := withFindings(t, "rm a.txt", Situation{Contained: true}, func(Look) Finding {
-			return Finding{Count: 1, Files: []Stake{{Path: shopRoot + "/a.txt", State: state, Named: true}}}
+			return Finding{Stamp: "x", Count: 1, Files: []Stake{{Path: shopRoot + "/a.txt", State: state, Named: true}}}
 		})
 		if got.Outcome != want || got.KeepCopy || want == Ask && got.Losses[0].NoCopy == "" {
 			t.Errorf("%s: got %+v", state, got)

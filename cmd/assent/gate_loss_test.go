@@ -34,7 +34,7 @@ func inShell(t *testing.T, w *harness.World, script string) {
 	command := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	command.Dir, command.Env = w.Dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	if out, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
+		t.Fatalf("%s: %v: %s", script, err, out)
 	}
 }
 
@@ -120,6 +120,7 @@ func TestOnlyARealLossIsAsked(t *testing.T) {
 		ask cp .env.example .env
 		ask mv scratch.txt data/dev.sqlite
 		ask cp src/b.ts src/a.ts
+		ask : > src/a.ts
 		ask echo > data/dev.sqlite
 		ask echo x | tee data/dev.sqlite
 		ask truncate -s 0 data/dev.sqlite
@@ -159,9 +160,27 @@ func TestAYesCoversTheListedLossAndUndoBringsItBack(t *testing.T) {
 	inShell(t, w, "grep -q edit src/a.ts; grep -q more data/new.csv; grep -q later docs/guide.md; test -f later.txt")
 	w.Run("undo", "--yes").Exits(0)
 	inShell(t, w, "test ! -e data; grep -c edit src/a.ts | grep -q 0; test -f later.txt; test -f notes/idea.md")
+}
 
-	link = w.Run("check", "--seat", "builder", "--no-wait", "shell", "git branch -D lonely; git reset --hard merged").Exits(4).Link()
-	ownerReads(t, w, link, "no copy kept", "only here", "not pushed")
+func TestUndoBringsBackWhatGitHasClearedAway(t *testing.T) {
+	t.Parallel()
+	for line, c := range map[string]struct{ shown, isBack string }{
+		"git branch -D lonely":      {"only here", "git log lonely | grep -q 'only here'"},
+		"git reset --hard merged":   {"not pushed", "git log --branches | grep -q 'not pushed'; grep -q edit src/a.ts"},
+		"git stash drop":            {"WIP on main", "git stash show -p | grep -q stashed"},
+		"mv data dist; rm -rf dist": {"Do not count on a copy", "test -f data/dev.sqlite"},
+	} {
+		w := workingWorld(t, "")
+		check := []string{"check", "--seat", "builder", "--no-wait", "shell", line}
+		link := w.Run(check...).Exits(4).Link()
+		ownerReads(t, w, link, c.shown, "!no copy kept")
+		noError(t, w.Owner.Approve(link))
+		w.Run(check...).Exits(0)
+		inShell(t, w, line+"; git reflog expire --expire-unreachable=now --all; git gc -q --prune=now")
+		w.Run("undo", "--yes").Exits(0)
+		inShell(t, w, c.isBack+"; git fsck --no-dangling")
+		w.Run("undo", "--list").Exits(0).Says("before " + line)
+	}
 }
 
 func TestAnUntrackedFileGoesUnaskedOnlyWithACopy(t *testing.T) {

@@ -21,14 +21,14 @@ func (q Question) losses(lasts bool) (notes []approve.Note, blocks []approve.Blo
 		if loss.More > 0 {
 			files = append(files, fmt.Sprintf("and %d more", loss.More))
 		}
-		if len(files) > 0 && loss.NoCopy != "" {
+		switch files = append(files, loss.Commits...); {
+		case loss.Stamp == "":
+			note("warn", "Do not count on a copy of anything that is not listed here.")
+		case loss.NoCopy != "":
 			gone = append(gone, files...)
-			note("warn", "No copy of these files is kept, since "+loss.NoCopy+".")
-		} else {
+			note("warn", "No copy is kept, since "+loss.NoCopy+".")
+		default:
 			kept = append(kept, files...)
-		}
-		if gone = append(gone, loss.Commits...); len(loss.Commits) > 0 {
-			note("warn", "No copy of commits or stashes is kept.")
 		}
 	}
 	list := func(title string, lines []string) {
@@ -41,10 +41,14 @@ func (q Question) losses(lasts bool) (notes []approve.Note, blocks []approve.Blo
 	}
 	list("What would be lost, with no copy kept", gone)
 	if list("What would be lost, with a copy kept first", kept); len(kept) > 0 {
-		note("info", "The command “assent undo” on that machine puts back the files of which a copy is kept.")
+		copied := "A copy is kept first"
+		if len(notes) > 0 {
+			copied = "Of some of it, a copy is kept first"
+		}
+		note("info", copied+", and “assent undo” on that machine puts it back.")
 	}
-	if lasts && len(blocks) > 0 {
-		note("widen", "This covers whatever the same call would lose later, even when no copy can be kept. Choose Once to sign only this list.")
+	if lasts && len(q.Verdict.Losses) > 0 {
+		note("widen", "This covers whatever the same call would lose later, even when no copy can be kept. Choose Once to sign only this one.")
 	}
 	return notes, blocks
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"example.com/assent/grants/internal/paths"
 )
 
@@ -39,7 +41,10 @@ type Hazard struct {
 // within is the command that runs c, if any.
 func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 	if len(c.Words) == 0 {
-		return append(c.ofFiles(Rewrites, func(f File) bool { return f.Fate == Rewrites }), c.ofFiles(Removes, func(f File) bool { return f.Fate == Removes })...), true
+		for _, fate := range []string{Rewrites, Replaces, Removes} {
+			hazards = append(hazards, c.ofFiles(fate, func(f File) bool { return f.Fate == fate })...)
+		}
+		return hazards, true
 	}
 	all := func(File) bool { return true }
 	switch program, args := c.Program(), c.Words[1:]; {
@@ -64,6 +69,14 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 		return nil, false
 	}
 	return nil, true
+}
+
+// fateUnder tells a redirection that only empties a file from one that fills it anew.
+func fateUnder(command syntax.Command) string {
+	if call, ok := command.(*syntax.CallExpr); command == nil || ok && len(call.Args) == 1 && among(call.Args[0].Lit(), ": true echo") {
+		return Replaces
+	}
+	return Rewrites
 }
 
 func setFate(files []File, fate string) {

@@ -27,6 +27,7 @@ type Past struct {
 	// written were changed, made were filled from nothing, folders were created, and
 	// moved hold what may have no other copy.
 	written, made, folders, moved []string
+	movedFrom                     []string
 	// opaque is set if a program ran that may change any file.
 	opaque   bool
 	gitVerbs []string
@@ -55,7 +56,7 @@ func PastOf(earlier []*Command, disposable func(string) bool) (p Past) {
 			if slices.ContainsFunc(c.Files, func(f File) bool { return f.Real == "" && f.Use == Write }) {
 				p.moved = append(p.moved, "/")
 			} else if slices.ContainsFunc(sources, func(name string) bool { return !fresh(name) }) {
-				p.moved = append(p.moved, targets...)
+				p.moved, p.movedFrom = append(p.moved, targets...), append(p.movedFrom, sources...)
 			}
 		}
 		for _, file := range c.Files {
@@ -88,6 +89,9 @@ func overlap(names []string, name string) bool {
 
 // Made reports whether the line itself has filled the file.
 func (p Past) Made(name string) bool { return slices.Contains(p.made, name) }
+
+// MovedFrom lists where the files that were moved are now, before the line runs.
+func (p Past) MovedFrom() []string { return p.movedFrom }
 
 // Endangers reports whether something may have been moved into the hazard's way, which no look
 // can see. With wildcards in the line, that may be anywhere.

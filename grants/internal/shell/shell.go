@@ -117,7 +117,7 @@ type File struct {
 	Name, Real string
 	// Tree is set if the use reaches all that is under a folder.
 	Tree bool
-	// Fate is Rewrites or Removes where a redirection or a patch leaves nothing of the file's text.
+	// Fate is Rewrites, Replaces or Removes where a redirection or a patch leaves nothing of the file's text.
 	Fate string
 }
 

@@ -162,7 +162,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, s state) outcome {
 	defer func(in input) { w.input = in; w.depth-- }(w.input)
 	for _, redirect := range stmt.Redirs {
 		if !w.spent() {
-			w.redirect(redirect, &s)
+			w.redirect(redirect, fateUnder(stmt.Cmd), &s)
 		}
 	}
 	after := w.command(stmt.Cmd, s)
@@ -341,7 +341,7 @@ func (w *walker) group() *Command {
 	return c
 }
 
-func (w *walker) redirect(node *syntax.Redirect, s *state) {
+func (w *walker) redirect(node *syntax.Redirect, fate string, s *state) {
 	feeds := node.N == nil || node.N.Value == "0"
 	switch node.Op {
 	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
@@ -364,7 +364,7 @@ func (w *walker) redirect(node *syntax.Redirect, s *state) {
 			w.use(c, Write, target, false, *s)
 		}
 		if among(node.Op.String(), "> >| &> >&") {
-			setFate(c.Files, Rewrites)
+			setFate(c.Files, fate)
 		}
 		if slices.ContainsFunc(c.Files, func(f File) bool { return f.Real == "" }) {
 			c.doubt("where the redirection to " + target.Text + " leads cannot be known without running it")

@@ -28,7 +28,7 @@ func (l *looker) learn(ctx context.Context, seen *grants.Observation, looks []gr
 		var found grants.Finding
 		if look.Kind == grants.LookTask {
 			found = tasks.Read(look.Dir, look.Args, look.Only)
-		} else if found = l.survey.Find(ctx, look); found.Count > 0 && l.noCopy != "" {
+		} else if found = l.survey.Find(ctx, look); found.Stamp != "" && l.noCopy != "" {
 			found.NoCopy = l.noCopy
 		}
 		seen.Learn(os.DirFS("/"), look, found)

@@ -35,17 +35,19 @@ func (f *search) reserve() (noCopy string) {
 			return "a file cannot be read"
 		}
 	}
-	var size int64
+	size := f.tipBytes + f.bytes
 	for _, bytes := range all {
 		size += bytes
 	}
 	switch {
+	case len(f.commits) > 0 && len(f.tips) == 0:
+		return "a whole repository is not copied"
 	case len(all) > maxCopyFiles || size > maxCopyBytes:
 		return fmt.Sprintf("a copy holds at most %d files and %d MiB", maxCopyFiles, maxCopyBytes>>20)
 	case !filepath.IsAbs(f.place.State) || unix.Access(f.place.State, unix.W_OK) != nil:
 		return "Assent's own folder cannot be written from there"
 	}
-	f.toCopy = all
+	f.toCopy, f.tipsToCopy, f.tipBytes = all, append(f.tipsToCopy, f.tips...), f.tipBytes+f.bytes
 	return ""
 }
 
@@ -56,6 +58,10 @@ func (s *Survey) Keep(ctx context.Context, label string, inRun bool) error {
 		return err
 	}
 	byFolder := map[string][]string{}
+	tips := map[string][]snapshot.Tip{}
+	if len(s.tipsToCopy) > 0 {
+		byFolder[s.place.Root], tips[s.place.Root] = nil, s.tipsToCopy
+	}
 	for name := range s.toCopy {
 		folder := s.folderOf(name)
 		rel, _ := filepath.Rel(folder, name)
@@ -68,7 +74,7 @@ func (s *Survey) Keep(ctx context.Context, label string, inRun bool) error {
 		}
 		id := make([]byte, 6)
 		rand.Read(id)
-		err = store.Copy(ctx, hex.EncodeToString(id), label, snapshot.Part{Names: names, For: s.place.Root, InRun: inRun})
+		err = store.Copy(ctx, hex.EncodeToString(id), label, snapshot.Part{Names: names, Tips: tips[folder], For: s.place.Root, InRun: inRun})
 		if store.Close(); err != nil {
 			return err
 		}

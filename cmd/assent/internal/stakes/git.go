@@ -3,7 +3,6 @@ package stakes
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -78,58 +77,6 @@ func (f *search) cleaned(ctx context.Context) error {
 		}
 		if removes && err == nil {
 			err = absent(f.path(ctx, filepath.Join(git.Dir, name), false))
-		}
-	}
-	return err
-}
-
-// history adds the stashes, or the commits that no other branch, tag or remote holds.
-func (f *search) history(ctx context.Context) error {
-	git, _, err := f.gitHere(ctx)
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(f.Args, func(name string) bool { return name == "" || name[0] == '-' }) {
-		return errors.New("it names no branch or commit plainly")
-	}
-	log := []string{"log", "-z", "--no-show-signature", "--format=%h %s"}
-	switch f.Kind {
-	case grants.LookStash:
-		return f.stashes(ctx, git)
-	case grants.LookBranch:
-		others := []string{"--not"}
-		for _, branch := range f.Args {
-			if _, err := git.Output(ctx, "rev-parse", "--verify", "--quiet", "refs/heads/"+branch); err == nil {
-				log, others = append(log, "refs/heads/"+branch), append(others, "--exclude="+branch)
-			} else if strings.Contains(branch, "@") {
-				return errors.New("it names no branch plainly")
-			}
-		}
-		if len(others) == 1 {
-			return nil
-		}
-		log = append(log, others...)
-	default:
-		branch, _ := git.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD") // none if it is detached
-		log = slices.Concat(log, []string{"HEAD", "--not"}, f.Args, []string{"--exclude=" + branch})
-	}
-	f.commits, err = git.List(ctx, append(log, "--branches", "--tags", "--remotes", "--")...)
-	return err
-}
-
-func (f *search) stashes(ctx context.Context, git gitcmd.Git) error {
-	all, err := git.List(ctx, "stash", "list", "-z", "--no-show-signature", "--format=%h %gs")
-	for i, stash := range all {
-		if len(f.Args) == 0 {
-			f.commits = append(f.commits, stash)
-			continue
-		}
-		number, failed := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(f.Args[0], "stash@{"), "}"))
-		if failed != nil {
-			return fmt.Errorf("%s is not the number of a stash", f.Args[0])
-		}
-		if number == i {
-			f.commits = append(f.commits, stash)
 		}
 	}
 	return err

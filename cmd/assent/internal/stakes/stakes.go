@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/assent/cmd/assent/internal/seat/snapshot"
 	"example.com/assent/grants"
 )
 
@@ -30,6 +31,8 @@ type Survey struct {
 	place        grants.Place
 	repositories map[string]*repository
 	toCopy       map[string]int64 // sizes, by path
+	tipsToCopy   []snapshot.Tip
+	tipBytes     int64
 }
 
 // New starts a survey.
@@ -43,7 +46,10 @@ type search struct {
 	grants.Look
 	files   map[string]stake
 	commits []string
-	inGit   bool
+	// tips hold the commits, which take bytes on disk. There are none for a whole repository.
+	tips  []snapshot.Tip
+	bytes int64
+	inGit bool
 }
 
 type stake struct {

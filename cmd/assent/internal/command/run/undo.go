@@ -38,7 +38,8 @@ before a run. The present state is saved first, so an undo can be undone.
 Commits, branches and files that git ignores stay as they are.
 
 The gate also keeps a copy of files just before an agent's call removes or
-replaces them. Going back to such a copy puts back those files, and no others.
+replaces them. Going back to such a copy puts back those files and no others,
+and any branch or stash that the call dropped.
 
 RUN defaults to the newest snapshot of this folder. After an undo that was
 interrupted, the same command finishes it.`,
@@ -106,7 +107,7 @@ func undoTo(ctx context.Context, a *cli.App, u undo.Undo, flags undoFlags) error
 	if err != nil {
 		return err
 	}
-	if flags.dryRun || len(plan.Changes) == 0 && !plan.Resumes() {
+	if flags.dryRun || plan.Steps() == 0 && !plan.Resumes() {
 		previewUndo(a, plan)
 		return nil
 	}
@@ -114,7 +115,7 @@ func undoTo(ctx context.Context, a *cli.App, u undo.Undo, flags undoFlags) error
 		return err
 	}
 	previewUndo(a, plan)
-	if len(plan.Changes) > 0 {
+	if plan.Steps() > 0 {
 		if err := confirmUndo(a, flags); err != nil {
 			return err
 		}
@@ -166,7 +167,7 @@ func previewUndo(a *cli.App, plan snapshot.Plan) {
 	a.Emit(cli.Object{
 		"status": "preview", "id": target.ID, "folder": target.Folder, "changes": append([]snapshot.Change{}, plan.Changes...),
 		"left": append([]string{}, plan.Left...), "gone": append([]string{}, plan.Gone...),
-		"only_copies": append([]string{}, plan.OnlyCopies...), "resumes": plan.Resumes(),
+		"only_copies": append([]string{}, plan.OnlyCopies...), "resumes": plan.Resumes(), "tips": append([]snapshot.Tip{}, plan.Tips...),
 	})
 	if plan.Resumes() {
 		a.Print("An undo was interrupted. This is the rest of it.")
@@ -178,9 +179,12 @@ func previewUndo(a *cli.App, plan snapshot.Plan) {
 	for _, change := range plan.Changes {
 		a.Print("  %s %s", cli.Paint(colours[change.Action], fmt.Sprintf("%-7s", change.Action)), change.Path)
 	}
-	if len(plan.Changes)+len(plan.Left)+len(plan.Gone) == 0 {
+	for _, tip := range plan.Tips {
+		a.Print("  %s %s", cli.Paint(cli.Green, snapshot.Restore), tip.String())
+	}
+	if plan.Steps()+len(plan.Left)+len(plan.Gone) == 0 {
 		a.Print("  no file differs")
-	} else if len(plan.Changes) == 0 {
+	} else if plan.Steps() == 0 {
 		a.Print("  nothing to change")
 	}
 	if len(plan.Left) > 0 {

@@ -17,6 +17,8 @@ const KeepCopies = 200
 type Part struct {
 	// Names are those files. One that is not in the snapshot's tree did not exist.
 	Names []string `json:"names"`
+	// Tips are the branches and stashes that were copied with them.
+	Tips []Tip `json:"tips,omitempty"`
 	// For is the checkout in which the call was made that would have lost them.
 	For string `json:"for,omitempty"`
 	// InRun is set if that was during a run, which has a whole snapshot of its own.
@@ -31,11 +33,15 @@ func (s *Store) Copy(ctx context.Context, id, label string, part Part) error {
 			err = fmt.Errorf("%q is too large or cannot be read", snap.Skipped[0])
 		}
 		if err == nil {
+			err = s.savePacks(ctx, id, part.Tips)
+		}
+		if err == nil {
 			_, err = s.keep(ctx, snap, id, label)
 		}
 		return err
 	})
 	if err != nil {
+		s.dropPacks(id)
 		return err
 	}
 	// Pruning reads every record, so it waits until there is something to gain.

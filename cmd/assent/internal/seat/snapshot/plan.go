@@ -34,6 +34,8 @@ type entry struct {
 type Plan struct {
 	Target, Now Snapshot
 	Changes     []Change
+	// Tips are the target's branches and stashes that are missing now.
+	Tips []Tip
 	// Left names what may have changed or is new, but cannot be saved as it is now and so stays.
 	Left []string
 	// Gone names what the snapshot could not save, and is no longer there.
@@ -46,6 +48,9 @@ type Plan struct {
 
 // Resumes reports whether the plan is the rest of an interrupted undo.
 func (p Plan) Resumes() bool { return p.Unfinished.Target == p.Target.ID }
+
+// Steps counts the files, branches and stashes that the plan puts back or removes.
+func (p Plan) Steps() int { return len(p.Changes) + len(p.Tips) }
 
 // resumed is what has been done towards this plan already.
 func (p Plan) resumed() Outcome {
@@ -65,6 +70,7 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 		return plan, err
 	}
 	target := plan.Target
+	plan.Tips = missingTips(ctx, target)
 	if !anyFolder && !plan.Resumes() {
 		if err := s.checkFolder(target); err != nil {
 			return plan, err

@@ -172,6 +172,7 @@ func readRecord(path string) (snap Snapshot, err error) {
 }
 
 func (s *Store) drop(ctx context.Context, id string) error {
+	s.dropPacks(id)
 	for _, path := range []string{recordPath(s.dir, id), s.inventoryPath(id)} {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err

@@ -132,6 +132,9 @@ func (u Undo) Apply(ctx context.Context, previewed snapshot.Plan, report func(ou
 	if plan.Now.Tree != previewed.Now.Tree || plan.Now.Identity != previewed.Now.Identity || !slices.Equal(plan.Changes, previewed.Changes) {
 		return approve.Changed.Refuse("Run it again for a new preview.", "the folder has changed since the preview, so nothing was changed")
 	}
+	if err := store.RestoreTips(ctx, previewed); err != nil {
+		return err
+	}
 	outcome := plan.Unfinished
 	if !plan.Resumes() || len(plan.Changes) > 0 {
 		random := make([]byte, 6)
