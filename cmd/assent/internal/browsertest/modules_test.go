@@ -193,6 +193,7 @@ func checkClearingOldMemories(t *testing.T, d *Device) {
 	const clearOld = `async (m, count) => {
 		const entry = (_, id) => ({ id: String(id), team: "t", state: "accepted", old: true, words: { text: "a", source: "b" }, proposed: { by: "c", time: "2026-01-01" } });
 		window.fetch = async () => Response.json({ teams: [{ team: "t", entries: Array.from({ length: count }, entry) }] });
+		document.body.append(Object.assign(document.createElement("div"), { id: "toast" }));
 		const button = (await m.default.render({ person: { role: "owner" } })).flat().at(-1).firstChild;
 		return new Promise((posted) => {
 			window.fetch = (_, { body }) => new Promise(() => posted(button.textContent + ": " + JSON.parse(body).entries.length));
