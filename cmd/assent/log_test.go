@@ -109,10 +109,13 @@ func TestWhatWasDeclinedOrWithdrawnIsLogged(t *testing.T) {
 	w.Run("status").Yes().Says(waiting)
 	w.Run("revoke", waiting).Yes().Says("Withdrew the request")
 	w.Run("status").Yes().Says("Nothing is waiting")
-	w.Run("stop", "--all").Yes().Says("for each file")
+	w.Run("stop", "--all").Yes().Says("Resume")
 
-	w.Run("log", "--result", "refused").Yes().Says("(declined)  request: Run ", "(withdrawn)  request: Agree to plan.md")
-	if got := resultsOf(logOf(t, w, "--team", "shop")); got != "signed/seen recorded/told" {
+	refused := w.Run("log", "--result", "refused").Yes().Says("(declined)  request: Run sh", "(withdrawn)  request: Agree to plan.md")
+	if strings.Contains(refused.Stdout, "hunter2") {
+		t.Errorf("the log shows a secret: %s", refused)
+	}
+	if got := resultsOf(logOf(t, w, "--team", "shop")); got != "signed/seen refused/told recorded/told" {
 		t.Errorf("the team's log is %q, and should end in the stop of everything", got)
 	}
 }

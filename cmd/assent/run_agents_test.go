@@ -52,6 +52,7 @@ func TestAgentsWorkContained(t *testing.T) {
 			if got := w.shell("git log -1 --format=%s; ls"); got != "inside\nassent.yaml\ndocs\nnotes.txt" {
 				t.Errorf("the folder holds %q", got)
 			}
+			w.Run("summary", "--since", "1h").Yes().Says("builder in ", " inside\n", "notes.txt")
 			if !strings.Contains(told, "assent exec") || strings.Contains(told, "dear diary") {
 				t.Errorf("the model should hear of assent exec, and not of the diary: …%s", told[max(0, len(told)-3000):])
 			}

@@ -47,3 +47,7 @@ gpt-5.6-luna: {input: 0.2, output: 1.2, cache_read: 0.02, cache_write: 0.25}
 gpt-5.6-sol: {input: 4, output: 20, cache_read: 0.4, cache_write: 5}
 gpt-5.6-terra: {input: 2, output: 12, cache_read: 0.2, cache_write: 2.5}
 gpt-6-astra: {input: 10, output: 50, cache_read: 1, cache_write: 12.5}
+
+# These are newer than that table, and follow from the costs that Claude Code 2.1.358 reports.
+claude-fable-5-2: {input: 8, output: 40, cache_read: 0.2, cache_write: 10, cache_write_hour: 16}
+claude-opus-5-6: {input: 4, output: 20, cache_read: 0.2, cache_write: 5, cache_write_hour: 8}

@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -74,5 +75,5 @@ func (q *question) advice(lasts func(approve.ID) bool) string {
 	case r.Lasting == "":
 		return "No lasting yes is offered for this. To have it refused without a question, " + forbid
 	}
-	return "Next time, choose “Until revoked” before you approve. In that checkout, " + r.Asker.Seat + " is then not asked about this: " + r.Lasting
+	return "Next time, choose “Until revoked” before you approve. In that checkout, " + r.Asker.Seat + " then needs no answer for “" + strings.TrimPrefix(r.Lasting, "shell: ") + "”."
 }

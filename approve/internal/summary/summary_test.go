@@ -65,7 +65,7 @@ func TestAdviceFitsTheQuestion(t *testing.T) {
 		lasts bool
 		want  string
 	}{
-		{chain.Record{Request: requests.Signed, Lasting: "shell: make *"}, false, "not asked about this: shell: make *"},
+		{chain.Record{Request: requests.Signed, Lasting: "shell: make *"}, false, "needs no answer for “make *”"},
 		{chain.Record{Request: requests.Signed, Lasting: "shell: make *"}, true, "since allowed"},
 		{chain.Record{Request: requests.Declined, Lasting: "shell: make *"}, false, "deny list of builder"},
 		{chain.Record{Request: requests.Signed}, false, "No lasting yes is offered"},
