@@ -56,7 +56,7 @@ func TestHandlerSendsAnUnchangedFileOnce(t *testing.T) {
 	}
 }
 
-func TestOnlyOneModuleUsesTheNetwork(t *testing.T) {
+func TestOnlyTheTransportsUseTheNetwork(t *testing.T) {
 	network := regexp.MustCompile(`\b(fetch\(|XMLHttpRequest|WebSocket|EventSource|sendBeacon)`)
 	var users []string
 	err := fs.WalkDir(page, ".", func(name string, _ fs.DirEntry, err error) error {
@@ -69,7 +69,7 @@ func TestOnlyOneModuleUsesTheNetwork(t *testing.T) {
 		}
 		return err
 	})
-	if err != nil || len(users) != 1 || users[0] != "page/lib/api.js" {
-		t.Errorf("modules that use the network: %v (error %v); want only page/lib/api.js", users, err)
+	if err != nil || strings.Join(users, " ") != "page/lib/api.js page/lib/relay/ntfy.js" {
+		t.Errorf("modules that use the network: %v (error %v); want only the two transports", users, err)
 	}
 }

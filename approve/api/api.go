@@ -70,4 +70,6 @@ type Health struct {
 	Instance string     `json:"instance"`
 	Ledger   approve.ID `json:"ledger,omitzero"`
 	Origin   string     `json:"origin"`
+	// Relay is set if the verifier listens at one.
+	Relay *Relay `json:"relay,omitempty"`
 }

@@ -6,6 +6,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/outbox"
+	"example.com/assent/approve/internal/shown"
 	"example.com/assent/approve/internal/strict"
 	"example.com/assent/approve/internal/verifier"
 )
@@ -21,14 +22,14 @@ type (
 	Undelivered = verifier.Undelivered
 )
 
-func sendBy(courier Courier) outbox.Send {
+func sendBy(courier Courier, site shown.Site) outbox.Send {
 	return func(ctx context.Context, address approve.Attachment, m outbox.Message) *outbox.Undelivered {
 		var to api.Destination
 		if err := strict.Unmarshal(address.Data, &to); err != nil {
 			return &outbox.Undelivered{Cause: "the channel's address cannot be read"}
 		}
 		return (*outbox.Undelivered)(courier.Send(ctx, to, Notification{
-			ID: m.ID, Event: m.Event, Title: m.Title, Body: m.Body, Link: m.Origin + m.Path, Head: m.Head, Time: m.Time, Urgent: m.Rank > outbox.News,
+			ID: m.ID, Event: m.Event, Title: m.Title, Body: m.Body, Link: site.Link(m.Origin, m.Path, ""), Head: m.Head, Time: m.Time, Urgent: m.Rank > outbox.News,
 		}))
 	}
 }

@@ -99,8 +99,11 @@ func handle[In, Out any](s *Server, r route, method call[context.Context, In, Ou
 		if err := bind(c, r, &in); err != nil {
 			return err
 		}
+		if err := s.catchUp(c, r); err != nil {
+			return err
+		}
 		// A body can be held back for any time, in which the token may have ended.
-		if r.verb == http.MethodPost && caller.Token != "" {
+		if (r.verb == http.MethodPost || s.relay != nil) && caller.Token != "" {
 			if caller, err = s.admit(c, r); err != nil {
 				return err
 			}
@@ -111,6 +114,10 @@ func handle[In, Out any](s *Server, r route, method call[context.Context, In, Ou
 			ctx, cancel = context.WithCancel(ctx)
 			defer cancel()
 			defer context.AfterFunc(s.closed, cancel)()
+			// The relay has its own way to wait.
+			if isRelayed(c) {
+				cancel()
+			}
 		}
 		out, err := method(ctx, caller, in)
 		if caller.Role&(machine|seat|pipeline) != 0 {
@@ -156,7 +163,8 @@ func (s *Server) authenticate(header string) (callers.Caller, error) {
 	case "":
 		return callers.Caller{Role: anyone}, nil
 	case "link":
-		return callers.WithLink(credential), nil
+		// A client may pass on a link's whole fragment, which on a static host ends in the secret.
+		return callers.WithLink(credential[strings.LastIndex(credential, ".")+1:]), nil
 	case "bearer":
 		return s.verifier.Tokens.Identify(credential)
 	}

@@ -24,7 +24,7 @@ func refusing(v *ledger.View) bool {
 
 // health says whether the verifier can give a yes.
 func (s *Server) health(c echo.Context) error {
-	health, status := api.Health{Status: "ok", Instance: s.instance, Origin: s.verifier.Origin}, http.StatusOK
+	health, status := api.Health{Status: "ok", Instance: s.instance, Origin: s.verifier.Origin, Relay: s.relayState(c)}, http.StatusOK
 	s.verifier.Ledger.View(func(v *ledger.View) {
 		if health.Ledger = v.Authority().Ledger(); refusing(v) {
 			health.Status, status = "refusing", http.StatusServiceUnavailable

@@ -14,6 +14,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -24,7 +25,9 @@ import (
 	"example.com/assent/approve/internal/disk"
 	"example.com/assent/approve/internal/outbox"
 	"example.com/assent/approve/internal/seal"
+	"example.com/assent/approve/internal/shown"
 	"example.com/assent/approve/internal/verifier"
+	"example.com/assent/approve/server/internal/relay"
 	"example.com/assent/ui"
 	"example.com/assent/webauthn"
 )
@@ -35,6 +38,9 @@ type Config struct {
 	Dir string
 	// Origin is where people reach the page, such as https://assent.example.org.
 	Origin string
+	// Page and Relay are set for a page on a static host: its address, ending in a slash, and that of
+	// the ntfy server through which it calls. New passkeys are made there if Origin is the page's.
+	Page, Relay string
 	// TrustedProxies may name a caller's address in X-Forwarded-For. No one else is believed.
 	TrustedProxies []netip.Prefix
 	// Deliver sends notifications. Without it they wait in the outbox.
@@ -58,6 +64,8 @@ type Server struct {
 	log      *slog.Logger
 	limits   limiter
 	answers  answerCounts
+	relay    *relay.Relay // nil without a page on a static host
+	jobs     sync.WaitGroup
 }
 
 // New takes the folder and starts the verifier. It returns before the ledger is
@@ -67,17 +75,20 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	if (config.Page == "") != (config.Relay == "") {
+		return nil, errors.New("a page on a static host and a relay go together")
+	}
 	if config.Now == nil {
 		config.Now = time.Now
 	}
 	s := &Server{instance: seal.RandomID(), echo: echo.New(), log: cmp.Or(config.Log, slog.Default())}
-	parts := verifier.Config{Origin: origin, Log: s.log, Now: config.Now, Recorded: config.Landed}
+	parts := verifier.Config{Origin: origin, Page: config.Page, Log: s.log, Now: config.Now, Recorded: config.Landed}
 	var checkDestination func(api.Destination) error
 	if config.Deliver != nil {
-		parts.Send = func(pushKey *ecdsa.PrivateKey) outbox.Send {
+		parts.Send = func(pushKey *ecdsa.PrivateKey, site shown.Site) outbox.Send {
 			courier := config.Deliver(pushKey)
 			checkDestination = courier.Check
-			return sendBy(courier)
+			return sendBy(courier, site)
 		}
 	}
 	if s.verifier, err = datadir.Open(config.Dir, parts); err != nil {
@@ -89,6 +100,11 @@ func New(config Config) (*Server, error) {
 	s.addRoutes(checkDestination)
 	s.echo.RouteNotFound("/v1/*", func(echo.Context) error { return echo.ErrNotFound })
 	s.echo.RouteNotFound("/*", echo.WrapHandler(ui.Handler()))
+	if config.Relay != "" {
+		if err := s.dialRelay(config); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
 	return s, nil
 }
 
@@ -135,5 +151,6 @@ func ListenSocket(path string) (net.Listener, error) {
 // Close ends every waiting call and releases the folder.
 func (s *Server) Close() error {
 	s.close()
+	s.jobs.Wait()
 	return s.verifier.Close()
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // StartNtfy runs the ntfy server found on PATH and returns its address.
-// Without one it skips the test, or fails it when CI is "true".
-func StartNtfy(t testing.TB) string {
+// It can be given settings as variables. Without a server it skips the test, or fails it when CI is "true".
+func StartNtfy(t testing.TB, env ...string) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("-short leaves out the tests that start an ntfy server")
@@ -30,7 +30,7 @@ func StartNtfy(t testing.TB) string {
 		t.Fatal(err)
 	}
 	server := exec.Command(program, "serve", "--config", config)
-	server.Env, server.Stderr = []string{"HOME=" + home}, t.Output()
+	server.Env, server.Stderr = append([]string{"HOME=" + home}, env...), t.Output()
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,8 @@
 // Shows pushes as notifications. It caches nothing and answers no fetch, so the
-// page that is read and signed always comes from the verifier.
+// page that is read and signed always comes from its host.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const root = new URL(".", worker.location.href);
 
 worker.addEventListener("install", () => worker.skipWaiting());
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
@@ -13,7 +14,7 @@ worker.addEventListener("push", (event) => {
     worker.registration.showNotification(title || "Assent has news for you", {
       body: [body, head && `Record checkpoint: ${head.slice(0, head.lastIndexOf(":") + 13)}`].filter(Boolean).join("\n"),
       tag: id,
-      icon: "/icon-192.png",
+      icon: "icon-192.png",
       data: { path: pathOf(link), head },
     }),
   );
@@ -21,7 +22,7 @@ worker.addEventListener("push", (event) => {
 
 worker.addEventListener("notificationclick", (event) => {
   event.notification.close();
-  event.waitUntil(open(event.notification.data?.path ?? "/"));
+  event.waitUntil(open(event.notification.data?.path ?? root.pathname));
 });
 
 /** @param {PushMessageData | null} data */
@@ -38,7 +39,7 @@ function read(data) {
  * @param {string | undefined} link
  */
 function pathOf(link) {
-  return /\/(r\/[0-9a-f]+|#[a-z]+)$/.exec(link ?? "")?.[0] ?? "/";
+  return root.pathname + (/\/(r\/[0-9a-f]+|#[\w./-]+)$/.exec(link ?? "")?.[1] ?? "");
 }
 
 /** @param {string} path */

@@ -33,6 +33,8 @@ type SignIns struct {
 	uses   store.KeyUses
 	// key is new at each start, since a restart forgets which nonces were used.
 	key seal.Key
+	// relayKey is set while a page on a static host may choose its own nonces.
+	relayKey approve.Bytes
 
 	mu   sync.Mutex
 	used map[string]time.Time
@@ -48,6 +50,10 @@ func (s *SignIns) Challenge(v *ledger.View) approve.Bytes {
 	body := append(binary.BigEndian.AppendUint64(nil, uint64(v.Now().Add(challengeLifetime).Unix())), seal.Random()...)
 	return append(body, s.key.MAC("sign-in", body)...)
 }
+
+// AcceptOwnNonces lets a page choose its nonce, with the relay key in place of the MAC. Asking for one would
+// take a message that strangers can use up. Such a sign-in travels sealed, so no one can repeat it after a restart.
+func (s *SignIns) AcceptOwnNonces(relayKey approve.Bytes) { s.relayKey = relayKey }
 
 // ChallengeOf returns what is signed to answer a nonce.
 func ChallengeOf(nonce approve.Bytes) approve.Digest {
@@ -101,8 +107,10 @@ func (s *SignIns) useNonce(nonce approve.Bytes, now time.Time) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	maps.DeleteFunc(s.used, func(_ string, until time.Time) bool { return now.After(until) })
-	if _, used := s.used[string(nonce)]; !used && len(nonce) > nonceBody && s.key.Made(nonce[nonceBody:], "sign-in", nonce[:nonceBody]) {
-		if deadline := time.Unix(int64(binary.BigEndian.Uint64(nonce)), 0); !now.After(deadline) {
+	if _, used := s.used[string(nonce)]; !used && len(nonce) > nonceBody {
+		deadline := time.Unix(int64(binary.BigEndian.Uint64(nonce)), 0)
+		chosenByPage := bytes.Equal(nonce[nonceBody:], s.relayKey) && deadline.Before(now.Add(challengeLifetime))
+		if !now.After(deadline) && (chosenByPage || s.key.Made(nonce[nonceBody:], "sign-in", nonce[:nonceBody])) {
 			s.used[string(nonce)] = deadline
 			return nil
 		}

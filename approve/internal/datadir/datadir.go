@@ -23,6 +23,7 @@ const databaseFile = "ledger.db"
 type Opened struct {
 	*verifier.Verifier
 	Store store.Store
+	Files ledger.Files
 
 	lock *os.File
 	stop context.CancelFunc
@@ -47,8 +48,11 @@ func Open(dir string, config verifier.Config) (*Opened, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("in %s, %w", dir, err), records.Close(), lock.Close())
 	}
+	if err := rememberPage(config.Files, config.Page); err != nil {
+		ver.Ledger.Log().Warn("the page's address was not written", "error", err)
+	}
 	ctx, stop := context.WithCancel(context.Background())
-	o := &Opened{Verifier: ver, Store: records, lock: lock, stop: stop}
+	o := &Opened{Verifier: ver, Store: records, Files: config.Files, lock: lock, stop: stop}
 	o.jobs.Go(func() {
 		ver.Load()
 		ver.Run(ctx)

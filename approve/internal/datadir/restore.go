@@ -51,7 +51,7 @@ func Restore(dir, backup string, known []approve.Entry) (Restored, error) {
 		return Restored{}, problem.Invalid("Give a file that `assent backup` wrote.", "%s cannot be restored: %v", backup, err)
 	}
 	salvaged, unread := salvage(dir)
-	staged, err := Open(staging, verifier.Config{Log: slog.New(slog.DiscardHandler), Now: time.Now})
+	staged, err := Open(staging, verifier.Config{Page: rememberedPage(dir), Log: slog.New(slog.DiscardHandler), Now: time.Now})
 	if err != nil {
 		return Restored{}, err
 	}

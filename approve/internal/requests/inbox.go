@@ -27,6 +27,7 @@ type Config struct {
 	Outbox   *outbox.Outbox
 	// Origin is where people reach the page.
 	Origin string
+	Site   shown.Site
 	// Used is told of each proof that was accepted.
 	Used func(approve.Proof)
 }
@@ -217,8 +218,9 @@ func (in *Inbox) Granted(_ *ledger.View, id string) (approve.ID, bool) {
 
 func (in *Inbox) status(v *ledger.View, r *Request) Status {
 	quorum := in.quorum(v, r)
+	origin, path := shown.Origin(in.config.Origin, quorum.Open), "/r/"+r.ID
 	return Status{
 		Request: r, Now: v.Now(), Open: quorum.Open, Need: len(r.SignedBy) + quorum.Missing,
-		Page: shown.Origin(in.config.Origin, quorum.Open) + "/r/" + r.ID,
+		Page: in.config.Site.Link(origin, path, ""), Link: in.config.Site.Link(origin, path, r.Secret),
 	}
 }

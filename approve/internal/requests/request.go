@@ -72,8 +72,8 @@ type Status struct {
 	Open []approve.Key
 	// Need is the number of people who must sign, those who have included.
 	Need int
-	// Page is the request's address on the page. With "#" and the secret it is its link.
-	Page string
+	// Page is the request's address on the page. Link has its secret too.
+	Page, Link string
 	// Shown is what the owner will read. It is set only for whoever has just asked.
 	Shown *approve.Shown
 	// Joined is set if the same question was already open.

@@ -4,6 +4,7 @@ package verifier
 
 import (
 	"context"
+	"crypto/ecdh"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"fmt"
@@ -33,10 +34,12 @@ type Config struct {
 	Files ledger.Files
 	// Origin is where people reach the page.
 	Origin string
-	Log    *slog.Logger
-	Now    func() time.Time
+	// Page is the address of a page on a static host, or empty.
+	Page string
+	Log  *slog.Logger
+	Now  func() time.Time
 	// Send, if set, makes the sender of notifications, given the key that the page's push subscriptions are for.
-	Send func(pushKey *ecdsa.PrivateKey) outbox.Send
+	Send func(pushKey *ecdsa.PrivateKey, site shown.Site) outbox.Send
 	// Recorded, if set, is called with each statement once it is on disk.
 	Recorded func(approve.Statement)
 }
@@ -55,7 +58,10 @@ type Verifier struct {
 	Rounds     *rounds.Keeper
 
 	Origin  string
+	Site    shown.Site
 	PushKey *ecdsa.PublicKey
+	// RelayKey opens the calls of a page on a static host. Its passkeys name it, so it never changes.
+	RelayKey *ecdh.PrivateKey
 
 	meter *gatekeeper.Meter
 }
@@ -70,14 +76,19 @@ func New(c Config) (*Verifier, error) {
 	if err != nil {
 		return nil, err
 	}
+	relayKey, err := ecdh.X25519().NewPrivateKey(l.Secret().MAC("relay"))
+	if err != nil {
+		return nil, err
+	}
+	site := shown.Site{Page: c.Page, Key: relayKey.PublicKey().Bytes()}
 	var send outbox.Send
 	if c.Send != nil {
-		send = c.Send(pushKey)
+		send = c.Send(pushKey, site)
 	}
 	if c.Recorded != nil {
 		l.Listen(ledger.Listener{Appended: func(_ *ledger.Update, e *fold.Entry) { c.Recorded(e.Statement) }})
 	}
-	ver := &Verifier{Ledger: l, Origin: c.Origin, PushKey: &pushKey.PublicKey, meter: gatekeeper.NewMeter(l, c.Store)}
+	ver := &Verifier{Ledger: l, Origin: c.Origin, Site: site, RelayKey: relayKey, PushKey: &pushKey.PublicKey, meter: gatekeeper.NewMeter(l, c.Store)}
 	ver.Outbox = outbox.New(l, c.Store, c.Origin, send)
 	ver.Activity = activity.New(activity.Config{Ledger: l, Store: c.Store, Write: ver.meter.Write, Broken: func(cause error) {
 		l.View(func(v *ledger.View) {
@@ -88,7 +99,10 @@ func New(c Config) (*Verifier, error) {
 	ver.Runs = runs.New(l, c.Store, ver.Activity, ver.Outbox)
 	ver.Tokens = callers.NewTokens(l, ver.Runs.SeatOf)
 	ver.SignIns = callers.NewSignIns(ver.Tokens, c.Store)
-	ver.Requests = requests.New(requests.Config{Ledger: l, Store: c.Store, Activity: ver.Activity, Outbox: ver.Outbox, Origin: c.Origin, Used: ver.SignIns.NoteUse})
+	if c.Page != "" {
+		ver.SignIns.AcceptOwnNonces(site.Key)
+	}
+	ver.Requests = requests.New(requests.Config{Ledger: l, Store: c.Store, Activity: ver.Activity, Outbox: ver.Outbox, Origin: c.Origin, Site: site, Used: ver.SignIns.NoteUse})
 	ver.Gatekeeper = gatekeeper.New(gatekeeper.Config{Ledger: l, Meter: ver.meter, Requests: ver.Requests, Runs: ver.Runs, Activity: ver.Activity, Outbox: ver.Outbox})
 	ver.Rounds = rounds.New(l, ver.Runs, ver.Requests, ver.Outbox)
 	return ver, nil

@@ -1,10 +1,14 @@
 // All of the page's traffic goes through this module.
 
 import { Failure, sentence } from "./failure.js";
+import { relay } from "./link.js";
+import { overRelay, watchThePage } from "./relay/calls.js";
 import { load, save } from "./storage.js";
 
 /** Longer than the 25 seconds for which the verifier holds a wait for changes. */
 const patienceMillis = 40_000;
+
+if (relay) watchThePage();
 
 /**
  * Calls the verifier with the link's secret if one is given, otherwise with the session.
@@ -16,13 +20,8 @@ const patienceMillis = 40_000;
  */
 export async function api(method, path, body, { secret, anonymous, signal } = {}) {
   const session = secret || anonymous ? null : load("session");
-  const headers = new Headers();
-  if (secret) headers.set("Authorization", `Link ${secret}`);
-  if (session) headers.set("Authorization", `Bearer ${session}`);
-  if (body !== undefined) headers.set("Content-Type", "application/json");
-
-  const { status, text } = await exchange(path, { method, headers, body: JSON.stringify(body) }, signal);
-  const answer = parse(text);
+  const call = { method, path, body, link: secret || undefined, session: Boolean(session) };
+  const { status, body: answer } = await (relay ? overRelay : directly)(call, signal);
   if (status < 300 && answer) return answer;
   if (status === 401 && session) setSession(null);
   // Without the verifier's own words, the answer came from a proxy or a captive portal.
@@ -33,15 +32,20 @@ export async function api(method, path, body, { secret, anonymous, signal } = {}
 /** @param {string | null} token */
 export function setSession(token) {
   save("session", token);
+  if (relay) save("overview", null);
 }
 
 export function hasSession() {
   return Boolean(load("session"));
 }
 
-/** @param {string} path @param {RequestInit} request @param {AbortSignal} [signal] */
-async function exchange(path, request, signal) {
+/** @param {import("./relay/followed.js").Call} call @param {AbortSignal} [signal] */
+async function directly({ method, path, body, link, session }, signal) {
   signal?.throwIfAborted();
+  const headers = new Headers();
+  if (link) headers.set("Authorization", `Link ${link}`);
+  if (session) headers.set("Authorization", `Bearer ${load("session")}`);
+  if (body !== undefined) headers.set("Content-Type", "application/json");
   const attempt = new AbortController();
   const giveUp = () => attempt.abort();
   const timer = setTimeout(giveUp, patienceMillis);
@@ -50,14 +54,16 @@ async function exchange(path, request, signal) {
   addEventListener("offline", giveUp, { signal: listening.signal });
   try {
     const response = await fetch(path, {
-      ...request,
+      method,
+      headers,
+      body: JSON.stringify(body),
       signal: attempt.signal,
       cache: "no-store",
       credentials: "same-origin",
       redirect: "error",
     });
     clearTimeout(timer);
-    return { status: response.status, text: response.status === 204 ? "{}" : await response.text() };
+    return { status: response.status, body: response.status === 204 ? {} : parse(await response.text()) };
   } catch {
     signal?.throwIfAborted();
     throw unreachable();

@@ -37,13 +37,18 @@ export function toText(bytes) {
   return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
 }
 
-/** @param {...Bytes} parts @returns {Promise<Bytes>} */
-export async function sha256(...parts) {
+/** @param {...Bytes} parts @returns {Bytes} */
+export function join(...parts) {
   const joined = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
   let offset = 0;
   for (const part of parts) {
     joined.set(part, offset);
     offset += part.length;
   }
-  return new Uint8Array(await crypto.subtle.digest("SHA-256", joined));
+  return joined;
+}
+
+/** @param {...Bytes} parts @returns {Promise<Bytes>} */
+export async function sha256(...parts) {
+  return new Uint8Array(await crypto.subtle.digest("SHA-256", join(...parts)));
 }

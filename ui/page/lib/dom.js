@@ -1,6 +1,7 @@
 // Builds elements. A string always becomes text, with its hidden characters as escapes.
 
 import { spellHidden, splitHidden } from "./hidden.js";
+import { addressOf } from "./link.js";
 
 /** @typedef {Node | string | false | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
@@ -18,6 +19,7 @@ export function el(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (typeof value === "string" && name === "href") element.setAttribute(name, addressOf(value));
     else if (typeof value === "string") element.setAttribute(name, name.startsWith("aria-") ? spellHidden(value) : value);
     else if (value) element.setAttribute(name, "");
   }

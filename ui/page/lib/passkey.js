@@ -1,8 +1,9 @@
 // Passkey prompts. Call these first in a tap's handler: older Safari forgets the tap after any wait.
 // Answers are serialised by hand, since toJSON is missing or broken in some browsers and extensions.
 
-import { fromBase64url, toBase64url } from "./bytes.js";
+import { fromBase64url, join, toBase64url } from "./bytes.js";
 import { Failure } from "./failure.js";
+import { relay, setUsualVerifier, verifierKey } from "./link.js";
 import { load, save } from "./storage.js";
 
 /** @typedef {import("./types.js").Key} Key */
@@ -11,6 +12,9 @@ const es256 = -7;
 const eddsa = -8;
 const rs256 = -257;
 const maxRemembered = 10;
+
+/** On a static host, a passkey's user handle is its verifier's relay key and as many random bytes. */
+const keySize = 32;
 
 export function hasPasskeys() {
   return isSecureContext && typeof PublicKeyCredential === "function" && Boolean(navigator.credentials);
@@ -51,6 +55,7 @@ export async function sign(challenge, keys) {
     "Nothing was signed.",
   );
   const response = /** @type {AuthenticatorAssertionResponse} */ (credential.response);
+  if (relay) checkVerifier(credential.id, response);
   return {
     type: "passkey",
     credential_id: toBase64url(credential.rawId),
@@ -60,14 +65,50 @@ export async function sign(challenge, keys) {
   };
 }
 
+/**
+ * Asks any passkey of this site which verifier it belongs to. What it signs is thrown away.
+ * @returns {Promise<string>} The verifier's relay key.
+ */
+export async function findVerifier() {
+  const credential = await answer(navigator.credentials.get({ publicKey: { challenge: random(), userVerification: "required" } }), "No passkey was found.");
+  const key = verifierOf(/** @type {AuthenticatorAssertionResponse} */ (credential.response));
+  if (!key) throw new Failure("That passkey was not made by this page.", "Choose another, or run `assent pair` on your computer.");
+  setUsualVerifier(key);
+  return key;
+}
+
+/**
+ * Anyone can make a link to this page with a key of their own, and pass off a real request as something else.
+ * @param {string} id @param {AuthenticatorAssertionResponse} response
+ */
+function checkVerifier(id, response) {
+  // Some security keys leave the handle out when they are asked for by id.
+  const belongs = response.userHandle?.byteLength ? verifierOf(response) === verifierKey : load(`passkey.${id}`);
+  if (!belongs) {
+    throw new Failure("Nothing was sent: that passkey does not belong to the verifier that this link leads to.", "Choose another passkey, or sign in first. If you did not expect this link, close it.");
+  }
+  save(`passkey.${id}`, true);
+  setUsualVerifier(verifierKey);
+}
+
+/** @param {AuthenticatorAssertionResponse} response */
+function verifierOf({ userHandle }) {
+  return userHandle?.byteLength === 2 * keySize ? toBase64url(userHandle.slice(0, keySize)) : "";
+}
+
+function random() {
+  return crypto.getRandomValues(new Uint8Array(keySize));
+}
+
 /** @param {import("./types.js").Pairing} pairing @param {string} name Labels the passkey on the device. */
 export async function create(pairing, name) {
+  const handle = relay ? join(fromBase64url(verifierKey), random()) : fromBase64url(pairing.user_id);
   const credential = await answer(
     navigator.credentials.create({
       publicKey: {
         challenge: fromBase64url(pairing.challenge),
         rp: { id: pairing.rp_id, name: "Assent" },
-        user: { id: fromBase64url(pairing.user_id), name, displayName: name },
+        user: { id: handle, name, displayName: name },
         pubKeyCredParams: [es256, eddsa, rs256].map((alg) => ({ type: "public-key", alg })),
         authenticatorSelection: { residentKey: "required", requireResidentKey: true, userVerification: "required" },
         excludeCredentials: (pairing.exclude ?? []).map(descriptor),
@@ -77,6 +118,7 @@ export async function create(pairing, name) {
     "No passkey was created.",
   );
   const response = /** @type {AuthenticatorAttestationResponse} */ (credential.response);
+  if (relay) save(`passkey.${credential.id}`, true);
   return {
     client_data_json: toBase64url(response.clientDataJSON),
     attestation_object: toBase64url(response.attestationObject),

@@ -3,6 +3,7 @@
 import { el, fill, icon, withCode } from "./dom.js";
 import { asFailure } from "./failure.js";
 import { spellHidden } from "./hidden.js";
+import { addressOf, here } from "./link.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -22,7 +23,8 @@ export function beginVisit() {
 
 /** @param {string} address */
 export function navigate(address) {
-  history.pushState({ from: location.pathname === "/" ? `/${location.hash}` : "/" }, "", address);
+  const { pathname, hash } = here();
+  history.pushState({ from: pathname === "/" ? `/${hash}` : "/" }, "", addressOf(address));
   refresh();
 }
 

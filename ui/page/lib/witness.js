@@ -4,6 +4,7 @@
 import { api } from "./api.js";
 import { isPrefix } from "./consistency.js";
 import { asFailure } from "./failure.js";
+import { relay } from "./link.js";
 import { load, save } from "./storage.js";
 
 /** @typedef {import("./types.js").Head} Head */
@@ -43,8 +44,13 @@ let turn = Promise.resolve();
 /** Checks run one at a time, so that a slow answer is never compared with a newer head. */
 export function checkLedger() {
   // A verifier that cannot be reached is the view's to report; the next check tries again.
-  turn = turn.then(compareAndHandIn).catch(() => {});
+  turn = turn.then(compareAndHandIn).catch(leaveAtRelay).catch(() => {});
   return turn;
+}
+
+/** A relay keeps a revocation for a verifier that is away, but only for some hours, and may lose it. */
+async function leaveAtRelay() {
+  if (relay) await handInMissing(knownLedger());
 }
 
 /** @returns {Promise<void>} */

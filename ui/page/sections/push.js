@@ -2,15 +2,17 @@
 
 import { Failure, fromBase64url, toBase64url } from "../kit.js";
 
+const script = new URL("../sw.js", import.meta.url).pathname;
+
 /** @type {{createScriptURL(address: string): string} | undefined} */
 let policy;
 
 /** The service worker's registration, or null where there is no Web Push. */
 export async function pushWorker() {
   if (!("serviceWorker" in navigator && "PushManager" in window)) return null;
-  policy ??= /** @type {any} */ (window).trustedTypes?.createPolicy("service-worker", { createScriptURL: () => "/sw.js" });
+  policy ??= /** @type {any} */ (window).trustedTypes?.createPolicy("service-worker", { createScriptURL: () => script });
   try {
-    await navigator.serviceWorker.register(policy?.createScriptURL("") ?? "/sw.js");
+    await navigator.serviceWorker.register(policy?.createScriptURL("") ?? script);
   } catch {
     return null; // as in a private window
   }

@@ -1,6 +1,7 @@
 // The screen on which a request is read, and approved or declined.
 
 import { el, fill, icon } from "../lib/dom.js";
+import { here } from "../lib/link.js";
 import { actions, button, counted, field, note } from "../lib/parts.js";
 import { keysHere, sign } from "../lib/passkey.js";
 import { region, show } from "../lib/shell.js";
@@ -109,7 +110,7 @@ function showNoKeyHere(view, choice) {
     const lines = ["None of the paired passkeys may sign this request."];
     return showScreen({ symbol: "key", tone: "warn", title: "Not yours to sign", about: view.title, lines });
   }
-  const addresses = keys.map(({ origin }) => origin + location.pathname + location.hash);
+  const addresses = keys.map(({ origin }) => origin + here().pathname + here().hash);
   if (pairing?.step !== "approve") return showElsewhere("The passkeys that may sign this belong to another address.", addresses);
   showElsewhere(
     "One step is left: a passkey that is already paired must approve the new one.",

@@ -1,6 +1,7 @@
 // The steps that pairing adds to a request: making the passkey, and comparing the fingerprint.
 
 import { el, icon } from "../lib/dom.js";
+import { here } from "../lib/link.js";
 import { actions, button, field, note } from "../lib/parts.js";
 import { create } from "../lib/passkey.js";
 import { show } from "../lib/shell.js";
@@ -17,7 +18,7 @@ import { showElsewhere } from "./screens.js";
  */
 export function showCreateKey(view, pairing, send) {
   if (pairing.origin !== location.origin) {
-    return showElsewhere("This pairing is for another address.", [pairing.origin + location.pathname + location.hash]);
+    return showElsewhere("This pairing is for another address.", [pairing.origin + here().pathname + here().hash]);
   }
   const person = field("Your name", { value: pairing.user_name, maxlength: "64", autocomplete: "name" });
   const device = field("Name of this device", { value: deviceName(), maxlength: "64" });

@@ -1,10 +1,12 @@
 import { api, setSession } from "../lib/api.js";
 import { fromBase64url, fromText, sha256 } from "../lib/bytes.js";
 import { el } from "../lib/dom.js";
+import { here, relay, verifierKey } from "../lib/link.js";
 import { button } from "../lib/parts.js";
 import { hasPasskeys, sign } from "../lib/passkey.js";
 import { pause, refresh } from "../lib/shell.js";
 import { checkLedger } from "../lib/witness.js";
+import { showFindVerifier } from "./find-verifier.js";
 import { showFailure, showNoPasskeys, showScreen } from "./screens.js";
 
 /** A challenge is fetched ahead of the tap, and replaced well before it lapses. */
@@ -13,7 +15,9 @@ const renewMillis = 60_000;
 /** @param {AbortSignal} signal */
 export async function showSignIn(signal) {
   if (!hasPasskeys()) return showNoPasskeys();
-  checkLedger();
+  if (relay && !verifierKey) return showFindVerifier();
+  // Through a relay this would cost a message, and signing in brings the check along.
+  if (!relay) checkLedger();
   let ready = await fetchChallenge(signal).catch((error) => void showFailure(error, signal));
   if (!ready || signal.aborted) return;
 
@@ -30,7 +34,7 @@ export async function showSignIn(signal) {
     refresh();
   }
 
-  const forRequest = location.pathname !== "/";
+  const forRequest = here().pathname !== "/";
   showScreen({
     symbol: "key",
     tone: "good",

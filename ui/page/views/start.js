@@ -1,10 +1,12 @@
 // The signed-in page: shows the place for the address, and keeps it current.
 
 import { api, hasSession } from "../lib/api.js";
-import { asFailure } from "../lib/failure.js";
+import { asFailure, Failure } from "../lib/failure.js";
 import { beginFreshness, setFreshness } from "../lib/freshness.js";
+import { here, relay } from "../lib/link.js";
 import { pause, region, retryMillis, show } from "../lib/shell.js";
 import { fingerUp, holdStill } from "../lib/steady.js";
+import { load, save } from "../lib/storage.js";
 import { secondsUntil, setClock } from "../lib/time.js";
 import { checkLedger } from "../lib/witness.js";
 import { newDock } from "./dock.js";
@@ -16,6 +18,8 @@ import { showSignIn } from "./sign-in.js";
 
 /** Busy agents change things many times a second; the page follows at this pace. */
 const restMillis = 500;
+/** Through a relay, a verifier that sleeps looks like a slow one. After this, the page shows what it last knew. */
+const slowMillis = 4000;
 
 /** @type {Overview | undefined} The last that was loaded, so that its buttons outlast the connection. */
 let known;
@@ -23,10 +27,12 @@ let known;
 /** @param {AbortSignal} signal */
 export async function showStart(signal) {
   if (!hasSession()) return showSignIn(signal);
-  const place = placeAt(location.hash.slice(1));
+  const place = placeAt(here().hash.slice(1));
   const dock = newDock(place.isStart);
   let offline = false;
-  let overview = await loadOverview(signal).catch((error) => {
+  if (relay) known ??= load("overview") ?? undefined;
+  const loading = loadOverview(signal);
+  let overview = await (relay && known ? Promise.race([loading, tooSlow()]) : loading).catch((error) => {
     if (!known || asFailure(error).reason !== "unreachable") throw error;
     offline = true;
     return known;
@@ -71,7 +77,14 @@ async function loadOverview(signal) {
   const overview = await api("GET", "/v1/overview", undefined, { signal });
   setClock(overview.now);
   known = overview;
+  // A revocation can wait at the relay, so its buttons must be there while the verifier is not.
+  if (relay) save("overview", overview);
   return overview;
+}
+
+/** @returns {Promise<never>} */
+function tooSlow() {
+  return new Promise((_, reject) => setTimeout(reject, slowMillis, new Failure("The verifier is slow.", "", { reason: "unreachable" })));
 }
 
 /**

@@ -17,7 +17,7 @@ func Request(s requests.Status, err error) (api.Request, error) {
 // ForAsker is Request where nothing can have failed.
 func ForAsker(s requests.Status) api.Request {
 	out := api.Request{
-		ID: s.ID, State: s.State, Kind: s.Kind, Title: s.Title, URL: s.Page + "#" + s.Secret, Deadline: s.Deadline, Progress: s.Progress,
+		ID: s.ID, State: s.State, Kind: s.Kind, Title: s.Title, URL: s.Link, Deadline: s.Deadline, Progress: s.Progress,
 		SignedBy: s.SignedBy, Need: s.Need, Statement: s.Landed, Refusal: s.Refusal, Fingerprint: s.Fingerprint(), Shown: Shown(s.Shown), Joined: s.Joined,
 	}
 	if s.Now.After(s.Deadline) {

@@ -139,7 +139,7 @@ func (p Page) pairing(v *ledger.View, s requests.Status) *pairing {
 	if view.Step == requests.StepApprove && s.State == requests.Pending {
 		// With the link's secret, someone who has signed in and may not decline could do so namelessly.
 		if view.ApproveURL = s.Page; p.Caller.Role != callers.Session {
-			view.ApproveURL += "#" + s.Secret
+			view.ApproveURL = s.Link
 		}
 	}
 	return view

@@ -26,7 +26,7 @@ func (h *Handlers) StepDecision(u *ledger.Update, caller callers.Caller, in api.
 	}
 	// A request's link shows what it asks, so a person's hidden answer cannot start here.
 	if m.asker.Seat == "" && (in.Event.Answer != nil || in.Event.Loan != nil) {
-		return api.Request{}, approve.Denied.Refuse("People answer at "+h.Origin+"/#decisions. For an agent, give --seat.", "a machine has no vote")
+		return api.Request{}, approve.Denied.Refuse("People answer at "+h.Site.Link(h.Origin, "/#decisions", "")+". For an agent, give --seat.", "a machine has no vote")
 	}
 	signer := signerOfStep(u.View, d, m, in.Event)
 	step, err := draftStep(u.View, d, m, signer, in)

@@ -57,6 +57,7 @@ func (a *App) Await(ctx context.Context, c *client.Client, request api.Request, 
 	if request.Shown != nil && !a.JSON {
 		a.ShowRequest(*request.Shown)
 	}
+	a.warnOfRelay(ctx, c, request.URL)
 	a.showPending(request, flags.QR)
 	if flags.NoWait {
 		if !a.JSON {

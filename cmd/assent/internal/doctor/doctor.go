@@ -101,8 +101,8 @@ func (e *examination) askVerifier(ctx context.Context) error {
 	var passkeys Check
 	passkeys, e.gaps.Passkey = Passkeys(authority.Keys())
 	e.checks = slices.Concat(
-		[]Check{{"verifier", OK, "It answers at " + e.Client.Verifier() + ", and its signed record continues the one last seen.", ""}, Origin(ctx, health, status.KeyOrigins)},
-		Certificate(ctx, health.Origin), []Check{clock, passkeys, Recovery(authority)}, here)
+		[]Check{{"verifier", OK, "It answers at " + e.Client.Verifier() + ", and its signed record continues the one last seen.", ""}},
+		Route(ctx, health, status.KeyOrigins), []Check{clock, passkeys, Recovery(authority)}, here)
 	return nil
 }
 

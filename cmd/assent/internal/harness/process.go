@@ -107,7 +107,7 @@ func (p *Process) Await(pattern string) string {
 }
 
 // LinkPattern matches a request's link.
-const LinkPattern = `https?://[^\s"]+/r/[0-9a-f]{12}#[\w-]{22}`
+const LinkPattern = `https?://[^\s"]+/(?:r/[0-9a-f]{12}#|#[\w-]{43}\.[0-9a-f]{12}\.)[\w-]{22}`
 
 // Link waits for the link of the request that the process opens.
 func (p *Process) Link() string {

@@ -20,7 +20,7 @@ type Route struct {
 
 // Named reports whether r says more than where to listen.
 func (r Route) Named() bool {
-	return r.Tailscale || r.Addresses.URL != "" || r.Addresses.Domain != "" || r.Addresses.TLSCert != ""
+	return r.Tailscale || r.Addresses.URL != "" || r.Addresses.Domain != "" || r.Addresses.TLSCert != "" || r.Addresses.Page != "" || r.Addresses.Relay != ""
 }
 
 // StartOn runs the verifier on a route. A new route that does not lead to
@@ -46,7 +46,9 @@ func (l Local) StartOn(ctx context.Context, r Route) (api.Health, error) {
 	if err != nil || !r.Named() {
 		return health, err
 	}
-	if (listen.Settings{URL: health.Origin}).ReachesPhone() {
+	if want.Apart() {
+		l.Progress.Say("Checking the page at %s and its relay...", want.Page)
+	} else if want.ReachesPhone() {
 		l.Progress.Say("Checking that %s leads here...", health.Origin)
 	}
 	if err = CheckReach(ctx, l.Home, health); err != nil {
@@ -85,6 +87,9 @@ func (l Local) serveOnTailnet(ctx context.Context, settings listen.Settings, fla
 // passkey is tied to it for good.
 func CheckReach(ctx context.Context, home string, own api.Health) error {
 	settings, err := listen.Load(home)
+	if settings.Apart() {
+		return checkApart(ctx, home, settings)
+	}
 	// A name on localhost may be the far end of a tunnel, which cannot be seen from here.
 	if err != nil || !settings.ReachesPhone() {
 		return err

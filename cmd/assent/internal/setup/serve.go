@@ -17,7 +17,7 @@ import (
 
 // Serve runs the verifier until ctx ends. It calls running once calls are answered,
 // with the reason why the addresses could not be remembered, if there is one.
-func Serve(ctx context.Context, flags listen.Flags, log *slog.Logger, running func(origin string, unsaved error)) error {
+func Serve(ctx context.Context, flags listen.Flags, log *slog.Logger, running func(at listen.Settings, unsaved error)) error {
 	dir, err := home.Dir()
 	if err != nil {
 		return err
@@ -57,12 +57,12 @@ func newServer(dir string, settings listen.Settings, log *slog.Logger) (*server.
 		return nil, err
 	}
 	return server.New(server.Config{
-		Dir: filepath.Join(dir, "verifier"), Origin: settings.Origin(), TrustedProxies: proxies, Log: log,
+		Dir: filepath.Join(dir, "verifier"), Origin: settings.Origin(), Page: settings.Page, Relay: settings.Relay, TrustedProxies: proxies, Log: log,
 		Deliver: courier.For(settings.Origin()), Landed: projects.MarkAgreedProjects(dir),
 	})
 }
 
-func answerCalls(ctx context.Context, dir string, listeners *listen.Listeners, verifier *server.Server, running func(string, error)) error {
+func answerCalls(ctx context.Context, dir string, listeners *listen.Listeners, verifier *server.Server, running func(listen.Settings, error)) error {
 	settings := listeners.Settings
 	// A full disk must not keep the owner from revoking.
 	unsaved := settings.Save(dir)
@@ -70,6 +70,6 @@ func answerCalls(ctx context.Context, dir string, listeners *listen.Listeners, v
 	if err != nil {
 		return err
 	}
-	running(settings.Origin(), unsaved)
+	running(settings, unsaved)
 	return listeners.Serve(ctx, verifier.Handler(), socket, verifier.SocketHandler())
 }

@@ -69,6 +69,7 @@ Without a terminal it asks nothing and takes the defaults.`,
 	flags.team.addTo(command)
 	command.MarkFlagsMutuallyExclusive("tailscale", "url")
 	command.MarkFlagsMutuallyExclusive("tailscale", "domain")
+	command.MarkFlagsMutuallyExclusive("tailscale", "page")
 	command.MarkFlagsMutuallyExclusive("tailscale", "tls-cert")
 	return command
 }
@@ -156,7 +157,7 @@ func setUpVerifier(ctx context.Context, a *cli.App, local setup.Local, flags ini
 			return err
 		}
 	}
-	a.Tick("The verifier is running. Its page is %s", health.Origin)
+	a.Tick("The verifier is running. Its page is %s", cli.PageOf(health))
 	if cli.IsLocalhost(health.Origin) {
 		a.Warn("%s", cli.Lines(cli.LocalhostAdvice))
 	}

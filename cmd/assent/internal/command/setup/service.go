@@ -89,7 +89,7 @@ func reportRunning(a *cli.App, home, sentence string) error {
 	if err != nil {
 		return err
 	}
-	a.Done(cli.Object{"status": "running", "origin": settings.Origin(), "pid": pid}, "%s Its page is %s", sentence, settings.Origin())
+	a.Done(cli.Object{"status": "running", "origin": settings.Origin(), "pid": pid}, "%s Its page is %s", sentence, settings.Address())
 	return nil
 }
 

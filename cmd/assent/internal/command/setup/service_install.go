@@ -105,7 +105,11 @@ func installSystemService(ctx context.Context, a *cli.App, flags listen.Flags, p
 		return err
 	}
 	a.Say("Pair the owner:\n  sudo -u %s env ASSENT_HOME=%s %s pair", service.SystemAccount, service.SystemHome, service.SystemProgram)
-	a.Say("Then, in each account where agents run:\n  assent connect %s", settings.Origin())
+	verifier := settings.Origin()
+	if settings.Apart() {
+		verifier = settings.LocalOrigin()
+	}
+	a.Say("Then, in each account where agents run:\n  assent connect %s", verifier)
 	return nil
 }
 

@@ -61,6 +61,10 @@ func printStatus(ctx context.Context, a *cli.App, c *client.Client, all bool, se
 	if err != nil {
 		return err
 	}
+	health, err := c.Health(ctx)
+	if err != nil {
+		return err
+	}
 	line := cli.Object{
 		"status": "ok", "ledger": status.Ledger, "head": status.Head, "verifier": c.Verifier(), "origin": status.Origin,
 		"machine": status.Machine, "owners": status.Owners, "waiting": status.Waiting, "in_force": status.InForce, "more": status.More,
@@ -69,13 +73,18 @@ func printStatus(ctx context.Context, a *cli.App, c *client.Client, all bool, se
 		line["stopped"] = status.Stopped
 		printStopped(a, *status.Stopped)
 	}
-	a.Print("%s %s", cli.Paint(cli.Dim, "Page   "), status.Origin)
+	a.Print("%s %s", cli.Paint(cli.Dim, "Page   "), cli.PageOf(health))
 	a.Print("%s %s", cli.Paint(cli.Dim, "Owners "), strings.Join(status.Owners, ", "))
 	a.Print("%s %s", cli.Paint(cli.Dim, "Machine"), status.Machine)
 	a.Print("%s %s, %d entries", cli.Paint(cli.Dim, "Record "), status.Ledger.Short(), status.Head.Size)
 	if advice := reachAdvice(status.Origin, status.KeyOrigins); advice != "" {
 		line["advice"] = advice
 		a.Print("\n%s %s", cli.Paint(cli.Yellow, "!"), cli.Lines(advice))
+	}
+	if relay := health.Relay; relay != nil {
+		if line["relay"] = relay; relay.Problem != "" {
+			a.Print("\n%s %s", cli.Paint(cli.Yellow, "!"), cli.Lines(relay.Problem+"\n"+relay.Next))
+		}
 	}
 	printWaiting(a, status.Waiting)
 	printInForce(a, status)

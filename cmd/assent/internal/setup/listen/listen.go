@@ -60,7 +60,7 @@ func (l *Listeners) openTCP(home string) error {
 	}
 	err := l.openHTTP(loopback(defaultPort))
 	// No passkey or proxy relies on the port yet, so any free one will do.
-	for spare := 1; spare <= sparePorts && s.URL == "" && errors.Is(err, syscall.EADDRINUSE); spare++ {
+	for spare := 1; spare <= sparePorts && (s.URL == "" || s.Apart()) && errors.Is(err, syscall.EADDRINUSE); spare++ {
 		err = l.openHTTP(loopback(defaultPort + spare))
 	}
 	return err

@@ -23,6 +23,8 @@ import (
 // Flags are the addresses as given on one command line.
 type Flags struct {
 	Listen, URL, TLSCert, TLSKey, Domain string
+	// Page is the address of a page on a static host. Relay is its ntfy server's, or "none".
+	Page, Relay string
 	// Proxies is a list of addresses and ranges with commas between, or "none".
 	Proxies string
 }
@@ -38,6 +40,9 @@ type Settings struct {
 	// The certificate comes from these files, or else by ACME.
 	TLSCert string `json:"tls_cert,omitempty"`
 	TLSKey  string `json:"tls_key,omitempty"`
+	// Page, which ends in a slash, and Relay are set while a page on a static host is answered.
+	Page  string `json:"page,omitempty"`
+	Relay string `json:"relay,omitempty"`
 	// Proxies may name a caller's address, and is written as in [Flags].
 	Proxies string `json:"proxies,omitempty"`
 }
@@ -88,6 +93,9 @@ func (s Settings) With(f Flags) (Settings, error) {
 	case f.URL != "":
 		s, err = s.withURL(f.URL)
 	}
+	if err == nil {
+		s, err = s.withPage(f)
+	}
 	switch {
 	case err != nil:
 		return Settings{}, err
@@ -137,6 +145,7 @@ func (f Flags) Args() []string {
 	var args []string
 	for _, flag := range [][2]string{
 		{"listen", f.Listen}, {"url", f.URL}, {"tls-cert", f.TLSCert}, {"tls-key", f.TLSKey}, {"domain", f.Domain}, {"trusted-proxy", f.Proxies},
+		{"page", f.Page}, {"relay", f.Relay},
 	} {
 		if flag[1] != "" {
 			args = append(args, "--"+flag[0]+"="+flag[1])
@@ -151,6 +160,8 @@ func (f Flags) check() error {
 		return errors.New("--tls-cert and --tls-key go together")
 	case f.Domain != "" && (f.URL != "" || f.TLSCert != ""):
 		return errors.New("--domain sets the URL and gets the certificate; leave out --url, --tls-cert and --tls-key")
+	case f.Page != "" && (f.URL != "" || f.TLSCert != "" || f.Domain != "" || f.Relay == "none"):
+		return errors.New("--page is a route of its own, through a relay; leave out --url, --domain, --tls-cert and --relay none")
 	case f.Listen != "":
 		_, port, err := net.SplitHostPort(f.Listen)
 		if _, errPort := strconv.ParseUint(port, 10, 16); err != nil || errPort != nil {
@@ -168,7 +179,7 @@ func (s Settings) withURL(raw string) (Settings, error) {
 	if strings.HasPrefix(origin, "http://") && portOf(s.HTTP) != originPort(origin) {
 		s.HTTP = net.JoinHostPort("127.0.0.1", originPort(origin))
 	}
-	return Settings{URL: origin, HTTP: s.HTTP}, nil
+	return Settings{URL: origin, HTTP: s.HTTP, Page: s.Page, Relay: s.Relay}, nil
 }
 
 func (s Settings) withDomain(domain string) (Settings, error) {

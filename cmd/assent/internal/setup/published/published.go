@@ -1,0 +1,79 @@
+// Package published writes the page's files for a static host, and looks at them there.
+package published
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/cmd/assent/internal/atomicfile"
+	"example.com/assent/ui"
+)
+
+const (
+	patience = 15 * time.Second
+	maxIndex = 1 << 20
+)
+
+// Write puts the page into dir, and returns the number of its files. It replaces an earlier export, and nobody else's site.
+func Write(dir, relay string) (int, error) {
+	files, err := ui.Export(relay)
+	if err != nil {
+		return 0, err
+	}
+	index, _ := os.ReadFile(filepath.Join(dir, "index.html"))
+	earlierExport := strings.Contains(string(index), `<meta name="assent-relay"`)
+	for name := range files {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !earlierExport && name != ".nojekyll" {
+			return 0, fmt.Errorf("%s is there already, and is not from an earlier export", filepath.Join(dir, name))
+		}
+	}
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return 0, err
+		}
+		if err := atomicfile.Write(path, content, 0o644); err != nil {
+			return 0, err
+		}
+	}
+	return len(files), nil
+}
+
+// Check makes sure that an address serves an exported page, and that it talks to this relay.
+func Check(ctx context.Context, page, relay string) error {
+	next := "Run `assent page export DIR --relay " + relay + "`, and publish that folder at this address."
+	index, err := fetch(ctx, page)
+	switch {
+	case err != nil:
+		return approve.Unreachable.Refuse(next, "the page at %s cannot be read: %v", page, err)
+	case !strings.Contains(index, ui.RelayTag(relay)):
+		return approve.Unreachable.Refuse(next, "%s is not Assent's page for the relay %s", page, relay)
+	}
+	return nil
+}
+
+func fetch(ctx context.Context, address string) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return "", err
+	}
+	// A page that moves to another name would make its passkeys there.
+	client := http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return "", fmt.Errorf("its host answered %s", response.Status)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxIndex))
+	return string(body), err
+}
