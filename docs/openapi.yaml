@@ -2579,6 +2579,7 @@ components:
           type: string
         relay:
           $ref: "#/components/schemas/api.Relay"
+          description: Relay is set if the verifier listens at one.
         status:
           description: Status is "ok", "unpaired" or "refusing".
           type: string
@@ -2958,6 +2959,30 @@ components:
           contentEncoding: base64url
           type: string
       type: object
+    api.Relay:
+      description: Relay is the state of a verifier whose page is on a static host.
+      properties:
+        allowed:
+          description: Allowed and Used count today's messages from the verifier's network address.
+          type: integer
+        connected:
+          type: boolean
+        next:
+          type: string
+        page:
+          description: Page is the page's address, and URL the relay's.
+          type: string
+        problem:
+          description: Problem and Next are set while the relay is down or at a limit.
+          type: string
+        start:
+          description: Start opens the start page for this verifier. It is told only over the verifier's socket.
+          type: string
+        url:
+          type: string
+        used:
+          type: integer
+      type: object
     api.Release:
       description: Release asks to end a project's team and switch its hooks off.
       properties:
@@ -3020,30 +3045,6 @@ components:
         time:
           format: date-time
           type: string
-      type: object
-    api.Relay:
-      description: Relay is the state of a verifier whose page is on a static host.
-      properties:
-        allowed:
-          description: Allowed and Used count today's messages from the verifier's network address.
-          type: integer
-        connected:
-          type: boolean
-        next:
-          type: string
-        page:
-          description: Page is the page's address, and URL the relay's.
-          type: string
-        problem:
-          description: Problem and Next are set while the relay is down or at a limit.
-          type: string
-        start:
-          description: Start opens the start page for this verifier. It is told only over the verifier's socket.
-          type: string
-        url:
-          type: string
-        used:
-          type: integer
       type: object
     api.Request:
       description: A Request is a question to the owner, as its asker sees it. When no question was needed it has no ID, and is signed at once.
