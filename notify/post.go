@@ -2,6 +2,7 @@ package notify
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -29,10 +30,11 @@ const (
 const (
 	maxRetryAfter = 24 * time.Hour
 	maxAnswer     = 16 << 10
+	maxReason     = 40
 )
 
 // A Failure is a failed attempt. Its text holds neither the channel's path nor
-// anything that the receiver wrote.
+// anything that the receiver wrote, except a push service's one word for the cause.
 type Failure struct {
 	Outcome Outcome
 	// RetryAfter is how long the receiver asked to be left alone, up to a day.
@@ -64,14 +66,14 @@ func post(request *http.Request, channelType string) error {
 		return &Failure{Outcome: Retry, cause: plain(withoutAddress(err).Error(), maxTitle)}
 	}
 	defer response.Body.Close()
-	_, _ = io.CopyN(io.Discard, response.Body, maxAnswer) // so that the connection can be reused
+	answer, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswer)) // always, so that the connection can be reused
 	if response.StatusCode/100 == 2 {
 		return nil
 	}
 	return &Failure{
 		Outcome:    outcomeOf(response.StatusCode, channelType),
 		RetryAfter: retryAfter(response.Header.Get("Retry-After"), time.Now()),
-		cause:      describeStatus(response.StatusCode),
+		cause:      describeStatus(response.StatusCode) + pushReason(channelType, answer),
 	}
 }
 
@@ -101,6 +103,19 @@ func describeStatus(status int) string {
 		return text + ", and redirects are not followed"
 	}
 	return text
+}
+
+// pushReason passes on the word by which Apple's push service names a cause.
+func pushReason(channelType string, answer []byte) string {
+	var body struct{ Reason string }
+	if channelType != WebPush || json.Unmarshal(answer, &body) != nil || body.Reason == "" || len(body.Reason) > maxReason ||
+		strings.ContainsFunc(strings.ToLower(body.Reason), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return ""
+	}
+	if body.Reason == "BadJwtToken" {
+		return " (BadJwtToken): check the verifier's clock, and set ASSENT_PUSH_CONTACT to a real mail address"
+	}
+	return " (" + body.Reason + ")"
 }
 
 // retryAfter reads a Retry-After header, which holds seconds or a date.

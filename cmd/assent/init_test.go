@@ -17,8 +17,9 @@ const (
 	tailnetHost      = "box.tail1.ts.net"
 	standInTailscale = `case "$*" in
 "status --json") echo '{"BackendState":"Running","Self":{"DNSName":"` + tailnetHost + `."}}';;
-"serve status --json") echo '{}';;
-*) echo "tailscale was told: $*";;
+"serve status --json") if [ -f "$HOME/served" ]; then read -r to <"$HOME/served"
+	echo '{"Web":{"` + tailnetHost + `:443":{"Handlers":{"/":{"Proxy":"'"$to"'"}}}}}'; else echo '{}'; fi;;
+*) echo "$4" >"$HOME/served"; echo "tailscale was told: $*";;
 esac`
 )
 

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -147,6 +148,9 @@ func Resolve(path string) (string, error) {
 		return "", err
 	}
 	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil && runtime.GOOS == "darwin" {
+		return asSpelledOnDisk(resolved), nil
+	}
 	if err == nil || path == filepath.Dir(path) {
 		return resolved, err
 	}

@@ -12,6 +12,10 @@ func launchAgent(userHome string, uid int, program, home string) Unit {
 	path := filepath.Join(userHome, "Library", "LaunchAgents", launchdLabel+".plist")
 	domain := "gui/" + strconv.Itoa(uid)
 	homeLine := "<key>ASSENT_HOME</key>" + plistString(home)
+	environment := homeLine
+	for _, v := range carriedVariables() {
+		environment += "<key>" + v.name + "</key>" + plistString(v.value)
+	}
 	return Unit{
 		Path: path,
 		Text: `<?xml version="1.0" encoding="UTF-8"?>
@@ -19,7 +23,7 @@ func launchAgent(userHome string, uid int, program, home string) Unit {
 <dict>
   <key>Label</key>` + plistString(launchdLabel) + `
   <key>ProgramArguments</key><array>` + plistString(program) + `<string>serve</string></array>
-  <key>EnvironmentVariables</key><dict>` + homeLine + `</dict>
+  <key>EnvironmentVariables</key><dict>` + environment + `</dict>
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
   <key>StandardOutPath</key>` + plistString(LogPath(home)) + `
@@ -28,6 +32,7 @@ func launchAgent(userHome string, uid int, program, home string) Unit {
 </plist>
 `,
 		homeLine: homeLine,
+		mode:     0o600,
 		probe:    []string{"launchctl", "print", domain},
 		enable:   [][]string{{"launchctl", "enable", domain + "/" + launchdLabel}},
 		disable:  []string{"launchctl", "disable", domain + "/" + launchdLabel},

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,7 +30,7 @@ func systemdUserUnit(configDir, program, home string) Unit {
 Description=Assent verifier
 
 [Service]
-` + execStart(program, nil) + homeLine + `Restart=on-failure
+` + execStart(program, nil) + homeLine + environmentLines(carriedVariables()) + `Restart=on-failure
 RestartSec=2
 UMask=0077
 
@@ -37,6 +38,7 @@ UMask=0077
 WantedBy=default.target
 `,
 		homeLine: homeLine,
+		mode:     0o600,
 		probe:    []string{"systemctl", "--user", "show", "--property=Version"},
 		enable:   [][]string{{"systemctl", "--user", "daemon-reload"}, {"systemctl", "--user", "enable", unitName}},
 		start:    []string{"systemctl", "--user", "restart", unitName},
@@ -48,6 +50,8 @@ WantedBy=default.target
 // SystemUnit runs `assent serve` with these flags under an account of its own.
 func SystemUnit(serveFlags []string) Unit {
 	const homeLine = "Environment=ASSENT_HOME=" + SystemHome + "\n"
+	// Every account can read a system unit's environment.
+	public := slices.DeleteFunc(carriedVariables(), variable.holdsPassword)
 	return Unit{
 		Path: "/etc/systemd/system/" + unitName,
 		Text: `[Unit]
@@ -56,7 +60,7 @@ Wants=network-online.target
 After=network-online.target
 
 [Service]
-` + execStart(SystemProgram, serveFlags) + homeLine + `User=` + SystemAccount + `
+` + execStart(SystemProgram, serveFlags) + homeLine + environmentLines(public) + `User=` + SystemAccount + `
 StateDirectory=assent
 StateDirectoryMode=0700
 Restart=on-failure
@@ -82,6 +86,7 @@ SystemCallFilter=@system-service
 WantedBy=multi-user.target
 `,
 		homeLine: homeLine,
+		mode:     0o644,
 		probe:    []string{"systemctl", "show", "--property=Version"},
 		enable:   [][]string{{"systemctl", "daemon-reload"}, {"systemctl", "enable", unitName}},
 		start:    []string{"systemctl", "restart", unitName},
@@ -126,6 +131,13 @@ func execStart(program string, serveFlags []string) string {
 		line += " " + quoteSystemd(strings.ReplaceAll(flag, "$", "$$"))
 	}
 	return line + "\n"
+}
+
+func environmentLines(variables []variable) (lines string) {
+	for _, v := range variables {
+		lines += "Environment=" + quoteSystemd(v.name+"="+v.value) + "\n"
+	}
+	return lines
 }
 
 // quoteSystemd relies on systemd reading the same escapes as Go writes.

@@ -14,6 +14,8 @@ import (
 	"example.com/assent/cmd/assent/internal/atomicfile"
 )
 
+const firstLoadPause, lastLoadPause = 250 * time.Millisecond, 8 * time.Second
+
 // A Unit is the verifier's entry in the system's service manager.
 type Unit struct {
 	// Path is where the manager reads Text from.
@@ -21,6 +23,8 @@ type Unit struct {
 
 	// homeLine is the part of Text that names the state folder.
 	homeLine string
+	// mode is private where Text may hold a proxy's password.
+	mode os.FileMode
 	// probe succeeds if the manager is running.
 	probe []string
 	// enable runs once the file is written; unload, if any, and start run at each start.
@@ -70,7 +74,7 @@ func (u Unit) Install(ctx context.Context) error {
 	if err := os.MkdirAll(filepath.Dir(u.Path), 0o755); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(u.Path, []byte(u.Text), 0o644); err != nil {
+	if err := atomicfile.Write(u.Path, []byte(u.Text), u.mode); err != nil {
 		return err
 	}
 	for _, command := range u.enable {
@@ -103,16 +107,28 @@ func (u Unit) Uninstall(ctx context.Context) (bool, error) {
 
 // Start has the manager start the verifier, and waits until ready says that it answers.
 func (u Unit) Start(ctx context.Context, ready func() bool) error {
-	if u.unload != nil {
-		_ = run(ctx, u.unload...) // It fails when nothing was loaded.
-	}
-	if err := run(ctx, u.start...); err != nil {
+	if err := u.load(ctx); err != nil {
 		return err
 	}
 	if err := waitUntil(ctx, ready); err != nil {
 		return fmt.Errorf("the verifier did not start: %w; see %s", err, u.logs)
 	}
 	return nil
+}
+
+func (u Unit) load(ctx context.Context) error {
+	if u.unload == nil {
+		return run(ctx, u.start...)
+	}
+	_ = run(ctx, u.unload...) // It fails when nothing was loaded.
+	// launchd goes on unloading after it has answered, and until then refuses to load.
+	for pause := firstLoadPause; ; pause *= 2 {
+		err := run(ctx, u.start...)
+		if err == nil || pause > lastLoadPause || ctx.Err() != nil {
+			return err
+		}
+		time.Sleep(pause)
+	}
 }
 
 // Linger has systemd run this account's units from boot, not only from login.

@@ -80,7 +80,44 @@ func TestSystemdAcceptsTheUnits(t *testing.T) {
 	}
 }
 
+func TestUnitsCarryWhatTheVerifierNeedsToDialOut(t *testing.T) {
+	t.Setenv("HTTPS_PROXY", "http://ada:p%40ss@proxy:3128")
+	t.Setenv("ASSENT_PUSH_CONTACT", "ada@example.org")
+	t.Setenv("GH_TOKEN", "unrelated")
+	user, system, agent := systemdUserUnit(t.TempDir(), "/bin/assent", "/state"), SystemUnit(nil), launchAgent("/Users/me", 501, "/bin/assent", "/state")
+	for text, want := range map[string]string{
+		user.Text:   `Environment="HTTPS_PROXY=http://ada:p%%40ss@proxy:3128"`,
+		agent.Text:  `<key>HTTPS_PROXY</key><string>http://ada:p%40ss@proxy:3128</string>`,
+		system.Text: `Environment="ASSENT_PUSH_CONTACT=ada@example.org"`,
+	} {
+		if !strings.Contains(text, want) || strings.Contains(text, "unrelated") {
+			t.Errorf("want %s, and no token, in\n%s", want, text)
+		}
+	}
+	fakeSystemctl(t, "")
+	if err := user.Install(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if info, _ := os.Stat(user.Path); info.Mode().Perm() != 0o600 || strings.Contains(system.Text, "@proxy") {
+		t.Errorf("other accounts can read the proxy's password: mode %v, and\n%s", info.Mode(), system.Text)
+	}
+}
+
+func TestLaunchdIsAskedAgainWhileItUnloads(t *testing.T) {
+	calls := fakeSystemctl(t, `[ "$1" != bootstrap ] || [ -f "$0.once" ] || { : >"$0.once"; echo Bootstrap failed: 5 >&2; exit 5; }`)
+	if err := os.Rename(filepath.Join(filepath.Dir(calls), "systemctl"), filepath.Join(filepath.Dir(calls), "launchctl")); err != nil {
+		t.Fatal(err)
+	}
+	err := launchAgent("/Users/me", 501, "/bin/assent", "/state").Start(t.Context(), func() bool { return true })
+	if got, _ := os.ReadFile(calls); err != nil || strings.Count(string(got), "bootstrap") != 2 {
+		t.Errorf("got %v after\n%s", err, got)
+	}
+}
+
 func TestLaunchAgentIsWellFormed(t *testing.T) {
+	for _, name := range carriedNames {
+		t.Setenv(name, "")
+	}
 	var plist struct {
 		Arguments   []string `xml:"dict>array>string"`
 		Environment []string `xml:"dict>dict>string"`

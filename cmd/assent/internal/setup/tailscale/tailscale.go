@@ -26,8 +26,10 @@ var ErrNotInstalled = errors.New("this computer has no Tailscale; get it from ht
 // A Node is this computer on a tailnet.
 type Node struct {
 	// Name is its full host name.
-	Name    string
-	program string
+	Name string
+	// HasPhone says that a phone or tablet has joined the tailnet.
+	HasPhone bool
+	program  string
 }
 
 // Find returns this computer's node, or an error that says what to do first.
@@ -42,11 +44,15 @@ func Find(ctx context.Context) (Node, error) {
 	var status struct {
 		BackendState string
 		Self         struct{ DNSName string }
+		Peer         map[string]struct{ OS string }
 	}
 	if err := node.query(ctx, &status, "status", "--json"); err != nil {
 		return Node{}, err
 	}
 	node.Name = strings.TrimSuffix(status.Self.DNSName, ".")
+	for _, peer := range status.Peer {
+		node.HasPhone = node.HasPhone || peer.OS == "iOS" || peer.OS == "android"
+	}
 	switch {
 	case status.BackendState != "Running":
 		return Node{}, fmt.Errorf("this computer is not connected to a tailnet (state %q); run `tailscale up`", status.BackendState)
@@ -74,6 +80,13 @@ func (n Node) Serve(ctx context.Context, backend string, output io.Writer) (stri
 		if err := cmd.Run(); err != nil {
 			return "", fmt.Errorf("`tailscale serve` failed (%w); if access was denied, run `sudo tailscale set --operator=$USER`", err)
 		}
+		// Where HTTPS is off for the tailnet, it may print a link and end as if all were well.
+		if err := n.query(ctx, &config, "serve", "status", "--json"); err != nil {
+			return "", err
+		}
+		if _, served = config.portFor(n.Name, backend); !served {
+			return "", errors.New("`tailscale serve` ended without serving; turn on HTTPS for the tailnet, by the link above or in Tailscale's admin console, and try again")
+		}
 	}
 	return strings.TrimSuffix("https://"+n.Name+":"+port, ":443"), nil
 }
@@ -83,6 +96,16 @@ type serveConfig struct {
 	Web map[string]struct {
 		Handlers map[string]struct{ Proxy string }
 	}
+	// Foreground holds what is served only while a command runs in some terminal.
+	Foreground map[string]serveConfig
+}
+
+func (c serveConfig) uses(port string) bool {
+	_, used := c.TCP[port]
+	for _, session := range c.Foreground {
+		used = used || session.uses(port)
+	}
+	return used
 }
 
 // portFor prefers a port that serves backend and nothing else, since every page
@@ -93,7 +116,7 @@ func (c serveConfig) portFor(name, backend string) (port string, served bool) {
 		if len(handlers) == 1 && handlers["/"].Proxy == backend {
 			return candidate, true
 		}
-		if _, taken := c.TCP[candidate]; !taken && port == "" {
+		if !c.uses(candidate) && port == "" {
 			port = candidate
 		}
 	}

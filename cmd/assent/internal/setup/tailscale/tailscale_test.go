@@ -22,7 +22,9 @@ func fake(t *testing.T, status, serveStatus string) string {
 	script := `#!/bin/sh
 case "$*" in
 "status --json") echo '` + status + `';;
-"serve status --json") echo '` + serveStatus + `';;
+"serve status --json") if [ -f '` + changes + `' ] && [ -z "$HTTPS_OFF" ]; then read -r _ _ port to <'` + changes + `'
+	echo '{"Web":{"box.tail1.ts.net:'"${port#*=}"'":{"Handlers":{"/":{"Proxy":"'"$to"'"}}}}}'
+	else echo '` + serveStatus + `'; fi;;
 *) echo "$*" >>'` + changes + `';;
 esac`
 	if err := os.WriteFile(filepath.Join(dir, "tailscale"), []byte(script), 0o755); err != nil {
@@ -42,6 +44,7 @@ func TestServe(t *testing.T) {
 		"already set up":  {on443(ours), "https://box.tail1.ts.net", ""},
 		"443 is another":  {on443(`"/":{"Proxy":"http://127.0.0.1:3000"}`), "https://box.tail1.ts.net:8443", "serve --bg --https=8443 " + backend},
 		"443 is shared":   {on443(ours + `,"/app":{"Path":"/srv"}`), "https://box.tail1.ts.net:8443", "serve --bg --https=8443 " + backend},
+		"443 in a window": {`{"Foreground":{"a1":` + on443(ours) + `}}`, "https://box.tail1.ts.net:8443", "serve --bg --https=8443 " + backend},
 		"every port used": {`{"TCP":{"443":{},"8443":{},"10000":{}}}`, "", ""},
 	} {
 		changes := fake(t, connected, c.config)
@@ -53,6 +56,24 @@ func TestServe(t *testing.T) {
 		change, _ := os.ReadFile(changes)
 		if origin != c.origin || (err != nil) != (c.origin == "") || strings.TrimSpace(string(change)) != c.change {
 			t.Errorf("%s: got %q, %v, after %q", name, origin, err, change)
+		}
+	}
+}
+
+func TestServeNoticesThatNothingIsServed(t *testing.T) {
+	fake(t, connected, "{}")
+	t.Setenv("HTTPS_OFF", "1")
+	node, _ := Find(t.Context())
+	if _, err := node.Serve(t.Context(), backend, io.Discard); err == nil || !strings.Contains(err.Error(), "turn on HTTPS") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFindSeesAPhone(t *testing.T) {
+	for system, want := range map[string]bool{"iOS": true, "android": true, "linux": false} {
+		fake(t, strings.Replace(connected, "{", `{"Peer":{"k":{"OS":"`+system+`"}},`, 1), "")
+		if node, err := Find(t.Context()); err != nil || node.HasPhone != want {
+			t.Errorf("%s: got %+v, %v", system, node, err)
 		}
 	}
 }
