@@ -3183,6 +3183,13 @@ components:
         first:
           format: date-time
           type: string
+        hosts:
+          description: Hosts are those that a closed network let it reach, with their ports. This list has up to 200.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
         id:
           description: ID is empty for what was done outside any session.
           type: string
@@ -3612,6 +3619,9 @@ components:
           type: string
         next:
           type: string
+        once:
+          description: Once is set if that signature was for one use.
+          type: boolean
         permits:
           description: Permits are those that the verdict rests on.
           items:
@@ -4646,6 +4656,24 @@ components:
           - array
           - "null"
       type: object
+    grants.Network:
+      description: Network closes a contained seat's network, and says what is let through.
+      properties:
+        hosts:
+          description: Hosts are patterns as in fetch rules, without a scheme or a path.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        ports:
+          description: Ports are the seat's own, which the owner reaches at localhost.
+          items:
+            type: integer
+          type:
+          - array
+          - "null"
+      type: object
     grants.Observation:
       description: Observation is a set of actions with every fact about the machine that a verdict on them can depend on. It is made without knowing the policy, so that a verifier elsewhere can judge it. A fact that is missing never leads to an allow.
       properties:
@@ -4873,6 +4901,9 @@ components:
           type: string
         model:
           type: string
+        network:
+          $ref: "#/components/schemas/grants.Network"
+          description: Network is nil if the seat's network is open.
         outside:
           description: Outside lists shell patterns that the supervisor runs outside containment, once per signature.
           items:

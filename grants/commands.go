@@ -138,6 +138,10 @@ func (j *judgement) allowCommand(c *shell.Command) (spelt int) {
 		j.allowedBy(j.mode())
 		return 0
 	}
+	if j.passesUnknown() {
+		j.allowedBy(ruleClosed)
+		return 0
+	}
 	return j.unlistedCommand(c)
 }
 

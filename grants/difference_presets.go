@@ -16,7 +16,7 @@ func (s Seat) inCommon() Seat {
 // seatsAreAlike reports whether all seats work under presets and hold the same, as a starter's do.
 func (p Policy) seatsAreAlike() bool {
 	for _, seat := range p.Seats {
-		if len(seat.Use) == 0 || seat.Mode != ModePrompt || !reflect.DeepEqual(seat.inCommon(), p.Seats[p.SeatNames()[0]].inCommon()) {
+		if len(seat.Use) == 0 || seat.Mode != ModePrompt && seat.Mode != ModeAllow || !reflect.DeepEqual(seat.inCommon(), p.Seats[p.SeatNames()[0]].inCommon()) {
 			return false
 		}
 	}
@@ -40,6 +40,9 @@ func (d *sentences) alikeSeats(p Policy) {
 	})
 	d.add(EffectInfo, "%s", strings.Join(starts, "; "))
 	d.add(EffectWiden, "%s works in %s, under the presets %s", who, folderInWords(common.Folder), inWords(common.Use))
+	if common.Mode == ModeAllow && common.Contain {
+		d.add(EffectWiden, "%s may do whatever no rule or preset covers without asking, while contained", who)
+	}
 	if !common.Contain {
 		d.add(EffectWiden, "%s is not contained: it can reach all that you can", who)
 	}

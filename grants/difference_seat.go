@@ -52,6 +52,7 @@ func (d *sentences) seat(name string, before, after Seat) {
 		d.rules(name, kind, before, after)
 	}
 	d.reach(name, before, after)
+	d.network(name, before, after)
 	if before.Prompts != after.Prompts && after.Prompts == PromptsPhone {
 		d.add(EffectWiden, "Claude Code and Codex no longer ask at the desk about what %s may do; their own ask rules, and leaving their sandbox, go to your phone", name)
 	} else if before.Prompts != after.Prompts {

@@ -94,7 +94,10 @@ func (j *judgement) fetch(target string) {
 		j.refuse(reasonDenied, "", target+" is a file: ask to read it instead")
 	case err != nil:
 		j.doubt("the address " + target + " is unclear: " + err.Error())
-	case !caught && !j.listed(KindFetch, j.seat.allow.hosted(a)) && !j.allowedBelow(KindFetch, func(l *list) []Rule { return l.hosted(a) }):
+	case caught || j.listed(KindFetch, j.seat.allow.hosted(a)) || j.allowedBelow(KindFetch, func(l *list) []Rule { return l.hosted(a) }):
+	case j.passesUnknown() || j.closed() && j.onNetworkList(a):
+		j.allowedBy(ruleClosed) // the proxy asks, if need be
+	default:
 		host := a.host
 		if strings.Contains(host, ":") {
 			host = "[" + host + "]"

@@ -161,7 +161,7 @@ func (o Observation) Check() error {
 			lines++
 		}
 		switch {
-		case !slices.Contains(Kinds(), action.Kind):
+		case !slices.Contains(Kinds(), action.Kind) && !action.Kind.Connects():
 			return fmt.Errorf("%q is not a kind of action: use shell, read, write, fetch, tool or team", action.Kind)
 		case strings.TrimSpace(action.Target) == "":
 			return fmt.Errorf("the %s action has no target", action.Kind)
@@ -189,6 +189,8 @@ func (j *judgement) judge(action Action) {
 		j.fileAction(action)
 	case KindFetch:
 		j.fetch(strings.TrimSpace(action.Target))
+	case KindConnect, KindConnectWithKey:
+		j.connect(action)
 	case KindTool:
 		j.tool(action.Target)
 	case KindTeam:

@@ -123,6 +123,8 @@ type Seat struct {
 	// Paths and Env add to what a contained run can reach and inherits.
 	Paths Paths    `json:"paths,omitzero"`
 	Env   []string `json:"env,omitempty"`
+	// Network is nil if the seat's network is open.
+	Network *Network `json:"network,omitzero"`
 	// Outside lists shell patterns that the supervisor runs outside containment, once per signature.
 	Outside []string `json:"outside,omitempty"`
 	Model   string   `json:"model,omitempty"`

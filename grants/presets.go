@@ -27,6 +27,11 @@ type Preset struct {
 	Samples     []string `json:"samples,omitempty"`
 	// Instructions are files that tell agents what to do. Writing one is asked.
 	Instructions []string `json:"instructions,omitempty"`
+	// A closed network lets through Registries, and the hosts that Labs has for the seat's lab.
+	// It refuses Telemetry without a question.
+	Registries []string            `json:"registries,omitempty"`
+	Labs       map[string][]string `json:"labs,omitempty"`
+	Telemetry  []string            `json:"telemetry,omitempty"`
 	// Allow has the files, hosts and tools that need no question.
 	Allow Rules `json:"allow,omitzero"`
 }
@@ -49,20 +54,39 @@ func (i Imported) all() Rules {
 
 // PresetsOf joins the presets that a seat uses into one.
 func (p Policy) PresetsOf(seat Seat) Preset {
-	all := Preset{Allow: Rules{}}
+	all := Preset{Allow: Rules{}, Labs: map[string][]string{}}
 	for _, name := range seat.Use {
 		next := p.Presets[name]
 		for to, from := range map[*[]string][]string{
 			&all.Free: next.Free, &all.Asks: next.Asks, &all.Never: next.Never, &all.Programs: next.Programs, &all.Rebuilt: next.Rebuilt,
 			&all.Credentials: next.Credentials, &all.Secrets: next.Secrets, &all.Samples: next.Samples, &all.Instructions: next.Instructions,
+			&all.Registries: next.Registries, &all.Telemetry: next.Telemetry,
 		} {
 			*to = append(*to, without(from, *to)...)
 		}
+		maps.Copy(all.Labs, next.Labs)
 		for kind, rules := range next.Allow {
 			all.Allow[kind] = append(all.Allow[kind], rules...)
 		}
 	}
 	return all
+}
+
+// anythingUnknown is the phrase of [Preset.Asks] that a seat's mode or network can make untrue.
+const anythingUnknown = "anything unknown"
+
+// AsksOf returns the presets' phrases for what is asked, as they hold for the seat.
+func (s Seat) AsksOf(presets Preset) []string {
+	asks := mapEach(presets.Asks, func(phrase string) string {
+		if phrase == anythingUnknown && s.Contain && (s.Mode == ModeAllow || s.Network != nil) {
+			return phrase + ", unless contained"
+		}
+		return phrase
+	})
+	if s.Network != nil {
+		asks = append(asks, "connecting to an unlisted host, while contained")
+	}
+	return asks
 }
 
 func (p Policy) hasLayers() bool {

@@ -16,7 +16,7 @@ func builtInPreset(name string) Preset {
 	language := func(title, rebuilt, hosts string) Preset {
 		return Preset{
 			Free: []string{title + " tools"}, Programs: effects.Entries(name),
-			Rebuilt: strings.Fields(rebuilt), Allow: Rules{KindFetch: plainRules(strings.Fields(hosts))},
+			Rebuilt: strings.Fields(rebuilt), Allow: Rules{KindFetch: plainRules(strings.Fields(hosts))}, Registries: overTLS(registriesOf(name)),
 		}
 	}
 	switch name {
@@ -40,12 +40,27 @@ func builtInPreset(name string) Preset {
 	return everydayPreset()
 }
 
+func registriesOf(language string) string {
+	return map[string]string{
+		"go":     "proxy.golang.org sum.golang.org",
+		"java":   "repo.maven.apache.org repo1.maven.org plugins.gradle.org plugins-artifacts.gradle.org services.gradle.org",
+		"node":   "registry.npmjs.org registry.yarnpkg.com",
+		"python": "pypi.org files.pythonhosted.org",
+		"ruby":   "rubygems.org index.rubygems.org",
+		"rust":   "index.crates.io static.crates.io",
+	}[language]
+}
+
+func overTLS(hosts string) []string {
+	return mapEach(strings.Fields(hosts), func(host string) string { return host + ":443" })
+}
+
 func everydayPreset() Preset {
 	return Preset{
 		Free: []string{"reading and searching", "editing work files", "building, testing and running the project's code", "local git", "web search and well-known documentation"},
 		Asks: []string{
 			"losing uncommitted work or ignored data", "pushing, publishing and deploying", "changing a database or this machine",
-			"reading secrets such as .env", "stopping programs by name", "changing what agents are told", "anything unknown",
+			"reading secrets such as .env", "stopping programs by name", "changing what agents are told", anythingUnknown,
 		},
 		Never:    []string{"reading your credentials, such as ~/.ssh and ~/.aws"},
 		Programs: effects.Entries("shell", "git", "services"),
@@ -67,6 +82,13 @@ func everydayPreset() Preset {
 		Instructions: []string{
 			"{CLAUDE,CLAUDE.local,AGENTS,AGENTS.override,GEMINI}.md", ".cursorrules", "**/.{claude,cursor}/rules", "**/.github/copilot-instructions.md",
 		},
+		Labs: map[string][]string{
+			"anthropic": overTLS("api.anthropic.com claude.ai console.anthropic.com platform.claude.com"),
+			"openai":    overTLS("api.openai.com auth.openai.com chatgpt.com"),
+			"google":    overTLS("generativelanguage.googleapis.com cloudcode-pa.googleapis.com oauth2.googleapis.com"),
+			"cursor":    overTLS("*.cursor.sh"),
+		},
+		Telemetry: strings.Fields("statsig.anthropic.com http-intake.logs.*datadoghq.com *.ingest.*sentry.io ab.chatgpt.com play.googleapis.com"),
 		Allow: Rules{
 			KindRead:  plainRules([]string{"/**"}),
 			KindWrite: plainRules([]string{"~/.claude/projects/*/memory/**", "~/.claude/{plans,todos,tasks}/**", "~/.codex/memories/**", "~/.gemini/tmp/**", "~/.cursor/plans/**"}),

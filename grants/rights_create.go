@@ -128,6 +128,9 @@ func (c Creation) checkSeat(name string, seat, creator Seat) error {
 	if slices.ContainsFunc(places, climbs) {
 		return fmt.Errorf("%s has a path that climbs out of the new project", name)
 	}
+	if seat.Network != nil && seat.Lab != creator.Lab {
+		return fmt.Errorf("%s would use the owner's key for another lab than %s does", name, c.Seat)
+	}
 	// What the seat is, as against what it holds, is the creator's to choose.
 	creator.Lab, creator.Launch, creator.Folder, creator.From = seat.Lab, seat.Launch, seat.Folder, seat.From
 	creator.Model, creator.Role, creator.Lead = seat.Model, seat.Role, seat.Lead

@@ -65,6 +65,8 @@ func (r *fileReader) seat(entry yamlNode, names []string) Seat {
 		into("contain", &s.Contain, r.Bool),
 		into("paths", &s.Paths, r.paths),
 		into("env", &s.Env, listOf(r, r.variable)),
+		{Key: "network", Read: func(yamlNode) {}}, // both are read last, since they depend on others
+		{Key: "ports", Read: func(yamlNode) {}},
 		into("outside", &s.Outside, listOf(r, func(n yamlNode) string { return r.pattern(KindShell, n) })),
 		into("model", &s.Model, r.Line),
 		{Key: "lead", Read: func(n yamlNode) {
@@ -84,6 +86,7 @@ func (r *fileReader) seat(entry yamlNode, names []string) Seat {
 		}
 		s.Contain = false
 	}
+	s.Network = r.network(entry, s)
 	return s
 }
 

@@ -73,7 +73,9 @@ type Verdict struct {
 	// Rule names what decided.
 	Rule string `json:"rule,omitempty"`
 	// Signed is set if an owner signed for these actions, beyond the team's lists.
-	Signed  bool           `json:"signed,omitempty"`
+	Signed bool `json:"signed,omitempty"`
+	// Once is set if that signature was for one use.
+	Once    bool           `json:"once,omitzero"`
 	Reason  approve.Reason `json:"reason,omitempty"`
 	Message string         `json:"message,omitempty"`
 	Next    string         `json:"next,omitempty"`

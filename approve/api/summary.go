@@ -81,6 +81,8 @@ type SessionSummary struct {
 	Models   []ModelSummary   `json:"models,omitempty"`
 	Commits  []ReportedCommit `json:"commits,omitempty"`
 	Files    []string         `json:"files,omitempty"`
+	// Hosts are those that a closed network let it reach, with their ports. This list has up to 200.
+	Hosts []string `json:"hosts,omitempty"`
 }
 
 // An Outcome stands for questions or refusals that were alike.

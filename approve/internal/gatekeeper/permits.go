@@ -115,7 +115,7 @@ func (k *Gatekeeper) askOrSpend(v *ledger.View, c *check) (api.Verdict, error) {
 	once := v.Subject(fold.KindPermit, c.asker.Machine, k.attemptName(c, c.boundFacts()...))
 	if g, err := v.InForce(once, v.Now()); err == nil {
 		c.permits = append(c.permits, g)
-		allowed := api.Verdict{Status: api.Allowed, Rule: "a signature for one use"}
+		allowed := api.Verdict{Status: api.Allowed, Rule: "a signature for one use", Once: true}
 		if c.Explain {
 			return allowed, nil
 		}

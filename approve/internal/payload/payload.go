@@ -95,7 +95,9 @@ func (v *View) Once() (notes []approve.Note) {
 		notes = append(notes, approve.Note{Tone: "warn", Text: text})
 	}
 	text := "This signs exactly what is shown, for one use."
-	if len(v.unsent) > 0 || v.partial {
+	if v.Actions[0].Kind == grants.KindConnect {
+		text = "This covers the connections that are waiting, or else the next one, for as long as they stay open."
+	} else if len(v.unsent) > 0 || v.partial {
 		text = "This signs the whole call as it was sent, shown or not, for one use."
 	}
 	return append(notes, approve.Note{Tone: "info", Text: text + " No rule is remembered."})

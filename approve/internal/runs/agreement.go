@@ -49,5 +49,6 @@ func fitsSandbox(started, now *grants.Policy, name string) bool {
 	}
 	return was.Contain && was.Folder == is.Folder && (was.Mode == grants.ModeReadOnly || is.Mode != grants.ModeReadOnly) &&
 		covers(is.Paths.Write, was.Paths.Write) && covers(slices.Concat(is.Paths.Read, is.Paths.Write), was.Paths.Read) &&
-		covers(is.Env, was.Env) && covers(started.Hidden[was.Lab], now.Hidden[is.Lab])
+		covers(is.Env, was.Env) && covers(started.Hidden[was.Lab], now.Hidden[is.Lab]) &&
+		(is.Network == nil || was.Network != nil && is.Network.Covers(*was.Network) && was.Lab == is.Lab)
 }

@@ -144,6 +144,8 @@ func kindInWords(kind grants.Kind) (verb, heading string) {
 		return "write", "Write"
 	case grants.KindFetch:
 		return "fetch", "Fetch"
+	case grants.KindConnect:
+		return "connect to", "Host and port"
 	case grants.KindTool:
 		return "use", "Tool"
 	}

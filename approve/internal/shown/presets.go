@@ -15,10 +15,13 @@ func Presets(before, after grants.Policy) (facts []approve.Fact) {
 	var groups [][]string
 	for _, name := range after.SeatNames() {
 		seat := after.Seats[name]
-		if len(seat.Use) == 0 || seat.Mode != grants.ModePrompt || seat.Plan != "" || reflect.DeepEqual(before.PresetsOf(before.Seats[name]), after.PresetsOf(seat)) {
+		if len(seat.Use) == 0 || seat.Mode != grants.ModePrompt && seat.Mode != grants.ModeAllow || seat.Plan != "" || reflect.DeepEqual(before.PresetsOf(before.Seats[name]), after.PresetsOf(seat)) {
 			continue
 		}
-		if i := slices.IndexFunc(groups, func(group []string) bool { return slices.Equal(after.Seats[group[0]].Use, seat.Use) }); i >= 0 {
+		if i := slices.IndexFunc(groups, func(group []string) bool {
+			other, presets := after.Seats[group[0]], after.PresetsOf(seat)
+			return slices.Equal(other.Use, seat.Use) && slices.Equal(other.AsksOf(presets), seat.AsksOf(presets))
+		}); i >= 0 {
 			groups[i] = append(groups[i], name)
 		} else {
 			groups = append(groups, []string{name})
@@ -35,7 +38,7 @@ func Presets(before, after grants.Policy) (facts []approve.Fact) {
 		}
 		presets := after.PresetsOf(after.Seats[group[0]])
 		add("Runs freely", withToolsTogether(presets.Free)...)
-		add("Asks first", presets.Asks...)
+		add("Asks first", after.Seats[group[0]].AsksOf(presets)...)
 		add("Never", presets.Never...)
 		add("Other rules", otherRules(after, group)...)
 	}

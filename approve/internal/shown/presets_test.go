@@ -59,9 +59,14 @@ func TestEveryPhraseOfTheSummaryAgreesWithVerdicts(t *testing.T) {
 
 func TestTheSummaryIsGivenOnlyWhereItIsNewAndTrue(t *testing.T) {
 	plain := teamWhoseSeatHas(t, "use: [everyday]")
-	for _, keys := range []string{"mode: prompt", "use: [everyday], mode: read-only", "use: [everyday], mode: allow", "use: [everyday], plan: required"} {
+	for _, keys := range []string{"mode: prompt", "use: [everyday], mode: read-only", "use: [everyday], plan: required"} {
 		if facts := Presets(grants.Policy{}, teamWhoseSeatHas(t, keys)); facts != nil {
 			t.Errorf("%s: got %+v", keys, facts)
+		}
+	}
+	for _, keys := range []string{"mode: allow", "network: []"} {
+		if asks := Presets(grants.Policy{}, teamWhoseSeatHas(t, "use: [everyday], "+keys))[1].Value; !strings.Contains(asks, "anything unknown, unless contained") {
+			t.Errorf("%s: asks first: %s", keys, asks)
 		}
 	}
 	if facts := Presets(plain, plain); facts != nil {

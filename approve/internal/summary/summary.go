@@ -17,6 +17,7 @@ import (
 	"example.com/assent/approve/internal/prices"
 	"example.com/assent/approve/internal/reports"
 	"example.com/assent/approve/internal/requests"
+	"example.com/assent/grants"
 )
 
 const (
@@ -104,6 +105,9 @@ func (b *Builder) AddRecord(r chain.Record) {
 		outcome.Result, outcome.What, outcome.Reason = answerIn(r.Request), r.Target, ""
 	}
 	s := b.count(origin{r.Asker, r.Project, r.Session}, r.Time, func(t *tally) { t.add(outcome.Result, count, r.Waited) })
+	if s != nil && r.Result == activity.Allowed && grants.Kind(r.Action).Connects() && target != "" {
+		s.Hosts = append(s.Hosts, target)
+	}
 	if s == nil || r.Result == activity.Allowed {
 		return
 	}

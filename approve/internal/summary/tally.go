@@ -19,7 +19,7 @@ const (
 	waiting    = "waiting"
 )
 
-const maxListed = 20
+const maxListed, maxHosts = 20, 200
 
 type tally struct {
 	api.Totals
@@ -101,5 +101,6 @@ func (s *session) summary(table prices.Table, unpriced map[string]bool) api.Sess
 	}
 	out.Totals, out.Outcomes, out.Models = s.tally.Totals, first(out.Outcomes, maxListed), first(out.Models, maxListed)
 	out.Commits, out.Files = first(out.Commits, maxListed), first(slices.Compact(slices.Sorted(slices.Values(out.Files))), maxListed)
+	out.Hosts = first(slices.Compact(slices.Sorted(slices.Values(out.Hosts))), maxHosts)
 	return out
 }

@@ -18,6 +18,7 @@ import { chart, costInWords, dollars, figures, tokensInWords } from "./today-fig
  * @property {{model: string, total_tokens: number, cost?: number}[]} [models]
  * @property {{id: string, subject?: string}[]} [commits]
  * @property {string[]} [files]
+ * @property {string[]} [hosts]
  */
 /** @typedef {{project: string, team?: string, machine: string, totals: Totals, sessions: Session[]}} Project */
 /** @typedef {{project: string, team?: string, what: string, count: number, signed: number, advice: string}} Question */
@@ -80,7 +81,7 @@ function projectGroup({ project, team, machine, totals, sessions }) {
 }
 
 /** @param {Session} session */
-function sessionRow({ id, program, seat, first, last, totals, outcomes = [], models = [], commits = [], files = [] }) {
+function sessionRow({ id, program, seat, first, last, totals, outcomes = [], models = [], commits = [], files = [], hosts = [] }) {
   const programName = programs.get(program ?? "");
   const name = programName ? `${seat ?? "An agent"} in ${programName}` : (seat ?? "Commands");
   const moreFiles = totals.files_changed > files.length ? `, and ${totals.files_changed - files.length} more` : "";
@@ -94,6 +95,7 @@ function sessionRow({ id, program, seat, first, last, totals, outcomes = [], mod
     ...outcomes.map(outcomeItem),
     ...commits.map((commit) => [badge("commit"), " ", el("span", { class: "mono" }, commit.id.slice(0, 7)), ` ${commit.subject ?? ""}`]),
     files.length > 0 && [badge("changed"), " ", prose(files.join(", ") + moreFiles)],
+    hosts.length > 0 && [badge("reached"), " ", prose(hosts.join(", "))],
     ...models.map(({ model, total_tokens, cost }) => [badge("model"), ` ${model}: ${counted(total_tokens, "token")}, ${cost === undefined ? "no price known" : dollars(cost)}`]),
     id && el("a", { href: `/#log?${new URLSearchParams({ run: id })}` }, "See this session in the log"),
   ];

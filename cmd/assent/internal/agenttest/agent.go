@@ -34,6 +34,8 @@ type Agent struct {
 	Untrusted bool
 	// AtTerminal starts Gemini CLI as a person does, and not headless.
 	AtTerminal bool
+	// Key, if set, is demanded by the model, which the program then takes for its own lab, with its usual settings.
+	Key string
 	// Through, if set, returns the command that starts the program in place of its own command line.
 	Through func(launch []string) []string
 }
@@ -87,7 +89,7 @@ func (a *Agent) Write(path string) Call {
 // function it returns waits for the end, and gives all that the model was told.
 func (a *Agent) Start(t *testing.T, dir string, calls ...Call) (wait func() string) {
 	t.Helper()
-	script := &model{calls: calls}
+	script := &model{calls: calls, key: a.Key}
 	server := httptest.NewServer(script)
 	t.Cleanup(server.Close)
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
@@ -159,10 +161,23 @@ func (a *Agent) launch(url string) (args, env []string) {
 		env = []string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL=" + url}
 		bypass = "--yolo"
 	}
+	if a.Key != "" {
+		args, env = a.launchAsUsual(args[0], url)
+	}
 	if !a.Prompts {
 		args = append(args, bypass)
 	}
 	return args, env
+}
+
+func (a *Agent) launchAsUsual(program, url string) (args, env []string) {
+	switch a.Program {
+	case "claude":
+		return []string{program, "-p", "go"}, []string{"ANTHROPIC_API_KEY=" + a.Key, "ANTHROPIC_BASE_URL=" + url}
+	case "codex":
+		return []string{program, "exec", "go", "-m", "mock", "--dangerously-bypass-hook-trust"}, []string{"CODEX_API_KEY=" + a.Key, "OPENAI_BASE_URL=" + url + "/v1"}
+	}
+	return []string{program, "-m", "gemini-2.5-flash", "-p", "go"}, []string{"GEMINI_API_KEY=" + a.Key, "GOOGLE_GEMINI_BASE_URL=" + url}
 }
 
 func writeFile(t *testing.T, path, text string) {

@@ -26,6 +26,7 @@ type object = map[string]any
 // model makes its calls one a turn, and then says "done".
 type model struct {
 	calls []Call
+	key   string // if set, each request must carry it
 
 	mu   sync.Mutex
 	last string // the latest request, which holds the whole conversation
@@ -34,6 +35,14 @@ type model struct {
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	data, _ := io.ReadAll(r.Body)
 	body := string(data)
+	if r.Header.Get("Upgrade") != "" {
+		w.WriteHeader(http.StatusUpgradeRequired) // Codex then does without a WebSocket
+		return
+	}
+	if !strings.HasSuffix(r.Header.Get("X-Api-Key")+r.Header.Get("X-Goog-Api-Key")+r.Header.Get("Authorization"), m.key) {
+		w.WriteHeader(http.StatusUnauthorized)
+		return
+	}
 	var answer func(turn int, call *Call) []object
 	var result string
 	switch path := r.URL.Path; {

@@ -51,7 +51,7 @@ type examination struct {
 // Examine probes the machine. It changes nothing.
 func Examine(ctx context.Context, m Machine) Report {
 	e := &examination{Machine: m, dirs: []string{m.Dir}}
-	for _, probe := range []func(context.Context){e.probeVerifier, e.probeReach, e.probeSandbox} {
+	for _, probe := range []func(context.Context){e.probeVerifier, e.probeReach, e.probeSandbox, e.probeNetwork} {
 		ctx, cancel := context.WithTimeout(ctx, probeTime)
 		probe(ctx)
 		cancel()
@@ -167,6 +167,8 @@ func (e *examination) noteSeats(policy grants.Policy) {
 		seat := policy.Seats[name]
 		if e.seats.Agreed++; !seat.Contain {
 			e.seats.Uncontained = append(e.seats.Uncontained, policy.Team+"/"+name)
+		} else if seat.Network == nil {
+			e.seats.Open = append(e.seats.Open, policy.Team+"/"+name)
 		}
 		for _, word := range seat.Launch {
 			if program, known := hook.ParseProgram(strings.TrimSuffix(filepath.Base(word), "-agent")); known {

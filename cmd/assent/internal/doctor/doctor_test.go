@@ -22,9 +22,10 @@ func TestProtections(t *testing.T) {
 		gaps Gaps
 		want []string // those that hold against an attempt
 	}{
-		{Gaps{}, []string{"signature", "revocation", "seat", "files"}},
-		{Gaps{Ledger: gap}, []string{"seat", "files"}},
-		{Gaps{Root: gap}, []string{"revocation", "seat", "files"}},
+		{Gaps{}, []string{"signature", "revocation", "seat", "files", "network"}},
+		{Gaps{Network: gap}, []string{"signature", "revocation", "seat", "files"}},
+		{Gaps{Ledger: gap}, []string{"seat", "files", "network"}},
+		{Gaps{Root: gap}, []string{"revocation", "seat", "files", "network"}},
 		{Gaps{Trust: gap, Containment: gap}, []string{"revocation"}},
 		{Gaps{Checker: gap, Containment: gap}, []string{"revocation"}},
 		{Gaps{Passkey: gap, Containment: gap}, []string{"revocation"}},

@@ -39,6 +39,8 @@ type Gaps struct {
 	Passkey        Gap
 	// Containment is an agent that is, or would be, not contained.
 	Containment Gap
+	// Network is a contained seat whose network is, or would be, open.
+	Network Gap
 }
 
 // Protections rates every protection.
@@ -53,6 +55,8 @@ func Protections(g Gaps) []Protection {
 			"Every agreed seat is contained and no other agent program was found running. It holds while you start agents with `assent run` only."),
 		rate("files", "Files and credentials outside the work folder", g.Containment,
 			"Seats started with `assent run` are contained. That covers direct access, not the network or what you later run yourself."),
+		rate("network", "Which hosts a seat reaches, and the lab's key", cmp.Or(g.Containment, g.Network),
+			"A trial seat reached only what its list named, and never held the lab's key. Any allowed host can carry data out, and a subscription's sign-in file is inside."),
 		rate("lists", "Command lists, protected files in the work folder, reported spend",
 			Gap{"An allowed command can run code that the agent wrote.", "Check a receipt where the result arrives, with `assent receipt verify`."}, ""),
 	}
@@ -74,6 +78,8 @@ type Seats struct {
 	Known       bool
 	Agreed      int
 	Uncontained []string
+	// Open names the contained ones whose agreement has no network list.
+	Open []string
 	// Loose describes seats and agent programs at work outside containment.
 	Loose []string
 }

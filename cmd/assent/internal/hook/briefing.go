@@ -24,6 +24,9 @@ func Briefing(policy grants.Policy, name string, contained bool, memory string) 
 	head := fmt.Sprintf("Assent checks your tool calls against a list that the owner signed. You are the seat %q of the team %q.\n%s\n", name, policy.Team, advice) +
 		fmt.Sprintf("Your folder is %q in the project. Where no rule below applies, %s.\n", seat.Folder, describeMode(seat.Mode, contained))
 	tail := fmt.Sprintf("`assent explain --seat %s shell COMMAND` says what would happen, and asks no one.\n", name)
+	if contained && seat.Network != nil {
+		tail += "Your only way out is the proxy in HTTPS_PROXY. A connection to an unlisted host waits for the owner; if the proxy answers 403, `assent explain connect HOST:PORT` says why.\n"
+	}
 	if seat.Plan != "" {
 		tail += fmt.Sprintf("Before you write anything else, write your plan to %s and run `assent agree %[1]s`.\n", seat.Plan)
 	}
@@ -33,8 +36,8 @@ func Briefing(policy grants.Policy, name string, contained bool, memory string) 
 	lists := listsOf(policy.AsJudged(seat), contained)
 	if presets := policy.PresetsOf(seat); len(seat.Use) > 0 {
 		lists = append(lists, list{"Otherwise refused", presets.Never})
-		if seat.Mode == grants.ModePrompt {
-			lists = append(lists, list{"Otherwise needs a signature", presets.Asks}, list{"Otherwise allowed", presets.Free})
+		if seat.Mode == grants.ModePrompt || seat.Mode == grants.ModeAllow {
+			lists = append(lists, list{"Otherwise needs a signature", seat.AsksOf(presets)}, list{"Otherwise allowed", presets.Free})
 		}
 	}
 	for length := maxBriefing; ; length = length * 9 / 10 {

@@ -10,6 +10,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/cmd/assent/internal/seat/admission"
 	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/seat/launch"
 	"example.com/assent/cmd/assent/internal/seat/outside"
@@ -33,6 +34,7 @@ type run struct {
 
 	folder  *launch.Folder
 	sandbox *contain.Sandbox
+	door    *admission.Door // nil unless the network is closed
 }
 
 // Run starts the seat and waits for its end. It returns the seat's exit code.
@@ -50,6 +52,10 @@ func (s *Seat) Run(ctx context.Context, options Options) (code int, err error) {
 	defer end(nil)
 	go func() { end(launch.Watch(allowed, r.machine, r.ID, r.Patience)) }()
 
+	wayOut, err := r.connect(allowed)
+	if err != nil {
+		return 0, approve.Denied.Refuse("Put that right, and run it again.", "the network of %s cannot be closed: %v", r.Name, err)
+	}
 	start, err := r.prepare(preparing)
 	if preparing.Err() != nil {
 		return 0, approve.Declined.Refuse("", "interrupted before the seat was started")
@@ -57,10 +63,14 @@ func (s *Seat) Run(ctx context.Context, options Options) (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
+	start.Bridge = wayOut
 	return r.supervise(allowed, start)
 }
 
 func (r *run) close() {
+	if r.door != nil {
+		r.door.Close()
+	}
 	if r.sandbox != nil {
 		r.sandbox.Close()
 	}

@@ -3,7 +3,8 @@
 //
 // The packages below it each do one part: launch places the seat and watches the
 // verifier, snapshot and undo keep the folder, contain builds the sandbox, supervise
-// owns the processes, and outside runs a signed command beyond the sandbox.
+// owns the processes, and outside runs a signed command beyond the sandbox. For a closed
+// network, wayout joins the proxy (network), its questions (admission) and keys to the sandbox.
 package seat
 
 import (
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/home"
@@ -33,6 +35,8 @@ type Frontend interface {
 	Recovered(snapshot.Outcome)
 	// Starting is the last word before the seat has the terminal.
 	Starting(s *Seat, runID string)
+	// Connecting says, while the seat runs, that a connection waits for the owner.
+	Connecting(target string, request api.Request)
 	// Asker speaks to the seat's process that wants a command run outside.
 	Asker(*outside.Session) Asker
 }

@@ -2,6 +2,7 @@
 package run
 
 import (
+	"fmt"
 	"os"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"example.com/assent/cmd/assent/internal/seat/launch"
 	"example.com/assent/cmd/assent/internal/seat/snapshot"
 	"example.com/assent/cmd/assent/internal/seat/supervise"
+	"example.com/assent/cmd/assent/internal/seat/wayout"
 )
 
 func Commands(a *cli.App) []*cobra.Command {
@@ -21,7 +23,11 @@ func Commands(a *cli.App) []*cobra.Command {
 		Use: supervise.ShimCommand, Hidden: true,
 		RunE: func(*cobra.Command, []string) error { return exit.Code(supervise.Shim()) },
 	}
-	return []*cobra.Command{runCommand(a), undoCommand(a), shim}
+	probe := &cobra.Command{
+		Use: wayout.ProbeCommand, Hidden: true, Args: cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error { return wayout.ProbeInside(args[0], args[1]) },
+	}
+	return []*cobra.Command{runCommand(a), undoCommand(a), shim, probe}
 }
 
 func runCommand(a *cli.App) *cobra.Command {
@@ -35,7 +41,8 @@ revocation or the loss of the verifier ends every process of the seat.
 A program's name, such as claude, stands for the one seat that launches it.
 
 Unless the signed file says "contain: false", the seat runs in a sandbox: it
-writes its folder, and sees none of your credentials. The network stays open.`,
+writes its folder, and sees none of your credentials. With "network:" it reaches
+only the listed hosts, and asks you about others; without, the network stays open.`,
 		Example: `  assent run builder
   assent run claude
   echo "fix the failing test" | assent run builder`,
@@ -75,13 +82,26 @@ func (t terminal) Warn(layout string, args ...any) {
 
 func (t terminal) Recovered(outcome snapshot.Outcome) { sayKept(t.App, outcome) }
 
+func (t terminal) Connecting(target string, request api.Request) {
+	if t.Emit(cli.PendingLine(request)); t.JSON {
+		return
+	}
+	line := cli.Format(false, "Assent waits for your signature to connect to %s: %s", target, request.URL)
+	if cli.IsTerminal(t.Stderr) {
+		line = "\r\n" + line + "\r" // the seat has the terminal, which is raw
+	}
+	fmt.Fprintln(t.Stderr, line)
+}
+
 func (t terminal) Starting(s *seat.Seat, runID string) {
-	t.Emit(cli.Object{"status": api.Allowed, "run": runID, "team": s.Team(), "seat": s.Name, "folder": s.Folder(), "contained": s.Contained})
+	t.Emit(cli.Object{"status": api.Allowed, "run": runID, "team": s.Team(), "seat": s.Name, "folder": s.Folder(), "contained": s.Contained, "network_closed": s.Closed()})
 	if t.JSON {
 		return
 	}
 	how := "contained; the network is not"
-	if !s.Contained {
+	if s.Closed() {
+		how = "contained, and so is its network"
+	} else if !s.Contained {
 		how = "not contained"
 	}
 	t.Say("%s Starting agent %s of the team %s in %s (%s). Run %s.", cli.Paint(cli.Green, "✓"), s.Name, s.Team(), s.Folder(), how, runID)

@@ -102,6 +102,9 @@ func printSession(a *cli.App, s api.SessionSummary) {
 	if shown := s.Files[:min(len(s.Files), mostShown)]; len(shown) > 0 {
 		a.Print("    %-10s  %s", "changed", join(join(shown...), labelled(s.Totals.FilesChanged-int64(len(shown)), "more")))
 	}
+	if len(s.Hosts) > 0 {
+		a.Print("    %-10s  %s", "reached", join(s.Hosts...))
+	}
 	for _, m := range s.Models {
 		cost := "no price known"
 		if m.Cost != nil {

@@ -3,7 +3,6 @@
 // The sandbox starts empty. A survey of the machine lists what is needed (the system,
 // toolchains, the work folder, what must stay read-only or out of sight), package
 // pathrules resolves that into a plan, and package bubblewrap carries the plan out.
-// The network is not contained.
 package contain
 
 import (
@@ -47,6 +46,11 @@ type Spec struct {
 	Environ []string // the owner's variables
 	Inherit []string // names of those that the seat gets; a trailing * makes a prefix
 
+	Closed        bool           // the sandbox has a network of its own, with nothing in it
+	Variables     []string       // set for the seat, whatever the owner's are
+	Npmrc         []byte         // the seat's ~/.npmrc, if it gets one
+	CodexSettings map[string]any // take the place of the owner's
+
 	StateFolder  string // $ASSENT_HOME, which is hidden
 	SeatFolder   string // keeps the seat's caches and its program's state between runs
 	RunFolder    string // an empty folder that lasts for this run; read-only inside
@@ -64,6 +68,7 @@ type Sandbox struct {
 	backEnd      bubblewrap.Program
 	plan         pathrules.Plan
 	folder       string
+	closed       bool
 	placeholders []*placeholder
 }
 
@@ -96,7 +101,7 @@ func Prepare(ctx context.Context, spec Spec) (*Sandbox, error) {
 
 // Command runs Assent itself in the sandbox, with these arguments. See [bubblewrap.Program.Command] for infoFD.
 func (b *Sandbox) Command(infoFD int, args ...string) *exec.Cmd {
-	return b.backEnd.Command(b.plan, b.folder, infoFD, append([]string{Executable}, args...)...)
+	return b.backEnd.Command(b.plan, b.closed, b.folder, infoFD, append([]string{Executable}, args...)...)
 }
 
 // Close removes the empty files and folders that stood in for missing protected ones.
@@ -108,7 +113,7 @@ func (b *Sandbox) Close() {
 }
 
 func newSurvey(spec Spec, backEnd bubblewrap.Program) (*survey, error) {
-	s := &survey{Spec: spec, box: &Sandbox{backEnd: backEnd, folder: spec.Folder}}
+	s := &survey{Spec: spec, box: &Sandbox{backEnd: backEnd, folder: spec.Folder, closed: spec.Closed}, variables: slices.Clone(spec.Variables)}
 	s.home = s.getenv("HOME")
 	if !filepath.IsAbs(s.home) {
 		return nil, errors.New("HOME is not set to an absolute path, so the credentials in it cannot be hidden")

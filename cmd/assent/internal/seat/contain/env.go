@@ -23,6 +23,19 @@ func environment(owner, named, set []string) []string {
 	return append(env, set...)
 }
 
+// Getenv returns a variable of the owner's.
+func (s Spec) Getenv(name string) string {
+	for _, variable := range slices.Backward(s.Environ) {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Inherits reports whether the team file passes a variable on to the seat.
+func (s Spec) Inherits(name string) bool { return isNamed(name, s.Inherit) }
+
 func isNamed(name string, patterns []string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		prefix, isPrefix := strings.CutSuffix(pattern, "*")

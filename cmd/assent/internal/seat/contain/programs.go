@@ -123,6 +123,9 @@ func (s *survey) addProgram(p program, owners string) error {
 			if source, err = s.carryTrust(source, owners, inside); err != nil {
 				return err
 			}
+			if source, err = s.overrideCodex(source); err != nil {
+				return err
+			}
 		}
 		if err := clearMountPoint(filepath.Join(own, name), source); err != nil {
 			return err

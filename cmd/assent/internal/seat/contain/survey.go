@@ -29,7 +29,7 @@ type survey struct {
 func (s *survey) run(ctx context.Context) error {
 	s.addBase()
 	s.addToolchains()
-	steps := []func(context.Context) error{s.addWork, s.addGit, s.addProtected, s.addHidden, s.addCaches, s.addPrograms}
+	steps := []func(context.Context) error{s.addWork, s.addGit, s.addProtected, s.addHidden, s.addCaches, s.addRegistries, s.addPrograms}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
@@ -183,14 +183,7 @@ func (s *survey) warn(format string, args ...any) {
 	s.box.Warnings = append(s.box.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (s *survey) getenv(name string) string {
-	for _, variable := range slices.Backward(s.Environ) {
-		if value, ok := strings.CutPrefix(variable, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (s *survey) getenv(name string) string { return s.Getenv(name) }
 
 // inHome returns the folder that the variable names, else its default in the owner's home.
 func (s *survey) inHome(variable, fallback string) string {

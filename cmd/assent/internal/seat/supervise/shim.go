@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"example.com/assent/cmd/assent/internal/seat/bridge"
 )
 
 const guardInterval = 50 * time.Millisecond
@@ -63,6 +65,9 @@ func (s *shim) start(first launch) (code int, err error) {
 		s.check, err = first.Guard.Enter()
 	} else {
 		err = adoptOrphans()
+	}
+	if err == nil && len(first.Ports) > 0 {
+		err = bridge.Open(os.NewFile(bridgeFD, "bridge"), first.Ports)
 	}
 	if err := errors.Join(err, withholdDescriptors()); err != nil {
 		return 1, err

@@ -20,6 +20,7 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/assent/cmd/assent/internal/seat/bridge"
 	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
 )
@@ -35,6 +36,7 @@ const (
 	ordersFD = 3 + iota
 	reportsFD
 	sandboxInfoFD
+	bridgeFD
 )
 
 // Spec says what to start.
@@ -43,6 +45,7 @@ type Spec struct {
 	Dir     string
 	Env     []string
 	Sandbox *contain.Sandbox // nil for a seat that is not contained
+	Bridge  *bridge.Bridge   // nil unless the sandbox's network is closed
 	Streams [3]*os.File      // input, output, errors
 }
 
@@ -51,6 +54,7 @@ type launch struct {
 	Command  []string
 	Terminal int // the stream that is the seat's terminal, or -1
 	Guard    *bubblewrap.Guard
+	Ports    []uint16 // to hand out over the bridge
 }
 
 // A report is a line from the shim.
@@ -88,6 +92,10 @@ func Start(spec Spec) (*Seat, error) {
 	first := launch{Command: spec.Command}
 	if spec.Sandbox != nil {
 		first.Guard, s.cmd.ExtraFiles = &spec.Sandbox.Guard, append(s.cmd.ExtraFiles, infoOut)
+	}
+	if spec.Bridge != nil {
+		defer spec.Bridge.Inner.Close()
+		first.Ports, s.cmd.ExtraFiles = spec.Bridge.Ports, append(s.cmd.ExtraFiles, spec.Bridge.Inner)
 	}
 	if err = errors.Join(err1, err2, err3); err == nil {
 		first.Terminal, err = s.connect(spec)

@@ -47,10 +47,14 @@ func (p Program) CanCopyOnWrite(ctx context.Context, folder string) bool {
 	return exec.CommandContext(ctx, string(p), args...).Run() == nil
 }
 
-// Command runs a command in the planned sandbox, in the folder dir. Bubblewrap
-// writes to the descriptor infoFD what [FirstProcess] reads.
-func (p Program) Command(plan pathrules.Plan, dir string, infoFD int, command ...string) *exec.Cmd {
-	return exec.Command(string(p), slices.Concat(namespaces(), mounts(plan), []string{"--chdir", dir, "--info-fd", strconv.Itoa(infoFD), "--"}, command)...)
+// Command runs a command in the planned sandbox, in the folder dir. A closed one has
+// no network but its own loopback. Bubblewrap writes to the descriptor infoFD what [FirstProcess] reads.
+func (p Program) Command(plan pathrules.Plan, closed bool, dir string, infoFD int, command ...string) *exec.Cmd {
+	args := namespaces()
+	if closed {
+		args = append(args, "--unshare-net")
+	}
+	return exec.Command(string(p), slices.Concat(args, mounts(plan), []string{"--chdir", dir, "--info-fd", strconv.Itoa(infoFD), "--"}, command)...)
 }
 
 // FirstProcess returns the first process of a started sandbox, or nil if there is none.
