@@ -109,7 +109,7 @@ func TestEachEventReachesTheOwnerAndNoContentDoes(t *testing.T) {
 	editDatabase(t, w, "UPDATE entries SET time_ms = 1 WHERE position = 2")
 	r.gets(`"type":"unverifiable".*refuses everything`)
 
-	needsSignIn, head := regexp.MustCompile("^"+w.Origin+"/(r/[0-9a-f]{12})?$"), regexp.MustCompile("^0:[0-9]+:[0-9a-f]{64}$")
+	needsSignIn, head := regexp.MustCompile("^"+w.Origin+"/(r/[0-9a-f]{12}|#[a-z]+)?$"), regexp.MustCompile("^0:[0-9]+:[0-9a-f]{64}$")
 	for _, message := range r.all() {
 		var got struct{ Data struct{ Link, Head string } }
 		if json.Unmarshal([]byte(message), &got) != nil || strings.Contains(message, "Private") || !needsSignIn.MatchString(got.Data.Link) || !head.MatchString(got.Data.Head) {
