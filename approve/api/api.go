@@ -63,7 +63,8 @@ type Sync struct {
 
 // Health is what anyone may learn of a verifier.
 type Health struct {
-	// Status is "ok", "unpaired" or "refusing".
+	// Status is "ok", "unpaired", "refusing", or "standby" while another verifier leads.
+	// The one that leads answers /healthz?leader with "leader".
 	Status string `json:"status"`
 	// Instance differs for each start, so that a caller can tell that two
 	// addresses lead to the same verifier.

@@ -22,7 +22,9 @@ import (
 const (
 	// callTimeout outlasts a long poll, and the start of a verifier with a long ledger.
 	callTimeout = 60 * time.Second
-	maxAnswer   = 128 << 20
+	// takeover outlasts the change from one leading verifier to the next.
+	takeover  = 6 * time.Second
+	maxAnswer = 128 << 20
 )
 
 // A connection carries calls to one verifier.
@@ -47,6 +49,10 @@ func dial(address string) (*connection, error) {
 // send makes one call, following no redirect. It returns the head that the answer names.
 func (c *connection) send(ctx context.Context, method, path, authorization string, in, out any) (head string, err error) {
 	response, body, err := c.exchange(ctx, method, path, authorization, in)
+	for end := time.Now().Add(takeover); err == nil && betweenLeaders(response.StatusCode, method, path) && time.Now().Before(end); {
+		pause(ctx, retryPause)
+		response, body, err = c.exchange(ctx, method, path, authorization, in)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -62,6 +68,12 @@ func (c *connection) send(ctx context.Context, method, path, authorization strin
 		return "", c.unreachable(fmt.Errorf("something else answered, with HTTP status %d", response.StatusCode))
 	}
 	return head, problem
+}
+
+// betweenLeaders reports whether a standby or a proxy answered, and the call can be made again.
+// After a 502 the call may have taken effect, but a check that is counted twice only allows less.
+func betweenLeaders(status int, method, path string) bool {
+	return status == http.StatusServiceUnavailable || status == http.StatusBadGateway && (method == http.MethodGet || path == "/v1/check" || path == "/v1/verify")
 }
 
 func (c *connection) exchange(ctx context.Context, method, path, authorization string, in any) (*http.Response, []byte, error) {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 
 // A wait outlasts ten seconds without a verifier, which is enough for a restart.
 const (
-	maxRetries = 40
+	outlast    = 10 * time.Second
 	retryPause = 250 * time.Millisecond
 )
 
@@ -32,17 +33,17 @@ func (c *Client) Wait(ctx context.Context, request api.Request, progress func(ap
 	if _, err := c.memory.trusted(); err != nil {
 		return request, err
 	}
-	for failures := 0; request.State == api.Pending; {
+	for lost := (time.Time{}); request.State == api.Pending; {
 		next, err := c.byLink(ctx, http.MethodGet, request, fmt.Sprintf("outcome?after=%d", request.Progress))
-		if refusal, ok := errors.AsType[*approve.Refusal](err); ok && refusal.Reason == approve.Unreachable && failures < maxRetries {
-			failures++
+		if refusal, ok := errors.AsType[*approve.Refusal](err); ok && refusal.Reason == approve.Unreachable && (lost.IsZero() || time.Since(lost) < outlast) {
+			lost = cmp.Or(lost, time.Now())
 			pause(ctx, retryPause)
 			continue
 		} else if err != nil {
 			return request, err
 		}
 		moved := next.Progress != request.Progress
-		if request, failures = next, 0; moved && request.State == api.Pending && progress != nil {
+		if request, lost = next, (time.Time{}); moved && request.State == api.Pending && progress != nil {
 			progress(request)
 		}
 	}

@@ -71,6 +71,13 @@ type Server struct {
 // New takes the folder and starts the verifier. It returns before the ledger is
 // verified; calls wait for that.
 func New(config Config) (*Server, error) {
+	if IsShared(config.Dir) {
+		return nil, errors.New("the folder's records are in PostgreSQL, so it needs NewShared")
+	}
+	return start(config, func(parts verifier.Config) (*datadir.Opened, error) { return datadir.Open(config.Dir, parts) })
+}
+
+func start(config Config, open func(verifier.Config) (*datadir.Opened, error), middleware ...echo.MiddlewareFunc) (*Server, error) {
 	origin, _, err := webauthn.ParseOrigin(config.Origin)
 	if err != nil {
 		return nil, err
@@ -91,12 +98,13 @@ func New(config Config) (*Server, error) {
 			return sendBy(courier, site)
 		}
 	}
-	if s.verifier, err = datadir.Open(config.Dir, parts); err != nil {
+	if s.verifier, err = open(parts); err != nil {
 		return nil, err
 	}
 	s.closed, s.close = context.WithCancel(context.Background())
 	s.echo.IPExtractor = addressExtractor(config.TrustedProxies)
 	s.echo.HTTPErrorHandler = s.answerError
+	s.echo.Pre(middleware...)
 	s.addRoutes(checkDestination)
 	s.echo.RouteNotFound("/v1/*", func(echo.Context) error { return echo.ErrNotFound })
 	s.echo.RouteNotFound("/*", echo.WrapHandler(ui.Handler()))

@@ -3,7 +3,6 @@ package datadir
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"example.com/assent/approve"
@@ -12,7 +11,6 @@ import (
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/store"
-	"example.com/assent/approve/internal/store/sqlite"
 )
 
 // Audit checks the records in a verifier's folder. It only reads, so it works
@@ -23,14 +21,11 @@ func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (rep
 	if marked, err := ledger.ReadMark(ledger.Folder{Path: dir}); err == nil && marked.Head.Size > 0 {
 		reached = append(reached, marked.Head)
 	}
-	records, err := sqlite.OpenReadOnly(filepath.Join(dir, databaseFile))
-	if err != nil {
-		return report, err
-	}
-	defer records.Close()
-	err = records.Snapshot(func(s store.Snapshot) (err error) {
-		report, err = auditSnapshot(s, trusted, reached)
-		return err
+	err = read(dir, func(records store.Snapshots) error {
+		return records.Snapshot(func(s store.Snapshot) (err error) {
+			report, err = auditSnapshot(s, trusted, reached)
+			return err
+		})
 	})
 	return report, err
 }

@@ -31,7 +31,7 @@ func Backup(dir, path string, now time.Time) (head approve.Head, err error) {
 			_ = os.Remove(path)
 		}
 	}()
-	if err := sqlite.Copy(filepath.Join(dir, databaseFile), path); errors.Is(err, fs.ErrNotExist) {
+	if err := copyOut(dir, path); errors.Is(err, fs.ErrNotExist) {
 		return head, problem.Invalid("Run it as the verifier's own user, on the verifier's machine.", "there is no verifier's database in %s", dir)
 	} else if err != nil {
 		return head, fmt.Errorf("copying the database: %w", err)

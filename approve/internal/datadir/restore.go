@@ -1,6 +1,7 @@
 package datadir
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +11,6 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/internal/disk"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -33,13 +33,56 @@ type Restored struct {
 // steps and revocations made after the backup are put back, as far as the
 // replaced database and the known steps still have them.
 func Restore(dir, backup string, known []approve.Entry) (Restored, error) {
-	folder, err := take(dir)
-	if errors.Is(err, disk.ErrLocked) {
-		return Restored{}, problem.Invalid("Stop it first: assent service stop", "a verifier is running on %s", dir)
-	} else if err != nil {
+	folder, err := takeStopped(dir)
+	if err != nil {
 		return Restored{}, err
 	}
 	defer folder.Close()
+	var restored Restored
+	if IsShared(dir) {
+		restored, err = restoreShared(dir, backup, known)
+	} else {
+		restored, err = restore(dir, backup, known, func(string) error { return nil })
+	}
+	return restored, errors.Join(err, folder.Sync())
+}
+
+// restoreShared fetches the records as a SQLite file, restores over that, and puts the result in PostgreSQL.
+func restoreShared(dir, backup string, known []approve.Entry) (Restored, error) {
+	database, err := connect(context.Background(), dir)
+	if err != nil {
+		return Restored{}, err
+	}
+	defer database.Close()
+	records, err := leadAlone(database)
+	if err != nil {
+		return Restored{}, err
+	}
+	defer records.Close()
+	// A shared folder uses no such file, so one that is there was left by a restore or a move that was cut short.
+	if err := removeDatabase(dir); err != nil {
+		return Restored{}, err
+	}
+	defer removeDatabase(dir) //nolint:errcheck // it is not used
+	empty, err := database.Empty()
+	if err == nil && !empty {
+		err = copyOut(dir, filepath.Join(dir, databaseFile))
+	}
+	if err != nil {
+		return Restored{}, fmt.Errorf("keeping a copy of the database: %w", err)
+	}
+	return restore(dir, backup, known, func(staging string) error { return copyIn(records, staging) })
+}
+
+func removeDatabase(dir string) (err error) {
+	for _, name := range databaseFiles {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, name)))
+	}
+	return err
+}
+
+// restore calls publish with the folder of the restored records, before it touches those in dir.
+func restore(dir, backup string, known []approve.Entry, publish func(staging string) error) (Restored, error) {
 	// All is made ready beside the old files, so that a failure leaves them as they were.
 	staging, err := os.MkdirTemp(dir, "restoring-")
 	if err != nil {
@@ -63,8 +106,11 @@ func Restore(dir, backup string, known []approve.Entry) (Restored, error) {
 	if err := errors.Join(err, staged.Close()); err != nil {
 		return Restored{}, err
 	}
+	if err := publish(staging); err != nil {
+		return Restored{}, err
+	}
 	restored.Aside, err = swapIn(staging, dir)
-	return restored, errors.Join(err, folder.Sync())
+	return restored, err
 }
 
 func unpack(backup, staging, dir string) (sqlite.Label, error) {
@@ -124,17 +170,25 @@ func checkPutBack(v *ledger.View, salvaged []approve.Entry) error {
 	return nil
 }
 
+// moveFiles skips those that are not there.
+func moveFiles(from, to string, names []string) error {
+	for _, name := range names {
+		if err := os.Rename(filepath.Join(from, name), filepath.Join(to, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
 // swapIn moves the old files aside, never deleting them, and the new ones in.
 func swapIn(staging, dir string) (aside string, err error) {
-	names := []string{ledger.KeyFile, ledger.MarkFile, databaseFile + "-wal", databaseFile + "-shm", databaseFile}
+	names := append([]string{ledger.KeyFile, ledger.MarkFile}, databaseFiles...)
 	if aside, err = os.MkdirTemp(dir, "before-restore-"); err != nil {
 		return "", err
 	}
 	for _, move := range [][2]string{{dir, aside}, {staging, dir}} {
-		for _, name := range names {
-			if err := os.Rename(filepath.Join(move[0], name), filepath.Join(move[1], name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return aside, err
-			}
+		if err := moveFiles(move[0], move[1], names); err != nil {
+			return aside, err
 		}
 	}
 	if os.Remove(aside) == nil {

@@ -30,12 +30,17 @@ type Config struct {
 	Files Files
 	Now   func() time.Time
 	Log   *slog.Logger
+	// Follower, if set, has verified most of the entries, and Tail reads the rest. It belongs to the ledger from now on.
+	Follower *Follower
+	Tail     Tail
 }
 
 // A Ledger is safe for concurrent use.
 type Ledger struct {
 	store     store.Ledger
 	files     Files
+	follower  *Follower
+	tail      Tail
 	log       *slog.Logger
 	clock     clock
 	titles    titles
@@ -79,6 +84,7 @@ func New(config Config) (*Ledger, error) {
 		return nil, err
 	}
 	l := &Ledger{
+		follower: config.Follower, tail: config.Tail,
 		store: config.Store, files: config.Files, log: config.Log, clock: clock{wall: config.Now}, replayed: make(chan struct{}), changed: make(chan struct{}),
 		// A page that outlives a restart must see the revision move.
 		revision: time.Now().UnixMilli(),

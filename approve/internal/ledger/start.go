@@ -23,8 +23,16 @@ func (l *Ledger) Load(starts ...func(*Update) error) {
 
 func (u *Update) load() (err error) {
 	l := u.l
-	u.State, l.writer = fold.New()
-	l.signedHead, err = replay(l.store, u.State, l.writer)
+	f := l.follower
+	if f != nil {
+		l.signedHead, err = f.read(l.tail)
+		u.State, l.writer, l.follower = f.state, f.writer, nil
+	}
+	// After a failure the state must hold the entries before the first bad one.
+	if f == nil || err != nil {
+		u.State, l.writer = fold.New()
+		l.signedHead, err = replay(l.store, u.State, l.writer)
+	}
 	if l.authority.Store(u.Authority()); err != nil {
 		return err
 	}

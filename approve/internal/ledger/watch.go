@@ -41,10 +41,14 @@ func (v *View) checkMark() error {
 		return approve.Unverifiable.Refuse("If the database is the current one, delete "+MarkFile+" beside it.", "the verifier's %s cannot be read: %v", MarkFile, err)
 	}
 	if v.l.clock.atLeast(m.Time); m.Head != (approve.Head{}) && !v.Had(m.Head) {
-		return approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore`.",
-			"the database is an older copy: it has %d entries, and the signed record had reached %d", v.Head().Size, m.Head.Size)
+		return olderCopy(v.Head(), m.Head)
 	}
 	return nil
+}
+
+func olderCopy(has, reached approve.Head) error {
+	return approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore`.",
+		"the database is an older copy: it has %d entries, and the signed record had reached %d", has.Size, reached.Size)
 }
 
 func (v *View) saveMark() {

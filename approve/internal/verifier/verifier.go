@@ -32,6 +32,9 @@ import (
 type Config struct {
 	Store store.Store
 	Files ledger.Files
+	// Follower and Tail are set for a verifier that takes over from another.
+	Follower *ledger.Follower
+	Tail     ledger.Tail
 	// Origin is where people reach the page.
 	Origin string
 	// Page is the address of a page on a static host, or empty.
@@ -68,7 +71,7 @@ type Verifier struct {
 
 // New returns a verifier whose calls wait until [Verifier.Load] has run.
 func New(c Config) (*Verifier, error) {
-	l, err := ledger.New(ledger.Config{Store: c.Store, Files: c.Files, Now: c.Now, Log: c.Log})
+	l, err := ledger.New(ledger.Config{Store: c.Store, Files: c.Files, Now: c.Now, Log: c.Log, Follower: c.Follower, Tail: c.Tail})
 	if err != nil {
 		return nil, err
 	}

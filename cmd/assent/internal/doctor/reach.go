@@ -91,7 +91,7 @@ func SocketGap(socket string, root Gap) Gap {
 // to a proxy may still end on this machine, so a verifier that this account runs
 // counts against it too.
 func HostGap(ctx context.Context, home, host string, root Gap) Gap {
-	if own := filepath.Join(home, "verifier"); exists(filepath.Join(own, "ledger.db")) {
+	if own := filepath.Join(home, "verifier"); exists(filepath.Join(own, "ledger.db")) || exists(filepath.Join(own, "database")) {
 		return Gap{"This account holds a signed record, in " + own + ", which may be the one at " + host + ".", "If that signed record is no longer used, delete the folder."}
 	}
 	if own := runningVerifier(); own != "" {

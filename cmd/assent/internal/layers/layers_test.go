@@ -144,9 +144,11 @@ func TestARoomUsesOnlyRoomsAboveIt(t *testing.T) {
 func TestWhatIsKeptToAFewPackages(t *testing.T) {
 	const ledger, datadir = "approve/internal/ledger", "approve/internal/datadir"
 	for what, only := range map[string][]string{
-		"github.com/labstack/echo/v4":   {"approve/server"},
-		"database/sql":                  {"approve/internal/store/sqlite"},
-		"approve/internal/store/sqlite": {datadir},
+		"github.com/labstack/echo/v4":     {"approve/server"},
+		"database/sql":                    {"approve/internal/store/sqlite"},
+		"approve/internal/store/sqlite":   {datadir},
+		"github.com/jackc/pgx/v5":         {"approve/internal/store/postgres"},
+		"approve/internal/store/postgres": {datadir},
 		// The signing key. Package approve signs with a key that it is handed.
 		"ed25519.PrivateKey":     {ledger, "approve"},
 		"ed25519.Sign":           {ledger, "approve"},

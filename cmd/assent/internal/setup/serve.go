@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"path/filepath"
 
 	"example.com/assent/approve/client"
@@ -16,8 +17,9 @@ import (
 )
 
 // Serve runs the verifier until ctx ends. It calls running once calls are answered,
-// with the reason why the addresses could not be remembered, if there is one.
-func Serve(ctx context.Context, flags listen.Flags, log *slog.Logger, running func(at listen.Settings, unsaved error)) error {
+// with the reason why the addresses could not be remembered, if there is one. database, if not empty,
+// is the URL of the PostgreSQL database to use from now on.
+func Serve(ctx context.Context, flags listen.Flags, database string, log *slog.Logger, running func(at listen.Settings, unsaved error)) error {
 	dir, err := home.Dir()
 	if err != nil {
 		return err
@@ -44,25 +46,41 @@ func Serve(ctx context.Context, flags listen.Flags, log *slog.Logger, running fu
 		return err
 	}
 	defer listeners.Close()
-	verifier, err := newServer(dir, listeners.Settings, log)
+	verifier, err := newServer(dir, database, listeners.Settings, log)
 	if err != nil {
 		return err
 	}
 	return errors.Join(answerCalls(ctx, dir, listeners, verifier, running), verifier.Close())
 }
 
-func newServer(dir string, settings listen.Settings, log *slog.Logger) (*server.Server, error) {
+// An answerer is a verifier on either kind of database.
+type answerer interface {
+	Handler() http.Handler
+	SocketHandler() http.Handler
+	Close() error
+}
+
+func newServer(dir, database string, settings listen.Settings, log *slog.Logger) (answerer, error) {
 	proxies, err := settings.TrustedProxies()
 	if err != nil {
 		return nil, err
 	}
-	return server.New(server.Config{
+	config := server.Config{
 		Dir: filepath.Join(dir, "verifier"), Origin: settings.Origin(), Page: settings.Page, Relay: settings.Relay, TrustedProxies: proxies, Log: log,
 		Deliver: courier.For(settings.Origin()), Landed: projects.MarkAgreedProjects(dir),
-	})
+	}
+	if database != "" {
+		if err := server.UseDatabase(config.Dir, database); err != nil {
+			return nil, err
+		}
+	}
+	if server.IsShared(config.Dir) {
+		return server.NewShared(config)
+	}
+	return server.New(config)
 }
 
-func answerCalls(ctx context.Context, dir string, listeners *listen.Listeners, verifier *server.Server, running func(listen.Settings, error)) error {
+func answerCalls(ctx context.Context, dir string, listeners *listen.Listeners, verifier answerer, running func(listen.Settings, error)) error {
 	settings := listeners.Settings
 	// A full disk must not keep the owner from revoking.
 	unsaved := settings.Save(dir)

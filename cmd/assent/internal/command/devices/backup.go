@@ -36,6 +36,7 @@ keep it where no agent can read it.`,
 
 func RestoreCommand(a *cli.App) *cobra.Command {
 	var trustName string
+	var database func() string
 	command := &cobra.Command{
 		Use:   "restore FILE",
 		Short: "Put a backup in place of the verifier's records",
@@ -56,6 +57,11 @@ that the machine has seen. Those come from --trust, or this machine's trust file
 			if err != nil {
 				return err
 			}
+			if url := database(); url != "" {
+				if err := server.UseDatabase(filepath.Join(dir, "verifier"), url); err != nil {
+					return err
+				}
+			}
 			restored, err := server.Restore(filepath.Join(dir, "verifier"), args[0], trust)
 			if err != nil {
 				return err
@@ -72,5 +78,6 @@ that the machine has seen. Those come from --trust, or this machine's trust file
 		},
 	}
 	command.Flags().StringVar(&trustName, "trust", "", "the newest trust file of any machine")
+	database = cli.DatabaseFlag(command)
 	return command
 }

@@ -15,6 +15,7 @@ import (
 
 func ServeCommand(a *cli.App) *cobra.Command {
 	var flags listen.Flags
+	var database func() string
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the verifier in the foreground",
@@ -24,17 +25,21 @@ A phone needs a permanent HTTPS name: --url behind Tailscale or a proxy,
 --tls-cert with --tls-key, or --domain. Or the page is on a static host, with
 --page and --relay. With none of these, the page is on localhost.
 A passkey works only where it was made, so the addresses are remembered for the
-next start.`,
+next start.
+
+With --database, the records are in PostgreSQL, which is remembered too. Of the
+verifiers on one database, one leads and the others stand by to take over.`,
 		Example: `  assent serve
   assent serve --url https://box.tail1234.ts.net
   assent serve --url https://assent.example.org:8443 --tls-cert cert.pem --tls-key key.pem
   assent serve --domain assent.example.org
+  assent serve --url https://assent.example.org --database postgres://assent@db.example.org/assent
   assent serve --page https://ada.github.io/assent/ --relay https://ntfy.sh`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			return setup.Serve(ctx, flags, slog.New(slog.NewTextHandler(a.Stderr, nil)), func(at listen.Settings, unsaved error) {
+			return setup.Serve(ctx, flags, database(), slog.New(slog.NewTextHandler(a.Stderr, nil)), func(at listen.Settings, unsaved error) {
 				if unsaved != nil {
 					a.Warn("The addresses could not be remembered: %s", unsaved)
 				}
@@ -43,5 +48,6 @@ next start.`,
 		},
 	}
 	addAddressFlags(command, &flags)
+	database = cli.DatabaseFlag(command)
 	return command
 }

@@ -1,0 +1,63 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"example.com/assent/approve/internal/store"
+)
+
+// A reader reads until its context ends.
+type reader struct {
+	ctx  context.Context
+	pool *pgxpool.Pool
+	// gone, if set, is told when the server has gone away.
+	gone func(cause error)
+}
+
+// note passes on an error of the driver. A server that shuts down ends its sessions one by
+// one, and a leader must not refuse for want of a reader in the moment before it loses the lock.
+func (r reader) note(err error) error {
+	failure, answered := errors.AsType[*pgconn.PgError](err)
+	if r.gone != nil && (answered && strings.HasPrefix(failure.Code, "57P") || errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, new(*net.OpError))) {
+		r.gone(err)
+	}
+	return err
+}
+
+func all[T any](r reader, scan pgx.RowToFunc[T], query string, args ...any) ([]T, error) {
+	ctx, cancel := context.WithTimeout(r.ctx, patience)
+	defer cancel()
+	rows, err := r.pool.Query(ctx, query, args...)
+	if err != nil {
+		return nil, r.note(err)
+	}
+	found, err := pgx.AppendRows([]T(nil), rows, scan)
+	return found, r.note(err)
+}
+
+func one[T any](found []T, err error) (row T, _ error) {
+	if err != nil || len(found) == 0 {
+		return row, cmp.Or(err, store.ErrNotFound)
+	}
+	return found[0], nil
+}
+
+func keyed[T any](r reader, scan func(pgx.CollectableRow, *[]byte) (T, error), query string) (map[string]T, error) {
+	found := map[string]T{}
+	_, err := all(r, func(row pgx.CollectableRow) (struct{}, error) {
+		var key []byte
+		value, err := scan(row, &key)
+		found[string(key)] = value
+		return struct{}{}, err
+	}, query)
+	return found, err
+}

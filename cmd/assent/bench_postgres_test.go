@@ -1,0 +1,120 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"example.com/assent/approve/client"
+	"example.com/assent/cmd/assent/internal/harness"
+)
+
+// serveOnPostgreSQL moves a stopped verifier to a new database, and starts it beside a standby.
+func serveOnPostgreSQL(b *testing.B, w *harness.World) (standby *harness.World) {
+	database, standby := harness.NewPostgres(b), harness.New(b)
+	w.Run("move", database.URL).Yes()
+	w.Serve()
+	copyKeys(b, w, standby)
+	standby.Serve("--database", database.URL)
+	return standby
+}
+
+func BenchmarkPostgreSQL(b *testing.B) {
+	worlds := [2]*harness.World{benchWorld(b, longLedger), benchWorld(b, longLedger)}
+	worlds[0].Serve()
+	standby := serveOnPostgreSQL(b, worlds[1])
+	requests := [2][]byte{recordCheck(b, worlds[0]), recordCheck(b, worlds[1])}
+	var rates [2][]float64
+	for range 5 {
+		for i, w := range worlds {
+			rate, _ := load(b, client.SocketPath(w.Home), requests[i], `"status":"allowed"`)
+			rates[i] = append(rates[i], rate)
+		}
+	}
+	slices.Sort(rates[0])
+	slices.Sort(rates[1])
+	b.ReportMetric(rates[1][2], "checks/s")
+	b.ReportMetric(rates[1][2]/rates[0][2], "postgres/sqlite")
+
+	killed := time.Now()
+	worlds[1].Kill()
+	harness.Eventually(b, "the standby answers", func() bool {
+		health, _ := healthAt(standby.Origin + "/healthz")
+		return health.Status == "ok"
+	})
+	b.ReportMetric(time.Since(killed).Seconds(), "takeover-s")
+}
+
+// BenchmarkManyMachines has 500 machines, each with its own token, team agreement and
+// connection, check all at once on PostgreSQL, while each also holds a long poll.
+func BenchmarkManyMachines(b *testing.B) {
+	const machines, each = 500, 40
+	w := benchWorld(b, 100)
+	serveOnPostgreSQL(b, w)
+	tokenOf := func(w *harness.World) []byte {
+		token, err := os.ReadFile(filepath.Join(w.Home, "token"))
+		benchCheck(b, err)
+		return bytes.TrimSpace(token)
+	}
+	request := bytes.ReplaceAll(recordCheck(b, w), []byte("Connection: close"), []byte("Connection: keep-alive"))
+	tokens := make([][]byte, machines)
+	for i := range tokens {
+		machine := harness.New(b).In(w.Dir)
+		machine.Owner = w.Owner
+		machine.Signed("connect", w.Origin, "--name", fmt.Sprint("machine", i))
+		machine.Signed("agree")
+		tokens[i] = tokenOf(machine)
+	}
+	dial := func() net.Conn {
+		conn, err := net.Dial("tcp", fmt.Sprint("127.0.0.1:", w.Port))
+		benchCheck(b, err)
+		b.Cleanup(func() { conn.Close() })
+		return conn
+	}
+	var changes struct{ Revision int64 }
+	benchCheck(b, w.Owner.Call("/v1/changes", nil, &changes))
+	latencies := make(samples, machines*each)
+	var group sync.WaitGroup
+	start := time.Now()
+	for m, token := range tokens {
+		_, err := fmt.Fprintf(dial(), "GET /v1/changes?after=%d HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n", changes.Revision, token)
+		benchCheck(b, err)
+		conn, own := dial(), bytes.Replace(request, tokenOf(w), token, 1)
+		group.Go(func() {
+			answers := bufio.NewReader(conn)
+			for i := range each {
+				sent := time.Now()
+				answer, err := exchangeOn(conn, answers, own)
+				if latencies[m*each+i] = time.Since(sent); !bytes.Contains(answer, []byte(`"status":"allowed"`)) {
+					b.Errorf("got %q, %v", answer, err)
+					return
+				}
+			}
+		})
+	}
+	group.Wait()
+	b.ReportMetric(machines*each/time.Since(start).Seconds(), "checks/s")
+	b.ReportMetric(latencies.quantile(0.99), "p99-ms")
+	b.ReportMetric(memoryOf(b, w.Verifier, "VmHWM"), "peak-MB")
+}
+
+func exchangeOn(conn net.Conn, answers *bufio.Reader, request []byte) ([]byte, error) {
+	if _, err := conn.Write(request); err != nil {
+		return nil, err
+	}
+	response, err := http.ReadResponse(answers, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return io.ReadAll(response.Body)
+}

@@ -1,0 +1,186 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"example.com/assent/cmd/assent/internal/harness"
+)
+
+const countedTeam = `version: 1
+team: shop
+envelope: {actions: 3}
+seats:
+  builder:
+    lab: anthropic
+    launch: [sh, -c, "echo working; while [ ! -e done ]; do sleep 0.1; done"]
+    allow: {shell: ["go test *"]}
+    ask: {shell: ["git push *"]}
+`
+
+func TestAStandbyTakesOver(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t)
+	w := f.machine
+	f.awaitStatus(1, "standby")
+	w.Write("assent.yaml", countedTeam)
+	w.Signed("agree")
+	w.Run(allowedCheck...).Yes()
+	w.Run(allowedCheck...).Yes()
+	w.Write("plan.md", "ship it\n")
+	waiting, seat := w.Start("agree", "plan.md"), w.Start("run", "builder")
+	link := waiting.Link()
+	seat.Await("working")
+
+	f.verifiers[0].Kill()
+	w.Run(allowedCheck...).Yes() // it finds no leader at first
+	noError(t, w.Owner.Approve(link))
+	waiting.Wait().Yes()
+	w.Write("done", "")
+	seat.Wait().Yes()
+	if over := w.Run(append(allowedCheck, "--no-wait")...); over.Code == 0 {
+		t.Errorf("the envelope's count was lost: %s", over)
+	}
+	f.start(0)
+	f.awaitStatus(0, "standby")
+	f.verifiers[0].Run("audit", "verify").Yes()
+	for _, v := range f.verifiers {
+		if strings.Contains(v.Verifier.Output()+v.Run("serve", "--help").Stdout, harness.DatabasePassword) {
+			t.Error("the password was printed")
+		}
+	}
+}
+
+func TestAFrozenLeaderSaysNoFurtherYes(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t)
+	w, old := f.machine, f.verifiers[0]
+	w.Write("plan.md", "ship it\n")
+	w.Write("next.md", "and then\n")
+	w.Signed("agree", "plan.md")
+	waiting := w.Start("agree", "next.md")
+	link := waiting.Link()
+	token, err := os.ReadFile(filepath.Join(w.Home, "token"))
+	noError(t, err)
+
+	old.Verifier.Signal(syscall.SIGSTOP)
+	w.Run("verify", "plan.md").Yes() // it is sent to the frozen one at first
+	noError(t, w.Owner.Approve(link))
+	waiting.Wait().Yes()
+	w.Run("revoke", "plan.md").Yes()
+	// These calls are there as it wakes, and could be answered from its memory alone.
+	var callers []net.Conn
+	for range 20 {
+		conn, err := net.Dial("tcp", fmt.Sprint("127.0.0.1:", old.Port))
+		noError(t, err)
+		defer conn.Close()
+		_, err = fmt.Fprintf(conn, "GET /v1/sync HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n", strings.TrimSpace(string(token)))
+		noError(t, err)
+		callers = append(callers, conn)
+	}
+	old.Verifier.Signal(syscall.SIGCONT)
+	for _, conn := range callers {
+		response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+		noError(t, err)
+		if response.Body.Close(); response.StatusCode != http.StatusBadGateway && response.StatusCode != http.StatusServiceUnavailable {
+			t.Errorf("the replaced leader answers %s", response.Status)
+		}
+	}
+	f.awaitStatus(0, "standby")
+	f.verifiers[1].Stop()
+	f.awaitLeader()
+	w.Run("verify", "plan.md").Refused("revoked")
+}
+
+func TestAReplicaThatLacksEntriesIsARollback(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t)
+	w := f.machine
+	w.Write("plan.md", "ship it\n")
+	w.Signed("agree", "plan.md")
+	f.verifiers[1].Stop()
+	failOver := f.database.Replica()
+	f.awaitLeader()
+	w.Run("revoke", "plan.md").Yes()
+	f.verifiers[0].Stop()
+	failOver()
+
+	// The second verifier never saw the revocation, but the machine did.
+	f.start(1)
+	f.awaitLeader()
+	w.Run("verify", "plan.md").Refused("rolled_back")
+	f.awaitStatus(1, "ok")
+	// The first saw it too, and tells the leader.
+	f.start(0)
+	f.awaitStatus(0, "refusing")
+	f.awaitStatus(1, "refusing")
+
+	backup := filepath.Join(w.Root, "assent.backup")
+	f.verifiers[1].Run("backup", backup).Yes()
+	f.verifiers[0].Stop()
+	f.verifiers[0].Run("restore", backup).Exits(2).Says("Stop every verifier")
+	f.verifiers[1].Stop()
+	link := f.verifiers[1].Run("restore", backup).Link()
+	f.start(0)
+	f.start(1)
+	f.awaitLeader()
+	noError(t, w.Owner.Approve(link))
+	f.awaitStatus(0, "ok")
+	f.awaitStatus(1, "standby")
+	f.verifiers[1].Run("audit", "verify").Yes()
+}
+
+func TestMovingToPostgreSQLAndBack(t *testing.T) {
+	t.Parallel()
+	database, w := harness.NewPostgres(t), harness.Paired(t)
+	for _, name := range []string{"plan.md", "old.md", "next.md"} {
+		w.Write(name, name)
+	}
+	w.Signed("agree", "plan.md")
+	w.Signed("agree", "old.md")
+	link := w.Run("agree", "next.md", "--no-wait").Exits(4).Link()
+	before := w.Owner.Overview()
+	w.Run("move", database.URL).Exits(2).Says("Stop it first")
+	w.Stop()
+	w.Run("serve", "--database", database.URL).Exits(2).Says("assent move")
+	if wrong := w.Run("move", strings.Replace(database.URL, harness.DatabasePassword, "hunter2", 1)).Exits(1).Says("password authentication failed"); strings.Contains(wrong.Stderr+wrong.Stdout, "hunter2") {
+		t.Errorf("the password was printed: %s", wrong)
+	}
+	w.Run("move", database.URL).Yes()
+	w.Serve()
+	if after := w.Owner.Overview(); after.Ledger != before.Ledger || after.Head != before.Head {
+		t.Errorf("the ledger was %v, and is %v", before.Head, after.Head)
+	}
+	noError(t, w.Owner.Approve(link))
+	w.Run("verify", "plan.md", "next.md").Yes()
+
+	other := harness.Paired(t)
+	other.Stop()
+	harness.New(t).Run("serve", "--listen", fmt.Sprint("127.0.0.1:", harness.FreePort(t)), "--database", database.URL).Exits(3).Says("Copy keys.json")
+	backup := filepath.Join(w.Root, "assent.backup")
+	w.Run("backup", backup).Yes()
+	w.Run("revoke", "old.md").Yes()
+	w.Stop()
+	other.Run("move", database.URL).Exits(2).Says("other records")
+	restore := w.Run("restore", backup).Says("1 later revocations").Link()
+	w.Serve()
+	noError(t, w.Owner.Approve(restore))
+	w.Run("verify", "plan.md").Yes()
+	w.Run("verify", "old.md").Refused("revoked")
+	w.Run("audit", "verify").Yes()
+
+	noError(t, database.Exec("UPDATE entries SET time_ms = time_ms + 1 WHERE position = 1"))
+	w.Run("verify", "plan.md").Refused("unverifiable")
+	w.Run("audit", "verify").Refused("unverifiable")
+
+	onSQLite := harness.New(t)
+	onSQLite.Run("restore", backup).Link()
+	onSQLite.Run("audit", "verify").Yes()
+}
