@@ -1,11 +1,17 @@
 package main
 
 import (
+	"crypto/tls"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"example.com/assent/cmd/assent/internal/harness"
 	"example.com/assent/cmd/assent/internal/nametest"
@@ -16,7 +22,7 @@ import (
 const (
 	tailnetHost      = "box.tail1.ts.net"
 	standInTailscale = `case "$*" in
-"status --json") echo '{"BackendState":"Running","Self":{"DNSName":"` + tailnetHost + `."}}';;
+"status --json") echo '{"BackendState":"Running","Peer":{"k":{"OS":"iOS"}},"Self":{"DNSName":"` + tailnetHost + `."}}';;
 "serve status --json") if [ -f "$HOME/served" ]; then read -r to <"$HOME/served"
 	echo '{"Web":{"` + tailnetHost + `:443":{"Handlers":{"/":{"Proxy":"'"$to"'"}}}}}'; else echo '{}'; fi;;
 *) echo "$4" >"$HOME/served"; echo "tailscale was told: $*";;
@@ -70,7 +76,7 @@ func TestInitAsksBeforeItMakesAFolder(t *testing.T) {
 func TestInitOnTerminalWithTailscale(t *testing.T) {
 	t.Parallel()
 	needLinux(t, "SSL_CERT_FILE")
-	w := withOnlyPrograms(t, worldWithService(t), map[string]string{"tailscale": standInTailscale, "systemctl": standInSystemctl, "loginctl": ""})
+	w := withOnlyPrograms(t, worldWithService(t), map[string]string{"tailscale": standInTailscale, "systemctl": standInSystemctl, "loginctl": "", "gh": `echo '{"login":"ada"}'`})
 	name := nametest.InFrontOf(t, tailnetHost, loopbackPort(w.Port))
 	term := ptytest.Start(t, w.With(name.Env...).Command("init", "--listen", loopbackPort(w.Port)))
 	term.Answer(`(?s)phone, or on this computer only.*Choose`, "\n")
@@ -80,9 +86,12 @@ func TestInitOnTerminalWithTailscale(t *testing.T) {
 	phone, link := phoneAt(t, name), scanNextCode(t, term)
 	noError(t, phone.Enrol(link, "Ada"))
 	term.Expect(`Paired. Fingerprint ` + strings.ToUpper(phone.Overview().Ledger.Short()[:4]))
-	noError(t, phone.Approve(scanNextCode(t, term)))
+	noError(t, phone.Approve(regexp.MustCompile(harness.LinkPattern).FindString(term.Expect(`(?s)Or open this link.*?Waiting`))))
 	term.Answer(`Start the verifier at boot`, "\n")
 	term.Expect(`now starts at boot. Its page is ` + name.Origin)
+	term.Answer(`(?s)paper key.*Enter to skip`, "\n")
+	term.Answer(`(?s)under More.*notifications.*Enter to skip`, "\n")
+	term.Expect(`assent notify add`)
 	term.Exits(0)
 	w.Run("verify").Yes()
 }
@@ -150,6 +159,25 @@ func TestInitMovesFromLocalhostToTLS(t *testing.T) {
 	w.Run("verify").Yes()
 	noError(t, phone.StopEverything())
 	w.Run("verify").Refused("stopped")
+}
+
+func TestInitWaitsForAFirstCertificate(t *testing.T) {
+	t.Parallel()
+	needLinux(t, "SSL_CERT_FILE")
+	w := withOnlyPrograms(t, worldWithService(t), nil)
+	front := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: loopbackPort(w.Port)}))
+	name := nametest.New(t, t.TempDir(), "assent.example.org", front.Listener.Addr().String())
+	issue := sync.OnceValues(func() (tls.Certificate, error) {
+		time.Sleep(12 * time.Second) // longer than Go waits for a handshake
+		return tls.LoadX509KeyPair(name.CertPath, name.KeyPath)
+	})
+	front.TLS = &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+		pair, err := issue()
+		return &pair, err
+	}}
+	front.StartTLS()
+	t.Cleanup(front.Close)
+	w.With(name.Env...).Run("init", "--no-wait", "--listen", loopbackPort(w.Port), "--url", name.Origin).Exits(4).Says(name.Origin + "/r/")
 }
 
 func TestInitInstallsWhatGoRunBuilt(t *testing.T) {

@@ -57,6 +57,29 @@ func TestPageSubscribesAndItsWorkerShowsAPush(t *testing.T) {
 	harness.Eventually(t, "the notification shows", func() bool {
 		return browsertest.Eval[string](phone, shown) == "To sign: Agree to AGENTS.md "+strings.TrimPrefix(link, w.Origin)
 	})
+
+	// As on iOS, the worker hears of the tap, and the start page opens all the same.
+	tapNotification(t, phone)
+	phone.Open(w.Origin + "/")
+	phone.WaitUntil(`location.href === "` + link + `"`)
+	phone.WaitFor("Approve")
+}
+
+// tapNotification is no real tap, so the browser lets the worker open nothing.
+func tapNotification(t *testing.T, phone *browsertest.Device) {
+	targets, err := chromedp.Targets(phone.Context())
+	noError(t, err)
+	for _, target := range targets {
+		if target.Type == "service_worker" && strings.HasSuffix(target.URL, "/sw.js") {
+			worker, cancel := chromedp.NewContext(phone.Context(), chromedp.WithTargetID(target.TargetID))
+			t.Cleanup(cancel)
+			const tap = `registration.getNotifications().then(([notification]) => dispatchEvent(new NotificationEvent("notificationclick", {notification})))`
+			_, err := chromedp.Run(worker, chromedp.Evaluate[bool](tap, chromedp.EvalAwaitPromise))
+			noError(t, err)
+			return
+		}
+	}
+	t.Fatal("no service worker is running")
 }
 
 // deliverPush hands the service worker a decrypted push, as the browser would.

@@ -3,6 +3,7 @@
 import { Failure } from "./lib/failure.js";
 import { addressOf, here, namesAnotherVerifier, parseLink } from "./lib/link.js";
 import { beginVisit, navigate } from "./lib/shell.js";
+import { followTaps } from "./lib/tapped.js";
 import { showAlarms } from "./views/alarm.js";
 import { showDecision } from "./views/decision.js";
 import { showRecover } from "./views/recover.js";
@@ -44,5 +45,6 @@ if (top !== self) {
   addEventListener("click", followOwnLink);
   addEventListener("popstate", route);
   showAlarms();
+  followTaps();
   route();
 }

@@ -9,6 +9,7 @@ import notifications, { failedDelivery } from "./sections/notifications.js";
 import paper, { pendingRecoveries } from "./sections/paper.js";
 import people from "./sections/people.js";
 import seats from "./sections/seats.js";
+import setup from "./sections/setup.js";
 import today, { todayLink } from "./sections/today.js";
 
 /** @type {import("./lib/types.js").Section[]} */
@@ -17,6 +18,7 @@ export const sections = [
   { ...yourTurn, urgency: "waits" },
   { ...memoryProposals, urgency: "waits" },
   failedDelivery,
+  setup,
   seats,
   todayLink,
   today,

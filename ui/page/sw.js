@@ -3,6 +3,10 @@
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const root = new URL(".", worker.location.href);
+const tapMillis = 15_000;
+
+/** @type {{path: string, at: number} | undefined} */
+let tap;
 
 worker.addEventListener("install", () => worker.skipWaiting());
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
@@ -22,7 +26,14 @@ worker.addEventListener("push", (event) => {
 
 worker.addEventListener("notificationclick", (event) => {
   event.notification.close();
-  event.waitUntil(open(event.notification.data?.path ?? root.pathname));
+  tap = { path: event.notification.data?.path ?? root.pathname, at: Date.now() };
+  event.waitUntil(open(tap.path));
+});
+
+// A page that was opened at the wrong address asks for the right one. Each tap is told once.
+worker.addEventListener("message", (event) => {
+  if (tap && Date.now() - tap.at < tapMillis) event.source?.postMessage({ tapped: tap.path });
+  tap = undefined;
 });
 
 /** @param {PushMessageData | null} data */

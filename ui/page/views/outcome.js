@@ -6,6 +6,7 @@ import { button, counted, facts, group, row } from "../lib/parts.js";
 import { keysHere, usedHere } from "../lib/passkey.js";
 import { revokeButton } from "../lib/revoke.js";
 import { dateInWords } from "../lib/time.js";
+import { continueButton } from "../sections/setup.js";
 import { backLink, showScreen } from "./screens.js";
 
 /** @typedef {import("../lib/types.js").RequestView} RequestView */
@@ -105,6 +106,10 @@ function paired({ kind }) {
   if (kind === "recovery.start") {
     const lines = ["In 24 hours the new passkey takes over, unless another passkey cancels.", "Come back and sign in then."];
     return { symbol: "clock", tone: "good", title: "Recovery started", lines, buttons: backLink("/") };
+  }
+  if (kind === "genesis") {
+    const lines = ["The new passkey can sign from now on.", "Continue and sign in, to see what is waiting for you and finish setting up."];
+    return { symbol: "check", tone: "good", title: "Paired", lines, buttons: continueButton() };
   }
   const next = "Add the start page to your home screen to see what is waiting, and to take things back.";
   return { symbol: "check", tone: "good", title: "Paired", lines: ["The new passkey can sign from now on.", next] };

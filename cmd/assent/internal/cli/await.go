@@ -26,6 +26,8 @@ type AskFlags struct {
 	QR      bool
 	Reason  string
 	Timeout Lifetime
+	// OnOpenPage says how to reach the request on a page that is open already. It takes the place of the QR code.
+	OnOpenPage string
 }
 
 func (f *AskFlags) AddTo(command *cobra.Command) {
@@ -58,7 +60,11 @@ func (a *App) Await(ctx context.Context, c *client.Client, request api.Request, 
 		a.ShowRequest(*request.Shown)
 	}
 	a.warnOfRelay(ctx, c, request.URL)
-	a.showPending(request, flags.QR)
+	if flags.OnOpenPage != "" && !flags.QR {
+		a.Say("%s Or open this link:\n  %s", Paint(Bold, flags.OnOpenPage), request.URL)
+	} else {
+		a.showPending(request, flags.QR)
+	}
 	if flags.NoWait {
 		if !a.JSON {
 			a.Say("Not waiting. The request stays open until %s.", ClockTime(request.Deadline))

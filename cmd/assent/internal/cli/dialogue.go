@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"example.com/assent/cmd/assent/internal/exit"
 )
 
@@ -48,6 +50,21 @@ func (d Dialogue) Confirm(question string) bool {
 		}
 	}
 	return false
+}
+
+// Await reports whether done came true before the person pressed Enter to skip it.
+func (d Dialogue) Await(done func() bool) bool {
+	d.app.Say("%s", Paint(Bold, "Waiting for that. Press Enter to skip it."))
+	for !done() {
+		var keys unix.FdSet
+		keys.Set(unix.Stdin)
+		// On macOS, poll does not work on terminals.
+		if typed, _ := unix.Select(unix.Stdin+1, &keys, nil, nil, &unix.Timeval{Usec: 500_000}); typed > 0 {
+			_, _ = d.input.ReadString('\n') // The end of the input skips too.
+			return done()
+		}
+	}
+	return true
 }
 
 // Choose returns the index of a choice, given by its number or its first

@@ -125,8 +125,8 @@ func ClockTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04")
 
 // LocalhostAdvice says what a verifier without an HTTPS name cannot do.
 const LocalhostAdvice = `The page is on localhost. A phone can sign, through the browser's own QR code,
-but it cannot read a request or revoke. To change that, give the verifier an
-HTTPS name: assent init --url https://NAME (Tailscale Serve provides one).`
+but it cannot read a request or revoke. To change that, run one of these:
+assent page publish, assent init --tailscale, assent init --url https://NAME`
 
 func SignerNames(recorded approve.Recorded) []string {
 	if recorded.Signers.Told {

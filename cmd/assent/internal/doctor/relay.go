@@ -18,7 +18,7 @@ func Route(ctx context.Context, own api.Health, keyOrigins []string) []Check {
 	case !strings.HasPrefix(relay.Page, own.Origin+"/"):
 		return append([]Check{Origin(ctx, own, keyOrigins), relayCheck(*relay)}, Certificate(ctx, own.Origin)...)
 	default:
-		return []Check{pageApart(ctx, own, keyOrigins), relayCheck(*relay)}
+		return []Check{pageApart(ctx, own, keyOrigins), pageFiles(ctx, *relay), relayCheck(*relay)}
 	}
 }
 
@@ -28,9 +28,28 @@ func pageApart(ctx context.Context, own api.Health, keyOrigins []string) Check {
 		return Check{"origin", Problem, "No passkey works at " + page + ".", "Run `assent pair` to make one."}
 	}
 	if err := published.Check(ctx, page, relay); err != nil {
-		return Check{"origin", Problem, sentence(err), "Publish the files of `assent page export DIR` there."}
+		return Check{"origin", Problem, sentence(err), republish}
 	}
 	return Check{"origin", OK, "The page at " + page + " talks to this verifier's relay.", ""}
+}
+
+const republish = "Run `assent page publish`, or publish the files of `assent page export DIR` there."
+
+func pageFiles(ctx context.Context, relay api.Relay) Check {
+	difference, err := published.Compare(ctx, relay.Page, relay.URL)
+	files := strings.Join(difference.Files[:min(3, len(difference.Files))], ", ")
+	if more := len(difference.Files) - 3; more > 0 {
+		files += fmt.Sprintf(" and %d more", more)
+	}
+	switch {
+	case err != nil:
+		return Check{"page", Warning, "The published page was not compared with this program's: " + err.Error() + ".", "Look again in a minute."}
+	case files == "":
+		return Check{"page", OK, "The published page's files are the same as this program's.", ""}
+	case difference.OtherEdition:
+		return Check{"page", Problem, "The published page is too old, or from some other version of Assent. It differs in " + files + ".", republish}
+	}
+	return Check{"page", Problem, "The published page has been changed, so it may not show what you sign. It differs in " + files + ".", "Find out who changed it. " + republish}
 }
 
 func relayCheck(relay api.Relay) Check {

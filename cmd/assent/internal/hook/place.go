@@ -30,11 +30,11 @@ func (c *Call) locate(program Program) error {
 		c.Workspace = os.Getenv("GEMINI_PROJECT_DIR")
 	case Codex:
 		// The model chooses a call's cwd, but Codex starts hooks in the session's folder.
-		c.Workspace, _ = os.Getwd()
+		c.Workspace, _ = project.Here()
 	}
 	if !filepath.IsAbs(c.Dir) {
 		var here string
-		here, err = os.Getwd()
+		here, err = project.Here()
 		c.Dir = within(cmp.Or(c.Workspace, here), c.Dir)
 	}
 	if c.Invalid == nil {

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
 
@@ -148,11 +147,8 @@ func Resolve(path string) (string, error) {
 		return "", err
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	if err == nil && runtime.GOOS == "darwin" {
-		return asSpelledOnDisk(resolved), nil
-	}
 	if err == nil || path == filepath.Dir(path) {
-		return resolved, err
+		return realCase(resolved), err
 	}
 	parent, err := Resolve(filepath.Dir(path))
 	return filepath.Join(parent, filepath.Base(path)), err

@@ -3,9 +3,23 @@ package project
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
+
+// Here is the current folder, spelled as a project's is.
+func Here() (string, error) {
+	dir, err := os.Getwd()
+	return realCase(dir), err
+}
+
+func realCase(path string) string {
+	if runtime.GOOS != "darwin" || !filepath.IsAbs(path) {
+		return path
+	}
+	return asSpelledOnDisk(path)
+}
 
 // asSpelledOnDisk gives each name in an absolute path the case that its folder lists. macOS
 // opens a folder under any case, and a shell keeps the typed one while agent programs report the real one.

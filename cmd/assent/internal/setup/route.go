@@ -3,12 +3,16 @@ package setup
 import (
 	"context"
 	"errors"
+	"net"
+	"net/http"
 	"strings"
+	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/setup/listen"
+	"example.com/assent/cmd/assent/internal/setup/service"
 	"example.com/assent/cmd/assent/internal/setup/tailscale"
 )
 
@@ -50,6 +54,9 @@ func (l Local) StartOn(ctx context.Context, r Route) (api.Health, error) {
 		l.Progress.Say("Checking the page at %s and its relay...", want.Page)
 	} else if want.ReachesPhone() {
 		l.Progress.Say("Checking that %s leads here...", health.Origin)
+	}
+	if r.Tailscale || r.Addresses.Domain != "" {
+		l.Progress.Say("A first certificate can take a few minutes.")
 	}
 	if err = CheckReach(ctx, l.Home, health); err != nil {
 		now, errLoad := listen.Load(l.Home)
@@ -103,8 +110,11 @@ func CheckReach(ctx context.Context, home string, own api.Health) error {
 		next = "Check that the name leads to this computer, that its port is open and that the certificate is trusted."
 	}
 	next += "\nIf only other devices can reach it, give `assent service start` that address, then run `assent pair`."
+	awaitCertificate(ctx, own.Origin)
 	seen, err := outside.Health(ctx)
 	switch {
+	case err != nil && (strings.Contains(err.Error(), "remote error: tls") || strings.Contains(err.Error(), "TLS handshake timeout")):
+		return approve.Unreachable.Refuse(noCertificateAdvice(home, settings), "%s has no certificate yet: %v", own.Origin, err)
 	case err != nil && strings.Contains(err.Error(), "signed by unknown authority"):
 		return approve.Unreachable.Refuse("Add your certificate authority to this computer's store, or on Linux name its file in SSL_CERT_FILE. The phone must trust it too.", "%v", err)
 	case err != nil && strings.Contains(err.Error(), "x509:"):
@@ -115,4 +125,28 @@ func CheckReach(ctx context.Context, home string, own api.Health) error {
 		return approve.Unreachable.Refuse(next, "%s leads to another verifier", own.Origin)
 	}
 	return nil
+}
+
+// awaitCertificate gives one handshake all the time that it may need. Tailscale and autocert get the first
+// certificate inside it, and allow that one minute and five. Whatever fails here shows in the check that follows.
+func awaitCertificate(ctx context.Context, origin string) {
+	const issuing, answering = 5*time.Minute + 10*time.Second, 10 * time.Second
+	patient := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: answering}).DialContext,
+		TLSHandshakeTimeout: issuing, ResponseHeaderTimeout: answering, DisableKeepAlives: true,
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodHead, origin, nil)
+	if err != nil {
+		return
+	}
+	if response, err := patient.RoundTrip(request); err == nil {
+		response.Body.Close()
+	}
+}
+
+func noCertificateAdvice(home string, settings listen.Settings) string {
+	if settings.HTTPS != "" {
+		return "Let's Encrypt must reach this computer's port 443 under that name. The cause is in " + service.LogPath(home) + ", or in the service's journal."
+	}
+	return "Whatever serves that name must get one first. With Tailscale, `tailscale cert NAME` tries again and names the cause."
 }

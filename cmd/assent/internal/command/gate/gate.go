@@ -14,6 +14,7 @@ import (
 	"example.com/assent/cmd/assent/internal/cli"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/gate"
+	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/projects"
 	"example.com/assent/grants"
 )
@@ -88,7 +89,7 @@ func passGate(ctx context.Context, a *cli.App, args []string, flags gateFlags, e
 	if flags.seat == "" && os.Getenv(caller.SeatTokenVariable) == "" {
 		return api.Verdict{}, exit.Usagef("Name it with --seat, as the team file does.", "no seat was given")
 	}
-	dir, err := os.Getwd()
+	dir, err := project.Here()
 	if err != nil {
 		return api.Verdict{}, err
 	}

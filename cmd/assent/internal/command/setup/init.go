@@ -16,7 +16,6 @@ import (
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/cli"
-	"example.com/assent/cmd/assent/internal/doctor"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/cmd/assent/internal/project"
@@ -50,7 +49,10 @@ DIR defaults to the project around the current folder, or else that folder.
 The starter brings along the permissions that Claude Code, Codex and Gemini CLI
 have in your home folder and in DIR, and lists those that it could not carry.
 
-Without a terminal it asks nothing and takes the defaults.`,
+On a terminal it offers the routes to a phone that are at hand: Tailscale, or
+GitHub Pages through gh. It ends with the hook, starting at boot, a paper key and
+notifications, each of which you can skip. Without a terminal it asks nothing
+and takes the defaults.`,
 		Example: `  assent init
   assent init ~/shop --tailscale
   assent init --under ~/code
@@ -68,6 +70,7 @@ Without a terminal it asks nothing and takes the defaults.`,
 	command.Flags().BoolVar(&flags.route.Tailscale, "tailscale", false, "reach the phone through Tailscale Serve")
 	flags.team.addTo(command)
 	command.MarkFlagsMutuallyExclusive("tailscale", "url")
+	command.MarkFlagsMutuallyExclusive("tailscale", "page")
 	command.MarkFlagsMutuallyExclusive("tailscale", "domain")
 	command.MarkFlagsMutuallyExclusive("tailscale", "page")
 	command.MarkFlagsMutuallyExclusive("tailscale", "tls-cert")
@@ -93,13 +96,18 @@ func setUp(ctx context.Context, a *cli.App, dir string, flags initFlags, steps S
 	// This takes up a `connect` that was signed since. A failure shows again below.
 	_ = c.Sync(ctx)
 	local := caller.IsLocal(c, background.Home)
+	firstRun := false
 	if local {
-		err = setUpVerifier(ctx, a, setup.Local{Background: background, Client: c, Progress: a, ToolOutput: a.Stderr}, flags, talk, steps)
+		firstRun, err = setUpVerifier(ctx, a, setup.Local{Background: background, Client: c, Progress: a, ToolOutput: a.Stderr}, flags, talk, steps)
 	} else if flags.route != (setup.Route{}) {
 		err = exit.Usagef("Change its address where it runs.", "this machine uses the verifier at %s", c.Verifier())
 	}
 	if err != nil {
 		return err
+	}
+	pageInHand := firstRun && talk.Possible
+	if pageInHand {
+		flags.OnOpenPage = `On the page, tap "Continue" and sign in to read this.`
 	}
 	if err := initTeam(ctx, a, c, dir, flags.team, flags.AskFlags, steps); err != nil {
 		return err
@@ -107,11 +115,14 @@ func setUp(ctx context.Context, a *cli.App, dir string, flags initFlags, steps S
 	if err := steps.OfferHooks(a, dir, talk.Confirm); err != nil {
 		return err
 	}
-	adviseOnWhatIsMissing(ctx, a, c, background.Program)
-	if !local {
-		return nil
+	if local {
+		err = offerStartAtBoot(ctx, a, background, talk)
 	}
-	return offerStartAtBoot(ctx, a, background, talk)
+	finishOnPhone(ctx, a, c, talk, pageInHand && err == nil)
+	if !files.IsOnPath("assent") {
+		a.Warn("`assent` is not on your PATH. Add to your shell's profile: export PATH=\"%s:$PATH\"", filepath.Dir(background.Program))
+	}
+	return err
 }
 
 func makeProjectFolder(a *cli.App, dir string, talk cli.Dialogue) error {
@@ -130,55 +141,35 @@ func makeProjectFolder(a *cli.App, dir string, talk cli.Dialogue) error {
 	return nil
 }
 
-// adviseOnWhatIsMissing is only advice, so what it cannot find out it leaves unsaid.
-func adviseOnWhatIsMissing(ctx context.Context, a *cli.App, c *client.Client, program string) {
-	if authority, err := c.Authority(ctx); err == nil {
-		if recovery := doctor.Recovery(authority); recovery.Result != doctor.OK {
-			a.Say("%s %s", recovery.Message, recovery.Next)
-		}
-	}
-	if channels, err := c.Channels(ctx); err == nil && len(channels) == 0 {
-		a.Say("To hear of requests, turn on Notifications on the page, or run `assent notify add`.")
-	}
-	if !files.IsOnPath("assent") {
-		a.Warn("`assent` is not on your PATH. Add to your shell's profile: export PATH=\"%s:$PATH\"", filepath.Dir(program))
-	}
-}
-
 // setUpVerifier leaves this machine's verifier running, with a passkey that works at its origin.
-func setUpVerifier(ctx context.Context, a *cli.App, local setup.Local, flags initFlags, talk cli.Dialogue, steps Steps) error {
-	health, err := local.StartOn(ctx, flags.route)
+// It reports whether it has paired the first owner.
+func setUpVerifier(ctx context.Context, a *cli.App, local setup.Local, flags initFlags, talk cli.Dialogue, steps Steps) (bool, error) {
+	health, checked, err := startVerifier(ctx, a, local, flags.route, talk)
 	if err != nil {
-		return err
-	}
-	newOwner := health.Status == "unpaired"
-	if newOwner && !flags.route.Named() && talk.Possible && cli.IsLocalhost(health.Origin) {
-		if health, err = askForRoute(ctx, a, local, talk); err != nil {
-			return err
-		}
+		return false, err
 	}
 	a.Tick("The verifier is running. Its page is %s", cli.PageOf(health))
 	if cli.IsLocalhost(health.Origin) {
 		a.Warn("%s", cli.Lines(cli.LocalhostAdvice))
 	}
+	newOwner := health.Status == unpaired
 	if !newOwner {
 		status, err := local.Client.Status(ctx, 0)
 		if err != nil {
-			return err
+			return false, err
 		}
 		if slices.Contains(status.KeyOrigins, health.Origin) {
 			a.Tick("Paired with %s.", strings.Join(status.Owners, ", "))
-			return nil
+			return false, nil
 		}
 	}
-	// A route given just now has been checked; a remembered one has not.
-	if !flags.route.Named() {
+	if !checked {
 		if err := setup.CheckReach(ctx, local.Home, health); err != nil {
-			return err
+			return false, err
 		}
 	}
 	a.Say("")
-	return steps.Pair(ctx, a, local.Client, api.Pair{}, flags.AskFlags)
+	return newOwner, steps.Pair(ctx, a, local.Client, api.Pair{}, flags.AskFlags)
 }
 
 func offerStartAtBoot(ctx context.Context, a *cli.App, background service.Background, talk cli.Dialogue) error {

@@ -13,7 +13,7 @@ import (
 )
 
 func PageCommand(a *cli.App) *cobra.Command {
-	return cli.ParentOf("page", "Put the phone page on a static host", pageExportCommand(a))
+	return cli.ParentOf("page", "Put the phone page on a static host", pagePublishCommand(a), pageExportCommand(a))
 }
 
 func pageExportCommand(a *cli.App) *cobra.Command {
@@ -31,21 +31,33 @@ Whoever can change the published files decides what you read before you sign.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error { return exportPage(a, args[0], relay) },
 	}
-	command.Flags().StringVar(&relay, "relay", "", "the `URL` of the ntfy server (default: the verifier's, or "+listen.PublicRelay+")")
+	addRelayFlag(command, &relay)
 	return command
 }
 
-func exportPage(a *cli.App, dir, relay string) error {
+func addRelayFlag(command *cobra.Command, relay *string) {
+	command.Flags().StringVar(relay, "relay", "", "the `URL` of the ntfy server (default: the verifier's, or "+listen.PublicRelay+")")
+}
+
+// relayFor returns the remembered addresses, and the relay that a new page is to name.
+func relayFor(flag string) (settings listen.Settings, relay string, err error) {
 	state, err := home.Dir()
 	if err != nil {
-		return err
+		return settings, "", err
 	}
-	settings, err := listen.Load(state)
+	if settings, err = listen.Load(state); err != nil {
+		return settings, "", err
+	}
+	if relay, err = listen.ParseRelay(cmp.Or(flag, settings.Relay, listen.PublicRelay)); err != nil {
+		return settings, "", exit.Usagef("Give the ntfy server's own address.", "%v", err)
+	}
+	return settings, relay, nil
+}
+
+func exportPage(a *cli.App, dir, relay string) error {
+	settings, relay, err := relayFor(relay)
 	if err != nil {
 		return err
-	}
-	if relay, err = listen.ParseRelay(cmp.Or(relay, settings.Relay, listen.PublicRelay)); err != nil {
-		return exit.Usagef("Give the ntfy server's own address.", "%v", err)
 	}
 	count, err := published.Write(dir, relay)
 	if err != nil {

@@ -3,6 +3,7 @@ package published
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -18,12 +19,14 @@ import (
 
 const (
 	patience = 15 * time.Second
-	maxIndex = 1 << 20
+	maxFile  = 1 << 20
 )
+
+var errMissing = errors.New("its host answered 404 Not Found")
 
 // Write puts the page into dir, and returns the number of its files. It replaces an earlier export, and nobody else's site.
 func Write(dir, relay string) (int, error) {
-	files, err := ui.Export(relay)
+	files, err := Files(relay)
 	if err != nil {
 		return 0, err
 	}
@@ -71,9 +74,12 @@ func fetch(ctx context.Context, address string) (string, error) {
 		return "", err
 	}
 	defer response.Body.Close()
+	if response.StatusCode == http.StatusNotFound {
+		return "", errMissing
+	}
 	if response.StatusCode != http.StatusOK {
 		return "", fmt.Errorf("its host answered %s", response.Status)
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxIndex))
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxFile))
 	return string(body), err
 }
