@@ -7,8 +7,11 @@ const flag = "setting-up";
 
 /** Leads from the first pairing to the start page, where the first agreement arrives. */
 export function continueButton() {
-  save(flag, true);
-  return button("Continue", () => navigate("/"), { style: "primary" });
+  function begin() {
+    save(flag, true);
+    navigate("/");
+  }
+  return button("Continue", begin, { style: "primary" });
 }
 
 /** @type {import("../lib/types.js").Section} */
@@ -30,6 +33,6 @@ export default {
       refresh();
     }
     save(flag, rows.length > 0);
-    return rows.length > 0 && group("Finish setting up", rows, { action: button("Skip", skip, { style: "quiet", key: "skip" }) });
+    return rows.length > 0 && group("Finish setting up", rows, { action: button("Skip", skip, { key: "skip" }) });
   },
 };
