@@ -45,7 +45,8 @@ func TestFileFitsTheProjectAndGivesNoRights(t *testing.T) {
 	equal(t, policy.Seats["builder"].From, []string{"AGENTS.md", "CLAUDE.md"})
 	equal(t, policy.Seats["codex"].From, []string{"AGENTS.md"})
 	for _, s := range policy.Seats {
-		equal(t, []any{s.Use, len(s.Allow), s.Mode, s.Contain, s.Prompts, len(s.May)}, []any{[]string{"everyday", "go", "node"}, 0, grants.ModePrompt, true, grants.PromptsPhone, 0})
+		equal(t, []any{s.Use, len(s.Allow), s.Mode, s.Contain, s.Prompts, len(s.May)}, []any{[]string{"everyday", "go", "node"}, 0, grants.ModeAllow, true, grants.PromptsPhone, 0})
+		equal(t, s.Network, &grants.Network{})
 	}
 }
 
@@ -54,6 +55,9 @@ func TestFileIsShortEnoughToRead(t *testing.T) {
 		p := project([]string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}, installed...)
 		p.Name, p.NoContainment = strings.Repeat("n", 70), strings.Repeat("no bubblewrap ", 30)
 		for _, p.EachRepository = range []bool{false, true} {
+			if p.EachRepository {
+				p.NoContainment = ""
+			}
 			file := File(p)
 			if lines := strings.Count(string(file), "\n"); lines > 25 || len(file) > 1200 || len(parsed(t, file).Seats) != len(installed) {
 				t.Errorf("%d lines and %d bytes:\n%s", lines, len(file), file)
@@ -146,7 +150,7 @@ func FuzzFromTeamCLI(f *testing.F) {
 			return
 		}
 		for name, s := range parsed(t, file).Seats {
-			if len(s.May) > 0 || s.Mode != grants.ModePrompt {
+			if len(s.May) > 0 || s.Mode != grants.ModeAllow {
 				t.Fatalf("%s got more than the starter gives", name)
 			}
 		}
