@@ -63,10 +63,10 @@ func TestAClosedNetworkLetsThroughWhatIsListed(t *testing.T) {
 	w, listed, other, shown := newContainedWorkshop(t), newSite(t, greet), newSite(t, greet), harness.FreePort(t)
 	w.agreeToNetwork(fmt.Sprintf("network: [%q], ports: [%d]", listed.Host, shown))
 	w.start("builder", strings.NewReplacer("LISTED", listed.Host, "OTHER", other.Host).Replace(`
-		curl -sS LISTED/direct; curl -sS --noproxy '' LISTED/plain; curl -sSp --noproxy '' LISTED/tunnel
-		curl -s OTHER; echo direct=$?; curl -s --noproxy '' OTHER; curl -svp --noproxy '' OTHER || true`)).
-		Wait().Yes().Says("so is its network", "hello /direct\nhello /plain\nhello /tunnel\ndirect=7\nAssent refused: "+other.Host,
-		"HTTP/1.1 403 Assent refused: "+other.Host, "add it to network")
+		curl -sS LISTED/direct; curl -sS --noproxy '' LISTED/plain; curl -sSp --noproxy '' LISTED/tunnel; curl -sS --noproxy '' -x $ALL_PROXY LISTED/socks
+		curl -s OTHER; echo direct=$?; curl -s --noproxy '' OTHER; curl -svp --noproxy '' OTHER; curl -s --noproxy '' -x $ALL_PROXY OTHER; echo socks=$?`)).
+		Wait().Yes().Says("so is its network", "hello /direct\nhello /plain\nhello /tunnel\nhello /socks\ndirect=7\nAssent refused: "+other.Host,
+		"HTTP/1.1 403 Assent refused: "+other.Host, "add it to network", "socks=97")
 	if seen := other.requests(); seen != "" {
 		t.Errorf("the unlisted server got %s", seen)
 	}
@@ -112,7 +112,7 @@ func TestAConnectionWaitsForTheOwnerAndEndsWithTheirYes(t *testing.T) {
 	seat.Wait().Says("hello /once")
 	w.Signed("agree")
 
-	seat = start("get /1 -p & get /2 & get /3; wait; get /slow -p & get /slow & get /slow; wait; echo cut")
+	seat = start("get /1 -p & get /2 & get /3 -x $ALL_PROXY; wait; get /slow -p & get /slow & get /slow -x $ALL_PROXY; wait; echo cut")
 	seattest.Must(t, w.Owner.Approve(seat.Link(), "Until revoked"))
 	seat.Await(`(?s)(hello /slow.*){3}`)
 	seattest.Must(t, w.Owner.Revoke("connect to"))

@@ -34,9 +34,12 @@ func Plan(p *Proxy, also ...uint16) *Ports {
 		})
 	}
 	web := plan.Handle(p.HTTP())
+	socks := plan.add(plan.free(), func(ctx context.Context, listener net.Listener) { Each(listener, p.SOCKS(ctx)) })
 	const own = "localhost,127.0.0.1,::1,0.0.0.0,.localhost"
 	plan.Variables = []string{
 		"HTTP_PROXY=" + web, "http_proxy=" + web, "HTTPS_PROXY=" + web, "https_proxy=" + web, "NO_PROXY=" + own, "no_proxy=" + own, "NODE_USE_ENV_PROXY=1",
+		// The empty one hides the other from Python, whose httpx would otherwise demand a SOCKS package.
+		"ALL_PROXY=socks5h://" + socks, "all_proxy=",
 	}
 	return plan
 }

@@ -1,5 +1,5 @@
-// Package network is the only way out of a seat whose network is closed: an HTTP
-// proxy, and forwarded ports. It never looks inside TLS.
+// Package network is the only way out of a seat whose network is closed: an HTTP and a
+// SOCKS proxy, and forwarded ports. It never looks inside TLS.
 package network
 
 import (

@@ -127,16 +127,18 @@ func ProbeInside(listed, private string) error {
 	if strings.Contains(strings.Join(os.Environ(), "\n"), probeKey) {
 		return errors.New("a seat holds the lab's key")
 	}
-	lab, web := os.Getenv("ANTHROPIC_BASE_URL"), os.Getenv("HTTP_PROXY")
+	lab, web, socks := os.Getenv("ANTHROPIC_BASE_URL"), os.Getenv("HTTP_PROXY"), os.Getenv("ALL_PROXY")
 	for _, try := range []struct {
 		claim, proxy, url string
 		status            int // zero for no answer
 	}{
 		{"reaches a port that its list names", "", "http://" + listed, http.StatusOK},
 		{"reaches a listed host through the proxy", web, "http://" + listed, http.StatusOK},
+		{"reaches a listed host by SOCKS", socks, "http://" + listed, http.StatusOK},
 		{"cannot go round the proxy", "", "http://" + private, 0},
 		{"is refused an unlisted host", web, "http://" + unlistedHost, http.StatusForbidden},
 		{"is refused a private address", web, "http://" + private, http.StatusForbidden},
+		{"is refused a private address by SOCKS", socks, "http://" + private, 0},
 		{"reaches its lab", "", lab + "/v1/messages", http.StatusOK},
 		{"is refused the lab's key for other calls", "", lab + "/v1/files", http.StatusForbidden},
 	} {
