@@ -131,14 +131,8 @@ func TestThePageApartSignsAndRevokesWithinTheFreeLimits(t *testing.T) {
 	phone.WaitFor("Revoked")
 	a.Run("verify", "AGENTS.md").Refused("revoked")
 
-	random, noise := rand.NewChaCha8([32]byte{}), make([]byte, 57)
-	for _, last := range []string{"the first end", "the second end"} {
-		var text strings.Builder
-		for text.Len() < 1<<20-100 {
-			_, _ = random.Read(noise)
-			text.WriteString(base64.StdEncoding.EncodeToString(noise) + "\n")
-		}
-		a.Write("big.md", text.String()+last+"\n")
+	for i, last := range []string{"the first end", "the second end"} {
+		a.Write("big.md", noise(byte(i), 1<<20-100)+last+"\n")
 		a.expectAtMost(4, "an approval of 1 MiB", func() {
 			agree := a.Start("agree", "big.md")
 			phone.Open(agree.Link())
@@ -187,6 +181,7 @@ func TestARevocationWaitsAtTheRelay(t *testing.T) {
 	a.Verifier.Signal(syscall.SIGSTOP)
 	a.relay.SetDown(false)
 	revoke("second.md")
+	a.phone.WaitFor("not delivered")
 	verify := a.Start("verify", "second.md")
 	time.Sleep(2 * time.Second)
 	a.Verifier.Signal(syscall.SIGCONT)
@@ -242,12 +237,43 @@ func TestAHostileRelayOrLinkGainsNothing(t *testing.T) {
 	if a.sent(byPhone) != before {
 		t.Error("the page sent something to the other verifier")
 	}
+
+	// The page sends a stop that was dropped again.
+	a.agree("other.md")
 	a.phone.Open(a.page)
-	a.phone.WaitFor("Stop everything")
+	a.phone.WaitFor("other.md")
+	a.relay.Tamper(func(relaytest.Post) []relaytest.Post { return nil })
+	a.phone.Click("Stop everything")
+	a.phone.WaitFor("Not taken back yet")
+	a.Run("verify", "other.md").Yes()
+	a.relay.Tamper(nil)
+	a.phone.WaitFor("is now in effect")
+	a.Run("verify", "other.md").Refused("stopped")
 
 	noError(t, os.WriteFile(filepath.Join(a.Root, "site/frame.html"), []byte(`<iframe src="/ada/assent/"></iframe>`), 0o644))
 	a.phone.Open(a.host + "/frame.html")
 	a.phone.WaitUntil(`frames[0].document.body.textContent.includes("does not work in a frame")`)
+}
+
+func TestARelayWithoutAttachmentsCarriesAllButLargeRequests(t *testing.T) {
+	t.Parallel()
+	a := pairedApart(t, "NTFY_ATTACHMENT_CACHE_DIR=")
+	a.Write("small.md", noise(1, 10<<10))
+	agreeInBrowser(a.World, a.phone, "small.md")
+	a.Write("large.md", noise(2, 100<<10))
+	a.phone.Open(a.Start("agree", "large.md").Link())
+	a.phone.WaitFor("attachment-cache-dir")
+}
+
+// noise is text that hardly compresses.
+func noise(seed byte, size int) string {
+	random, line := rand.NewChaCha8([32]byte{seed}), make([]byte, 57)
+	var text strings.Builder
+	for text.Len() < size {
+		_, _ = random.Read(line)
+		text.WriteString(base64.StdEncoding.EncodeToString(line) + "\n")
+	}
+	return text.String()
 }
 
 func TestTheEndOfTheAllowanceIsForOwners(t *testing.T) {
@@ -304,7 +330,7 @@ func TestThePageApartPushesAndRecovers(t *testing.T) {
 	phone.Open(a.page + "#log")
 	phone.WaitFor("Agree to AGENTS.md")
 	a.Run("revoke", "AGENTS.md").Yes()
-	phone.WaitFor("Revoke")
+	phone.WaitFor("Revoke AGENTS.md")
 
 	phone.Open(a.page + "#paper")
 	phone.Click("Make a paper key")

@@ -27,7 +27,8 @@ export function newHome() {
     isStart: true,
     parts: [top, grants.element, history],
     async prepare(overview, offline) {
-      const onStart = sections.filter((section) => section.onStart);
+      // Sections ask the verifier, and waiting for each to fail would hold up Revoke.
+      const onStart = offline ? [] : sections.filter((section) => section.onStart);
       const [drawGrants, extras] = await Promise.all([
         grants.prepare(overview, offline),
         Promise.all(onStart.map(async (section) => ({ section, ...(await renderSection(section, overview)) }))),

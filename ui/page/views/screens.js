@@ -86,6 +86,7 @@ export async function showFailure(error, signal) {
   if (reason === "cut_off") return showScreen({ symbol: "warn", tone: "warn", title: "This link is cut off", lines });
   if (reason === "altered") return showScreen({ symbol: "warn", tone: "bad", title: "This request does not check out", lines });
   if (status === 403) return showScreen({ symbol: "warn", tone: "bad", title: "The verifier refuses", lines, buttons });
+  if (reason === "relay_limit") return showScreen({ symbol: "clock", tone: "warn", title: "At the relay's limit", lines, extra: backLink("/"), buttons });
   if (status === 404) return showScreen({ symbol: "info", title: "No such request", lines: ["The link is mistyped, or its request is long past."] });
   if (reason !== "unreachable") return showScreen({ symbol: "warn", tone: "bad", title: "That did not work", lines, buttons });
   showScreen({ symbol: "offline", title: "Offline", lines, buttons });

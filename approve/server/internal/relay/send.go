@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -14,7 +15,9 @@ import (
 )
 
 const (
-	maxParts = 3
+	maxAttachments = 3
+	// maxPlainParts is how many plain messages may stand in for an attachment that the relay has no room for.
+	maxPlainParts = 16
 	// A relay that finds requests too fast takes another every 5 to 10 seconds.
 	slowDown    = 6 * time.Second
 	maxAttempts = 4
@@ -34,19 +37,33 @@ func (r *Relay) send(ctx context.Context, l *letter, to sender, a answer) {
 	a.Now = r.config.Now().UnixMilli()
 	data, err := l.sealAnswer(a)
 	var trouble *api.Error
-	switch large := ntfy.IsAttachment(len(data)); {
-	case err != nil || len(data) > maxParts*ntfy.MaxBytes:
+	switch large := len(data) > ntfy.MaxPlain; {
+	case err != nil || len(data) > maxAttachments*ntfy.MaxBytes:
 		trouble = errTooLarge
 	case large && !r.ration.takeBytes(r.config.Now(), to, len(data)):
 		trouble = errRationed
 	default:
-		if refusal, refused := errors.AsType[*ntfy.Refusal](r.post(ctx, l, data)); refused && large && !refusal.TooFast() {
-			trouble = errNoRoom
+		if refusal, refused := errors.AsType[*ntfy.Refusal](r.post(ctx, l, data, ntfy.MaxBytes)); refused && large && !refusal.TooFast() {
+			trouble = r.sendPlain(ctx, l, to, data)
 		}
 	}
 	if trouble != nil {
 		r.sendTrouble(ctx, l, trouble)
 	}
+}
+
+// sendPlain keeps the start page, and so revoking, from resting on attachments, whose room others can use up.
+func (r *Relay) sendPlain(ctx context.Context, l *letter, to sender, data []byte) *api.Error {
+	if len(data) > maxPlainParts*ntfy.MaxPlain {
+		return errNoRoom
+	}
+	for range (len(data) - 1) / ntfy.MaxPlain {
+		if !r.ration.take(r.config.Now(), to) {
+			return errRationed
+		}
+	}
+	_ = r.post(ctx, l, data, ntfy.MaxPlain) // it keeps its own failure for State
+	return nil
 }
 
 // tell says why a letter gets no answer, while there is a ration for saying so. Its calls never run.
@@ -61,13 +78,13 @@ func (r *Relay) tell(ctx context.Context, l *letter, trouble *api.Error) {
 func (r *Relay) sendTrouble(ctx context.Context, l *letter, trouble *api.Error) {
 	r.config.Log.Warn("a page got no answer through the relay", "cause", trouble.Message)
 	if data, err := l.sealAnswer(answer{Now: r.config.Now().UnixMilli(), Trouble: trouble, Last: true}); err == nil {
-		_ = r.post(ctx, l, data) // it keeps its own failure for State
+		_ = r.post(ctx, l, data, ntfy.MaxPlain) // it keeps its own failure for State
 	}
 }
 
-func (r *Relay) post(ctx context.Context, l *letter, data []byte) (err error) {
+func (r *Relay) post(ctx context.Context, l *letter, data []byte, partSize int) (err error) {
 	defer r.recount.Ring()
-	parts, name := slices.Collect(slices.Chunk(data, ntfy.MaxBytes)), l.id()+"."+seal.RandomID()
+	parts, name := slices.Collect(slices.Chunk(data, partSize)), l.id()+"."+seal.RandomID()
 	for i := 0; i < len(parts) && err == nil; i++ {
 		err = r.postPart(ctx, l.Reply, fmt.Sprintf("%s.%d.%d", name, i, len(parts)), parts[i])
 	}
@@ -80,9 +97,16 @@ func (r *Relay) post(ctx context.Context, l *letter, data []byte) (err error) {
 func (r *Relay) postPart(ctx context.Context, topic, label string, part []byte) error {
 	for attempt := 1; ; attempt++ {
 		err := r.ntfy.Post(ctx, topic, label, part)
-		if refusal, refused := errors.AsType[*ntfy.Refusal](err); !refused || !refusal.TooFast() || attempt == maxAttempts {
+		switch refusal, refused := errors.AsType[*ntfy.Refusal](err); {
+		case !refused || attempt == maxAttempts:
+			return err
+		case refusal.TooFast():
+			workers.Wait(ctx, slowDown, nil, nil)
+		// An ntfy without a cache file fails a request now and then, when two come together.
+		case refusal.Status == http.StatusInternalServerError:
+			workers.Wait(ctx, firstRetry, nil, nil)
+		default:
 			return err
 		}
-		workers.Wait(ctx, slowDown, nil, nil)
 	}
 }

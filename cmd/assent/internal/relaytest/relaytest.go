@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -44,6 +45,7 @@ func Start(t testing.TB, settings ...string) *Relay {
 	r.URL = "http://" + r.door.Listener.Addr().String()
 	r.ntfy = notifytest.StartNtfy(t, append([]string{
 		"NTFY_BASE_URL=" + r.URL, "NTFY_BEHIND_PROXY=true", "NTFY_ATTACHMENT_CACHE_DIR=" + t.TempDir(),
+		"NTFY_CACHE_FILE=" + filepath.Join(t.TempDir(), "cache.db"),
 		"NTFY_VISITOR_MESSAGE_DAILY_LIMIT=250", "NTFY_VISITOR_REQUEST_LIMIT_BURST=60", "NTFY_VISITOR_REQUEST_LIMIT_REPLENISH=5s",
 		"NTFY_VISITOR_SUBSCRIPTION_LIMIT=30", "NTFY_ATTACHMENT_FILE_SIZE_LIMIT=2M", "NTFY_VISITOR_ATTACHMENT_TOTAL_SIZE_LIMIT=20M",
 		"NTFY_VISITOR_ATTACHMENT_DAILY_BANDWIDTH_LIMIT=200M",

@@ -184,7 +184,7 @@ function firstOf(...events) {
 
 /** @param {{message: string, next: string}} trouble */
 function limit({ message, next }) {
-  return new Failure(sentence(message), next, { status: 429 });
+  return new Failure(sentence(message), next, { reason: "relay_limit", status: 429 });
 }
 
 function silence() {

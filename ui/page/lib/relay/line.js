@@ -25,7 +25,7 @@ import { seal } from "./seal.js";
 
 const mediaType = "application/assent-relay-v1";
 const maxSent = 32;
-const maxParts = 3;
+const maxParts = 16;
 
 /** Fires "broken" when the subscription ends, with the failure if there was one, and "overtaken" at another tab's answer. */
 export const lineEvents = new EventTarget();

@@ -48,11 +48,13 @@ async function download(id) {
   return new Uint8Array(await (await ask(`file/${encodeURIComponent(id)}`, {})).arrayBuffer());
 }
 
-/** @param {string} path @param {RequestInit} request */
-async function ask(path, request) {
+/** @param {string} path @param {RequestInit} request @returns {Promise<Response>} */
+async function ask(path, request, mayRepeat = true) {
   const response = await fetch(`${relay}/${path}`, { ...request, cache: "no-store", credentials: "omit", redirect: "error" }).catch(() => null);
   if (!response) throw down();
   if (response.ok) return response;
+  // An ntfy without a cache file fails a request now and then, when two come together.
+  if (response.status === 500 && mayRepeat) return ask(path, request, false);
   const { code } = parse(await response.text().catch(() => ""));
   const cause = { reason: "unreachable" };
   if (code === 42901) throw new Failure("The relay gets too many requests from this network.", "Wait a minute, then try again.", cause);

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// maxInline is the longest text that ntfy takes as a message. More becomes an attachment.
-	maxInline = 4095
+	// MaxPlain is what a plain message carries, in ntfy's 4,095 characters. More becomes an attachment.
+	MaxPlain = 4095 * 3 / 4
 	// MaxBytes is what one message can carry: the public server takes attachments of 2 MB.
 	MaxBytes = 1_900_000
 
@@ -66,7 +66,7 @@ type Message struct {
 // Post sends data under a label, which the server can read.
 func (c *Client) Post(ctx context.Context, topic, label string, data []byte) error {
 	query := url.Values{"title": {label}, "firebase": {"no"}}
-	if IsAttachment(len(data)) {
+	if len(data) > MaxPlain {
 		query.Set("filename", "sealed")
 	} else {
 		data = base64.RawURLEncoding.AppendEncode(nil, data)
@@ -74,9 +74,6 @@ func (c *Client) Post(ctx context.Context, topic, label string, data []byte) err
 	_, err := c.fetch(ctx, http.MethodPost, topic+"?"+query.Encode(), data)
 	return err
 }
-
-// IsAttachment reports whether so many bytes are too many for a plain message.
-func IsAttachment(size int) bool { return base64.RawURLEncoding.EncodedLen(size) > maxInline }
 
 // Bytes returns what a message carries. It never follows an address that the message names.
 func (c *Client) Bytes(ctx context.Context, m Message) ([]byte, error) {
