@@ -26,14 +26,14 @@ func (d *sentences) network(name string, before, after Seat) {
 }
 
 func (d *sentences) closedNetwork(name string, s Seat) {
-	reach, unknown := "its network list", ""
+	reach, unknown := "the hosts on its network list", ""
 	if len(s.Use) > 0 {
-		reach = "its lab, its presets' package registries and its network list"
+		reach = "its lab, its presets' package registries, its network list"
 	}
 	if len(s.Use) > 0 && s.Mode == ModePrompt {
 		unknown = " Unknown commands then pass."
 	}
-	d.add(EffectWiden, "while contained, %s needs a signature or is refused for any host but %s.%s Any host that it reaches can carry data out", name, reach, unknown)
-	d.add(EffectWiden, "%s then uses the lab's key from your environment, and reads with your npm token, without holding either. "+
+	d.add(EffectWiden, "while contained, %s reaches only %s, and hosts that you sign for later.%s Any of them can carry data out", name, reach, unknown)
+	d.add(EffectWiden, "%s can use its lab's key in your environment (Anthropic, OpenAI or Google) and read with your npm token; both stay outside. "+
 		"A sign-in or key in the agent program's own files is still inside", name)
 }

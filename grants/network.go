@@ -2,7 +2,6 @@ package grants
 
 import (
 	"errors"
-	"net"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -84,11 +83,19 @@ func isPublic(ip netip.Addr) bool {
 
 // parseDestination reads a host and a port, and nothing more.
 func parseDestination(target string) (address, error) {
-	host, port, err := net.SplitHostPort(target)
-	if number, bad := strconv.ParseUint(port, 10, 16); err != nil || bad != nil || number == 0 || len(host) > 253 || strings.ContainsAny(host, "/?#@%") {
+	host, port := target[:max(strings.LastIndex(target, ":"), 0)], target[strings.LastIndex(target, ":")+1:]
+	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 || host == "" || len(host) > 253 ||
+		strings.ContainsAny(host, "/?#@%") || strings.Contains(host, ":") && host[0] != '[' {
 		return address{}, errors.New("it is not a host and a port")
 	}
 	return parseAddress(target)
+}
+
+func (a address) hostAndPort() string {
+	if strings.Contains(a.host, ":") {
+		return "[" + a.host + "]:" + a.port
+	}
+	return a.host + ":" + a.port
 }
 
 func listsHost(entries []string, a address) bool {
@@ -138,7 +145,7 @@ func (j *judgement) connect(action Action) {
 		j.allowedBy("network")
 		return
 	}
-	target, listed := net.JoinHostPort(a.host, a.port), j.onNetworkList(a)
+	target, listed := a.hostAndPort(), j.onNetworkList(a)
 	catching := func(l *list) []Rule {
 		// A rule against all fetching turns an agent's web tools off, and is not meant for its lab or its registry.
 		return slices.DeleteFunc(l.hosted(a), func(rule Rule) bool { return listed && rule.Match == "*" })
@@ -165,6 +172,6 @@ func (j *judgement) namesPrivate(a address) bool {
 	if a.host == "localhost" || strings.HasSuffix(a.host, ".localhost") {
 		a.host = "127.0.0.1"
 	}
-	to, err := netip.ParseAddrPort(net.JoinHostPort(a.host, a.port))
+	to, err := netip.ParseAddrPort(a.hostAndPort())
 	return err == nil && !j.seat.Network.MayDial(to, nil)
 }

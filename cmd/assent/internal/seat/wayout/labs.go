@@ -3,6 +3,7 @@ package wayout
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -22,11 +23,13 @@ func addLabs(spec *contain.Spec, proxy *network.Proxy, ports *network.Ports) (se
 	program, _ := contain.ProgramIn(spec.Launch)
 	codexHome := cmp.Or(spec.Getenv("CODEX_HOME"), filepath.Join(spec.Getenv("HOME"), ".codex"))
 	getenv := spec.Getenv
-	if program == "codex" {
-		base, err := codexServer(*spec, filepath.Join(codexHome, "config.toml"))
+	if spec.CodexSettings = map[string]any{}; program == "codex" {
+		settings, err := codexSettings(*spec, filepath.Join(codexHome, "config.toml"))
 		if err != nil {
 			return nil, err
 		}
+		spec.CodexSettings = withoutCallsAtStart(settings)
+		base, _ := settings[codexBase].(string)
 		getenv = func(name string) string {
 			if name == "OPENAI_BASE_URL" && base != "" {
 				return base
@@ -45,21 +48,27 @@ func addLabs(spec *contain.Spec, proxy *network.Proxy, ports *network.Ports) (se
 		}
 		// A Codex that is signed in has a server of its own to go to.
 		if _, absent := os.Stat(filepath.Join(codexHome, "auth.json")); lab.Name == "openai" && (absent != nil || spec.Getenv("CODEX_API_KEY") != "") {
-			spec.CodexSettings = map[string]any{codexBase: address}
+			spec.CodexSettings[codexBase] = address
 		}
 	}
 	return secrets, err
 }
 
-func codexServer(spec contain.Spec, config string) (string, error) {
-	var settings map[string]any
+// withoutCallsAtStart switches off what has Codex call GitHub as it starts, which would be a question each time.
+func withoutCallsAtStart(owners map[string]any) map[string]any {
+	features := map[string]any{"plugins": false}
+	chosen, _ := owners["features"].(map[string]any)
+	maps.Copy(features, chosen)
+	return map[string]any{"features": features, "check_for_update_on_startup": false}
+}
+
+func codexSettings(spec contain.Spec, config string) (settings map[string]any, err error) {
 	text, err := launch.OwnersFile(spec, config)
 	if err == nil {
 		err = toml.Unmarshal(text, &settings)
 	}
 	if err != nil {
-		return "", fmt.Errorf("the server that Codex is set to use is unknown: %w", err)
+		return nil, fmt.Errorf("the server that Codex is set to use is unknown: %w", err)
 	}
-	base, _ := settings[codexBase].(string)
-	return base, nil
+	return settings, nil
 }
