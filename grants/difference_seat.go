@@ -144,7 +144,12 @@ func (d *sentences) reach(name string, before, after Seat) {
 	d.list(EffectWiden, without(after.Paths.Write, before.Paths.Write), "inside containment %s can now write %s", name)
 	d.list(EffectWiden, without(after.Paths.Read, before.Paths.Read), "inside containment %s can now read %s", name)
 	d.list(EffectWiden, without(after.Env, before.Env), "%s now inherits your variables %s", name)
-	d.list(EffectWiden, without(after.Outside, before.Outside), "with a signature each time, %s may now run outside containment: %s", name)
+	if after.Fetches && !before.Fetches {
+		d.add(EffectWiden, "%s may fetch from your git remotes without asking; your credentials stay outside", name)
+	} else if before.Fetches && !after.Fetches && after.Contain {
+		d.add(EffectNarrow, "%s no longer fetches with your credentials", name)
+	}
+	d.list(EffectWiden, slices.DeleteFunc(without(after.Outside, before.Outside), namesFetch), "with a signature each time, %s may now run outside containment: %s", name)
 	d.list(EffectNarrow, without(before.Paths.Write, after.Paths.Write), "%s is no longer given %s to write inside containment", name)
 	d.list(EffectNarrow, without(before.Paths.Read, after.Paths.Read), "%s is no longer given %s to read inside containment", name)
 	d.list(EffectNarrow, without(before.Env, after.Env), "%s is no longer given your variables %s", name)

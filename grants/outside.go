@@ -3,6 +3,7 @@ package grants
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // JudgeOutside gives the verdict on a command that is to run outside the seat's sandbox, with
@@ -30,6 +31,16 @@ func (s Seat) JudgeOutside(argv []string) Verdict {
 		}
 	}
 	return Verdict{Outcome: Ask, Rule: "outside"}
+}
+
+// MayFetch reports whether the supervisor fetches for the seat from one of the owner's remotes.
+func (s Seat) MayFetch(remote string) bool {
+	_, denied := s.Deny.catching(ShellLine("git", "fetch", remote))
+	return s.Fetches && !denied
+}
+
+func namesFetch(pattern string) bool {
+	return strings.HasPrefix(pattern, "git fetch") || strings.HasPrefix(pattern, "git pull")
 }
 
 func (r Rule) needsMoreThanASignature() bool { return r.Signers != "" || r.Decision != "" }

@@ -125,6 +125,8 @@ type Seat struct {
 	Env   []string `json:"env,omitempty"`
 	// Network is nil if the seat's network is open.
 	Network *Network `json:"network,omitzero"`
+	// Fetches lets a contained seat fetch from the owner's remotes with the owner's credentials, unasked.
+	Fetches bool `json:"fetches,omitzero"`
 	// Outside lists shell patterns that the supervisor runs outside containment, once per signature.
 	Outside []string `json:"outside,omitempty"`
 	Model   string   `json:"model,omitempty"`

@@ -87,6 +87,8 @@ func (r *fileReader) seat(entry yamlNode, names []string) Seat {
 		s.Contain = false
 	}
 	s.Network = r.network(entry, s)
+	// Not for every seat: a file that says none of this keeps the policy that earlier versions derive.
+	s.Fetches = s.Contain && (s.Network != nil || slices.ContainsFunc(s.Outside, namesFetch))
 	return s
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os/exec"
-	"slices"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -12,12 +11,16 @@ import (
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/cmd/assent/internal/oneoff"
+	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/seat/outside"
 	"example.com/assent/grants"
 )
 
 // SupervisorVariable names the supervisor's socket, in a contained seat alone.
 const SupervisorVariable = "ASSENT_SUPERVISOR"
+
+// SupervisorSocket is that socket's path in the sandbox.
+const SupervisorSocket = contain.SupervisorFolder + "/" + outside.SocketName
 
 // An Asker speaks to a seat's process that wants a command run outside the sandbox.
 type Asker interface {
@@ -38,6 +41,15 @@ func (r *run) answerOutside(ctx context.Context, session *outside.Session) outsi
 }
 
 func (r *run) runOutside(ctx context.Context, asker Asker, session *outside.Session, outcome *outside.Outcome) error {
+	if session.Fetch != nil {
+		return r.fetch(ctx, session)
+	}
+	if outside.IsFetch(session.Command) {
+		if outcome.Free = r.spec.Fetches; outcome.Free {
+			return nil
+		}
+		return approve.NotListed.Refuse("Ask the owner to add \"git fetch *\" to `outside:` in the team file, and to run `assent agree`.", "%s is not agreed to fetch with the owner's credentials", r.Name)
+	}
 	listed, err := r.listsOutside(ctx, session.Command)
 	if err != nil {
 		return err
@@ -56,8 +68,7 @@ func (r *run) runOutside(ctx context.Context, asker Asker, session *outside.Sess
 	if err != nil {
 		return err
 	}
-	writable := slices.Concat(r.sandbox.Writable, r.spec.Written, []string{r.spec.Folder})
-	job, err := outside.Prepare(ctx, outside.Seat{Repository: r.sandbox.Repository, Writable: writable, Scratch: r.folder.Path}, request)
+	job, err := outside.Prepare(ctx, r.outsideSeat(), request)
 	if err != nil {
 		return approve.Denied.Refuse("Change the command, or ask the owner to run it.", "it cannot run outside the sandbox: %v", err)
 	}

@@ -3,7 +3,6 @@ package seat
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"example.com/assent/approve"
@@ -11,7 +10,6 @@ import (
 	"example.com/assent/cmd/assent/internal/projects"
 	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/seat/launch"
-	"example.com/assent/cmd/assent/internal/seat/outside"
 	"example.com/assent/cmd/assent/internal/seat/snapshot"
 	"example.com/assent/cmd/assent/internal/seat/supervise"
 )
@@ -24,14 +22,13 @@ func (r *run) prepare(ctx context.Context) (start supervise.Spec, err error) {
 	if err := r.snapshot(ctx); err != nil {
 		return start, errors.Join(err, errors.New("the work folder could not be saved; --no-snapshot starts the seat without"))
 	}
-	start = supervise.Spec{Command: r.spec.Launch, Dir: r.spec.Folder, Env: r.spec.Environ, Streams: r.Streams}
+	start = supervise.Spec{Command: r.command, Dir: r.spec.Folder, Env: r.spec.Environ, Streams: r.Streams}
 	verifier := r.machine.Verifier()
 	if r.Contained {
 		if verifier, err = r.contain(ctx); err != nil {
 			return start, approve.Denied.Refuse("Put that right, and run it again.", "%s cannot be contained: %v", r.Name, err)
 		}
-		socket := filepath.Join(contain.SupervisorFolder, outside.SocketName)
-		start.Sandbox, start.Env = r.sandbox, append(r.sandbox.Env, SupervisorVariable+"="+socket)
+		start.Sandbox, start.Env = r.sandbox, append(r.sandbox.Env, SupervisorVariable+"="+SupervisorSocket)
 	}
 	start.Env = slices.Concat(start.Env, []string{"PWD=" + r.spec.Folder, caller.SeatTokenVariable + "=" + r.Token, caller.VerifierVariable + "=" + verifier})
 	for _, problem := range launch.HookProblems(r.spec, start.Env, r.Contained) {

@@ -17,6 +17,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/caller"
+	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/projects"
@@ -51,6 +52,7 @@ type Seat struct {
 	project  project.Project
 	team     approve.AgreedTeam
 	spec     contain.Spec
+	command  []string // the launch command, with this run's arguments
 }
 
 // Team is the name of the seat's team.
@@ -68,8 +70,8 @@ func StateFolder() (string, error) {
 	return project.Resolve(state)
 }
 
-// Find checks the agreement of the current project, and that this machine can start the seat as agreed.
-func Find(ctx context.Context, name string, frontend Frontend) (*Seat, error) {
+// Find checks the agreement of the current project, and that this machine can start the seat as agreed, with args added.
+func Find(ctx context.Context, name string, args []string, frontend Frontend) (*Seat, error) {
 	state, err := StateFolder()
 	if err != nil {
 		return nil, err
@@ -87,6 +89,9 @@ func Find(ctx context.Context, name string, frontend Frontend) (*Seat, error) {
 	policy := s.team.Policy
 	if s.Name, err = named(policy, name); err != nil {
 		return nil, err
+	}
+	if s.command, err = launch.Command(policy.Seats[s.Name], args); err != nil {
+		return nil, exit.Usagef("Put other arguments into `launch` in the team file, and run `assent agree`.", "%s cannot be started so: %v", s.Name, err)
 	}
 	s.Contained = policy.Seats[s.Name].Contain
 	if s.spec, err = launch.Place(state, s.project, policy, s.Name); err != nil {
@@ -125,9 +130,12 @@ func (s *Seat) checkContainment(ctx context.Context) error {
 	if !s.Contained {
 		return nil
 	}
-	support := contain.Probe(ctx)
+	support := contain.Rehearse(ctx)
 	if support.Problem != "" {
 		return approve.Denied.Refuse(support.Next+" Or give the seat `contain: false`, and agree again.", "%s is agreed to run contained, and %s", s.Name, support.Problem)
+	}
+	if s.spec.Unguarded = support.Unguarded; support.Unguarded {
+		s.frontend.Warn("%s %s", contain.UnguardedWhy, contain.UnguardedNext)
 	}
 	if !support.AbstractSockets {
 		s.frontend.Warn("This kernel cannot keep a seat from abstract sockets, such as X11's. Linux 6.12 can.")

@@ -27,28 +27,29 @@ func Commands(a *cli.App) []*cobra.Command {
 		Use: wayout.ProbeCommand, Hidden: true, Args: cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error { return wayout.ProbeInside(args[0], args[1]) },
 	}
-	return []*cobra.Command{runCommand(a), undoCommand(a), shim, probe}
+	return append(insideCommands(a), runCommand(a), undoCommand(a), shim, probe)
 }
 
 func runCommand(a *cli.App) *cobra.Command {
 	patience, noSnapshot := cli.Lifetime(launch.MaxPatience), false
 	command := &cobra.Command{
-		Use:   "run SEAT",
+		Use:   "run SEAT [-- ARGS...]",
 		Short: "Start an agreed seat, contained, and end it at a stop",
-		Long: `Check the team's agreement, snapshot the work folder, and start exactly the
+		Long: `Check the team's agreement, snapshot the work folder, and start the
 seat's agreed launch command. The exit code is that command's. A stop, a
 revocation or the loss of the verifier ends every process of the seat.
 A program's name, such as claude, stands for the one seat that launches it.
+After -- you can choose a conversation to resume, a model or a prompt.
 
 Unless the signed file says "contain: false", the seat runs in a sandbox: it
 writes its folder, and sees none of your credentials. With "network:" it reaches
 only the listed hosts, and asks you about others; without, the network stays open.`,
 		Example: `  assent run builder
-  assent run claude
+  assent run claude -- --resume
   echo "fix the failing test" | assent run builder`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return exit.Usagef("For example: assent run builder. `assent status` lists the seats; their arguments are in the team file.", "run takes the name of one seat, and nothing else")
+		Args: func(command *cobra.Command, args []string) error {
+			if dash := command.ArgsLenAtDash(); dash != 1 && len(args) != 1 {
+				return exit.Usagef("For example: assent run builder -- --resume. `assent status` lists the seats.", "run takes the name of one seat, and its program's arguments after --")
 			}
 			return nil
 		},
@@ -56,7 +57,7 @@ only the listed hosts, and asks you about others; without, the network stays ope
 			if time.Duration(patience) > launch.MaxPatience {
 				return exit.Usagef("Give a shorter time.", "--patience is at most %s", launch.MaxPatience)
 			}
-			found, err := seat.Find(command.Context(), args[0], terminal{a})
+			found, err := seat.Find(command.Context(), args[0], args[1:], terminal{a})
 			if err != nil {
 				return err
 			}

@@ -3,7 +3,9 @@ package run
 import (
 	"context"
 	"os"
+	"os/exec"
 	"strings"
+	"syscall"
 	"time"
 
 	"example.com/assent/approve/api"
@@ -24,6 +26,13 @@ func execOutside(ctx context.Context, a *cli.App, args []string, flags cli.AskFl
 	outcome, err := outside.Ask(ctx, socket, call, a.Stdout, a.Stderr)
 	if err != nil {
 		return true, err
+	}
+	if outcome.Free {
+		program, err := exec.LookPath(args[0])
+		if err != nil {
+			return true, err
+		}
+		return true, syscall.Exec(program, args, os.Environ())
 	}
 	if outcome.Inside {
 		a.Say("This command is not on the seat's `outside:` list, so it will run inside the sandbox.")

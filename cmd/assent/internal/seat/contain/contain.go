@@ -17,6 +17,7 @@ import (
 	"example.com/assent/cmd/assent/internal/gitcmd"
 	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
 	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
+	"example.com/assent/grants"
 )
 
 // Places inside every sandbox.
@@ -42,6 +43,11 @@ type Spec struct {
 	Protect     []string // files that the seat reads and must not write
 	Hidden      []string
 	Written     []string // folders in which any seat of the team may have left a link or a program
+	Unreadable  grants.Unreadable
+	Denied      []string // where the rules of Unreadable start
+
+	Fetches   bool // the supervisor fetches from the owner's remotes
+	Unguarded bool // see [Support]
 
 	Environ []string // the owner's variables
 	Inherit []string // names of those that the seat gets; a trailing * makes a prefix
@@ -63,6 +69,7 @@ type Sandbox struct {
 	Guard      bubblewrap.Guard
 	Repository *gitcmd.Repository // nil outside git
 	Writable   []string           // the machine's paths that the seat can write
+	Remotes    map[string]string  // addresses by name, of those that the owner configured
 	Warnings   []string
 
 	backEnd      bubblewrap.Program
@@ -92,6 +99,7 @@ func Prepare(ctx context.Context, spec Spec) (*Sandbox, error) {
 		box.Close()
 		return nil, err
 	}
+	box.plan = s.withoutYielding(box.plan)
 	for _, rule := range box.plan.With(pathrules.Writable) {
 		box.Writable = append(box.Writable, rule.Source)
 	}
@@ -106,6 +114,7 @@ func (b *Sandbox) Command(infoFD int, args ...string) *exec.Cmd {
 
 // Close removes the empty files and folders that stood in for missing protected ones.
 func (b *Sandbox) Close() {
+	b.removeWorktreeLinks()
 	for _, p := range slices.Backward(b.placeholders) {
 		p.release()
 	}

@@ -2,6 +2,7 @@ package contain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -11,6 +12,8 @@ import (
 	"example.com/assent/cmd/assent/internal/gitcmd"
 	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
+
+const ignoreFile = insideFolder + "/ignored"
 
 // addGit lets the seat commit, and keeps from it the settings and hooks that the owner's git would obey.
 func (s *survey) addGit(ctx context.Context) error {
@@ -29,7 +32,24 @@ func (s *survey) addGit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.addGitSettings(git.Dir, settings)
+	if err := s.recordExposures(); err != nil {
+		return err
+	}
+	return s.addGitSettings(git.Dir, s.gitEntries(git.Dir, settings))
+}
+
+// A gitEntry is one of git's settings, with the file that it is in.
+type gitEntry struct{ origin, key, value string }
+
+func (s *survey) gitEntries(dir string, list []string) (entries []gitEntry) {
+	for ; len(list) >= 2; list = list[2:] {
+		key, value, hasValue := strings.Cut(list[1], "\n")
+		if !hasValue {
+			value = "true"
+		}
+		entries = append(entries, gitEntry{s.gitPath(dir, strings.TrimPrefix(list[0], "file:")), key, value})
+	}
+	return entries
 }
 
 func (s *survey) gitLocations() []string {
@@ -45,18 +65,17 @@ func (s *survey) addRepository(repo *gitcmd.Repository) error {
 		s.shifting = []string{common("HEAD"), common("index")} // the main checkout's
 	}
 	// A commondir file would move git's settings and hooks to a place of the seat's choosing.
+	// Without the slash, libgit2 would take the dot for the current folder.
 	for path, content := range map[string]string{
-		common("commondir"): ".\n", common("config.worktree"): "", filepath.Join(repo.GitDir, "config.worktree"): "",
+		common("commondir"): "./\n", common("config.worktree"): "", filepath.Join(repo.GitDir, "config.worktree"): "",
 	} {
 		if err := s.hold(path, []byte(content)); err != nil {
 			return err
 		}
 		s.protect(path)
 	}
-	for _, name := range []string{"hooks", "modules", "worktrees"} {
-		if err := s.protectFolder(common(name)); err != nil {
-			return err
-		}
+	if err := errors.Join(s.protectFolder(common("hooks")), s.protectFolder(common("modules")), s.addWorktrees(common("worktrees"))); err != nil {
+		return err
 	}
 	s.protect(common("config"), filepath.Join(repo.GitDir, "commondir"), filepath.Join(repo.GitDir, "gitdir"))
 	// A worktree's submodules. No placeholder: one left behind would keep git from removing the worktree.
@@ -67,17 +86,30 @@ func (s *survey) addRepository(repo *gitcmd.Repository) error {
 	return nil
 }
 
-// addGitSettings takes git's list of origins and settings. It protects every file and
-// hook folder named there, and hands the seat the owner's identity and habits.
-func (s *survey) addGitSettings(dir string, list []string) error {
+// opensWorktrees reports whether the seat can add worktrees, while the Guard protects those of others.
+func (s *survey) opensWorktrees() bool { return s.box.Repository != nil && !s.ReadOnly && !s.Unguarded }
+
+func (s *survey) addWorktrees(folder string) error {
+	if !s.opensWorktrees() {
+		return s.protectFolder(folder)
+	}
+	if err := s.hold(folder, nil); err != nil {
+		return err
+	}
+	if resolve(folder) != folder {
+		return fmt.Errorf("%s is a link", folder)
+	}
+	s.expose(pathrules.Write, folder) // by itself, so that the seat cannot move it away
+	return nil
+}
+
+// addGitSettings protects every file and hook folder that git's settings name,
+// and hands the seat the owner's identity and habits.
+func (s *survey) addGitSettings(dir string, settings []gitEntry) error {
 	var carried strings.Builder
-	ignore := filepath.Join(s.inHome("XDG_CONFIG_HOME", ".config"), "git/ignore")
-	for ; len(list) >= 2; list = list[2:] {
-		key, value, hasValue := strings.Cut(list[1], "\n")
-		if !hasValue {
-			value = "true"
-		}
-		origin := s.gitPath(dir, strings.TrimPrefix(list[0], "file:"))
+	s.ignore = filepath.Join(s.inHome("XDG_CONFIG_HOME", ".config"), "git/ignore")
+	for _, entry := range settings {
+		origin, key, value := entry.origin, entry.key, entry.value
 		s.protect(origin)
 		switch {
 		case key == "core.hookspath" && value != "":
@@ -85,7 +117,7 @@ func (s *survey) addGitSettings(dir string, list []string) error {
 				return err
 			}
 		case key == "core.excludesfile" && !s.seatWrites(origin):
-			ignore = s.gitPath(dir, value)
+			s.ignore = s.gitPath(dir, value)
 		case isHabit(key):
 			carried.WriteString(gitSetting(key, value))
 		case s.box.Repository != nil && pathrules.Within(s.box.Repository.Common, origin) && holdsPassword(key, value):
@@ -97,15 +129,49 @@ func (s *survey) addGitSettings(dir string, list []string) error {
 			carried.WriteString(gitSetting(key, value))
 		}
 	}
-	file := filepath.Join(s.RunFolder, "gitconfig")
-	s.need(pathrules.Substitute, pathrules.Readable, file, filepath.Join(s.home, ".gitconfig"))
-	if info, err := os.Stat(ignore); err == nil && info.Mode().IsRegular() {
-		s.need(pathrules.Substitute, pathrules.Readable, resolve(ignore), insideFolder+"/gitignore")
-		carried.WriteString(gitSetting("core.excludesfile", insideFolder+"/gitignore"))
+	included, err := s.addRepositorySettings(settings)
+	if err != nil {
+		return err
 	}
+	carried.WriteString(included)
+	carried.WriteString(gitSetting("core.excludesfile", ignoreFile))
 	// The seat has no signing key, and must not prune while others work in the same repository.
 	s.variables = append(s.variables, "GIT_CONFIG_PARAMETERS='commit.gpgsign=false' 'tag.gpgsign=false' 'gc.auto=0' 'maintenance.auto=false'")
-	return os.WriteFile(file, []byte(carried.String()), 0o600)
+	return s.addFile(filepath.Join(s.home, ".gitconfig"), carried.String())
+}
+
+// addRepositorySettings returns the lines that give settings to the project's repository and its worktrees, and to no other.
+func (s *survey) addRepositorySettings(settings []gitEntry) (string, error) {
+	if s.box.Repository == nil {
+		return "", nil
+	}
+	remotes, err := s.addRemotes(settings)
+	if err != nil {
+		return "", err
+	}
+	const file = insideFolder + "/gitconfig"
+	common := "includeIf.gitdir:" + globQuoted(s.box.Repository.Common)
+	// To note an upstream git would write its settings, and a checkout of a remote's branch would fail half way.
+	return gitSetting(common+".path", file) + gitSetting(common+"/worktrees/*.path", file),
+		s.addFile(file, remotes+gitSetting("branch.autoSetupMerge", "false"))
+}
+
+// addIgnored has the seat's git ignore what the owner's does, and the masks, at which `git add -A` would fail.
+func (s *survey) addIgnored(masked []string) error {
+	var lines []byte
+	if info, err := os.Stat(s.ignore); err == nil && info.Mode().IsRegular() {
+		lines, _ = os.ReadFile(s.ignore) // git too goes on without one that it cannot read
+	}
+	for _, path := range masked {
+		if repo := s.box.Repository; repo != nil && pathrules.Within(repo.Top, path) && !strings.Contains(path, "\n") {
+			lines = append(lines, "\n"+globQuoted(strings.TrimPrefix(path, repo.Top))...)
+		}
+	}
+	return s.addFile(ignoreFile, string(lines))
+}
+
+func globQuoted(path string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path)
 }
 
 func (s *survey) gitPath(dir, path string) string {
@@ -129,8 +195,12 @@ func isHabit(key string) bool {
 
 func gitSetting(key, value string) string {
 	dot := strings.LastIndex(key, ".")
-	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(value)
-	return fmt.Sprintf("[%s]\n\t%s = \"%s\"\n", key[:dot], key[dot+1:], quoted)
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
+	section, subsection, hasSubsection := strings.Cut(key[:dot], ".")
+	if hasSubsection {
+		section += ` "` + quote(subsection) + `"`
+	}
+	return fmt.Sprintf("[%s]\n\t%s = \"%s\"\n", section, key[dot+1:], quote(value))
 }
 
 func holdsPassword(key, value string) bool {

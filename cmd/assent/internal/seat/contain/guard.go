@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"syscall"
 
@@ -13,7 +14,10 @@ import (
 
 // guard lists what must be kept in place while the seat runs.
 func (s *survey) guard(p pathrules.Plan) (bubblewrap.Guard, error) {
-	g := bubblewrap.Guard{ReadOnly: p.Protected, Lenient: s.shifting}
+	g := bubblewrap.Guard{ReadOnly: slices.Clone(p.Protected), Lenient: s.shifting, Yielding: s.yielding, Turn: turnFile}
+	if s.opensWorktrees() {
+		g.Worktrees, g.OwnWorktree = filepath.Join(s.box.Repository.Common, "worktrees"), s.box.Repository.GitDir
+	}
 	for _, path := range p.Protected {
 		if info, err := os.Stat(path); err == nil && hasOtherNames(info) && path != s.executable && !s.holds(path) {
 			return g, fmt.Errorf("%s has another hard link, through which the seat could write it; replace it with a copy", path)
@@ -25,8 +29,11 @@ func (s *survey) guard(p pathrules.Plan) (bubblewrap.Guard, error) {
 			g.ReadOnly = append(g.ReadOnly, path)
 		}
 	}
+	g.ReadOnly = slices.DeleteFunc(g.ReadOnly, func(path string) bool { return slices.Contains(s.yielding, path) })
 	for _, rule := range p.With(pathrules.Hidden) {
-		if !pathrules.Within("/etc", rule.Path) { // replaced by every change of a password, and only root could read them
+		if slices.Contains(s.unreadable, rule.Path) {
+			g.Remasked = append(g.Remasked, rule.Path)
+		} else if !pathrules.Within("/etc", rule.Path) { // replaced by every change of a password, and only root could read them
 			g.Masked = append(g.Masked, rule.Path)
 		}
 	}
@@ -36,6 +43,14 @@ func (s *survey) guard(p pathrules.Plan) (bubblewrap.Guard, error) {
 		}
 	}
 	return g, nil
+}
+
+// withoutYielding leaves the yielding files to the Guard, which could not lift a mount of bubblewrap's.
+func (s *survey) withoutYielding(p pathrules.Plan) pathrules.Plan {
+	p.Rules = slices.DeleteFunc(slices.Clone(p.Rules), func(rule pathrules.Rule) bool {
+		return rule.Access == pathrules.Readable && slices.Contains(s.yielding, rule.Path)
+	})
+	return p
 }
 
 // holds reports whether path is a placeholder, which has a second name while another run makes it.

@@ -24,12 +24,19 @@ type survey struct {
 	shifting  []string // protected paths that others replace all the time
 	missing   []string // paths that would be out of sight if they existed
 	variables []string // set for the seat, whatever the owner's are
+
+	yielding   []string // signed files that git may replace
+	unreadable []string // files that rules keep from the seat
+	ignore     string   // the owner's own list of what git ignores
 }
 
 func (s *survey) run(ctx context.Context) error {
 	s.addBase()
 	s.addToolchains()
-	steps := []func(context.Context) error{s.addWork, s.addGit, s.addProtected, s.addHidden, s.addCaches, s.addRegistries, s.addPrograms}
+	steps := []func(context.Context) error{
+		s.addPath, s.addWork, s.addGit, s.addProtected, s.addHidden, s.addCaches, s.addRegistries, s.addOtherRegistries, s.addPrograms,
+		s.addUnreadable, s.addCheckouts, // which look at all that is planned before them
+	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
@@ -52,7 +59,7 @@ func (s *survey) addBase() {
 	}
 	// Hook settings name Assent by its real path.
 	s.needs = append(s.needs, pathrules.Show(pathrules.Substitute, s.executable), pathrules.Show(pathrules.Protect, s.executable))
-	s.variables = append(s.variables, "HOME="+s.home, "TMPDIR=/tmp", "PATH="+s.getenv("PATH")+":"+filepath.Dir(Executable))
+	s.variables = append(s.variables, "HOME="+s.home, "TMPDIR=/tmp")
 }
 
 func (s *survey) addWork(context.Context) error {

@@ -27,7 +27,7 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 	key := sha256.Sum256([]byte(p.Checkout))
 	spec := contain.Spec{
 		ReadOnly: seat.Mode == grants.ModeReadOnly, Checkout: p.Checkout, Launch: seat.Launch, Lab: seat.Lab,
-		Environ: os.Environ(), Inherit: seat.Env, StateFolder: state,
+		Fetches: seat.Fetches, Environ: os.Environ(), Inherit: seat.Env, StateFolder: state,
 		SeatFolder: filepath.Join(state, "seats", hex.EncodeToString(key[:8])+"-"+name),
 		Read:       absolute(p.Checkout, seat.Paths.Read...), Write: absolute(p.Checkout, seat.Paths.Write...),
 		Hidden: slices.Concat(absolute(p.Checkout, policy.Hidden[seat.Lab]...), absolute(p.Main(), policy.Hidden[seat.Lab]...)),
@@ -46,10 +46,17 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 	}
 	signed := append(policy.FromFiles(), project.TeamFile)
 	spec.Protect = absolute(p.Checkout, signed...)
+	checkouts := []string{p.Checkout, p.Main()}
 	if other, err := project.Nearest(spec.Folder); err == nil && other.Folder == p.Folder {
 		spec.Protect = append(spec.Protect, absolute(other.Checkout, signed...)...) // the folder may be a worktree, with copies
+		checkouts = append(checkouts, other.Checkout)
 	}
 	spec.Read = append(spec.Read, absolute(p.Checkout, seat.From...)...)
+	home, _ := project.Resolve(os.Getenv("HOME")) // a sandbox is refused without one
+	if spec.Unreadable, err = grants.NewGate(policy).Unreadable(name, home, checkouts...); err != nil {
+		return spec, err
+	}
+	spec.Denied = absolute(p.Checkout, spec.Unreadable.Places()...)
 	return spec, nil
 }
 

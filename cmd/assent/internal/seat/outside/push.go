@@ -34,7 +34,7 @@ type cleanPush struct {
 
 func (j *Job) preparePush(ctx context.Context, seat Seat, request Request) (err error) {
 	if len(request.Command) < 2 || request.Command[1] != "push" {
-		return errors.New("of git's commands only `git push`, with nothing before `push`, can run outside")
+		return errors.New("of git's commands only `git push`, with nothing before `push`, runs by signature")
 	}
 	if seat.Repository == nil {
 		return errors.New("the seat's folder was not in a git repository when the seat started")
@@ -93,31 +93,10 @@ func (j *Job) Redirected(ctx context.Context) bool {
 
 // copyObjects fetches what is pushed into the clean repository, which checks every object against its name.
 func (p *cleanPush) copyObjects(ctx context.Context, from *gitcmd.Repository, dir string) error {
-	objects := filepath.Join(from.Common, "objects")
-	if err := refuseBorrowed(objects); err != nil {
-		return err
-	}
-	format, err := p.repo.Output(ctx, "rev-parse", "--show-object-format")
-	if err != nil {
-		return err
-	}
 	// A fetch straight from the seat's repository would obey its settings.
 	source, clean := gitcmd.Own(filepath.Join(dir, "source")), gitcmd.Own(filepath.Join(dir, "clean"))
-	for _, git := range []gitcmd.Git{source, clean} {
-		if err := os.Mkdir(git.Dir, 0o700); err != nil {
-			return err
-		}
-		if _, err := git.Output(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
-			return err
-		}
-	}
-	if err := os.WriteFile(filepath.Join(source.Dir, "objects/info/alternates"), []byte(objects+"\n"), 0o600); err != nil {
+	if err := errors.Join(borrowingRepository(ctx, from, source.Dir), emptyRepository(ctx, from, clean.Dir)); err != nil {
 		return err
-	}
-	if shallow := filepath.Join(from.Common, "shallow"); isRegular(shallow) {
-		if err := os.Symlink(shallow, filepath.Join(source.Dir, "shallow")); err != nil {
-			return err
-		}
 	}
 	var refs strings.Builder
 	for i, u := range p.updates {
@@ -129,7 +108,7 @@ func (p *cleanPush) copyObjects(ctx context.Context, from *gitcmd.Repository, di
 	if _, err := source.Feed(ctx, refs.String(), "update-ref", "--stdin"); err != nil || refs.Len() == 0 {
 		return err
 	}
-	_, err = clean.With(transports).Output(ctx, "fetch", "--quiet", "--no-tags", "--update-shallow", source.Dir, "refs/leaving/*:refs/leaving/*")
+	_, err := clean.With(transports).Output(ctx, "fetch", "--quiet", "--no-tags", "--update-shallow", source.Dir, "refs/leaving/*:refs/leaving/*")
 	return err
 }
 
@@ -137,7 +116,7 @@ func (p *cleanPush) copyObjects(ctx context.Context, from *gitcmd.Repository, di
 func refuseBorrowed(objects string) error {
 	return filepath.WalkDir(objects, func(path string, entry os.DirEntry, err error) error {
 		if err == nil && (!entry.IsDir() && !entry.Type().IsRegular() || path == filepath.Join(objects, "info/alternates")) {
-			return fmt.Errorf("%s borrows objects from elsewhere, so this repository cannot be pushed from outside", path)
+			return fmt.Errorf("%s borrows objects from elsewhere, so this repository cannot be pushed or fetched into from outside", path)
 		}
 		if errors.Is(err, os.ErrNotExist) {
 			return nil
@@ -167,12 +146,9 @@ func (p *cleanPush) findRemote(ctx context.Context, seat Seat) (configured bool,
 	if p.address, err = p.setRemote(ctx, address); err != nil {
 		return false, err
 	}
-	path, isFile := strings.CutPrefix(p.address, "file://")
-	if host, _, remote := strings.Cut(path, ":"); remote && !isFile && !strings.Contains(host, "/") {
+	path, isLocal := seat.Repository.LocalPath(p.address)
+	if !isLocal {
 		return configured, nil
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(seat.Repository.Top, path)
 	}
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return false, fmt.Errorf("the remote %q does not exist", p.address)

@@ -28,12 +28,16 @@ type Call struct {
 	NoWait   bool
 	Reason   string
 	Timeout  time.Duration
+	// Fetch is set by a [RemoteHelper], in place of all the rest.
+	Fetch *Fetch `json:",omitempty"`
 }
 
 // An Outcome is how a call ended.
 type Outcome struct {
 	// Inside is set when the command is not on the seat's list, and is the caller's to run.
-	Inside   bool
+	Inside bool
+	// Free is set when it is the caller's to run, and needs no signature.
+	Free     bool
 	Code     int
 	Tracking map[string]string
 }
@@ -71,12 +75,17 @@ func (s *Session) Receive() (Request, error) {
 	if err := s.in.Decode(&request); err != nil {
 		return request, fmt.Errorf("the command's files did not arrive, or are larger than %d MiB: %w", MaxBytes>>20, err)
 	}
+	s.EndWithCaller()
+	request.Command = s.Command // the one that was judged
+	return request, nil
+}
+
+// EndWithCaller ends the session's context if the caller leaves. Nothing can be received after it.
+func (s *Session) EndWithCaller() {
 	go func() {
 		_, _ = s.in.Token()
 		s.hangUp()
 	}()
-	request.Command = s.Command // the one that was judged
-	return request, nil
 }
 
 // Serve answers calls at a socket in folder until stop is called, which ends those in progress.

@@ -9,7 +9,13 @@ type Guard struct {
 	ReadOnly []string
 	// Lenient names those of ReadOnly that are not worth ending the seat for.
 	Lenient []string
-	Masked  []string
+	// Yielding names files that are read-only except while someone holds a lock on the file Turn.
+	Yielding []string
+	Turn     string
+	// Worktrees holds git's records of worktrees. Those of checkouts that the seat cannot write are read-only, except OwnWorktree.
+	Worktrees, OwnWorktree string
+	// Masked names what ends the seat if it is replaced, and Remasked the files that get a new mask.
+	Masked, Remasked []string
 	// Missing names what could not be masked because it does not exist yet.
 	Missing []string
 }

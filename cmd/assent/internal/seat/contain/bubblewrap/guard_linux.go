@@ -34,17 +34,32 @@ func (g Guard) Enter() (check func() error, err error) {
 	pins := make([]pinned, len(g.ReadOnly))
 	for i, path := range g.ReadOnly {
 		info, err := os.Lstat(path)
-		pins[i] = pinned{path: path, isFolder: err == nil && info.IsDir()}
+		target, _ := os.Readlink(path) // none unless it is a link
+		pins[i] = pinned{path: path, isFolder: err == nil && info.IsDir(), target: target}
 	}
+	worktrees := worktreeWatch{folder: g.Worktrees, own: g.OwnWorktree}
 	check = func() error {
 		for i := range pins {
 			if err := pins[i].renew(); err != nil && !slices.Contains(g.Lenient, pins[i].path) {
 				return err
 			}
 		}
-		return g.checkMasks(masks)
+		worktrees.renew()
+		return errors.Join(g.renewYielding(), g.renewMasks(), g.checkMasks(masks))
 	}
 	return check, check()
+}
+
+func (g Guard) renewMasks() error {
+	for _, path := range g.Remasked {
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		if err := cover(os.DevNull, path); err != nil && !errors.Is(err, unix.ENOENT) {
+			return fmt.Errorf("%s was replaced, and would no longer be hidden: %w", path, err)
+		}
+	}
+	return nil
 }
 
 func (g Guard) checkMasks(masks []unix.Stat_t) error {
@@ -75,6 +90,7 @@ func holdsAnything(path string) bool {
 type pinned struct {
 	path     string
 	isFolder bool
+	target   string // of a link
 	lastSeen time.Time
 }
 
@@ -82,6 +98,7 @@ func (p *pinned) renew() error {
 	switch err := pin(p.path); {
 	case err == nil:
 		p.lastSeen = time.Now()
+	case p.leadsAsBefore(): // without the capability to mount, a link is only watched
 	case !errors.Is(err, unix.ENOENT):
 		return fmt.Errorf("%s can no longer be kept read-only: %w", p.path, err)
 	case p.isFolder && unix.Mkdir(p.path, 0o777) == nil: // git removes empty folders as it tidies up
@@ -90,6 +107,11 @@ func (p *pinned) renew() error {
 		return fmt.Errorf("%s was removed, so the seat could write its own", p.path)
 	}
 	return nil
+}
+
+func (p *pinned) leadsAsBefore() bool {
+	now, err := os.Readlink(p.path)
+	return err == nil && now == p.target
 }
 
 // pin mounts path read-only on itself, unless it is so already. A link is pinned, not followed.
@@ -103,13 +125,32 @@ func pin(path string) error {
 	if err := unix.Fstatfs(file, &fs); err != nil || fs.Flags&unix.ST_RDONLY != 0 {
 		return err
 	}
+	return mountReadOnly(file, file)
+}
+
+// cover mounts source on path.
+func cover(source, path string) error {
+	from, err := os.OpenFile(source, unix.O_PATH, 0)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	onto, err := os.OpenFile(path, unix.O_PATH|unix.O_NOFOLLOW, 0)
+	if err != nil {
+		return err
+	}
+	defer onto.Close()
+	return mountReadOnly(int(from.Fd()), int(onto.Fd()))
+}
+
+func mountReadOnly(source, file int) error {
 	const wholeTree = unix.AT_EMPTY_PATH | unix.AT_RECURSIVE
-	tree, err := unix.OpenTree(file, "", wholeTree|unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC)
+	tree, err := unix.OpenTree(source, "", wholeTree|unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC)
 	if err != nil {
 		return err
 	}
 	defer unix.Close(tree)
-	if err := unix.MountSetattr(tree, "", wholeTree, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}); err != nil {
+	if err := unix.MountSetattr(tree, "", wholeTree, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NODEV}); err != nil {
 		return err
 	}
 	return unix.MoveMount(tree, "", file, "", unix.MOVE_MOUNT_F_EMPTY_PATH|unix.MOVE_MOUNT_T_EMPTY_PATH)

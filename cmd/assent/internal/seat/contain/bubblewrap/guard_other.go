@@ -11,3 +11,6 @@ func (Guard) Enter() (check func() error, err error) {
 
 // ScopesSockets reports whether Enter can keep a seat from abstract Unix sockets.
 func ScopesSockets() bool { return false }
+
+// TakeTurn only does the work: no Guard runs on this system.
+func TakeTurn(_ string, _ []string, work func() error) error { return work() }

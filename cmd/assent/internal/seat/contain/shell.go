@@ -1,0 +1,38 @@
+package contain
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
+)
+
+// scriptsFolder comes first on the seat's PATH.
+const scriptsFolder = insideFolder + "/scripts"
+
+// addFile shows the seat a file that is made for this run, read-only.
+func (s *survey) addFile(path, content string) error {
+	source := filepath.Join(s.RunFolder, strings.ReplaceAll(strings.TrimPrefix(path, s.home), "/", "_"))
+	s.need(pathrules.Substitute, pathrules.Readable, source, path)
+	return os.WriteFile(source, []byte(content), 0o700)
+}
+
+func (s *survey) addScript(name, body string) error {
+	return s.addFile(filepath.Join(scriptsFolder, name), "#!/bin/sh\n"+body+"\n")
+}
+
+// addPath sets the seat's PATH, also for login shells, in which the system's profile replaces it.
+func (s *survey) addPath(context.Context) error {
+	path := strings.Join([]string{scriptsFolder, s.getenv("PATH"), filepath.Dir(Executable)}, ":")
+	s.variables = append(s.variables, "PATH="+path)
+	for _, profile := range []string{".profile", ".zprofile"} {
+		if err := s.addFile(filepath.Join(s.home, profile), "export PATH="+shellQuoted(path)+"\n"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func shellQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

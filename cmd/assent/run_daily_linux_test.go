@@ -1,0 +1,123 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"example.com/assent/cmd/assent/internal/seattest"
+)
+
+func TestContainedSeatChecksOutOtherInstructions(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.shell(`git checkout -qb other; echo Other. >docs/AGENTS.md; echo '# other' >>assent.yaml; git commit -qam other
+		git checkout -qb without; git rm -q docs/AGENTS.md; git commit -qm without; git checkout -q main`)
+	w.start("builder", `set -e; git checkout -q other; cat docs/AGENTS.md; test -z "$(git status -s)"
+		if echo >>docs/AGENTS.md || rm assent.yaml; then exit 9; fi
+		git switch -q without; test ! -e docs/AGENTS.md; git -C docs switch -q main; cat docs/AGENTS.md`).Wait().Yes().Says("Other.\n", "Be careful.\n")
+	w.start("builder", "git checkout -q nowhere").Wait().Exits(1)
+	w.start("builder", "git merge -q other").Wait().Yes()
+	w.start("builder", "true").Wait().Refused("changed")
+}
+
+func TestContainedSeatAddsWorktreesAndSparesOthers(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.shell("git worktree add -q ../early")
+	seat := w.start("builder", `set -e; git worktree add -q trees/own; git -C trees/own commit -q --allow-empty -m own
+		git worktree add -q trees/brief; git worktree remove trees/brief; ln -s ~ .git/worktrees/link; cat .git/commondir; echo ready
+		until test -e go && ! test -w .git/worktrees/late; do sleep 0.02; done
+		if echo / >.git/worktrees/early/commondir || perl -e 'exit !rename(".git/worktrees", ".git/moved")'; then exit 9; fi`)
+	seat.Await("ready")
+	w.shell("git worktree add -q ../late; touch go")
+	seat.Wait().Yes().Says("./\n")
+	w.start("builder", "git -C trees/own commit -q --allow-empty -m again").Wait().Yes()
+	if got := w.shell("ls .git/worktrees; git -C trees/own log -1 --format=%s; git -C ../early status -s"); got != "early\nlate\nown\nagain" {
+		t.Errorf("the owner finds %q", got)
+	}
+}
+
+func TestContainedSeatCannotReadWhatIsDenied(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write("assent.yaml", workshopTeam+`  careful: {<<: *seat, use: [everyday], paths: {read: [~/notes]}, allow: {read: [.env.test]},
+    deny: {read: ["*.sqlite", vault, "~/notes/diary", /etc/passwd, payroll.csv]}}
+`)
+	w.Signed("agree")
+	w.shell("echo open >fixture.key; echo open >.envrc; git add -A; git commit -qm more; ln -s settings.txt .env.local")
+	hidden := strings.Fields(".env api/.env.production settings.txt .envrc data/Users.SQLite node_modules/x/a.sqlite vault/deep/file ../home/notes/diary")
+	open := strings.Fields(".env.example .env.test node_modules/x/test.key ../home/notes/plan")
+	for _, name := range hidden {
+		w.Write(name, "decoy\n")
+	}
+	for _, name := range open {
+		w.Write(name, "open\n")
+	}
+	read := "cat /etc/passwd " + strings.Join(hidden, " ") + " 2>/dev/null | grep -c 'decoy\\|^root'; cat fixture.key " + strings.Join(open, " ") + " | grep -c open"
+	w.start("builder", "cat "+strings.Join(hidden[:7], " ")+" | grep -c decoy").Wait().Says("7\n")
+	w.start("careful", read+"; ! ln .env other && ! mv api moved").Wait().Yes().Says("0\n5\n", `Git tracks ".envrc"`)
+
+	w.shell("git update-index --skip-worktree .envrc")
+	seat := w.start("careful", `set -e; git add -A; git commit -qm all; echo ready; until test -e go && test -c .env; do sleep 0.02; done; ! cat .env`)
+	seat.Await("ready")
+	w.shell("echo decoy >saved; mv saved .env; touch go")
+	seat.Wait().Yes()
+	w.shell("! git grep -q decoy HEAD")
+}
+
+func TestContainedSeatKeepsItsPathAndRegistries(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write("../home/.config/pip/pip.conf", "[global]\nindex-url = https://ada:decoy@pypi.test/simple\n")
+	w.Write("../home/.cargo/config.toml", "[registries.corp]\nindex = 'sparse+https://crates.test/'\ntoken = 'decoy'\n")
+	w.Write("../home/.config/go/env", "GOPRIVATE=corp.test\n")
+	w.World = w.With("GOPROXY=https://decoy@go.test")
+	result := w.start("builder", `for shell in sh bash; do test "$($shell -lc 'echo $PATH')" = "$PATH" || exit 9; done; bash -lc 'assent status' &&
+		cat ~/.config/pip/pip.conf ~/.cargo/config.toml ~/.config/go/env; echo $GOPROXY`).Wait().Yes()
+	result.Says("https://pypi.test/simple", "https://crates.test/", "GOPRIVATE=corp.test", "https://go.test", "holds a login")
+	if strings.Contains(result.Stdout, "decoy") {
+		t.Errorf("a login came in:\n%s", result.Stdout)
+	}
+}
+
+func TestRunAddsArgumentsWithinTheAgreement(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write("claude", `printf '<%s>' "$@"`)
+	w.Write("assent.yaml", workshopTeam+"  agent: {lab: anthropic, launch: [sh, ./claude], model: opus}\n")
+	w.Signed("agree")
+	w.Run("run", "agent", "--", "--resume", "7", "--model", "opus", "go on").Yes().Says("<--resume><7><--model><opus><go on>")
+	w.Run("run", "agent", "--", "--model", "haiku").Exits(2).Says("agreed with the model opus")
+	w.Run("run", "agent", "--", "--dangerously-skip-permissions").Exits(2).Says("launch")
+	w.Run("run", "agent", "go on").Exits(2)
+}
+
+func TestContainmentWithoutTheGuardsCapability(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	bwrap, err := exec.LookPath("bwrap")
+	seattest.Must(t, err)
+	w.Write("../stripping", "#!/bin/bash\nwords=(\"$@\"); words=(\"${words[@]/#--cap-add/--cap-drop}\")\nexec "+bwrap+" \"${words[@]}\"\n")
+	w.shell("install -D ../stripping ../stripped/bwrap; echo {} >servers.json; ln -s servers.json .mcp.json")
+	if said := w.Run("doctor", "--json").Stdout; strings.Contains(said, "right to add mounts") {
+		t.Errorf("with the capability, doctor says %s", said)
+	}
+	w.World = w.With("PATH=" + w.Root + "/stripped:" + os.Getenv("PATH"))
+	w.Run("doctor", "--json").Says("right to add mounts")
+	w.start("builder", "git commit -q --allow-empty -m work && ! rm docs/AGENTS.md").Wait().Yes().Says("right to add mounts")
+	w.start("builder", "ln -sf other .mcp.json; exec sleep 1000").Wait().Says("the seat was ended", ".mcp.json")
+}
