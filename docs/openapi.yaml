@@ -21,6 +21,13 @@ paths:
                 $ref: "#/components/schemas/api.Health"
           description: The verifier refuses everything.
       security: []
+  /livez:
+    get:
+      operationId: Live
+      responses:
+        "204":
+          description: The verifier is not stuck. It may be starting, or refusing everything.
+      security: []
   /metrics:
     get:
       operationId: Metrics
@@ -290,6 +297,27 @@ paths:
       security:
       - machine: []
       - seat: []
+  /v1/clock:
+    post:
+      description: Clock asks an owner to let the verifier go on although its system clock went back.
+      operationId: Clock
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/api.Asking"
+        description: At most 64 KiB.
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/api.Request"
+          description: The answer.
+        default:
+          $ref: "#/components/responses/Error"
+      security:
+      - machine: []
   /v1/commands:
     post:
       description: Exec asks to run one command once.
@@ -2577,11 +2605,14 @@ components:
           type: string
         origin:
           type: string
+        refusal:
+          $ref: "#/components/schemas/approve.Refusal"
+          description: Refusal says why it is refusing. It is told only over the verifier's own socket.
         relay:
           $ref: "#/components/schemas/api.Relay"
           description: Relay is set if the verifier listens at one.
         status:
-          description: Status is "ok", "unpaired" or "refusing".
+          description: Status is "ok", "unpaired", "refusing", or "standby" while another verifier leads. The one that leads answers /healthz?leader with "leader".
           type: string
       type: object
     api.Key:
@@ -3322,6 +3353,9 @@ components:
     api.Status:
       description: Status is the state of a verifier, as far as it concerns the caller.
       properties:
+        ahead_seconds:
+          description: AheadSeconds is how far Now is ahead of the verifier's system clock, as an owner has signed.
+          type: integer
         head:
           $ref: "#/components/schemas/approve.Head"
         in_force:

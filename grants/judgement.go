@@ -115,13 +115,12 @@ func (j *judgement) ask(rule, question, signers string, remember Permit) {
 }
 
 func (j *judgement) answered(signers string, remember Permit) bool {
+	whole := j.whole()
+	remember.Signers, whole.Signers = signers, signers
 	return j.permitted(func(p Permit) bool {
 		if signers == "" {
 			p.Signers = ""
 		}
-		remember.Signers = signers
-		whole := j.whole()
-		whole.Signers = signers
 		return p.Scope != ScopePattern && (p == remember || p == whole)
 	})
 }

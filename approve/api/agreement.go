@@ -126,6 +126,8 @@ type Status struct {
 	Ledger approve.ID   `json:"ledger"`
 	Head   approve.Head `json:"head"`
 	Now    time.Time    `json:"now"`
+	// AheadSeconds is how far Now is ahead of the verifier's system clock, as an owner has signed.
+	AheadSeconds int64 `json:"ahead_seconds,omitempty"`
 	// Origin is where the page is served; KeyOrigins is where passkeys can sign.
 	Origin     string   `json:"origin"`
 	KeyOrigins []string `json:"key_origins"`

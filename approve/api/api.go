@@ -71,6 +71,8 @@ type Health struct {
 	Instance string     `json:"instance"`
 	Ledger   approve.ID `json:"ledger,omitzero"`
 	Origin   string     `json:"origin"`
+	// Refusal says why it is refusing. It is told only over the verifier's own socket.
+	Refusal *approve.Refusal `json:"refusal,omitempty"`
 	// Relay is set if the verifier listens at one.
 	Relay *Relay `json:"relay,omitempty"`
 }

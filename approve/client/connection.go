@@ -49,7 +49,7 @@ func dial(address string) (*connection, error) {
 // send makes one call, following no redirect. It returns the head that the answer names.
 func (c *connection) send(ctx context.Context, method, path, authorization string, in, out any) (head string, err error) {
 	response, body, err := c.exchange(ctx, method, path, authorization, in)
-	for end := time.Now().Add(takeover); err == nil && betweenLeaders(response.StatusCode, method, path) && time.Now().Before(end); {
+	for end := time.Now().Add(takeover); err == nil && (betweenLeaders(response.StatusCode, method, path) || isBusy(response)) && time.Now().Before(end); {
 		pause(ctx, retryPause)
 		response, body, err = c.exchange(ctx, method, path, authorization, in)
 	}
@@ -70,6 +70,11 @@ func (c *connection) send(ctx context.Context, method, path, authorization strin
 	return head, problem
 }
 
+// isBusy reports whether a call without a credential found no turn.
+func isBusy(response *http.Response) bool {
+	return response.StatusCode == http.StatusTooManyRequests && response.Header.Get("Retry-After") == "1"
+}
+
 // betweenLeaders reports whether a standby or a proxy answered, and the call can be made again.
 // After a 502 the call may have taken effect, but a check that is counted twice only allows less.
 func betweenLeaders(status int, method, path string) bool {
@@ -87,6 +92,8 @@ func (c *connection) exchange(ctx context.Context, method, path, authorization s
 	}
 	timed, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
+	timed, stop := c.unlessFrozen(timed)
+	defer stop()
 	request, err := http.NewRequestWithContext(timed, method, c.base+path, &body)
 	if err != nil {
 		return nil, nil, err
@@ -104,6 +111,8 @@ func (c *connection) exchange(ctx context.Context, method, path, authorization s
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, nil, ctx.Err()
+	case err != nil && errors.As(context.Cause(timed), new(frozenError)):
+		return nil, nil, context.Cause(timed)
 	case err != nil:
 		return nil, nil, c.unreachable(err)
 	}

@@ -95,41 +95,63 @@ func handle[In, Out any](s *Server, r route, method call[context.Context, In, Ou
 		if err != nil {
 			return err
 		}
-		var in In
-		if err := bind(c, r, &in); err != nil {
+		var out Out
+		serve := func(body []byte) (err error) {
+			out, err = invoke(s, c, r, caller, body, method)
 			return err
 		}
-		if err := s.catchUp(c, r); err != nil {
-			return err
-		}
-		// A body can be held back for any time, in which the token may have ended.
-		if (r.verb == http.MethodPost || s.relay != nil) && caller.Token != "" {
-			if caller, err = s.admit(c, r); err != nil {
-				return err
-			}
-		}
-		ctx := c.Request().Context()
-		if r.waits {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithCancel(ctx)
-			defer cancel()
-			defer context.AfterFunc(s.closed, cancel)()
-			// The relay has its own way to wait.
-			if isRelayed(c) {
-				cancel()
-			}
-		}
-		out, err := method(ctx, caller, in)
-		if caller.Role&(machine|seat|pipeline) != 0 {
-			s.verifier.Ledger.View(func(v *ledger.View) {
-				c.Response().Header().Set(api.HeadHeader, api.FormatHead(v.Authority().Ledger(), v.Head()))
-			})
+		if s.isStranger(c, caller) {
+			err = s.inTurn(c, r, serve)
+		} else {
+			err = atOnce(c, r, serve)
 		}
 		if err != nil {
 			return err
 		}
 		return s.answer(c, http.StatusOK, out)
 	}
+}
+
+func atOnce(c echo.Context, r route, serve func(body []byte) error) error {
+	body, err := readBody(c, r)
+	if err != nil {
+		return err
+	}
+	return serve(body)
+}
+
+func invoke[In, Out any](s *Server, c echo.Context, r route, caller callers.Caller, body []byte, method call[context.Context, In, Out]) (out Out, err error) {
+	var in In
+	if err := bind(c, body, &in); err != nil {
+		return out, err
+	}
+	if err := s.catchUp(c, r); err != nil {
+		return out, err
+	}
+	// A body can be held back for any time, in which the token may have ended.
+	if (r.verb == http.MethodPost || s.relay != nil) && caller.Token != "" {
+		if caller, err = s.admit(c, r); err != nil {
+			return out, err
+		}
+	}
+	ctx := c.Request().Context()
+	if r.waits {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.closed, cancel)()
+		// The relay has its own way to wait.
+		if isRelayed(c) {
+			cancel()
+		}
+	}
+	out, err = method(ctx, caller, in)
+	if caller.Role&(machine|seat|pipeline) != 0 {
+		s.verifier.Ledger.View(func(v *ledger.View) {
+			c.Response().Header().Set(api.HeadHeader, api.FormatHead(v.Authority().Ledger(), v.Head()))
+		})
+	}
+	return out, err
 }
 
 // admit comes before the body is read, so that a stranger cannot make the
@@ -173,38 +195,41 @@ func (s *Server) authenticate(header string) (callers.Caller, error) {
 
 func isLocal(c echo.Context) bool { return c.Request().Context().Value(overSocket{}) != nil }
 
-func bind(c echo.Context, r route, in any) error {
-	request := c.Request()
+func bind(c echo.Context, body []byte, in any) error {
 	var binder echo.DefaultBinder
-	if request.Method == http.MethodGet {
+	if c.Request().Method == http.MethodGet {
 		if err := binder.BindQueryParams(c, in); err != nil {
 			return api.Invalid("See the API reference.", "the query is malformed")
 		}
-	} else if err := readBody(c, r.maxBody, in); err != nil {
-		return err
+	} else if len(body) > 0 {
+		if err := jsonv2.Unmarshal(body, in); err != nil {
+			return errMalformed(err)
+		}
 	}
 	return binder.BindPathParams(c, in)
 }
 
-func readBody(c echo.Context, most int64, in any) error {
+func readBody(c echo.Context, r route) ([]byte, error) {
 	request := c.Request()
 	tooLarge := func() error {
-		return &api.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("this call takes a body of at most %d KiB", most>>10), Next: "Send less at a time."}
+		return &api.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("this call takes a body of at most %d KiB", r.maxBody>>10), Next: "Send less at a time."}
 	}
-	if request.ContentLength > most {
-		return tooLarge()
+	if request.Method == http.MethodGet {
+		return nil, nil
+	} else if request.ContentLength > r.maxBody {
+		return nil, tooLarge()
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, most))
+	body, err := io.ReadAll(http.MaxBytesReader(c.Response().Writer, request.Body, r.maxBody))
 	if _, exceeded := errors.AsType[*http.MaxBytesError](err); exceeded {
-		return tooLarge()
+		return nil, tooLarge()
+	} else if err != nil {
+		return nil, errMalformed(err)
 	}
-	if err == nil && len(body) > 0 {
-		err = jsonv2.Unmarshal(body, in)
-	}
-	if err != nil {
-		return api.Invalid("See the API reference.", "the body is malformed: %v", err)
-	}
-	return nil
+	return body, nil
+}
+
+func errMalformed(cause error) error {
+	return api.Invalid("See the API reference.", "the body is malformed: %v", cause)
 }
 
 func (s *Server) answer(c echo.Context, status int, out any) error {

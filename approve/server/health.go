@@ -1,6 +1,8 @@
 package server
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 )
 
@@ -17,21 +20,43 @@ type answerCounts [6]atomic.Int64
 
 func (a *answerCounts) count(status int) { a[min(status/100, len(a)-1)].Add(1) }
 
-func refusing(v *ledger.View) bool {
-	_, restored := v.Restored()
-	return restored || v.Usable() != nil
+// whyRefusing says why no check would get a yes, or nil.
+func (s *Server) whyRefusing() (err error) {
+	s.verifier.Ledger.View(func(v *ledger.View) {
+		if _, restored := v.Restored(); restored {
+			err = fold.ErrRestored()
+		}
+		err = cmp.Or(v.Usable(), err)
+	})
+	if err != nil {
+		return err
+	}
+	return s.verifier.Activity.Writable()
 }
 
-// health says whether the verifier can give a yes.
+// live answers unless the verifier is stuck. It takes the locks that a check would, but does not wait for a start.
+func (s *Server) live(c echo.Context) error {
+	if !s.verifier.Ledger.Starting() {
+		s.verifier.Ledger.View(func(*ledger.View) {})
+		s.verifier.Activity.Extent()
+	}
+	c.Response().Header().Set("Cache-Control", "no-store")
+	return c.NoContent(http.StatusNoContent)
+}
+
+// health says whether a check would work.
 func (s *Server) health(c echo.Context) error {
 	health, status := api.Health{Status: "ok", Instance: s.instance, Origin: s.verifier.Origin, Relay: s.relayState(c)}, http.StatusOK
 	s.verifier.Ledger.View(func(v *ledger.View) {
-		if health.Ledger = v.Authority().Ledger(); refusing(v) {
-			health.Status, status = "refusing", http.StatusServiceUnavailable
-		} else if v.Head().Size == 0 {
+		if health.Ledger = v.Authority().Ledger(); v.Head().Size == 0 {
 			health.Status = "unpaired"
 		}
 	})
+	if err := s.whyRefusing(); err != nil {
+		if health.Status, status = "refusing", http.StatusServiceUnavailable; isLocal(c) {
+			errors.As(err, &health.Refusal)
+		}
+	}
 	c.Response().Header().Set("Cache-Control", "no-store")
 	return c.JSON(status, health)
 }
@@ -50,10 +75,11 @@ func (s *Server) metrics(c echo.Context) error {
 	var entries int64
 	var open int
 	s.verifier.Ledger.View(func(v *ledger.View) {
-		if entries, open = v.Head().Size, s.verifier.Requests.Count(v); !refusing(v) {
-			sound = 1
-		}
+		entries, open = v.Head().Size, s.verifier.Requests.Count(v)
 	})
+	if s.whyRefusing() == nil {
+		sound = 1
+	}
 	gauge("assent_sound", "0 while the verifier refuses everything.", sound)
 	gauge("assent_ledger_entries", "Entries in the signed record.", entries)
 	gauge("assent_open_requests", "Requests that wait for a signature.", int64(open))

@@ -25,13 +25,19 @@ const (
 type limiter struct {
 	mu      sync.Mutex
 	buckets map[netip.Prefix]*rate.Limiter
+	turns   turns
 }
 
-func (l *limiter) allow(address string) bool {
-	// One IPv6 customer holds a whole /64.
+// networkOf allows for one IPv6 customer holding a whole /64.
+func networkOf(address string) netip.Prefix {
 	ip, _ := netip.ParseAddr(address)
 	ip = ip.Unmap()
 	network, _ := ip.Prefix(min(ip.BitLen(), 64))
+	return network
+}
+
+func (l *limiter) allow(address string) bool {
+	network := networkOf(address)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.buckets == nil || len(l.buckets) >= maxAddresses {

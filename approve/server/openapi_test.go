@@ -224,6 +224,8 @@ func describeAPI(t *testing.T, routes []route) yaml.MapSlice {
 	paths := map[string]node{
 		"/healthz": {"get": node{"operationId": "Health", "security": []node{}, "responses": node{
 			"200": jsonBody("The verifier can answer.", health), "503": jsonBody("The verifier refuses everything.", health)}}},
+		"/livez": {"get": node{"operationId": "Live", "security": []node{}, "responses": node{
+			"204": node{"description": "The verifier is not stuck. It may be starting, or refusing everything."}}}},
 		"/v1/audit/bundle": {"get": node{"operationId": "Bundle", "security": security(machine), "responses": node{
 			"200":     node{"description": "An audit bundle, as audit.md describes it.", "content": node{"application/jsonl": node{}}},
 			"default": node{"$ref": "#/components/responses/Error"}}}},

@@ -30,6 +30,7 @@ const checkBody = 8<<20 + 6*api.MaxCallText
 
 func (s *Server) addRoutes(checkDestination func(api.Destination) error) {
 	s.echo.GET("/healthz", s.health)
+	s.echo.GET("/livez", s.live)
 	s.echo.GET("/metrics", s.metrics)
 	s.echo.GET("/v1/audit/bundle", s.export)
 	ver := s.verifier.Verifier
@@ -50,6 +51,7 @@ func (s *Server) addOverview(h *overview.Handlers) {
 	get(s, "/v1/overview", session, h.Overview)
 	get(s, "/v1/status", machine, h.Status)
 	post(s, "/v1/resume", session, h.Resume)
+	post(s, "/v1/clock", machine, h.Clock)
 }
 
 func (s *Server) addSigning(h *signing.Handlers) {

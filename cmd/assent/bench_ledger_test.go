@@ -55,23 +55,26 @@ func (l *ledgerWriter) note(entry approve.Entry) {
 	l.head, l.time = approve.Head{Size: entry.Position + 1, Root: approve.Digest(root)}, entry.Time
 }
 
-// next signs an agreement to a file of its own, so that every entry stays in force.
-func (l *ledgerWriter) next() approve.Entry {
+// addFile signs an agreement to a file of its own, so that every entry stays in force.
+func (l *ledgerWriter) addFile(*sql.Tx) approve.Entry {
 	path := fmt.Sprintf("/srv/projects/shop/plans/plan-%06d.md", l.head.Size)
 	content, err := json.Marshal(approve.FileContent{Files: []approve.File{{Path: path, Size: 1, SHA256: sha256.Sum256([]byte(path))}}})
 	l.check(err)
-	nonce := make([]byte, 32)
-	rand.Read(nonce)
-	statement, err := json.Marshal(approve.Statement{
-		Kind: approve.KindFile, Version: 1, Ledger: l.ledger, Subjects: []approve.Subject{{Type: "file", Machine: l.asker.Machine, Name: path}},
-		Seen: l.head, Asker: l.asker, Deadline: l.time.Add(time.Hour), Nonce: nonce, Shown: sha256.Sum256(nonce), Content: content,
-	})
+	return l.sign(approve.Statement{Kind: approve.KindFile, Subjects: []approve.Subject{{Type: "file", Machine: l.asker.Machine, Name: path}}, Asker: l.asker, Content: content})
+}
+
+// sign completes a statement as the next entry.
+func (l *ledgerWriter) sign(s approve.Statement) approve.Entry {
+	s.Version, s.Ledger, s.Seen, s.Deadline, s.Nonce = 1, l.ledger, l.head, l.time.Add(time.Hour), make([]byte, 32)
+	rand.Read(s.Nonce)
+	s.Shown = sha256.Sum256(s.Nonce)
+	statement, err := json.Marshal(s)
 	l.check(err)
 	return approve.Entry{Position: l.head.Size, Time: l.time.Add(time.Millisecond), Statement: statement, Proofs: []approve.Proof{l.owner.Prove(approve.StatementID(statement))}}
 }
 
 // growLedger fills a world's ledger up to a size.
-func growLedger(tb testing.TB, w *harness.World, size int64) {
+func growLedger(tb testing.TB, w *harness.World, size int64, next func(*ledgerWriter, *sql.Tx) approve.Entry) {
 	l := &ledgerWriter{tb: tb, owner: w.Owner, ledger: w.Owner.Overview().Ledger}
 	w.Stop()
 	db, err := sql.Open("sqlite3", filepath.Join(w.Home, "verifier", "ledger.db"))
@@ -81,7 +84,7 @@ func growLedger(tb testing.TB, w *harness.World, size int64) {
 	l.check(err)
 	l.readExisting(tx)
 	for l.head.Size < size {
-		entry := l.next()
+		entry := next(l, tx)
 		proofs, err := json.Marshal(entry.Proofs)
 		l.check(err)
 		_, err = tx.Exec("INSERT INTO entries VALUES (?, ?, ?, ?)", entry.Position, entry.Time.UnixMilli(), []byte(entry.Statement), proofs)
@@ -137,7 +140,7 @@ seats:
     deny: {shell: [%s], read: ["**/.env"]}
 `, strings.Join(allow, ", "), strings.Join(ask, ", "), strings.Join(deny, ", ")))
 	w.Signed("agree")
-	growLedger(tb, w, entries)
+	growLedger(tb, w, entries, (*ledgerWriter).addFile)
 	return w
 }
 

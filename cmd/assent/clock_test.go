@@ -89,7 +89,7 @@ func TestAClockSetBackAcrossARestartRevivesNothing(t *testing.T) {
 	clock.stop()
 
 	clock = serveWithClock(t, w, 0)
-	builderRuns(w, "make lint").Refused("unverifiable").Says("clock was set back", "mark.json")
+	builderRuns(w, "make lint").Refused("unverifiable").Says("clock was set back", "assent clock")
 	clock.set(5*time.Hour - 4*time.Minute)
 	builderRuns(w, "make lint").Exits(exitAsk)
 }
@@ -102,6 +102,20 @@ func TestAClockThatWasAheadIsBelievedOnceItCatchesUp(t *testing.T) {
 	w.Run("verify", "a.md").Yes()
 	clock.set(0)
 	harness.Eventually(t, "the verifier answers again", func() bool { return w.Run("verify", "a.md").Code == exitYes })
+}
+
+func TestAnOwnerSignsForAClockThatWasAhead(t *testing.T) {
+	t.Parallel()
+	w := agreedAndRevoked(t)
+	w.Stop()
+	clock := serveWithClock(t, w, 24*time.Hour)
+	w.Write("ahead.md", "Signed a day early.")
+	w.Signed("agree", "ahead.md")
+	clock.set(0)
+	w.Run("verify", "a.md").Refused("unverifiable").Says("assent clock")
+	w.Signed("clock").Says("answers checks again")
+	w.Run("verify", "a.md", "ahead.md").Yes()
+	w.Run("doctor").Says("was once ahead")
 }
 
 func TestARestoreMendsALedgerThatAFastClockWroteTo(t *testing.T) {

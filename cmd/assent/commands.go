@@ -64,7 +64,7 @@ Exit codes: 0 yes, 1 fault, 2 usage or invalid file, 3 refused, 4 needs a signat
 	}{
 		{groupSetup, "Set up:", slices.Concat([]*cobra.Command{
 			setup.InitCommand(a, steps), devices.PairCommand(a), devices.ConnectCommand(a), setup.ServeCommand(a), setup.ServiceCommand(a), setup.PageCommand(a),
-			devices.Command(a), devices.RulesCommand(a), devices.BackupCommand(a), devices.RestoreCommand(a), devices.MoveCommand(a), setup.UninstallCommand(a),
+			devices.Command(a), devices.RulesCommand(a), devices.BackupCommand(a), devices.RestoreCommand(a), devices.ClockCommand(a), devices.MoveCommand(a), setup.UninstallCommand(a),
 		}, notify.Commands(a))},
 		{groupGrants, "Ask, check and take back:", []*cobra.Command{
 			agree.Command(a), agree.VerifyCommand(a), run.ExecCommand(a), revoke.Command(a),

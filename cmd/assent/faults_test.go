@@ -49,6 +49,8 @@ func TestAFullDiskNeverSaysYesAndLosesNothing(t *testing.T) {
 	if err := os.WriteFile(filler, make([]byte, 9<<20), 0o600); err == nil {
 		t.Fatal("the disk did not fill")
 	}
+	harness.Eventually(t, "health fails", func() bool { return strings.Contains(w.Run("doctor").Stdout, "disk is full") })
+	w.Run("service", "status").Refused("unverifiable").Says("disk is full")
 	wantRefusal(t, w.Owner.Approve(link), approve.Unverifiable, "disk is full")
 	w.Run(once...).Refused("unverifiable").Says("disk is full")
 	wantRefusal(t, w.Owner.Revoke("revoked.md"), approve.Unverifiable, "disk is full")
@@ -59,6 +61,7 @@ func TestAFullDiskNeverSaysYesAndLosesNothing(t *testing.T) {
 
 	noError(t, os.Remove(filler))
 	harness.Eventually(t, "the verifier recovers", func() bool { return w.Run("verify", "kept.md").Code == 0 })
+	harness.Eventually(t, "health returns", func() bool { return w.Run("service", "status").Code == 0 })
 	w.Run("verify", "revoked.md").Refused("revoked")
 	w.Run("verify", "new.md").Refused("unsigned")
 	noError(t, w.Owner.Approve(link))

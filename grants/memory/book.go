@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	maxWaiting  = 100 // proposals, in one team
-	maxAccepted = 500 // entries, in one team
+	MaxWaiting  = 100 // proposals, in one team
+	MaxAccepted = 500 // entries, in one team
 	maxPerDay   = 200 // proposals, in one team
 )
 
@@ -54,8 +54,8 @@ func (b Book) Propose(id string, p Proposal, by Member, now time.Time) (Book, er
 		return nil, fmt.Errorf("%s is cleared for public entries only", by.Name)
 	case entry.hasExpired(now):
 		return nil, errors.New("the entry would already have expired")
-	case b.count(by.Team, Proposed) >= maxWaiting:
-		return nil, fmt.Errorf("%d proposals are waiting already; accept or remove some first", maxWaiting)
+	case b.count(by.Team, Proposed) >= MaxWaiting:
+		return nil, fmt.Errorf("%d proposals are waiting already; accept or remove some first", MaxWaiting)
 	}
 	if err := b.checkLinks(entry, by); err != nil {
 		return nil, err
@@ -136,8 +136,8 @@ func (b Book) accept(entry *Entry, by Member, now time.Time) error {
 			return err
 		}
 	}
-	if entry.State != Accepted && b.count(entry.Team, Accepted) >= maxAccepted {
-		return fmt.Errorf("a team remembers at most %d entries; remove some first", maxAccepted)
+	if entry.State != Accepted && b.count(entry.Team, Accepted) >= MaxAccepted {
+		return fmt.Errorf("a team remembers at most %d entries; remove some first", MaxAccepted)
 	}
 	entry.State, entry.Accepted, entry.Ended = Accepted, by.stamp(now), Stamp{}
 	return nil

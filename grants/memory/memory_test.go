@@ -230,7 +230,7 @@ func TestSeatCannotFloodTheBook(t *testing.T) {
 	d := newDesk(t)
 	for i := range maxPerDay {
 		ids := d.propose(builder, "Again", Proposal{})
-		if i >= maxPerDay-maxWaiting {
+		if i >= maxPerDay-MaxWaiting {
 			continue
 		}
 		d.keep(d.book.Remove(ids, builder, d.now))
@@ -241,7 +241,7 @@ func TestSeatCannotFloodTheBook(t *testing.T) {
 
 func TestCorrectingAProposalIsNoWayPastTheLimit(t *testing.T) {
 	d := newDesk(t)
-	for range maxAccepted {
+	for range MaxAccepted {
 		d.remember(lead, "A fact", Proposal{})
 	}
 	waiting := d.propose(lead, "One more", Proposal{})

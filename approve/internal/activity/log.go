@@ -48,6 +48,8 @@ type Log struct {
 	inspect   workers.Bell
 	alarmed   atomic.Bool
 	queue     queue
+	index     index
+	probe     probe
 	exporting sync.Mutex
 
 	// writing is taken before the queue's lock, and after the ledger's.
@@ -62,8 +64,15 @@ func New(config Config) *Log {
 	l := &Log{config: config, inspect: workers.NewBell(), grown: make(chan struct{})}
 	l.queue.counted = map[chain.Record]chain.Record{}
 	l.settings.Store(&fold.ActivitySet{})
-	config.Ledger.Listen(ledger.Listener{Appended: l.follow, WrittenByOthers: l.inspect.Ring})
+	config.Ledger.Listen(ledger.Listener{Appended: l.follow, WrittenByOthers: l.doubt})
 	return l
+}
+
+// doubt has every record read again, so that a search shows an edit at once.
+func (l *Log) doubt() {
+	anchor, _ := l.Extent()
+	l.index.restart(anchor.Pruned.Size)
+	l.inspect.Ring()
 }
 
 // Start goes on from where the stored chain ends.
@@ -105,6 +114,7 @@ func (l *Log) resume(paired bool) error {
 	}
 	l.writing.Lock()
 	defer l.writing.Unlock()
+	l.index.restart(anchor.Pruned.Size)
 	if l.open, l.anchor = true, anchor; anchor.SignedBy(l.config.Ledger.PublicKey()) {
 		return nil
 	}
@@ -183,7 +193,7 @@ func (l *Log) append(records []chain.Record) error {
 		link := anchor.End.Next(data)
 		rows[i], anchor.End = store.ActivityRow{Link: link, MAC: l.mac(link)}, link.End()
 	}
-	return l.moveAnchor(anchor, func(tx store.Tx) error {
+	err := l.moveAnchor(anchor, func(tx store.Tx) error {
 		for _, row := range rows {
 			if err := tx.AppendActivity(row); err != nil {
 				return err
@@ -191,6 +201,13 @@ func (l *Log) append(records []chain.Record) error {
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	for i, r := range records {
+		l.index.note(rows[i].Position, Facets{r.Asker, r.Result, r.Session})
+	}
+	return nil
 }
 
 // moveAnchor signs an anchor and writes it together with the rows that it describes. It needs the writing lock.

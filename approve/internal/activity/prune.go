@@ -66,6 +66,7 @@ func (l *Log) pruneAsSigned(v *ledger.View) error {
 func (l *Log) PruneExpired(ctx context.Context) error {
 	cutoff := l.config.Ledger.Now().Add(-time.Duration(l.settings.Load().KeepSeconds) * time.Second)
 	anchor, _ := l.Extent()
+	l.index.keepFrom(anchor.Pruned.Size)
 	steps, broken, err := l.walk(ctx, anchor, cutoff)
 	// An owner's order to prune may have overtaken the walk, and asks for another.
 	if now, _ := l.Extent(); err != nil || now.Pruned != anchor.Pruned || !now.Lost.Equal(anchor.Lost) {
@@ -100,6 +101,7 @@ func (l *Log) walk(ctx context.Context, anchor chain.Anchor, cutoff time.Time) (
 			if broken := walk.Step(row.Link); broken != nil {
 				return nil, broken, nil
 			}
+			l.learn(row)
 			if expired = expired && recordedBefore(row.Record, cutoff); expired {
 				through = row.End()
 			}

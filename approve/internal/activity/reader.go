@@ -20,6 +20,8 @@ type Reader struct {
 	first, end int64
 	forwards   bool
 	rows       []store.ActivityRow
+	// Wanted, if set, lets [Reader.Skip] pass over records.
+	Wanted func(*Facets) bool
 }
 
 // Read returns a reader of the positions from first up to, but without, end.
@@ -35,16 +37,39 @@ type Item struct {
 	Damage         string
 }
 
-// At returns the item at the position that follows the last one read.
+// Skip returns how many records from a position on are known not to be wanted.
+func (r *Reader) Skip(position int64) int64 {
+	if r.Wanted == nil || len(r.rows) > 0 {
+		return 0
+	}
+	return r.count(position, r.end-r.first, false)
+}
+
+func (r *Reader) count(position, most int64, needed bool) int64 {
+	if r.forwards {
+		return r.log.index.count(position, 1, min(most, r.end-position), r.Wanted, needed)
+	}
+	return r.log.index.count(position, -1, min(most, position+1-r.first), r.Wanted, needed)
+}
+
+// batch is how many rows to fetch from a position on.
+func (r *Reader) batch(position int64) int {
+	if r.Wanted == nil {
+		return readAhead
+	}
+	return int(max(1, r.count(position, readAhead, true)))
+}
+
+// At returns the item at the position that follows the last one read or skipped.
 func (r *Reader) At(position int64) (item Item, err error) {
 	bound := r.first - 1
 	if r.forwards {
 		bound = r.end
 	}
 	if len(r.rows) == 0 && r.forwards {
-		r.rows, err = r.log.config.Store.ActivityFrom(position, readAhead)
+		r.rows, err = r.log.config.Store.ActivityFrom(position, r.batch(position))
 	} else if len(r.rows) == 0 {
-		r.rows, err = r.log.config.Store.ActivityBefore(position+1, readAhead)
+		r.rows, err = r.log.config.Store.ActivityBefore(position+1, r.batch(position))
 	}
 	switch {
 	case err != nil:

@@ -21,6 +21,7 @@ var coreKinds = []kind{
 	{name: KindRevoke, class: takeBack, content: func() content { return new(Revoke) }},
 	{name: KindStop, class: takeBack, content: func() content { return new(Stop) }},
 	{name: KindResume, class: lift, content: func() content { return new(Resume) }},
+	{name: KindClock, class: mend, content: func() content { return new(Clock) }},
 	{name: KindSpend, class: record, content: func() content { return new(Spend) }},
 	{name: KindRestore, class: record, content: func() content { return new(Restore) }},
 }

@@ -52,10 +52,10 @@ func (s *State) Recall(raw approve.Entry) (*Entry, bool) {
 }
 
 // OutlivesRestore reports whether a stored entry says that it is an authority step,
-// a revocation or a stop. It checks no proof.
+// a revocation, a stop or about the clock. It checks no proof.
 func OutlivesRestore(raw approve.Entry) (bool, error) {
 	e, err := read(raw)
-	return err == nil && (e.IsStep() || e.TakesBack()), err
+	return err == nil && (e.IsStep() || e.HoldsAtAnyTime()), err
 }
 
 // read refuses an unknown kind or version.
@@ -79,10 +79,10 @@ func read(raw approve.Entry) (*Entry, error) {
 // Value returns a pointer to the typed content, or nil for an authority step.
 func (e *Entry) Value() any { return e.content }
 
-// Attachments lists what the entry's signers read and agreed to. A step, a
-// revocation or a stop lists none: a restore puts those back without theirs.
+// Attachments lists what the entry's signers read and agreed to. One that
+// outlives a restore lists none, since it is put back without them.
 func (e *Entry) Attachments() []approve.Digest {
-	if e.IsStep() || e.TakesBack() {
+	if e.IsStep() || e.HoldsAtAnyTime() {
 		return nil
 	}
 	named := []approve.Digest{e.Shown, e.Reason}
@@ -105,6 +105,9 @@ func (e *Entry) Attachments() []approve.Digest {
 
 // TakesBack reports whether the entry only takes something back.
 func (e *Entry) TakesBack() bool { return e.kind != nil && e.kind.class == takeBack }
+
+// HoldsAtAnyTime reports whether the entry can be recorded whatever the clock says.
+func (e *Entry) HoldsAtAnyTime() bool { return e.TakesBack() || e.kind != nil && e.kind.class == mend }
 
 func malformed(format string, args ...any) error {
 	return approve.Unverifiable.Refuse("Ask again with a current version of Assent.", format, args...)

@@ -129,6 +129,8 @@ func (s *State) notEnded(g *Grant, subject approve.Subject, now time.Time) error
 		return approve.Expired.Refuse(again, "it was good for one use, and has been used")
 	case g.Once() && s.restoredAt > g.Position:
 		return approve.Expired.Refuse(again, "it was good for one use, which a restored backup may have lost")
+	case s.lostItsTime(g):
+		return approve.Expired.Refuse(again, "it was for a limited time, and the verifier's clock went back")
 	case !g.Expires.IsZero() && now.After(g.Expires):
 		return approve.Expired.Refuse(again, "it ran out at %s", g.Expires.UTC().Format("2006-01-02 15:04 UTC"))
 	}

@@ -24,6 +24,9 @@ const (
 	takeBack
 	// A lift ends a stop. It is signed like a grant, and leaves none behind.
 	lift
+	// A mend is about the clock. It widens nothing, so like a takeBack it ignores base, seen and
+	// deadline, and outlives a restore. Only a person can sign it.
+	mend
 	// A record is something said that widens nothing. Its content judges who may say it.
 	record
 )

@@ -1,6 +1,8 @@
 package fold
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"example.com/assent/approve"
@@ -16,43 +18,80 @@ const (
 )
 
 type memoryState struct {
-	book        memory.Book
-	acceptances map[string]acceptance // by entry
-	// authority is the one under which the book's signatures were last weighed.
+	shelf
+	acceptances map[string]acceptance // of the entries that are accepted
+	// resting has those entries by what they rest on. The zero right stands for a signature.
+	resting map[acceptRight]map[string]bool
+	// authority is the one under which the signatures were last weighed.
 	authority *approve.Authority
-}
-
-func (s *State) keepMemory(book memory.Book) {
-	s.decisions.memory.book, s.decisions.memory.authority = book, s.authority
 }
 
 // An acceptance is what an entry rests on: a signature, or a seat's right under an agreement.
 type acceptance struct {
 	signature
+	right acceptRight
+}
+
+type acceptRight struct {
 	agreement *Grant
+	seat      string
 	basis     basis
+}
+
+// lapsed lists the entries whose acceptance no longer stands.
+func (s *State) lapsed(now time.Time) (ids []string) {
+	state := &s.decisions.memory
+	for used, entries := range state.resting {
+		switch {
+		case used.agreement != nil:
+			if !s.heldAcceptSince(used.agreement, used.seat, now) || s.theftOfBasis(used.basis) != "" || s.theftBehind(used.basis.decision, used.agreement) != "" {
+				ids = slices.AppendSeq(ids, maps.Keys(entries))
+			}
+		case state.authority != s.authority:
+			for id := range entries {
+				if !state.acceptances[id].stands(s) {
+					ids = append(ids, id)
+				}
+			}
+		}
+	}
+	return ids
 }
 
 // Memory returns every entry. One whose acceptance no longer stands is a proposal again.
 func (s *State) Memory(now time.Time) memory.Book {
-	type right struct {
-		agreement *Grant
-		seat      string
-		basis     basis
+	state := &s.decisions.memory
+	book := slices.Clone(state.book)
+	for _, id := range s.lapsed(now) {
+		book[state.places[id]].State = memory.Proposed
 	}
-	state, held := &s.decisions.memory, map[right]bool{}
-	return state.book.Lapse(func(entry memory.Entry) bool {
-		if entry.Accepted.Owner {
-			return state.authority == s.authority || state.acceptances[entry.ID].stands(s)
+	return book
+}
+
+// memoryFor returns as much of Memory as a member's step about some entries needs.
+func (s *State) memoryFor(by memory.Member, ids []string, now time.Time) memory.Book {
+	if len(s.lapsed(now)) > 0 {
+		return s.Memory(now)
+	}
+	return s.decisions.memory.excerpt(by.Team, ids)
+}
+
+// keepMemory takes in what a step has made of memoryFor.
+func (s *State) keepMemory(book memory.Book) {
+	state := &s.decisions.memory
+	state.authority = s.authority
+	for _, entry := range book {
+		if place, there := state.places[entry.ID]; there && state.book[place] == entry {
+			continue
 		}
-		accepted := state.acceptances[entry.ID]
-		used := right{accepted.agreement, entry.Accepted.By, accepted.basis}
-		if _, known := held[used]; !known {
-			held[used] = s.heldAcceptSince(used.agreement, used.seat, now) &&
-				s.theftOfBasis(used.basis) == "" && s.theftBehind(used.basis.decision, used.agreement) == ""
+		state.put(entry)
+		if before, was := state.acceptances[entry.ID]; was {
+			delete(state.acceptances, entry.ID)
+			if delete(state.resting[before.right], entry.ID); len(state.resting[before.right]) == 0 {
+				delete(state.resting, before.right)
+			}
 		}
-		return held[used]
-	})
+	}
 }
 
 // heldAcceptSince looks at every agreement since, so that giving the right back revives nothing.
@@ -103,7 +142,7 @@ func (c *MemoryPropose) next(s *State, e *Entry) (memory.Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	book, err := s.Memory(e.Raw.Time).Propose(e.ID.String(), memory.Proposal(*c), member, e.Raw.Time)
+	book, err := s.memoryFor(member, []string{c.Overrides, c.Replaces}, e.Raw.Time).Propose(e.ID.String(), memory.Proposal(*c), member, e.Raw.Time)
 	return book, denied(err, seeMemory)
 }
 
@@ -138,7 +177,7 @@ func (c *MemoryAccept) next(s *State, e *Entry) (memory.Book, *Grant, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	book, err := s.Memory(e.Raw.Time).Accept(c.ids(), member, e.Raw.Time)
+	book, err := s.memoryFor(member, c.ids(), e.Raw.Time).Accept(c.ids(), member, e.Raw.Time)
 	return book, g, denied(err, seeMemory)
 }
 
@@ -157,10 +196,19 @@ func (c *MemoryAccept) apply(s *State, e *Entry) {
 	s.keepMemory(book)
 	state := &s.decisions.memory
 	if state.acceptances == nil {
-		state.acceptances = map[string]acceptance{}
+		state.acceptances, state.resting = map[string]acceptance{}, map[acceptRight]map[string]bool{}
 	}
 	for _, id := range c.Entries {
-		state.acceptances[id.String()] = acceptance{signature{c.Signer, e.Signers, e.Raw.Time}, g, s.basisOf(g, MemoryDecision, id)}
+		entry, accepted := state.book[state.places[id.String()]], acceptance{signature: signature{c.Signer, e.Signers, e.Raw.Time}}
+		// A later one of the same step may have replaced it.
+		if entry.State != memory.Accepted {
+			continue
+		}
+		if !entry.Accepted.Owner {
+			accepted.right = acceptRight{g, entry.Accepted.By, s.basisOf(g, MemoryDecision, id)}
+		}
+		state.acceptances[entry.ID] = accepted
+		include(state.resting, accepted.right, entry.ID)
 	}
 }
 
@@ -172,7 +220,7 @@ func (c *MemoryRemove) next(s *State, e *Entry) (memory.Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	book, err := s.Memory(e.Raw.Time).Remove(c.ids(), member, e.Raw.Time)
+	book, err := s.memoryFor(member, c.ids(), e.Raw.Time).Remove(c.ids(), member, e.Raw.Time)
 	return book, denied(err, seeMemory)
 }
 

@@ -85,7 +85,7 @@ func (s *State) Quorum(e *Entry) (approve.Quorum, error) {
 	if s.head.Size == 0 {
 		return approve.Quorum{}, approve.Unsigned.Refuse("Run `assent init`.", "no owner has paired yet")
 	}
-	if !e.TakesBack() {
+	if !e.HoldsAtAnyTime() {
 		if err := s.checkFresh(e); err != nil {
 			return approve.Quorum{}, err
 		}
@@ -129,6 +129,9 @@ func (s *State) checkFresh(e *Entry) error {
 	}
 	if e.Seen.Epoch != s.head.Epoch || !s.Had(e.Seen) {
 		return stale("it was made for a state of the signed record that this verifier does not hold")
+	}
+	if s.clockAt > e.Seen.Size {
+		return stale("the verifier's clock went back after this was asked")
 	}
 	if _, admitted := s.authority.Machine(e.Asker.Machine); e.Asker.Machine != "" && !admitted {
 		return stale("the machine that asked was revoked")

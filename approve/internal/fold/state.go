@@ -33,6 +33,8 @@ type State struct {
 	restoredOn time.Time // when that restore was recorded
 	// lastStop is the ledger's size after the newest stop of any kind.
 	lastStop int64
+	clock    Clock
+	clockAt  int64 // the ledger's size after that was signed
 
 	positions   map[approve.ID]int64 // of the entries that are not in grants
 	provenances map[provenanceKey]*provenance

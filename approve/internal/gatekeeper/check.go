@@ -132,12 +132,13 @@ func (k *Gatekeeper) applyRules(v *ledger.View, c *check) error {
 	if c.byRules = gate.Judge(c.asker.Seat, c.Seen, prompted); c.byRules.Outcome != grants.Ask {
 		return nil
 	}
-	rules, givenBy, err := k.permitsInForce(v, c)
+	held, err := k.permitsInForce(v, c)
+	rules, givenBy := held.rules, held.givenBy
 	permitted := situation
 	permitted.Permits = rules
 	c.verdictOn = func(seen grants.Observation) grants.Verdict { return gate.Judge(c.asker.Seat, seen, permitted) }
 	judgeWith := func(more []grants.Permit) grants.Verdict {
-		prompted.Permits = slices.Concat(rules, more)
+		prompted.Permits = append(slices.Clip(rules), more...)
 		return gate.Judge(c.asker.Seat, c.Seen, prompted)
 	}
 	c.allowedWith = func(more []grants.Permit) bool { return judgeWith(more).Outcome == grants.Allow }

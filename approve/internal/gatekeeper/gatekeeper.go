@@ -43,10 +43,12 @@ type Gatekeeper struct {
 	unanswered map[seatKey][]time.Time // when each seat put its recent questions
 	spent      map[string]time.Time    // when each attempt last spent a permit
 
-	// mu is taken after the ledger's lock, and guards these two.
+	// mu is taken after the ledger's lock, and guards the rest.
 	mu         sync.Mutex
 	teams      map[approve.Subject]*teamCache
 	everywhere map[string]*permitCache // by machine
+	held       map[permitsKey]heldPermits
+	heldAt     approve.Head // the ledger for which held was worked out
 }
 
 // A teamCache keeps what is costly to work out about one team.

@@ -56,17 +56,60 @@ func (p *permitCache) catchUp(l *ledger.Ledger, v *ledger.View, list []*fold.Gra
 	return nil
 }
 
-// permitsInForce returns the seat's remembered rules, and the grant behind each.
-func (k *Gatekeeper) permitsInForce(v *ledger.View, c *check) (rules []grants.Permit, givenBy []*fold.Grant, err error) {
+// A permitsKey names what a seat's permits in force depend on, besides the ledger and the time.
+type permitsKey struct {
+	team       *fold.Grant
+	seat, root string
+}
+
+// heldPermits are a seat's remembered rules, and the grant behind each. They are shared, so no one alters them.
+type heldPermits struct {
+	rules   []grants.Permit
+	givenBy []*fold.Grant
+	until   time.Time // when the first of them runs out, or zero
+}
+
+func (h *heldPermits) add(p lastingPermit) {
+	for _, rule := range p.rules {
+		h.rules, h.givenBy = append(h.rules, rule), append(h.givenBy, p.grant)
+	}
+	for g := p.grant; g != nil; g = g.Via {
+		if !g.Expires.IsZero() && (h.until.IsZero() || g.Expires.Before(h.until)) {
+			h.until = g.Expires
+		}
+	}
+}
+
+// maxHeld bounds the seats and checkouts whose permits in force are remembered.
+const maxHeld = 1024
+
+// permitsInForce weighs a seat's permits again only after an entry, or once one has run out.
+func (k *Gatekeeper) permitsInForce(v *ledger.View, c *check) (heldPermits, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	if k.heldAt != v.Head() || len(k.held) >= maxHeld {
+		k.held, k.heldAt = map[permitsKey]heldPermits{}, v.Head()
+	}
+	key := permitsKey{c.team, c.asker.Seat, c.Seen.Place.Root}
+	if held, known := k.held[key]; known && (held.until.IsZero() || !v.Now().After(held.until)) {
+		return held, nil
+	}
+	held, err := k.weighPermits(v, c)
+	if err == nil {
+		k.held[key] = held
+	}
+	return held, err
+}
+
+// weighPermits needs the gatekeeper's lock.
+func (k *Gatekeeper) weighPermits(v *ledger.View, c *check) (held heldPermits, err error) {
 	machine, now := c.asker.Machine, v.Now()
 	if k.everywhere[machine] == nil {
 		k.everywhere[machine] = &permitCache{}
 	}
 	own, shared := &k.cacheOf(c.team).permitCache, k.everywhere[machine]
 	if err := errors.Join(own.catchUp(k.ledger, v, v.LastingPermits(c.team)), shared.catchUp(k.ledger, v, v.PermitsEverywhere(machine))); err != nil {
-		return nil, nil, err
+		return held, err
 	}
 	gather := func(cache *permitCache, applies func(lastingPermit) bool) {
 		cache.permits = slices.DeleteFunc(cache.permits, func(p lastingPermit) bool {
@@ -76,9 +119,7 @@ func (k *Gatekeeper) permitsInForce(v *ledger.View, c *check) (rules []grants.Pe
 			if _, err := v.InForce(p.grant.Subjects[0], now); err != nil {
 				return len(v.Held(p.grant, now)) == 0
 			}
-			for _, rule := range p.rules {
-				rules, givenBy = append(rules, rule), append(givenBy, p.grant)
-			}
+			held.add(p)
 			return false
 		})
 	}
@@ -87,7 +128,7 @@ func (k *Gatekeeper) permitsInForce(v *ledger.View, c *check) (rules []grants.Pe
 		_, err := v.InForce(p.grant.Via.Subjects[0], now)
 		return err == nil && v.SignedEnoughFor(p.grant, c.team)
 	})
-	return rules, givenBy, nil
+	return held, nil
 }
 
 // attemptName names one run's attempt at a call in one place. It is keyed, so that a

@@ -32,7 +32,12 @@ func (v *View) next(e *fold.Entry) *fold.Entry {
 
 // Lacks refuses an entry that could not be appended now, whoever signed it.
 // Otherwise it says whose signatures are still needed.
-func (v *View) Lacks(e *fold.Entry) (approve.Quorum, error) { return v.Quorum(v.next(e)) }
+func (v *View) Lacks(e *fold.Entry) (approve.Quorum, error) {
+	if err := v.checkReading(e); err != nil {
+		return approve.Quorum{}, err
+	}
+	return v.Quorum(v.next(e))
+}
 
 // Append puts an entry on disk, together with whatever also writes, and only then lets it take effect.
 func (u *Update) Append(e *fold.Entry, also func(store.Tx) error) error {
@@ -54,7 +59,7 @@ func (u *Update) Reinstate(raw approve.Entry) error {
 
 // EnterEpoch records a restore. Nothing holds after it until an owner has signed.
 func (u *Update) EnterEpoch(backupTime time.Time) error {
-	u.l.clock.atLeast(u.Time())
+	u.followClock()
 	_, err := u.Record(approve.Asker{}, Draft{Kind: fold.KindRestore, Subjects: []approve.Subject{{Type: fold.SubjectLedger}}, Content: fold.Restore{BackupTime: backupTime}})
 	return err
 }
@@ -89,7 +94,7 @@ func (u *Update) Spend(asker approve.Asker, subject approve.Subject, nonce appro
 
 func (u *Update) append(e *fold.Entry, also func(store.Tx) error) error {
 	l := u.l
-	if err := u.Usable(); l.fault != nil || err != nil && !e.TakesBack() {
+	if err := u.Usable(); l.fault != nil || err != nil && !e.HoldsAtAnyTime() {
 		return err
 	}
 	pending, err := l.writer.Prepare(e)
@@ -110,7 +115,9 @@ func (u *Update) append(e *fold.Entry, also func(store.Tx) error) error {
 		}
 		return NotWritten(err)
 	}
-	pending.Commit()
+	if pending.Commit(); e.Kind == fold.KindClock {
+		u.followClock()
+	}
 	l.signedHead = signed
 	l.authority.Store(pending.Authority)
 	if l.keys.Store(keys); e.Kind == approve.KindVerifierReplace {

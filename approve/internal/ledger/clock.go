@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/fold"
 	"example.com/assent/grants"
 )
 
@@ -16,6 +17,7 @@ type clock struct {
 	wall func() time.Time
 
 	mu     sync.Mutex
+	signed fold.Clock
 	latest time.Time     // the latest time given out
 	readAt time.Duration // when that was, on the monotonic clock
 }
@@ -35,7 +37,7 @@ func (c *clock) atLeast(t time.Time) {
 func (c *clock) read() (now time.Time, lag time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	wall, monotonic := c.wall().Round(0), time.Since(started)
+	wall, monotonic := c.signed.Ahead(c.wall().Round(0)), time.Since(started)
 	now = wall
 	if wall.Before(c.latest) {
 		now = aheadOf(wall, c.latest, monotonic-c.readAt)
@@ -47,13 +49,52 @@ func (c *clock) read() (now time.Time, lag time.Duration) {
 // aheadOf moves on a time that the system clock is behind. It runs a hundredth slow, so that
 // grants still run out and the clock catches up. Past the slack, where all is refused, it waits.
 func aheadOf(wall, latest time.Time, elapsed time.Duration) time.Time {
-	return latest.Add(max(0, min(elapsed-elapsed/100, wall.Add(clockSlack).Sub(latest))))
+	return latest.Add(max(0, min(fold.Slowed(elapsed), wall.Add(clockSlack).Sub(latest))))
 }
 
 func (c *clock) check() error {
 	if now, lag := c.read(); lag > clockSlack {
-		return approve.Unverifiable.Refuse("Set the verifier's clock right. If it is right, and was ahead before, wait that long; or stop the verifier, delete its "+MarkFile+" and start it.",
+		return approve.Unverifiable.Refuse("Set the verifier's clock right. If it is right, and was ahead before, wait that long, or have an owner sign that it is: assent clock",
 			"the verifier's clock was set back by %s: it has already seen %s", grants.DurationInWords(lag), now.UTC().Format("2006-01-02 15:04 UTC"))
+	}
+	return nil
+}
+
+// followClock tells the clock what the entries say of time.
+func (u *Update) followClock() {
+	c := &u.l.clock
+	c.atLeast(u.Time())
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.signed = u.Clock()
+}
+
+// ClockLifetime is how long an owner has to sign for a reading of the system clock.
+const ClockLifetime = time.Hour
+
+// SetBack returns the readings of the two clocks, and whether they are why all is refused.
+func (v *View) SetBack() (readings fold.Clock, refusing bool) {
+	system := v.l.clock.wall().UTC().Truncate(time.Millisecond)
+	return fold.Clock{SystemTime: system, RecordTime: v.Now()}, v.l.clock.check() != nil
+}
+
+// UsableFor is Usable for a question of some kind: one about the clock is asked while that is behind.
+func (v *View) UsableFor(kind string) error {
+	if kind == fold.KindClock {
+		return v.Sound()
+	}
+	return v.Usable()
+}
+
+// checkReading refuses a statement about a clock that has been set again since.
+func (v *View) checkReading(e *fold.Entry) error {
+	asked, isClock := e.Value().(*fold.Clock)
+	if !isClock {
+		return nil
+	}
+	now, refusing := v.SetBack()
+	if age := now.SystemTime.Sub(asked.SystemTime); !refusing || age < -clockSlack || age > ClockLifetime {
+		return approve.Stale.Refuse("If checks are still refused, run `assent clock` again.", "the verifier's clock has moved on since this was asked")
 	}
 	return nil
 }

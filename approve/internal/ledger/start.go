@@ -42,7 +42,7 @@ func (u *Update) load() (err error) {
 	}
 	l.keys.Store(keys)
 	l.loaded = true
-	l.clock.atLeast(u.Time())
+	u.followClock()
 	return u.checkMark()
 }
 

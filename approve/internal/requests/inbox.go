@@ -224,3 +224,8 @@ func (in *Inbox) status(v *ledger.View, r *Request) Status {
 		Page: in.config.Site.Link(origin, path, ""), Link: in.config.Site.Link(origin, path, r.Secret),
 	}
 }
+
+// LeadsTo reports whether the caller's link is that of an open request.
+func (in *Inbox) LeadsTo(_ *ledger.View, caller callers.Caller, id string) bool {
+	return in.open[id] != nil && caller.HoldsLink(in.open[id].Secret)
+}

@@ -119,7 +119,7 @@ func (in *Inbox) withQuestion(u *ledger.Update, machine, question string) *Reque
 }
 
 func newRequest(v *ledger.View, asking Asking, asker approve.Asker, kind, title string) (*Request, error) {
-	if err := v.Usable(); err != nil {
+	if err := v.UsableFor(kind); err != nil {
 		return nil, err
 	}
 	if asking.Seconds < 0 || asking.Seconds > MaxSeconds {

@@ -160,7 +160,7 @@ func (r Records) titleAndPlace(g *fold.Grant, held []approve.Subject) (title, wh
 // command line, file content or stranger's words.
 func PublicTitle(kind, title string) string {
 	switch kind {
-	case approve.KindFile, approve.KindTeam, approve.KindCreate, approve.KindCommit, approve.KindRelease, fold.KindRenewal, fold.KindResume,
+	case approve.KindFile, approve.KindTeam, approve.KindCreate, approve.KindCommit, approve.KindRelease, fold.KindRenewal, fold.KindResume, fold.KindClock,
 		fold.KindDecisionStep, fold.KindDecisionRules, fold.KindMemoryAccept, fold.KindMemoryRemove,
 		fold.KindAuditSignature, fold.KindChannelAdd, fold.KindChannelRemove, fold.KindActivitySet, fold.KindActivityPrune:
 		return title

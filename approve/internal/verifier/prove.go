@@ -33,6 +33,9 @@ func proveFiles(v *ledger.View, caller callers.Caller, files []approve.File) (re
 		return nil, nil, err
 	}
 	for _, f := range files {
+		if err := agreed.CheckPath(v, caller, f.Path); err != nil {
+			return nil, nil, err
+		}
 		standing := agreed.File(v, caller.Machine, f)
 		record := chain.Record{Asker: caller.Asker(), Project: caller.Project, Action: "verify", Target: f.Path, Result: activity.Allowed}
 		if standing.Grant != nil {
@@ -58,7 +61,7 @@ func proveFiles(v *ledger.View, caller callers.Caller, files []approve.File) (re
 func (ver *Verifier) ProveTeam(caller callers.Caller, project string) ([]approve.Receipt, error) {
 	ver.Ledger.NoticeEdits()
 	return ledger.Read(ver.Ledger, func(v *ledger.View) ([]approve.Receipt, error) {
-		if err := v.Usable(); err != nil {
+		if err := cmp.Or(v.Usable(), agreed.CheckTeam(v, caller, project)); err != nil {
 			return nil, err
 		}
 		g, _, err := agreed.Team(v, caller.Machine, project)
@@ -119,13 +122,22 @@ func (ver *Verifier) Redeem(statement approve.Bytes, proofs []approve.Proof, non
 		return approve.Receipt{}, problem.Invalid("Send a fresh nonce.", "a nonce has %d bytes", seal.Size)
 	}
 	ver.Ledger.NoticeEdits()
+	// Anyone can call this, so only a receipt that is to be spent makes checks wait.
+	var once bool
+	receipt, err := ledger.Read(ver.Ledger, func(v *ledger.View) (approve.Receipt, error) {
+		g, err := redeemable(v, statement, proofs)
+		if once = err == nil && g.Once(); once || err != nil {
+			return approve.Receipt{}, err
+		}
+		return v.WholeReceipt(g.Position)
+	})
+	if !once {
+		return receipt, err
+	}
 	return ledger.Write(ver.Ledger, func(u *ledger.Update) (approve.Receipt, error) {
 		g, err := redeemable(u.View, statement, proofs)
 		if err != nil {
 			return approve.Receipt{}, err
-		}
-		if !g.Once() {
-			return u.WholeReceipt(g.Position)
 		}
 		subject := g.Subjects[0]
 		subject.Base = g.ID

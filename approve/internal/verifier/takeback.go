@@ -37,12 +37,24 @@ func (ver *Verifier) HandIn(statement approve.Bytes, proof approve.Proof) (Hande
 	if bad == nil && (!e.TakesBack() || proof.Type != approve.ProofPasskey) {
 		bad = approve.Denied.Refuse("Open a request for it.", "only a revocation or a stop, signed by a passkey, can be handed in")
 	}
-	return ledger.Write(ver.Ledger, func(u *ledger.Update) (HandedIn, error) {
-		if _, recorded := u.Position(approve.StatementID(statement)); recorded || u.Fault() != nil {
-			return HandedIn{Head: u.Head()}, u.Fault()
+	settled := func(v *ledger.View) (bool, error) {
+		if _, recorded := v.Position(approve.StatementID(statement)); recorded || v.Fault() != nil {
+			return true, v.Fault()
 		}
-		if bad != nil {
-			return HandedIn{}, bad
+		return bad != nil, bad
+	}
+	// Anyone can call this, so only a new statement with an owner's signature makes checks wait.
+	var done bool
+	known, err := ledger.Read(ver.Ledger, func(v *ledger.View) (_ HandedIn, err error) {
+		done, err = settled(v)
+		return HandedIn{Head: v.Head()}, err
+	})
+	if done {
+		return known, err
+	}
+	return ledger.Write(ver.Ledger, func(u *ledger.Update) (HandedIn, error) {
+		if done, err := settled(u.View); done {
+			return HandedIn{Head: u.Head()}, err
 		}
 		ended := ver.Records(u.View).Ending(e, u.Now())
 		if err := u.Append(e, nil); err != nil {

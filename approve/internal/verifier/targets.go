@@ -27,6 +27,9 @@ func (ver *Verifier) resolve(v *ledger.View, caller callers.Caller, target Targe
 		g, err := ver.grantWithID(v, caller, target.ID)
 		return []*fold.Grant{g}, nil, err
 	}
+	if err := agreed.CheckPath(v, caller, target.Path); err != nil {
+		return nil, nil, err
+	}
 	if path.Base(target.Path) == teamFile {
 		subjects = append(subjects, v.Subject(fold.SubjectTeam, caller.Machine, path.Dir(target.Path)))
 	}
@@ -76,6 +79,9 @@ func (ver *Verifier) Receipt(v *ledger.View, caller callers.Caller, in Target) (
 	}
 	if len(grants) == 0 {
 		return approve.Receipt{}, errNeverAgreed(in.Path)
+	}
+	if !agreed.OpenTo(v, caller, grants[0]) {
+		return approve.Receipt{}, approve.Denied.Refuse("Ask the owner.", "a seat cannot read what was agreed for another team")
 	}
 	if caller.Role == callers.Pipeline {
 		if err := pipelineMayRead(v, caller, grants[0]); err != nil {

@@ -21,7 +21,7 @@ if (relay) watchThePage();
 export async function api(method, path, body, { secret, anonymous, signal } = {}) {
   const session = secret || anonymous ? null : load("session");
   const call = { method, path, body, link: secret || undefined, session: Boolean(session) };
-  const { status, body: answer } = await (relay ? overRelay : directly)(call, signal);
+  const { status, body: answer } = await (relay ? overRelay : inTurn)(call, signal);
   if (status < 300 && answer) return answer;
   if (status === 401 && session) setSession(null);
   // Without the verifier's own words, the answer came from a proxy or a captive portal.
@@ -37,6 +37,20 @@ export function setSession(token) {
 
 export function hasSession() {
   return Boolean(load("session"));
+}
+
+/**
+ * Tries again while the verifier is busy with strangers. It has then not carried out the call.
+ * @param {import("./relay/followed.js").Call} call @param {AbortSignal} [signal]
+ */
+async function inTurn(call, signal) {
+  for (const end = Date.now() + patienceMillis; ; ) {
+    const answer = await directly(call, signal);
+    if (answer.status !== 429 || answer.body?.reason !== "unreachable" || Date.now() > end) return answer;
+    // A revocation needs no session, but one spares it the queue.
+    if (call.path === "/v1/revocations") call = { ...call, session: hasSession() };
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
 }
 
 /** @param {import("./relay/followed.js").Call} call @param {AbortSignal} [signal] */

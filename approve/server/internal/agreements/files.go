@@ -47,6 +47,9 @@ func (h *Handlers) Agree(_ context.Context, caller callers.Caller, in api.Agree)
 	var inForce approve.ID
 	who, err := ledger.Read(h.Ledger, func(v *ledger.View) (string, error) {
 		for _, f := range in.Files {
+			if err := agreed.CheckPath(v, caller, f.Path); err != nil {
+				return "", err
+			}
 			if standing := agreed.File(v, caller.Machine, approve.File{Path: f.Path, SHA256: f.SHA256}); standing.Err != nil {
 				wanted, standings = append(wanted, f), append(standings, standing)
 			} else {

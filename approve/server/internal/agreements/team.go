@@ -1,6 +1,7 @@
 package agreements
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -98,7 +99,7 @@ func (h *Handlers) AgreeTeam(_ context.Context, caller callers.Caller, in api.Ag
 	}
 	route, err := ledger.Read(h.Ledger, func(v *ledger.View) (teamRoute, error) {
 		team.subject = v.Subject(fold.SubjectTeam, caller.Machine, in.Project)
-		return routeTeam(v, caller, team), v.Usable()
+		return routeTeam(v, caller, team), cmp.Or(v.Usable(), agreed.CheckTeam(v, caller, in.Project))
 	})
 	if err != nil {
 		return api.TeamAsked{}, err

@@ -62,7 +62,7 @@ func (g *game) askTeam() {
 
 // act tries what the team asks about. It passes by a lasting permit, spends a single one, or asks.
 func (g *game) act() {
-	s, now := g.state(), time.Now()
+	s, now := g.state(), g.now()
 	lasting := false
 	for subject, grant := range s.grants {
 		lasting = lasting || grant.via != nil && !grant.once && s.holds(subject, now)
@@ -103,7 +103,7 @@ func (g *game) askCommand() {
 func (g *game) runCommand() {
 	subject, nonce := g.command()
 	_, err := call[api.Spent](g.verifier, g.machine, "/v1/commands/spend", api.Spend{Nonce: nonce})
-	if g.expect(err == nil, g.state().holds(subject, time.Now()), subject); err == nil {
+	if g.expect(err == nil, g.state().holds(subject, g.now()), subject); err == nil {
 		g.record(&event{kind: "spend", subject: subject})
 	}
 }
@@ -120,7 +120,7 @@ func (g *game) release() {
 	}
 	old, s := pick(g, g.receipts[max(0, len(g.receipts)-2):]), g.state()
 	_, err := call[approve.Receipt](g.verifier, "", "/v1/receipt/redeem", api.Redeem{Statement: old.Statement, Proofs: old.Proofs, Nonce: nonce()})
-	if g.expect(err == nil, s.holds(commit, time.Now()) && s.grants[commit] == old.event, commit); err == nil {
+	if g.expect(err == nil, s.holds(commit, g.now()) && s.grants[commit] == old.event, commit); err == nil {
 		g.record(&event{kind: "spend", subject: commit})
 	}
 }
@@ -143,7 +143,7 @@ func (g *game) revoke() {
 	taken, err := call[api.TakenBack](g.verifier, g.machine, "/v1/revoke", target)
 	if err == nil && !taken.Statement.IsZero() {
 		g.tookBack("revoke", subject)
-	} else if g.state().holds(subject, time.Now()) && (target.ID == "" || g.state().grants[subject] == g.granted[len(g.granted)-1].event) {
+	} else if g.state().holds(subject, g.now()) && (target.ID == "" || g.state().grants[subject] == g.granted[len(g.granted)-1].event) {
 		g.t.Fatalf("%s was not revoked: %v", subject, err)
 	}
 }
@@ -153,7 +153,7 @@ func (g *game) stopTeams() {
 	taken, err := call[api.TakenBack](g.verifier, g.machine, "/v1/stop", api.Stop{Project: "/shop", All: subject == everything})
 	if err == nil && !taken.Statement.IsZero() {
 		g.tookBack("stop", subject)
-	} else if subject == everything || g.state().holds(team, time.Now()) {
+	} else if subject == everything || g.state().holds(team, g.now()) {
 		g.t.Fatalf("%s was not stopped: %v", subject, err)
 	}
 }
@@ -203,7 +203,7 @@ func (g *game) takeBackOnPhone() {
 		kind, subject, about = "stop", everything, approve.Subject{Type: "ledger"}
 	}
 	statement, err := strict.Marshal(approve.Statement{
-		Kind: kind, Version: 1, Ledger: g.ledger, Subjects: []approve.Subject{about}, Deadline: time.Now().UTC(), Nonce: nonce(), Content: []byte("{}"),
+		Kind: kind, Version: 1, Ledger: g.ledger, Subjects: []approve.Subject{about}, Deadline: g.now().UTC(), Nonce: nonce(), Content: []byte("{}"),
 	})
 	g.ok(err)
 	_, err = call[signing.Revoked](g.verifier, "", "/v1/revocations", signing.Revocation{Statement: statement, Proof: p.prove(approve.StatementID(statement))})

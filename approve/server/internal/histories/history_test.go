@@ -42,8 +42,11 @@ type game struct {
 	commands int
 	// opening is the length of the history before the first random move. No theft reaches back into it.
 	opening int
-	played  []string
-	seen    map[string]int
+	// lead is how far the verifier's time was ahead when an owner last signed for its clock.
+	lead   time.Duration
+	leadAt time.Time
+	played []string
+	seen   map[string]int
 }
 
 type backup struct {
@@ -71,7 +74,7 @@ func TestRandomHistoriesAgreeWithTheReference(t *testing.T) {
 	}
 	t.Log(seen)
 	// A history in which nothing is ever granted would pass every check.
-	for _, kind := range strings.Fields("grant spend revoke stop resume pair invite retire stolen rule unrule recover cancel finish restore accept together void") {
+	for _, kind := range strings.Fields("grant spend revoke stop resume pair invite retire stolen rule unrule recover cancel finish restore accept together void clock") {
 		if seen[kind] == 0 && played >= usualHistories {
 			t.Errorf("no history had a %q", kind)
 		}
@@ -88,7 +91,7 @@ func play(t *testing.T, seed uint64, seen map[string]int) {
 	moves := []func(){
 		g.askFile, g.askTeam, g.askTeam, g.askCommand, g.askCommit, g.act, g.act, g.act, g.runCommand, g.release,
 		g.revoke, g.takeBackOnPhone, g.stopTeams, g.resume, g.resume, g.decline, g.signWaiting, g.signWaiting, g.signWaiting,
-		g.pair, g.changeRule, g.removePhone, g.recoverOrCancel, g.restart, g.backUpOrRestore,
+		g.pair, g.changeRule, g.removePhone, g.recoverOrCancel, g.restart, g.backUpOrRestore, g.misleadClock,
 	}
 	for range movesPerHistory {
 		pick(g, moves)()
@@ -121,7 +124,7 @@ func (g *game) oneIn(n int) bool { return g.random.IntN(n) == 0 }
 func (g *game) state() *state { return stateAfter(g.history) }
 
 func (g *game) note(format string, args ...any) {
-	g.played = append(g.played, time.Now().Format("Jan 2 15:04:05 ")+fmt.Sprintf(format, args...))
+	g.played = append(g.played, g.now().Format("Jan 2 15:04:05 ")+fmt.Sprintf(format, args...))
 }
 
 func (g *game) name(p *phone) string {
@@ -150,7 +153,7 @@ func (g *game) describe(e *event) string {
 
 func (g *game) record(e *event) {
 	before := len(g.state().grants)
-	e.at, g.history = time.Now(), append(g.history, e)
+	e.at, g.history = g.now(), append(g.history, e)
 	g.note("recorded: %s", g.describe(e))
 	g.seen[e.kind]++
 	if e.kind == "stolen" && len(g.state().grants) < before {
@@ -165,7 +168,7 @@ func (g *game) pass(span time.Duration) {
 	for _, id := range g.finished {
 		s := g.state()
 		i := slices.IndexFunc(g.history, func(e *event) bool { return e.id == id })
-		if start := g.history[i]; !s.recoveries[start] || min(time.Since(start.at), time.Since(s.restored)) < 24*time.Hour {
+		if start := g.history[i]; !s.recoveries[start] || min(g.now().Sub(start.at), g.now().Sub(s.restored)) < 24*time.Hour {
 			g.t.Fatalf("finished early, or after it was cancelled: %s", g.describe(start))
 		}
 		g.record(&event{kind: "finish", via: g.history[i]})
@@ -224,14 +227,14 @@ func (g *game) signWith(r *request, p *phone) {
 	if err != nil || view.State != api.Signed {
 		return
 	}
-	e.at, e.signers = time.Now(), slices.DeleteFunc(e.signers, func(p *phone) bool { return g.mustNotCount(s, e, p) })
+	e.at, e.signers = g.now(), slices.DeleteFunc(e.signers, func(p *phone) bool { return g.mustNotCount(s, e, p) })
 	if e.kind == "stolen" {
 		s = stateAfter(append(slices.Clone(g.history), e)) // a rule that the thief set cannot block the report
 	}
 	switch {
 	case r.over != "":
 		g.t.Fatalf("recorded although %s: %s", r.over, g.describe(e))
-	case time.Now().After(r.Deadline):
+	case g.now().After(r.Deadline):
 		g.t.Fatalf("recorded after its deadline: %s", g.describe(e))
 	case !s.signed(e):
 		g.t.Fatalf("recorded with too few people: %s", g.describe(e))
@@ -299,7 +302,7 @@ func (g *game) backUpOrRestore() {
 	}
 	g.note("restored backup %d", i)
 	g.seen["restore"]++
-	g.history = afterRestore(g.backups[i].history, g.history, time.Now())
+	g.history = afterRestore(g.backups[i].history, g.history, g.now())
 	g.end("a restore came between", func(*event) bool { return true })
 	g.pass(time.Second)
 	g.compare()
@@ -315,7 +318,7 @@ func (g *game) backUpOrRestore() {
 func (g *game) compare() {
 	s := g.state()
 	for subject, yes := range map[string]bool{file: g.fileHolds(), team: g.check("uname").Status == api.Allowed} {
-		g.expect(yes, s.holds(subject, time.Now()), subject)
+		g.expect(yes, s.holds(subject, g.now()), subject)
 	}
 	devices, err := call[api.Devices](g.verifier, g.machine, "/v1/devices", nil)
 	if g.expect(err == nil, !s.unaccepted, "the machine's token"); err != nil {

@@ -54,7 +54,7 @@ func (g *game) changeRule() {
 // pointOfTheft lies just before one of the last events.
 func (g *game) pointOfTheft() time.Time {
 	if len(g.history) == g.opening {
-		return time.Now().Add(-time.Second / 2)
+		return g.now().Add(-time.Second / 2)
 	}
 	return pick(g, g.history[max(g.opening, len(g.history)-15):]).at.Add(-time.Second / 2)
 }

@@ -119,6 +119,8 @@ func (s *state) apply(e *event) {
 	case "restore":
 		s.restored, s.unaccepted = e.at, true
 		maps.DeleteFunc(s.grants, func(_ string, g *event) bool { return g.once })
+	case "clock":
+		maps.DeleteFunc(s.grants, func(_ string, g *event) bool { return g.lasts > 0 })
 	case "accept":
 		s.unaccepted = false
 	case "first", "invite":

@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 
@@ -62,6 +63,7 @@ type verifier struct {
 	machine   string // the credential of Ada's machine
 	// finished holds the recoveries that the verifier has finished by itself.
 	finished []string
+	wrongBy  atomic.Int64 // how far the system clock is ahead, in nanoseconds
 }
 
 // paired returns a verifier and the phone of its owner, Ada.
@@ -86,7 +88,7 @@ func (v *verifier) ok(err error) {
 
 func (v *verifier) start() {
 	var err error
-	v.server, err = server.New(server.Config{Dir: v.dir, Origin: origin, Log: slog.New(slog.DiscardHandler), Landed: func(s approve.Statement) {
+	v.server, err = server.New(server.Config{Dir: v.dir, Origin: origin, Now: v.systemTime, Log: slog.New(slog.DiscardHandler), Landed: func(s approve.Statement) {
 		if change := (approve.Change{}); s.Kind == approve.KindRecoveryFinish && s.ReadContent(&change) == nil {
 			v.finished = append(v.finished, change.Target)
 		}

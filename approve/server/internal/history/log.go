@@ -55,6 +55,8 @@ func (h *Handlers) Log(ctx context.Context, caller callers.Caller, in api.LogQue
 	}
 	at = logCursor{min(at.ledger, end.ledger), min(max(at.activity, first.activity), end.activity)}
 	reader := logReader{h: h, actions: h.Activity.Read(first.activity, end.activity, forwards), at: at, first: first, end: end, forwards: forwards}
+	h.Ledger.View(func(v *ledger.View) { reader.clock = v.Clock() })
+	reader.narrow(caller, in)
 	lines, more, err := reader.page(caller, in)
 	if err != nil {
 		return api.LogPage{}, err
@@ -98,6 +100,23 @@ func (h *Handlers) extent(ctx context.Context, past logCursor, wait bool) (first
 	return h.extent(ctx, past, false)
 }
 
+// narrow spares the reader what cannot match.
+func (r *logReader) narrow(caller callers.Caller, q api.LogQuery) {
+	r.actions.Wanted = func(f *activity.Facets) bool {
+		return asks(q.Result, f.Result) && asks(q.Team, f.Asker.Team) && asks(q.Seat, f.Asker.Seat) &&
+			(asks(q.Run, f.Asker.Run) || asks(q.Run, f.Session)) && caller.MayKnowOf(approve.Subject{Machine: f.Asker.Machine})
+	}
+	// An entry is either signed or recorded.
+	if !asks(q.Result, api.ResultSigned) && !asks(q.Result, api.ResultRecorded) && !asks(q.Result, api.ResultUnverifiable) {
+		if r.at.ledger = r.first.ledger; r.forwards {
+			r.at.ledger = r.end.ledger
+		}
+	}
+}
+
+// asks reports whether a filter lets a value through.
+func asks(wanted, actual string) bool { return wanted == "" || strings.EqualFold(wanted, actual) }
+
 // page reads lines until it has enough, and says whether further ones may match.
 func (r *logReader) page(caller callers.Caller, in api.LogQuery) (lines []api.LogLine, more bool, err error) {
 	lines = []api.LogLine{}
@@ -140,10 +159,9 @@ func (i *logItem) concerns(caller callers.Caller) bool {
 }
 
 func (i *logItem) matches(q api.LogQuery) bool {
-	is := func(wanted, actual string) bool { return wanted == "" || strings.EqualFold(wanted, actual) }
 	named := func(p approve.Person) bool { return p.ID == q.Person || strings.EqualFold(p.Name, q.Person) }
 	stopsEveryTeam := i.Kind == fold.KindStop && i.Team == ""
-	return (is(q.Team, i.Team) || stopsEveryTeam) && is(q.Seat, i.Seat) && (is(q.Run, i.Run) || is(q.Run, i.Session)) && is(q.Result, i.Result) &&
+	return (asks(q.Team, i.Team) || stopsEveryTeam) && asks(q.Seat, i.Seat) && (asks(q.Run, i.Run) || asks(q.Run, i.Session)) && asks(q.Result, i.Result) &&
 		(q.Person == "" || slices.ContainsFunc(i.people, named)) &&
 		!i.Time.Before(q.Since) && (q.Until.IsZero() || i.Time.Before(q.Until))
 }

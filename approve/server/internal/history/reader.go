@@ -27,6 +27,7 @@ type logReader struct {
 	actions        *activity.Reader
 	at, first, end logCursor
 	forwards       bool
+	clock          fold.Clock
 
 	entry, action *logItem // the next of each chain, once read
 }
@@ -38,14 +39,17 @@ func (r *logReader) next() (item *logItem, err error) {
 			return nil, err
 		}
 	}
+	step := int64(-1)
+	if r.forwards {
+		step = 1
+	}
+	if position, ok := r.ahead(r.at.activity, r.first.activity, r.end.activity); ok && r.action == nil {
+		r.at.activity += step * r.actions.Skip(position)
+	}
 	if position, ok := r.ahead(r.at.activity, r.first.activity, r.end.activity); ok && r.action == nil {
 		if r.action, err = r.readAction(position); err != nil {
 			return nil, err
 		}
-	}
-	step := int64(-1)
-	if r.forwards {
-		step = 1
 	}
 	switch {
 	case r.actionLeads():
@@ -54,6 +58,9 @@ func (r *logReader) next() (item *logItem, err error) {
 	case r.entry != nil:
 		item, r.entry = r.entry, nil
 		r.at.ledger += step
+	}
+	if item != nil {
+		item.Time = r.clock.System(item.Time)
 	}
 	return item, nil
 }

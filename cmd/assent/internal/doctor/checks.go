@@ -48,7 +48,7 @@ func Origin(ctx context.Context, own api.Health, keyOrigins []string) Check {
 		return Check{"origin", Problem, "No passkey works at " + own.Origin + ".", "Run `assent pair` to make one."}
 	case address.Scheme != "https":
 		return Check{"origin", Warning, "The page is at " + own.Origin + ", so a phone can sign but cannot read a request or revoke.",
-			"Give the verifier an HTTPS name: assent init --url https://NAME"}
+			"Put the page on a static host with `assent page publish`, or give the verifier an HTTPS name: assent init --url https://NAME"}
 	}
 	const next = "Check the name, the proxy and the certificate."
 	outside, err := client.New(client.Config{Verifier: own.Origin})
@@ -99,6 +99,11 @@ func Clock(verifier, before, after time.Time) Check {
 		return Check{"clock", Problem, fmt.Sprintf("The verifier's time is %s behind this machine's.", grants.DurationInWords(before.Sub(verifier))), next}
 	}
 	return Check{"clock", OK, "The verifier's time agrees with this machine's.", ""}
+}
+
+func catchingUp(ahead time.Duration) Check {
+	return Check{"clock", Warning, "The verifier's clock was once ahead, and its own time is still " + grants.DurationInWords(ahead) + " ahead. A deploy gate that limits a receipt's age refuses new ones.",
+		"It catches up by about 14 minutes a day."}
 }
 
 // Passkeys says which passkeys have copies elsewhere.

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -82,9 +83,13 @@ func (e *examination) askVerifier(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	clock := Clock(status.Now, before, time.Now())
+	ahead := time.Duration(status.AheadSeconds) * time.Second
+	clock := Clock(status.Now.Add(-ahead), before, time.Now())
+	if clock.Result == OK && ahead > maxSkew {
+		clock = catchingUp(ahead)
+	}
 	health, err := e.Client.Health(ctx)
-	if err != nil {
+	if err = cmp.Or(err, health.Err()); err != nil {
 		return err
 	}
 	authority, err := e.Client.Authority(ctx)

@@ -129,7 +129,7 @@ func TestReplies(t *testing.T) {
 		{"cursor-shell", Abstain, `{"permission":"allow"}`},
 	} {
 		call, err := Read(programOf(c.payload), bytes.NewReader(payload(t, c.payload)))
-		got := Reply{c.decision, "why"}.Encode(call.Program, call.Event)
+		got := Reply{Decision: c.decision, Text: "why"}.Encode(call.Program, call.Event)
 		if err != nil || string(got) != c.want+"\n" {
 			t.Errorf("%s, decision %d: got %s", c.payload, c.decision, got)
 		}

@@ -25,6 +25,8 @@ const (
 type Reply struct {
 	Decision Decision
 	Text     string
+	// ForOwner is shown to the person at the desk.
+	ForOwner string
 }
 
 type object = map[string]any
@@ -56,6 +58,13 @@ func (r Reply) Encode(program Program, event Event) []byte {
 		body = toolReply("allow", "The team's rules in Assent allow this call.")
 	case program == Claude:
 		body = toolReply("allow", "The owner signed this call in Assent.")
+	}
+	switch {
+	case r.ForOwner == "" || body == nil:
+	case program != Cursor:
+		body["systemMessage"] = r.ForOwner
+	case event != SessionStart:
+		body["user_message"] = r.ForOwner
 	}
 	if body == nil {
 		return []byte("{}\n")

@@ -47,8 +47,12 @@ reported it.`,
 			if err != nil {
 				return err
 			}
-			everything := all || !query.Since.IsZero() && !command.Flags().Changed("lines")
-			cursor, err := printLog(command.Context(), a, c, query, lines, everything)
+			var cursor string
+			if all || !query.Since.IsZero() && !command.Flags().Changed("lines") {
+				cursor, err = printWholeLog(command.Context(), a, c, query)
+			} else {
+				cursor, err = printLog(command.Context(), a, c, query, lines)
+			}
 			if err != nil || !follow {
 				return err
 			}
@@ -72,12 +76,10 @@ reported it.`,
 }
 
 // printLog prints the newest lines, and returns the cursor after them.
-func printLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQuery, wanted int, everything bool) (cursor string, err error) {
+func printLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQuery, wanted int) (cursor string, err error) {
 	var pages [][]api.LogLine
-	for found := 0; cursor == "" || query.Before != "" && (everything || found < wanted); {
-		if query.Limit = api.MaxLogLines; !everything {
-			query.Limit = min(max(wanted-found, 1), api.MaxLogLines)
-		}
+	for found := 0; cursor == "" || query.Before != "" && found < wanted; {
+		query.Limit = min(max(wanted-found, 1), api.MaxLogLines)
 		page, err := c.Log(ctx, query)
 		if err != nil {
 			return "", err
@@ -85,7 +87,7 @@ func printLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQu
 		if cursor == "" {
 			cursor = page.Newer
 		}
-		if !everything && wanted == 0 || page.Newer == "" {
+		if wanted == 0 || page.Newer == "" {
 			return cursor, nil
 		}
 		pages, found, query.Before = append(pages, page.Lines), found+len(page.Lines), page.Older
@@ -93,10 +95,27 @@ func printLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQu
 	slices.Reverse(pages)
 	lines := slices.Concat(pages...)
 	printLogLines(a, lines)
-	if len(lines) == 0 && !a.JSON {
+	sayIfNone(a, len(lines))
+	return cursor, nil
+}
+
+// printWholeLog holds one page at a time, and returns the cursor after the last.
+func printWholeLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQuery) (cursor string, err error) {
+	found := 0
+	cursor, err = c.WalkLog(ctx, query, func(lines []api.LogLine) {
+		printLogLines(a, lines)
+		found += len(lines)
+	})
+	if err == nil {
+		sayIfNone(a, found)
+	}
+	return cursor, err
+}
+
+func sayIfNone(a *cli.App, found int) {
+	if found == 0 && !a.JSON {
 		a.Say("Nothing in the log matches.")
 	}
-	return cursor, nil
 }
 
 func followLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQuery, cursor string) error {

@@ -52,6 +52,9 @@ func serviceStart(ctx context.Context, a *cli.App, flags listen.Flags) error {
 		return err
 	}
 	warnOfStrandedKeys(ctx, a, background.Home)
+	if started && service.InAgentsShell() {
+		a.Warn("This is an agent's shell, so the verifier took none of its variables. If it needs a proxy, restart it from your own terminal.")
+	}
 	if started {
 		return reportRunning(a, background.Home, "The verifier is running.")
 	}
@@ -115,10 +118,10 @@ func serviceRestartCommand(a *cli.App) *cobra.Command {
 func serviceStatusCommand(a *cli.App) *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
-		Short:   "Say whether this account's verifier is running",
+		Short:   "Say whether this account's verifier is running, and whether a check would work",
 		Example: `  assent service status`,
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(command *cobra.Command, _ []string) error {
 			dir, err := home.Dir()
 			if err != nil {
 				return err
@@ -127,6 +130,11 @@ func serviceStatusCommand(a *cli.App) *cobra.Command {
 				return err
 			} else if !running {
 				return approve.Unreachable.Refuse("Run `assent service start`.", "no verifier is running for %s", dir)
+			}
+			if health, err := service.Health(command.Context(), dir); err != nil {
+				return err
+			} else if err := health.Err(); err != nil {
+				return err
 			}
 			return reportRunning(a, dir, "The verifier is running.")
 		},

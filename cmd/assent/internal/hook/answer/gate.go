@@ -66,7 +66,7 @@ func (h Hook) replyTo(ctx context.Context, call hook.Call) hook.Reply {
 		// The call may still lie in a project further out.
 		return h.replyTo(ctx, call)
 	}
-	return denial(err)
+	return c.refuse(err)
 }
 
 // pass puts the call to the gate. Without await it only explains.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/setup/listen"
 )
@@ -38,7 +39,8 @@ func (b Background) Start(ctx context.Context, want listen.Settings) (bool, erro
 	case err != nil:
 		return false, err
 	case want == before && running:
-		return false, waitUntil(ctx, answers(ctx, b.Home))
+		_, err := Health(ctx, b.Home)
+		return false, err
 	case want == before:
 		return true, b.launch(ctx)
 	}
@@ -95,13 +97,28 @@ func (b Background) launch(ctx context.Context) error {
 	return detach(ctx, b.Home, b.Program, answers(ctx, b.Home))
 }
 
+// Health asks the verifier that has claimed home. It waits for one that is starting, but not for one that is frozen.
+func Health(ctx context.Context, home string) (health api.Health, err error) {
+	late := waitUntil(ctx, func() bool {
+		health, err = askHealth(ctx, home)
+		_, running, _ := Running(home)
+		return err == nil || !running || errors.Is(err, os.ErrDeadlineExceeded)
+	})
+	return health, cmp.Or(err, late)
+}
+
+func askHealth(ctx context.Context, home string) (api.Health, error) {
+	c, err := client.New(client.Config{Verifier: "unix:" + client.SocketPath(home)})
+	if err != nil {
+		return api.Health{}, err
+	}
+	return c.Health(ctx)
+}
+
 // answers returns a test of whether the verifier of home answers on its socket.
 func answers(ctx context.Context, home string) func() bool {
 	return func() bool {
-		c, err := client.New(client.Config{Verifier: "unix:" + client.SocketPath(home)})
-		if err == nil {
-			_, err = c.Health(ctx)
-		}
+		_, err := askHealth(ctx, home)
 		return err == nil
 	}
 }

@@ -20,6 +20,8 @@ const (
 	pollInterval = 20 * time.Millisecond
 	// patience is how long a start or a stop may take.
 	patience = time.Minute
+	// grace is how long a verifier has to end by itself. All that it acknowledged is on disk, so it can be killed.
+	grace = 5 * time.Second
 	// A log larger than maxLogBytes is set aside at the next start.
 	maxLogBytes   = 8 << 20
 	maxQuoteBytes = 4 << 10
@@ -96,7 +98,7 @@ func detach(ctx context.Context, home, program string, ready func() bool) error 
 	}
 	defer logFile.Close()
 	cmd := exec.Command(program, "serve")
-	cmd.Dir, cmd.Env = "/", append(os.Environ(), "ASSENT_HOME="+home)
+	cmd.Dir, cmd.Env = "/", detachedEnvironment(home)
 	cmd.Stdout, cmd.Stderr = logFile, logFile
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
@@ -130,8 +132,13 @@ func Stop(ctx context.Context, home string) (bool, error) {
 	if err := syscall.Kill(pid, syscall.SIGTERM); err != nil && !errors.Is(err, syscall.ESRCH) {
 		return true, fmt.Errorf("cannot stop the verifier (process %d): %w", pid, err)
 	}
+	_ = syscall.Kill(pid, syscall.SIGCONT) // a suspended process would not see the other
+	deadline := time.Now().Add(grace)
 	err = waitUntil(ctx, func() bool {
 		holder, running, err := Running(home)
+		if running && holder == pid && time.Now().After(deadline) {
+			_ = syscall.Kill(pid, syscall.SIGKILL) // the wait tells whether it worked
+		}
 		return err == nil && (!running || holder != pid)
 	})
 	if err != nil {

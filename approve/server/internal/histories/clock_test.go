@@ -1,0 +1,113 @@
+package histories
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
+)
+
+// now is the verifier's time, which gives up a hundredth of what passes until it is no longer ahead.
+func (g *game) now() time.Time {
+	return g.systemTime().Add(max(0, g.lead-g.systemTime().Sub(g.leadAt)/100))
+}
+
+// misleadClock puts the system clock ahead for a few moves, sets it right, and has one owner sign for that.
+func (g *game) misleadClock() {
+	g.setClock(pick(g, []time.Duration{30 * time.Minute, 25 * time.Hour}))
+	g.note("the clock is ahead")
+	g.pass(2 * time.Second)
+	for range g.random.IntN(3) {
+		pick(g, []func(){g.askFile, g.askTeam, g.askCommand, g.act, g.revoke, g.pair, g.changeRule, g.restart})()
+		g.pass(time.Second)
+	}
+	seen, s := g.now(), g.state()
+	g.setClock(0)
+	g.expect(g.fileHolds(), false, "a file, with the clock set back,")
+	r := must[api.Request](g.verifier, g.machine, "/v1/clock", api.Asking{})
+	g.lead, g.leadAt = time.Until(seen), time.Now()
+	g.approve(r, g.phones[slices.IndexFunc(g.phones, func(p *phone) bool { return s.phones[p] && s.people[p.person] })])
+	g.record(&event{kind: "clock"})
+	g.end("the clock went back meanwhile", func(e *event) bool { return e.kind == "grant" || e.kind == "resume" })
+}
+
+func (v *verifier) systemTime() time.Time { return time.Now().Add(time.Duration(v.wrongBy.Load())) }
+
+func (v *verifier) setClock(wrongBy time.Duration) { v.wrongBy.Store(int64(wrongBy)) }
+
+func (v *verifier) allowForAnHour(line string, by *phone) {
+	v.t.Helper()
+	_, err := v.sign(*v.check(line).Request, 1, by)
+	v.ok(err)
+	v.wantVerdict(line, api.Allowed)
+}
+
+func (v *verifier) wantVerdict(line, want string) {
+	v.t.Helper()
+	if got := v.check(line); got.Status != want {
+		v.t.Fatalf("%s is %s, want %s: %s", line, got.Status, want, got.Message)
+	}
+}
+
+func TestASignatureEndsTheWaitForAClockThatWasAhead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, ada := paired(t)
+		v.approve(must[api.TeamAsked](v, v.machine, "/v1/team", api.AgreeTeam{Project: "/shop", File: []byte(teamFile)}).Request, ada)
+		v.allowForAnHour("reboot before", ada)
+		backup := v.backUp()
+		if _, err := call[api.Request](v, v.machine, "/v1/clock", api.Asking{}); err == nil {
+			t.Error("a clock that is right was asked about")
+		}
+
+		v.setClock(24 * time.Hour)
+		spare := v.addPhone(ada)
+		v.allowForAnHour("reboot meanwhile", ada)
+		v.setClock(0)
+		if got := v.check("uname"); got.Status != api.Refused || !strings.Contains(got.Next, "assent clock") {
+			t.Fatalf("with the clock set right, a check gives %+v", got)
+		}
+		asked := must[api.Request](v, v.machine, "/v1/clock", api.Asking{})
+		v.wantVerdict("uname", api.Refused)
+		time.Sleep(time.Minute)
+		v.approve(asked, spare)
+
+		v.stop()
+		v.start()
+		v.wantVerdict("uname", api.Allowed)
+		v.wantVerdict("reboot before", api.Ask)
+		v.wantVerdict("reboot meanwhile", api.Ask)
+		v.allowForAnHour("reboot after", ada)
+		v.stop()
+		time.Sleep(61 * time.Minute)
+		v.start()
+		v.wantVerdict("reboot after", api.Ask)
+		lines := must[api.LogPage](v, v.machine, "/v1/log?result=asked&limit=1", nil).Lines
+		if off := time.Since(lines[0].Time).Abs(); off > time.Second {
+			t.Errorf("the log's time is off by %s", off)
+		}
+
+		v.alterNow(api.Alter{Kind: approve.KindKeyRetire, Target: spare.id()}, ada)
+		v.approve(v.restore(backup).Request, ada)
+		v.wantVerdict("uname", api.Allowed)
+		v.wantVerdict("reboot before", api.Ask)
+	})
+}
+
+func TestAQuestionAboutTheClockLapsesWhenThatIsSetAgain(t *testing.T) {
+	for _, wrongBy := range []time.Duration{0, -2 * time.Hour, -48 * time.Hour} {
+		synctest.Test(t, func(t *testing.T) {
+			v, ada := paired(t)
+			v.setClock(-24 * time.Hour)
+			asked := must[api.Request](v, v.machine, "/v1/clock", api.Asking{})
+			page := v.read(asked)
+			v.setClock(wrongBy)
+			if _, err := v.signRead(asked, page, 0, ada); err == nil || !strings.Contains(err.Error(), "has moved on") {
+				t.Errorf("with the clock wrong by %s, signing gave %v", wrongBy, err)
+			}
+		})
+	}
+}
