@@ -113,7 +113,11 @@ func TestContainmentWithoutTheGuardsCapability(t *testing.T) {
 	seattest.Must(t, err)
 	w.Write("../stripping", "#!/bin/bash\nwords=(\"$@\"); words=(\"${words[@]/#--cap-add/--cap-drop}\")\nexec "+bwrap+" \"${words[@]}\"\n")
 	w.shell("install -D ../stripping ../stripped/bwrap; echo {} >servers.json; ln -s servers.json .mcp.json")
+	if said := w.Run("doctor", "--json").Stdout; strings.Contains(said, "right to add mounts") {
+		t.Errorf("with the capability, doctor says %s", said)
+	}
 	w.World = w.With("PATH=" + w.Root + "/stripped:" + os.Getenv("PATH"))
+	w.Run("doctor", "--json").Says("right to add mounts")
 	w.start("builder", "git commit -q --allow-empty -m work && ! rm docs/AGENTS.md").Wait().Yes().Says("right to add mounts")
 	w.start("builder", "ln -sf other .mcp.json; exec sleep 1000").Wait().Says("the seat was ended", ".mcp.json")
 }

@@ -212,9 +212,11 @@ func (e *examination) probeReach(ctx context.Context) {
 }
 
 func (e *examination) probeSandbox(ctx context.Context) {
-	switch support := contain.Probe(ctx); {
+	switch support := contain.Rehearse(ctx); {
 	case support.Problem != "":
 		e.seats.Sandbox = Gap{sentence(support.Problem), support.Next}
+	case support.Unguarded:
+		e.seats.Sandbox = Gap{contain.UnguardedWhy, contain.UnguardedNext}
 	case !support.AbstractSockets:
 		e.seats.Sandbox = Gap{"This kernel cannot keep a seat from abstract sockets, which X11 and some desktop buses use.", "Use Linux 6.12 or later, with Landlock."}
 	}
