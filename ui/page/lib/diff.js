@@ -21,11 +21,16 @@ export function line(row, kind, number) {
 
 /** @param {string[]} rows */
 export function diffLines(rows) {
-  // Only the first two rows can be the header: later, "--- before" is the removal of "-- before".
-  const unified = rows[0] === "--- before" && rows[1] === "+++ after" && hunkStart.test(rows[2] ?? "");
-  const lines = unified ? [...numbered(rows.slice(2))] : rows.map(patchLine);
+  const lines = unifiedLines(rows) ?? rows.map(patchLine);
   markChangedWords(lines);
   return lines;
+}
+
+/** Null unless it is the verifier's own kind of diff, which has line numbers. @param {string[]} rows */
+export function unifiedLines(rows) {
+  // Only the first two rows can be the header: later, "--- before" is the removal of "-- before".
+  const unified = rows[0] === "--- before" && rows[1] === "+++ after" && hunkStart.test(rows[2] ?? "");
+  return unified ? [...numbered(rows.slice(2))] : null;
 }
 
 /** @param {string[]} rows */

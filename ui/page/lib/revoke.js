@@ -6,6 +6,7 @@ import { asFailure, Failure } from "./failure.js";
 import { button } from "./parts.js";
 import { keysHere, sign } from "./passkey.js";
 import { region, toast } from "./shell.js";
+import { subjectsInWords } from "./signed/kinds.js";
 import { challengeFor } from "./statement.js";
 import { deliver, memory, witnessEvents } from "./witness.js";
 
@@ -35,7 +36,7 @@ export async function revokeButton(overview, { label, kind, subjects, title, aft
   async function signAndDeliver() {
     const { statement, challenge } = next;
     const signing = sign(challenge, keysHere(overview.keys));
-    nameTarget(kind === "stop" ? "Sign to stop:" : "Sign to revoke for good:", title);
+    nameTarget(kind === "stop" ? "Sign to stop:" : "Sign to revoke for good:", title, subjects);
     const proof = await signing;
     // A statement counts once, and this button may be needed again.
     next = await prepare(overview, kind, subjects);
@@ -58,9 +59,13 @@ export async function revokeButton(overview, { label, kind, subjects, title, aft
   return element;
 }
 
-/** @param {string} action @param {string} title */
-function nameTarget(action, title) {
-  fill(region("toast"), el("div", { class: "toast" }, icon("key"), el("p", {}, el("strong", {}, action), " ", title)));
+/**
+ * The title may be the verifier's; the line below it comes from what is signed.
+ * @param {string} action @param {string} title @param {Subject[]} subjects
+ */
+function nameTarget(action, title, subjects) {
+  const words = el("p", {}, el("strong", {}, action), " ", title, el("br"), `You sign for ${subjectsInWords(subjects)}.`);
+  fill(region("toast"), el("div", { class: "toast" }, icon("key"), words));
 }
 
 /** @returns {Due[]} */
@@ -86,7 +91,7 @@ function write({ ledger, head, now, person }, kind, subjects) {
       kind,
       version: 1,
       ledger,
-      subjects,
+      subjects: subjects.map(({ type, machine, name, base }) => ({ type, machine, name, base })),
       seen: { epoch: head.epoch, size: head.size, root: head.root },
       asker: { person: person.id },
       deadline: new Date(now).toISOString().replace(/\.\d+/, ""),

@@ -1,9 +1,16 @@
-// What you read is what you sign: everything shown is reached by digest from the bytes that are signed.
+// What you read is what you sign: everything shown is reached by digest from the bytes that are signed,
+// and the verifier's description is held to what those bytes say.
 
 import { fromBase64url, fromText, sha256, toHex, toText } from "./bytes.js";
 import { Failure } from "./failure.js";
+import { agree } from "./signed/agree.js";
+import { askedIn, isAsked } from "./signed/asked.js";
+import { checkShape, quoted, readJSON, Unknown } from "./signed/json.js";
+import { readers } from "./signed/kinds.js";
+import { contents } from "./signed/shapes.js";
 
 /** @typedef {import("./bytes.js").Bytes} Bytes */
+/** @typedef {import("./types.js").RequestView} RequestView */
 /** @typedef {import("./types.js").Shown} Shown */
 
 /**
@@ -14,7 +21,9 @@ import { Failure } from "./failure.js";
  * @property {Bytes} challenge
  * @property {string} id
  * @property {string} source
- * @property {Shown} shown
+ * @property {string} meaning What it is, in the page's own words.
+ * @property {Shown} shown The verifier's description.
+ * @property {Shown["blocks"]} whole The signed texts that the description does not draw whole.
  * @property {string} reason The asker's own claim.
  */
 
@@ -34,18 +43,18 @@ export function fingerprint(id) {
 }
 
 /**
- * @param {import("./types.js").RequestView} view
+ * @param {RequestView} view
  * @returns {Promise<Choice[]>}
  */
 export async function checkedChoices(view) {
   try {
     if (!view.options?.length) throw new Error("it offers nothing to sign");
     const attachments = await checkedAttachments(view.attachments ?? {});
-    return await Promise.all(view.options.map((option) => readChoice(option, attachments)));
+    return await Promise.all(view.options.map((option) => readChoice(view, option, attachments)));
   } catch (error) {
     throw new Failure(
-      `This page will not sign it, because ${error instanceof Error ? error.message : error}.`,
-      "It was damaged or altered on the way here. Run `assent doctor` on the verifier's machine before you ask again.",
+      `This page will not sign it, because ${error instanceof Error && error.name === "Error" ? error.message : "a part of it cannot be read"}.`,
+      `${error instanceof Unknown ? "The page may be older than the verifier" : "It was damaged or altered, by the verifier or on the way here"}. Run \`assent doctor\` on the verifier's machine before you ask again.`,
       { reason: "altered" },
     );
   }
@@ -67,24 +76,45 @@ async function checkedAttachments(attachments) {
 }
 
 /**
+ * @param {RequestView} view
  * @param {{label: string, picks?: string[], statement: string}} option
  * @param {Map<string, Bytes>} attachments
  * @returns {Promise<Choice>}
  */
-async function readChoice(option, attachments) {
-  const bytes = fromBase64url(option.statement);
+async function readChoice(view, { label, picks = [label], statement: encoded }, attachments) {
+  const bytes = fromBase64url(encoded);
   const source = toText(bytes);
-  const statement = JSON.parse(source);
+  const statement = readJSON(source);
+  const read = readerOf(statement);
+  const { kind, content } = statement;
+  agree(kind === view.kind && statement.ledger === view.ledger && Date.parse(statement.deadline) === Date.parse(view.deadline), "the request");
+  const asked = askedIn(view.id);
+  if (!isAsked(asked, kind, content)) throw new Error("it is not what you asked for on this device");
   /** @param {string} digest */
   const attached = (digest) => {
     const data = attachments.get(digest);
     if (!data) throw new Error("a text that it names is missing");
     return toText(data);
   };
-  const shown = readShown(JSON.parse(attached(statement.shown)));
+  const shown = readShown(readJSON(attached(statement.shown)));
   const reason = statement.reason ? attached(statement.reason) : "";
+  /** @type {Shown["blocks"]} */
+  const whole = [];
+  const meaning = await read({ statement, content, shown, pick: picks[0], attachments, asked, whole });
   const challenge = await challengeFor(bytes);
-  return { label: option.label, picks: option.picks ?? [option.label], challenge, id: toHex(challenge), source, shown, reason };
+  return { label, picks, challenge, id: toHex(challenge), source, shown, reason, meaning, whole };
+}
+
+/** Throws unless the page knows the statement's kind, its version and every field. @param {any} statement */
+function readerOf(statement) {
+  checkShape(statement, "approve.Statement");
+  const { kind, version, content } = statement;
+  if (!Object.hasOwn(readers, kind)) throw new Unknown(`it is of a kind that this page does not know, ${quoted(kind)}`);
+  if (version !== 1) throw new Unknown("it is in a version that this page does not know");
+  const read = readers[kind];
+  if (!read) throw new Error("it is nothing that a person signs");
+  checkShape(content, contents[kind]);
+  return read;
 }
 
 /**

@@ -1,6 +1,7 @@
 // What the sections about passkeys, people, machines and recovery share.
 
 import { actions, api, button, el, Failure, note, openRequest } from "../kit.js";
+import { rememberAsked } from "../lib/signed/asked.js";
 
 /**
  * @typedef {object} Devices
@@ -25,7 +26,10 @@ export function personName({ people }, id) {
  * @param {{kind: string, target?: string, since?: string, paper_key?: string, insist?: boolean}} change
  */
 export async function askFor(change) {
-  openRequest(await api("POST", "/v1/authority", change));
+  const request = await api("POST", "/v1/authority", change);
+  const { insist, ...asked } = change;
+  rememberAsked(request.id, asked);
+  openRequest(request);
 }
 
 /** The verifier's answer to a change that would lock a signing rule. */

@@ -7,13 +7,14 @@ import { readPaperKey } from "../lib/paper.js";
 import { actions, button, note, timeField } from "../lib/parts.js";
 import { hasPasskeys } from "../lib/passkey.js";
 import { navigate, show } from "../lib/shell.js";
+import { rememberAsked } from "../lib/signed/asked.js";
 import { dateInWords, timeLeft } from "../lib/time.js";
 import { showNoPasskeys } from "./screens.js";
 import { drawChoice } from "./shown.js";
 import { fetchChallenge } from "./sign-in.js";
 
 /** @typedef {import("../lib/paper.js").PaperKey} PaperKey */
-/** @typedef {{person: {name: string}, keys: import("../lib/types.js").NamedKey[], request?: {url: string}}} Recovering */
+/** @typedef {{person: {name: string}, keys: import("../lib/types.js").NamedKey[], request?: {id: string, url: string}}} Recovering */
 
 /**
  * Held in memory, never in storage, from the start of a recovery until it is signed.
@@ -61,6 +62,7 @@ function showWhatIsLost(key, { person, keys }) {
     const { request } = await ask(key, { start: true, lost, since: since.time() });
     if (!request) throw new Failure("The verifier opened no recovery.", "Try again.");
     held = key;
+    rememberAsked(request.id, { kind: "recovery.start", lost, since: since.time() });
     const link = new URL(request.url);
     if (link.origin === location.origin) navigate(link.href);
     else if (/^https?:$/.test(link.protocol)) location.assign(link);

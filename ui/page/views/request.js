@@ -5,6 +5,7 @@ import { asFailure, Failure } from "../lib/failure.js";
 import { hasPasskeys } from "../lib/passkey.js";
 import { isUnanswered, untilAnswered } from "../lib/retry.js";
 import { pause } from "../lib/shell.js";
+import { rememberAsked } from "../lib/signed/asked.js";
 import { checkedChoices } from "../lib/statement.js";
 import { secondsUntil, setClock } from "../lib/time.js";
 import { checkLedger } from "../lib/witness.js";
@@ -59,6 +60,7 @@ export async function showRequest({ id, secret }, signal) {
   /** @type {Send} */
   async function take(step, body) {
     const before = sent;
+    if (step === "key") rememberAsked(view.id, { attestation: body.attestation_object });
     if (step === "decline") sent = { declined: true };
     if (step === "sign") sent = { option: body.option, key: body.proof.credential_id ?? sent.key };
     try {

@@ -1,7 +1,8 @@
 // Draws what one checked statement says. Nothing here comes from outside that statement.
 
-import { el, prose } from "../lib/dom.js";
+import { el, icon, prose } from "../lib/dom.js";
 import { facts, note } from "../lib/parts.js";
+import { baseName } from "../lib/signed/agree.js";
 import { textBlock } from "./block.js";
 import { fileIndex } from "./file-index.js";
 
@@ -9,7 +10,7 @@ import { fileIndex } from "./file-index.js";
  * @param {import("../lib/statement.js").Choice} choice
  * @param {import("../lib/dom.js").Child} [lead] Goes under the title.
  */
-export function drawChoice({ shown, reason, id, source }, lead) {
+export function drawChoice({ meaning, shown, whole, reason, id, source }, lead) {
   const fine = shown.blocks.filter(({ format }) => format === "detail");
   // A change is read first. Only what cannot alarm may follow it, since a long one pushes the rest off the screen.
   const hasDiff = shown.blocks.some(({ format }) => format === "diff");
@@ -17,12 +18,14 @@ export function drawChoice({ shown, reason, id, source }, lead) {
   const texts = shown.blocks.filter((block) => !fine.includes(block));
   const drawn = texts.map(textBlock);
   return [
+    el("p", { class: "meaning" }, icon("key"), el("span", {}, `You sign ${meaning}.`)),
     el("h1", { class: shown.title.length > 80 ? "long" : undefined }, shown.title),
     lead,
     facts(shown.facts),
     notes(shown.notes.filter((each) => !later.includes(each))),
     fileIndex(texts, drawn),
-    drawn,
+    drawn.map((element, at) => [element, whole.filter(({ title }) => title === texts[at].title).map(wholeText)]),
+    whole.filter(({ title }) => !texts.some((block) => block.title === title)).map(wholeText),
     notes(later),
     reason && claim(reason),
     el(
@@ -35,6 +38,13 @@ export function drawChoice({ shown, reason, id, source }, lead) {
       el("p", { class: "mono" }, source),
     ),
   ];
+}
+
+/** It is drawn only when opened, since it may be long. @param {import("../lib/types.js").Block} block */
+function wholeText(block) {
+  const details = el("details", { class: "whole" }, el("summary", {}, `Whole text of ${baseName(block.title)}`));
+  details.addEventListener("toggle", () => details.append(textBlock(block)), { once: true });
+  return details;
 }
 
 /** @param {{tone: string, text: string}[]} list */

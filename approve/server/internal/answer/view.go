@@ -109,13 +109,8 @@ func (p Page) addOptions(view *View, options []requests.Option) error {
 		if err != nil {
 			return err
 		}
-		for _, digest := range []approve.Digest{statement.Shown, statement.Reason} {
-			if digest.IsZero() {
-				continue
-			}
-			if view.Attachments[digest.String()], err = p.Ledger.Attachment(digest); err != nil {
-				return err
-			}
+		if err := p.attach(view, statement); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -37,6 +37,8 @@ func TestPageModules(t *testing.T) {
 	checkEscapes(t, d)
 	checkLinks(t, d)
 	checkStatements(t, d)
+	checkEveryKindHasWords(t, d)
+	checkJSONHasOneReading(t, d)
 	checkTextsStayWhole(t, d)
 	checkOrdinaryWriting(t, d)
 	checkDiffs(t, d)
@@ -139,6 +141,37 @@ func checkLinks(t *testing.T, d *Device) {
 	}
 }
 
+// requestShowing returns a small request whose description has this digest.
+func requestShowing(digest string, attachments object) (statement string, view object) {
+	const kind, deadline = "decision-rules", "2030-01-01T00:00:00Z"
+	statement = fmt.Sprintf(`{"kind":%q,"version":1,"subjects":[{"type":%[1]q}],"seen":{"epoch":0,"size":1},"asker":{},"deadline":%q,"nonce":"","shown":%q,"content":{"rules":{}}}`,
+		kind, deadline, digest)
+	options := []object{{"statement": base64.RawURLEncoding.EncodeToString([]byte(statement))}}
+	return statement, object{"kind": kind, "deadline": deadline, "options": options, "attachments": attachments}
+}
+
+// shapes.js is written from Go's kinds, so this fails when Go gains one that the page has no words for.
+func checkEveryKindHasWords(t *testing.T, d *Device) {
+	inGo := apply[[]string](d, "/lib/signed/shapes.js", "(m) => Object.keys(m.contents).sort()", []int{0})[0]
+	inPage := apply[[]string](d, "/lib/signed/kinds.js", "(m) => Object.keys(m.readers).sort()", []int{0})[0]
+	if len(inGo) == 0 || !slices.Equal(inGo, inPage) {
+		t.Errorf("Go has the kinds\n%v\nand the page has words for\n%v", inGo, inPage)
+	}
+}
+
+func checkJSONHasOneReading(t *testing.T, d *Device) {
+	for text, want := range map[string]bool{
+		`{"a":{"a":[{"a":1},{"a":-2}]},"b":"\":null 1.5 \\","c":true,"d":false,"e":"\ud83d\ude00"}`: true,
+		`{"a":1,"a":2}`: false, `{"a":{},"\u0061" :2}`: false, `[{"a":[],"a":[]}]`: false, `{"a":null}`: false, `[1.0]`: false, `[1E2]`: false,
+		`["\ud83d"]`: false, `{} {}`: false, "\ufeff{}": false,
+		strings.Repeat("[", 32) + strings.Repeat("]", 32): true, strings.Repeat("[", 33) + strings.Repeat("]", 33): false,
+	} {
+		if got := apply[bool](d, "/lib/signed/json.js", "(m, text) => { try { return !!m.readJSON(text) } catch { return false } }", []string{text})[0]; got != want {
+			t.Errorf("%s is accepted: %v", text, got)
+		}
+	}
+}
+
 func checkStatements(t *testing.T, d *Device) {
 	encode := func(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
 	salt := strings.Repeat("s", 32)
@@ -162,8 +195,7 @@ func checkStatements(t *testing.T, d *Device) {
 		{"an unknown field", unknown, object{digest(unknown): attached(unknown)}, "cannot be displayed"},
 		{"a field that is not text", notText, object{digest(notText): attached(notText)}, "cannot be displayed"},
 	} {
-		statement := fmt.Sprintf(`{"shown":%q}`, digest(c.shown))
-		view := object{"options": []object{{"statement": encode(statement)}}, "attachments": c.attachments}
+		statement, view := requestShowing(digest(c.shown), c.attachments)
 		const read = `(m, view) => m.checkedChoices(view).then(([c]) => c.shown.title + " " + c.id, (error) => error.message)`
 		want := c.want
 		if want == "real" {

@@ -96,10 +96,7 @@ func fuzzShown(t *testing.T, d *Device) {
 	views := make([]object, len(texts))
 	for i, text := range texts {
 		digest := fmt.Sprintf("%x", sha256.Sum256([]byte("assent-attachment-v1\n"+salt+text)))
-		views[i] = object{
-			"options":     []object{{"statement": encode(fmt.Appendf(nil, `{"shown":%q}`, digest))}},
-			"attachments": object{digest: object{"salt": encode([]byte(salt)), "data": encode([]byte(text))}},
-		}
+		_, views[i] = requestShowing(digest, object{digest: object{"salt": encode([]byte(salt)), "data": encode([]byte(text))}})
 	}
 	const read = `(m, view) => m.checkedChoices(view).then(([c]) => c.shown, (e) => { if (e.reason !== "altered") throw e; return null })`
 	for i, got := range apply[any](d, "/lib/statement.js", read, views) {
