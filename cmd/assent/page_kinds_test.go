@@ -58,14 +58,14 @@ func TestPageSaysWhatEachKindIs(t *testing.T) {
 
 	w.Write("rules.yaml", "decisions: {release: {decider: judge}}\n")
 	signs("the rules for every team's decisions.", "decide rules rules.yaml")
-	signs("sending notifications to webhook", "notify add webhook "+pageProxy(t, w, nil))
-	signs("no more notifications to webhook.", "notify remove webhook")
-	signs("keeping activity (", "audit settings --keep 100d")
+	signs("to send notifications to webhook", "notify add webhook "+pageProxy(t, w, nil))
+	signs("to end notifications to webhook.", "notify remove webhook")
+	signs("to keep activity (", "audit settings --keep 100d")
 	signs("an export of the records.", "audit export all.jsonl --countersign")
-	signs("deleting the activity log so far.", "audit prune")
+	signs("to delete the activity log so far.", "audit prune")
 	signs("the signing rule ship: 1 of 1 person, for audience production", "rules set ship --need 1 --of Owner --for production --asker-counts")
-	signs("removing the signing rule ship.", "rules remove ship")
-	signs("admitting the machine ", "connect")
+	signs("to remove the signing rule ship.", "rules remove ship")
+	signs("to admit the machine ", "connect")
 	reads(w.Run(words("devices replace-verifier-key --no-wait")...).Link(), "a new key for the verifier.")
 
 	backup := filepath.Join(w.Root, "assent.backup")
@@ -76,5 +76,5 @@ func TestPageSaysWhatEachKindIs(t *testing.T) {
 	phone.Open(w.Origin)
 	phone.Click("Sign in")
 	phone.Click("Accept the restore from a backup")
-	phone.WaitFor("You sign accepting the backup of ")
+	phone.WaitFor("You sign to accept the backup of ")
 }

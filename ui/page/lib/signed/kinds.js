@@ -36,18 +36,18 @@ export const readers = {
   release: (r) => `the end of the team in ${place(r)}, and of its checks`,
   "team-create": ({ content }) => `a right for ${content.seat} to create ${counted(content.ceilings.teams, "team")}`,
   pipeline: ({ content }) => `a token for the pipeline ${content.name}, to ask about ${few(content.audiences)}, until ${minute(content.until)}`,
-  resume: ({ content }) => `resuming ${counted(content.grants.length, "stopped agreement")}`,
-  revoke: ({ statement }) => `revoking ${subjectsInWords(statement.subjects)}`,
-  stop: ({ statement }) => `stopping ${subjectsInWords(statement.subjects)}`,
-  "channel.add": (r) => `sending notifications to ${place(r)}, by ${r.content.type}`,
-  "channel.remove": (r) => `no more notifications to ${place(r)}`,
-  "activity.set": ({ content }) => `keeping activity (${content.detail}) for ${counted(Math.floor(content.keep_seconds / 86_400), "day")}`,
-  "activity.prune": () => "deleting the activity log so far",
+  resume: ({ content }) => `to resume ${counted(content.grants.length, "stopped agreement")}`,
+  revoke: ({ statement }) => `to revoke ${subjectsInWords(statement.subjects)}`,
+  stop: ({ statement }) => `to stop ${subjectsInWords(statement.subjects)}`,
+  "channel.add": (r) => `to send notifications to ${place(r)}, by ${r.content.type}`,
+  "channel.remove": (r) => `to end notifications to ${place(r)}`,
+  "activity.set": ({ content }) => `to keep activity (${content.detail}) for ${counted(Math.floor(content.keep_seconds / 86_400), "day")}`,
+  "activity.prune": () => "to delete the activity log so far",
   audit: () => "an export of the records",
   "decision-rules": () => "the rules for every team's decisions",
   "decision-step": (r) => `a step in a decision of the team in ${place(r)}`,
-  "memory-accept": (r) => `accepting ${memories(r)}`,
-  "memory-remove": (r) => `removing ${memories(r)}`,
+  "memory-accept": (r) => `to accept ${memories(r)}`,
+  "memory-remove": (r) => `to remove ${memories(r)}`,
   "decision-open": null,
   "memory-propose": null,
   "recovery.finish": null,
@@ -62,7 +62,7 @@ function readPermit({ statement: { subjects, asker }, content: { once, seconds =
   agree(span === pick, "how long it lasts");
   if (!once) agreeOnFacts(shown, "how long it lasts", { "For how long": pick });
   const everywhere = subjects[0].name?.startsWith("all-") ? ", in all projects" : "";
-  return `leave for ${asker.seat} to act ${seconds === 3600 && !once ? "for " : ""}${pick.toLowerCase()}${everywhere}`;
+  return `to let ${asker.seat} go ahead ${seconds === 3600 && !once ? "for " : ""}${pick.toLowerCase()}${everywhere}`;
 }
 
 /** @param {Reading} reading */

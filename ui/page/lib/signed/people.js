@@ -15,16 +15,16 @@ const changes = {
     agreeOnTitle(r.shown, "the person", name, role);
     return `a new ${role}, ${name}, with ${newKey(r)}`;
   },
-  "key.add": (r) => `adding ${newKey(r)}`,
-  "key.retire": async (r) => `retiring the passkey ${await oldKey(r)}`,
+  "key.add": (r) => `to add ${newKey(r)}`,
+  "key.retire": async (r) => `to retire the passkey ${await oldKey(r)}`,
   "key.stolen": async (r) => `a report that the passkey ${await oldKey(r)} is stolen, since ${minute(r.content.since)}`,
-  "person.remove": () => "removing a person",
+  "person.remove": () => "to remove a person",
   "machine.add"({ content: { machine }, shown }) {
     agreeOnTitle(shown, "the machine", machine.name);
     agreeOnFacts(shown, "the machine", { Code: machine.token });
-    return `admitting the machine ${machine.name}`;
+    return `to admit the machine ${machine.name}`;
   },
-  "machine.revoke": () => "revoking a machine",
+  "machine.revoke": () => "to revoke a machine",
   "rule.set"({ content: { rule }, shown }) {
     agreeOnTitle(shown, "the rule", rule.name);
     const covers = rule.covers.length > 0 ? `, for ${rule.covers.join(", ").replaceAll(":", " ")}` : "";
@@ -32,18 +32,18 @@ const changes = {
   },
   "rule.remove"({ content: { target }, shown }) {
     agreeOnTitle(shown, "the rule", target);
-    return `removing the signing rule ${target}`;
+    return `to remove the signing rule ${target}`;
   },
-  "paper.set": ({ asked }) => `a paper key, made on ${asked.paper_key ? "this" : "another"} device`,
+  "paper.set": ({ asked }) => `a paper key, made ${asked.paper_key ? "on this device" : "elsewhere"}`,
   "recovery.start"(r) {
     const { lost = [], since } = r.content;
     return `a recovery that adds ${newKey(r)}, and removes ${counted(lost.length, "passkey")}${since ? `, stolen since ${minute(since)}` : ""}`;
   },
-  "recovery.cancel": () => "cancelling a recovery",
+  "recovery.cancel": () => "to cancel a recovery",
   "verifier.replace": () => "a new key for the verifier",
   epoch({ content, shown }) {
     agreeOnFacts(shown, "the backup", { "Backup made": minute(content.backup_time) });
-    return `accepting the backup of ${minute(content.backup_time)}`;
+    return `to accept the backup of ${minute(content.backup_time)}`;
   },
 };
 
@@ -62,7 +62,7 @@ export const peopleReaders = Object.fromEntries(
 /** @param {Reading} reading */
 function newKey({ content: { key, person }, shown, asked }) {
   agreeOnFacts(shown, "the passkey", { Passkey: key.name, Where: key.origin, ...(person && { Who: person.name }) });
-  return `the passkey ${key.name}, made on ${asked.attestation ? "this" : "another"} device`;
+  return `the passkey ${key.name}, made ${asked.attestation ? "on this device" : "elsewhere"}`;
 }
 
 /** The short name that lists of passkeys give. @param {Reading} reading */
