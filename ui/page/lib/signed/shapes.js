@@ -109,10 +109,11 @@ export const shapes = {
   "grants.Envelope": {"actions?":"grants.Limit","counts_tokens?":"boolean","labs?":["string"],"seats?":"number","spend?":"grants.Limit","unattended?":"number"},
   "grants.Imported": {"repository?":{"*":["grants.Rule"]},"user?":{"*":["grants.Rule"]}},
   "grants.Limit": {"day?":"number","run?":"number"},
+  "grants.Network": {"hosts?":["string"],"ports?":["number"]},
   "grants.Paths": {"read?":["string"],"write?":["string"]},
   "grants.Policy": {"commands?":["string"],"confirm!":"string","decisions?":{"*":"decisions.Rule"},"defaults?":{"*":"string"},"each_repository?":"boolean","envelope!":"grants.Envelope","hidden?":{"*":["string"]},"memory!":"memory.Settings","presets?":{"*":"grants.Preset"},"seats!":{"*":"grants.Seat"},"semantics!":"number","team!":"string","wrappers?":["string"]},
-  "grants.Preset": {"allow?":{"*":["grants.Rule"]},"asks?":["string"],"credentials?":["string"],"free?":["string"],"instructions?":["string"],"never?":["string"],"programs?":["string"],"rebuilt?":["string"],"samples?":["string"],"secrets?":["string"]},
+  "grants.Preset": {"allow?":{"*":["grants.Rule"]},"asks?":["string"],"credentials?":["string"],"free?":["string"],"instructions?":["string"],"labs?":{"*":["string"]},"never?":["string"],"programs?":["string"],"rebuilt?":["string"],"registries?":["string"],"samples?":["string"],"secrets?":["string"],"telemetry?":["string"]},
   "grants.Rule": {"decision?":"string","match!":"string","signers?":"string"},
-  "grants.Seat": {"allow?":{"*":["grants.Rule"]},"ask?":{"*":["grants.Rule"]},"clearance!":"string","contain!":"boolean","deny?":{"*":["grants.Rule"]},"env?":["string"],"folder!":"string","from?":["string"],"imported?":"grants.Imported","lab!":"string","launch!":["string"],"lead?":"string","may?":["string"],"mode!":"string","model?":"string","outside?":["string"],"paths?":"grants.Paths","plan?":"string","prompts?":"string","role?":"string","use?":["string"]},
+  "grants.Seat": {"allow?":{"*":["grants.Rule"]},"ask?":{"*":["grants.Rule"]},"clearance!":"string","contain!":"boolean","deny?":{"*":["grants.Rule"]},"env?":["string"],"folder!":"string","from?":["string"],"imported?":"grants.Imported","lab!":"string","launch!":["string"],"lead?":"string","may?":["string"],"mode!":"string","model?":"string","network?":"grants.Network","outside?":["string"],"paths?":"grants.Paths","plan?":"string","prompts?":"string","role?":"string","use?":["string"]},
   "memory.Settings": {"limit!":"number","propose!":["string"],"review!":"number"},
 };
