@@ -11,7 +11,7 @@ import (
 
 // Resume lists all that comes back, each file by its whole path, and what is left out.
 func (r Records) Resume(who string, back, left []*fold.Grant, now time.Time) approve.Shown {
-	var teams, permits, files, rights []string
+	var teams, permits, files, rights, others []string
 	for _, g := range back {
 		switch g.Kind() {
 		case approve.KindFile:
@@ -19,9 +19,11 @@ func (r Records) Resume(who string, back, left []*fold.Grant, now time.Time) app
 				files = append(files, file.Name+" on "+Machine(r.State.Authority(), file.Machine))
 			}
 		case approve.KindTeam:
-			teams = append(teams, r.GrantLine(g, now))
-		default:
+			teams = append(teams, r.teamLine(g, now))
+		case approve.KindCreate:
 			rights = append(rights, r.GrantLine(g, now))
+		default:
+			others = append(others, r.GrantLine(g, now))
 		}
 		for _, permit := range r.State.PermitsHeld(g, now) {
 			permits = append(permits, r.permitLine(permit, now))
@@ -35,7 +37,7 @@ func (r Records) Resume(who string, back, left []*fold.Grant, now time.Time) app
 	for _, list := range []struct {
 		one, many string
 		lines     []string
-	}{{"team", "teams", teams}, {"approved action", "approved actions", permits}, {"right to create teams", "rights to create teams", rights}, {"file", "files", files}} {
+	}{{"team", "teams", teams}, {"approved action", "approved actions", permits}, {"right to create teams", "rights to create teams", rights}, {"file", "files", files}, {"other grant", "other grants", others}} {
 		if len(list.lines) == 0 {
 			continue
 		}
@@ -52,6 +54,18 @@ func (r Records) Resume(who string, back, left []*fold.Grant, now time.Time) app
 		page.Blocks = append(page.Blocks, listBlock("Stays stopped", r.GrantLines(left, now)))
 	}
 	return page
+}
+
+// teamLine says where a team is more than the one project that an owner signed for.
+func (r Records) teamLine(team *fold.Grant, now time.Time) string {
+	line := r.GrantLine(team, now)
+	if team.Policy().EachRepository {
+		line += ", for every repository below that folder"
+	}
+	if team.Signers.Told {
+		line += ", in a version that an agent agreed to and no person signed"
+	}
+	return line
 }
 
 func (r Records) permitLine(permit *fold.Grant, now time.Time) string {
