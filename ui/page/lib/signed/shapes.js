@@ -10,6 +10,7 @@ export const contents = {
   "audit": "fold.AuditSignature",
   "channel.add": "fold.ChannelAdd",
   "channel.remove": "fold.ChannelRemove",
+  "clock": "fold.Clock",
   "commit": "fold.Commit",
   "decision-open": "fold.DecisionOpen",
   "decision-rules": "fold.DecisionRules",
@@ -84,6 +85,7 @@ export const shapes = {
   "fold.AuditSignature": {"activity!":"chain.Point"},
   "fold.ChannelAdd": {"person?":"string","target!":"string","type!":"string"},
   "fold.ChannelRemove": {},
+  "fold.Clock": {"record_time!":"string","system_time!":"string"},
   "fold.Commit": {"audience!":"string","commit!":"string"},
   "fold.Create": {"ceilings!":"grants.Ceilings","project!":"string","seat!":"string","team!":"grants.Policy"},
   "fold.DecisionOpen": {"file?":"string","kind!":"string","producer!":"string","question?":"string","state!":"string"},
@@ -114,6 +116,6 @@ export const shapes = {
   "grants.Policy": {"commands?":["string"],"confirm!":"string","decisions?":{"*":"decisions.Rule"},"defaults?":{"*":"string"},"each_repository?":"boolean","envelope!":"grants.Envelope","hidden?":{"*":["string"]},"memory!":"memory.Settings","presets?":{"*":"grants.Preset"},"seats!":{"*":"grants.Seat"},"semantics!":"number","team!":"string","wrappers?":["string"]},
   "grants.Preset": {"allow?":{"*":["grants.Rule"]},"asks?":["string"],"credentials?":["string"],"free?":["string"],"instructions?":["string"],"labs?":{"*":["string"]},"never?":["string"],"programs?":["string"],"rebuilt?":["string"],"registries?":["string"],"samples?":["string"],"secrets?":["string"],"telemetry?":["string"]},
   "grants.Rule": {"decision?":"string","match!":"string","signers?":"string"},
-  "grants.Seat": {"allow?":{"*":["grants.Rule"]},"ask?":{"*":["grants.Rule"]},"clearance!":"string","contain!":"boolean","deny?":{"*":["grants.Rule"]},"env?":["string"],"folder!":"string","from?":["string"],"imported?":"grants.Imported","lab!":"string","launch!":["string"],"lead?":"string","may?":["string"],"mode!":"string","model?":"string","network?":"grants.Network","outside?":["string"],"paths?":"grants.Paths","plan?":"string","prompts?":"string","role?":"string","use?":["string"]},
+  "grants.Seat": {"allow?":{"*":["grants.Rule"]},"ask?":{"*":["grants.Rule"]},"clearance!":"string","contain!":"boolean","deny?":{"*":["grants.Rule"]},"env?":["string"],"fetches?":"boolean","folder!":"string","from?":["string"],"imported?":"grants.Imported","lab!":"string","launch!":["string"],"lead?":"string","may?":["string"],"mode!":"string","model?":"string","network?":"grants.Network","outside?":["string"],"paths?":"grants.Paths","plan?":"string","prompts?":"string","role?":"string","use?":["string"]},
   "memory.Settings": {"limit!":"number","propose!":["string"],"review!":"number"},
 };
