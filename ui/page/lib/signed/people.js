@@ -41,10 +41,7 @@ const changes = {
   },
   "recovery.cancel": () => "to cancel a recovery",
   "verifier.replace": () => "a new key for the verifier",
-  epoch({ content, shown }) {
-    agreeOnFacts(shown, "the backup", { "Backup made": minute(content.backup_time) });
-    return `to accept the backup of ${minute(content.backup_time)}`;
-  },
+  epoch: ({ content }) => `to accept the backup of ${minute(content.backup_time)}`,
 };
 
 /** @type {Record<string, Reader>} */
