@@ -44,6 +44,7 @@ export const readers = {
   "activity.set": ({ content }) => `to keep activity (${content.detail}) for ${counted(Math.floor(content.keep_seconds / 86_400), "day")}`,
   "activity.prune": () => "to delete the activity log so far",
   audit: () => "an export of the records",
+  clock: ({ content }) => `that the verifier's clock was right at ${minute(content.system_time)}`,
   "decision-rules": () => "the rules for every team's decisions",
   "decision-step": (r) => `a step in a decision of the team in ${place(r)}`,
   "memory-accept": (r) => `to accept ${memories(r)}`,
