@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -18,6 +19,8 @@ import (
 	"example.com/assent/cmd/assent/internal/harness"
 )
 
+var postgresEntries = flag.Int64("postgres.entries", longLedger, "the size of BenchmarkPostgreSQL's ledgers")
+
 // serveOnPostgreSQL moves a stopped verifier to a new database, and starts it beside a standby.
 func serveOnPostgreSQL(b *testing.B, w *harness.World) (standby *harness.World) {
 	database, standby := harness.NewPostgres(b), harness.New(b)
@@ -29,7 +32,7 @@ func serveOnPostgreSQL(b *testing.B, w *harness.World) (standby *harness.World) 
 }
 
 func BenchmarkPostgreSQL(b *testing.B) {
-	worlds := [2]*harness.World{benchWorld(b, longLedger), benchWorld(b, longLedger)}
+	worlds := [2]*harness.World{benchWorld(b, *postgresEntries), benchWorld(b, *postgresEntries)}
 	worlds[0].Serve()
 	standby := serveOnPostgreSQL(b, worlds[1])
 	requests := [2][]byte{recordCheck(b, worlds[0]), recordCheck(b, worlds[1])}

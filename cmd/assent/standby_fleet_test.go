@@ -30,6 +30,7 @@ type fleet struct {
 }
 
 func newFleet(t *testing.T) *fleet {
+	needProgram(t, "haproxy")
 	f := &fleet{t: t, database: harness.NewPostgres(t), machine: harness.New(t)}
 	f.verifiers = [2]*harness.World{harness.New(t), harness.New(t)}
 	f.origin = f.machine.Origin

@@ -2,12 +2,16 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -183,4 +187,46 @@ func TestMovingToPostgreSQLAndBack(t *testing.T) {
 	onSQLite := harness.New(t)
 	onSQLite.Run("restore", backup).Link()
 	onSQLite.Run("audit", "verify").Yes()
+}
+
+func TestAStandbyWithoutTheNewKeyDoesNotLead(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t)
+	f.machine.Signed("devices", "replace-verifier-key")
+	f.awaitStatus(1, "refusing")
+	f.verifiers[1].Verifier.Await("cannot sign for the records")
+	f.verifiers[0].Stop()
+	if f.leads(1) {
+		t.Error("it leads without the key")
+	}
+	copyKeys(t, f.verifiers[0], f.verifiers[1])
+	f.awaitStatus(1, "ok")
+}
+
+func TestAWaitingHookAndTheOutboxOutlastTheLeader(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t)
+	w := f.machine
+	var open atomic.Bool
+	var delivered atomic.Int64
+	receiver := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); !open.Load() {
+			out.WriteHeader(http.StatusServiceUnavailable)
+		} else if bytes.Contains(body, []byte("/r/")) {
+			delivered.Add(1)
+		}
+	}))
+	defer receiver.Close()
+	w.Write("assent.yaml", hookedTeam)
+	w.Signed("agree")
+	w.Signed("notify", "add", "webhook", receiver.URL)
+	asked := startHook(t, w, "claude-shell", "touch asked", "--wait", "5m")
+	link := asked.Link()
+
+	f.verifiers[0].Kill()
+	open.Store(true)
+	harness.Eventually(t, "the standby sends what waited", func() bool { return delivered.Load() > 0 })
+	f.awaitLeader()
+	approveLink(t, w, link)
+	hookReplied(t, asked, hookAllows)
 }
