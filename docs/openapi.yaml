@@ -7,6 +7,12 @@ paths:
   /healthz:
     get:
       operationId: Health
+      parameters:
+      - description: With PostgreSQL, asks only whether this verifier leads.
+        in: query
+        name: leader
+        schema:
+          type: string
       responses:
         "200":
           content:
@@ -19,7 +25,7 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/api.Health"
-          description: The verifier refuses everything.
+          description: The verifier refuses everything, or stands by.
       security: []
   /livez:
     get:
@@ -4901,6 +4907,9 @@ components:
           type:
           - array
           - "null"
+        fetches:
+          description: Fetches lets a contained seat fetch from the owner's remotes with the owner's credentials, unasked.
+          type: boolean
         folder:
           description: Folder is where the seat works; "." is the project folder.
           type: string

@@ -222,8 +222,10 @@ func describeAPI(t *testing.T, routes []route) yaml.MapSlice {
 	d := &describer{t: t, schemas: node{}, comments: map[string]map[string]string{}}
 	health := d.schema(reflect.TypeFor[api.Health]())
 	paths := map[string]node{
-		"/healthz": {"get": node{"operationId": "Health", "security": []node{}, "responses": node{
-			"200": jsonBody("The verifier can answer.", health), "503": jsonBody("The verifier refuses everything.", health)}}},
+		"/healthz": {"get": node{"operationId": "Health", "security": []node{}, "parameters": []node{{
+			"name": "leader", "in": "query", "schema": node{"type": "string"}, "description": "With PostgreSQL, asks only whether this verifier leads.",
+		}}, "responses": node{
+			"200": jsonBody("The verifier can answer.", health), "503": jsonBody("The verifier refuses everything, or stands by.", health)}}},
 		"/livez": {"get": node{"operationId": "Live", "security": []node{}, "responses": node{
 			"204": node{"description": "The verifier is not stuck. It may be starting, or refusing everything."}}}},
 		"/v1/audit/bundle": {"get": node{"operationId": "Bundle", "security": security(machine), "responses": node{

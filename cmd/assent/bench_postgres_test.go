@@ -15,6 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"example.com/assent/approve"
+	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/harness"
 )
@@ -63,19 +65,12 @@ func BenchmarkManyMachines(b *testing.B) {
 	const machines, each = 500, 40
 	w := benchWorld(b, 100)
 	serveOnPostgreSQL(b, w)
-	tokenOf := func(w *harness.World) []byte {
-		token, err := os.ReadFile(filepath.Join(w.Home, "token"))
-		benchCheck(b, err)
-		return bytes.TrimSpace(token)
-	}
+	first, err := os.ReadFile(filepath.Join(w.Home, "token"))
+	benchCheck(b, err)
 	request := bytes.ReplaceAll(recordCheck(b, w), []byte("Connection: close"), []byte("Connection: keep-alive"))
 	tokens := make([][]byte, machines)
 	for i := range tokens {
-		machine := harness.New(b).In(w.Dir)
-		machine.Owner = w.Owner
-		machine.Signed("connect", w.Origin, "--name", fmt.Sprint("machine", i))
-		machine.Signed("agree")
-		tokens[i] = tokenOf(machine)
+		tokens[i] = admitWithTeam(b, w, fmt.Sprint("machine", i))
 	}
 	dial := func() net.Conn {
 		conn, err := net.Dial("tcp", fmt.Sprint("127.0.0.1:", w.Port))
@@ -91,7 +86,7 @@ func BenchmarkManyMachines(b *testing.B) {
 	for m, token := range tokens {
 		_, err := fmt.Fprintf(dial(), "GET /v1/changes?after=%d HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n", changes.Revision, token)
 		benchCheck(b, err)
-		conn, own := dial(), bytes.Replace(request, tokenOf(w), token, 1)
+		conn, own := dial(), bytes.Replace(request, bytes.TrimSpace(first), token, 1)
 		group.Go(func() {
 			answers := bufio.NewReader(conn)
 			for i := range each {
@@ -108,6 +103,21 @@ func BenchmarkManyMachines(b *testing.B) {
 	b.ReportMetric(machines*each/time.Since(start).Seconds(), "checks/s")
 	b.ReportMetric(latencies.quantile(0.99), "p99-ms")
 	b.ReportMetric(memoryOf(b, w.Verifier, "VmHWM"), "peak-MB")
+}
+
+// admitWithTeam returns the token of a new machine that has agreed the world's team file.
+func admitWithTeam(b *testing.B, w *harness.World, name string) []byte {
+	c, err := client.New(client.Config{Home: b.TempDir(), Verifier: "unix:" + client.SocketPath(w.Home)})
+	benchCheck(b, err)
+	admission, err := c.Connect(b.Context(), api.Connect{Name: name}, approve.ID{})
+	benchCheck(b, err)
+	benchCheck(b, w.Owner.Approve(admission.Request.URL))
+	file, err := os.ReadFile(filepath.Join(w.Dir, "assent.yaml"))
+	benchCheck(b, err)
+	var asked api.TeamAsked
+	benchCheck(b, w.Owner.Send("/v1/team", "Bearer "+admission.Token, api.AgreeTeam{Project: w.Dir, File: file}, &asked))
+	benchCheck(b, w.Owner.Approve(asked.Request.URL))
+	return []byte(admission.Token)
 }
 
 func exchangeOn(conn net.Conn, answers *bufio.Reader, request []byte) ([]byte, error) {

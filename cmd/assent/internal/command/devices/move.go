@@ -14,9 +14,8 @@ import (
 
 func MoveCommand(a *cli.App) *cobra.Command {
 	return &cobra.Command{
-		Use:    "move [URL]",
-		Hidden: true,
-		Short:  "Move the verifier's records to PostgreSQL",
+		Use:   "move [URL]",
+		Short: "Move the verifier's records to PostgreSQL",
 		Long: `Copy a stopped verifier's records into an empty PostgreSQL database, verify them
 there, and use that database from now on. Passkeys, machines, grants, receipts and
 waiting requests stay as they are. The keys stay in the verifier's folder.
