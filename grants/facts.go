@@ -42,7 +42,7 @@ const (
 	LookRemove  = shell.Removes
 	LookReplace = shell.Replaces
 	LookRewrite = shell.Rewrites
-	// LookWrite is LookRewrite for a tool's write. That is too common to pay for git, so a tracked file is not at stake.
+	// LookWrite is LookRewrite for a tool's write. That is common, so git is not started for a file that its index shows unchanged.
 	LookWrite = "write"
 	// LookRevert is about uncommitted edits under the pathspecs in Args. Only may have "staged" if those
 	// count too, "conflicts" if unmerged files do not, and "perhaps" if Args may name a branch.
@@ -65,6 +65,8 @@ type Look struct {
 	Dir  string   `json:"dir,omitempty"`
 	Args []string `json:"args,omitempty"`
 	Only []string `json:"only,omitempty"`
+	// Archive, for LookReplace, is unpacked into the folders in Args, and replaces only what it holds.
+	Archive string `json:"archive,omitempty"`
 	// Rebuilt has patterns for the names of what is not at stake, if git ignores it.
 	Rebuilt []string `json:"rebuilt,omitempty"`
 }

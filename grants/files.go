@@ -49,8 +49,11 @@ func (j *judgement) file(file shell.File, sure bool) {
 	if kind == KindWrite && sure && j.awaitsPlan(file) {
 		return
 	}
+	if kind == KindWrite && j.harmlessInContainer(file) {
+		sure = false
+	}
 	if file.Real == "" {
-		if sure && !j.sweeps() && !j.harmlessAnywhere(file) {
+		if sure && !j.sweeps() && !j.editsWorkFiles(file) && !j.harmlessAnywhere(file) {
 			j.unlisted(verb+file.Name+", which cannot be known without running it", j.whole(), nil)
 		}
 		return

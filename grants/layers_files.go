@@ -22,6 +22,8 @@ func (j *judgement) secret(file shell.File, names []string) bool {
 	switch {
 	case among(p.credentials):
 		j.refuse(reasonDenied, rulePreset, shown+" is where your credentials are kept, and the team's presets let no agent read it")
+	case file.Unshown:
+		return false
 	case among(p.secrets):
 		j.presetAsks(shown+" usually holds passwords or keys, and this reads it", j.exactFile(KindRead, file))
 	case file.Tree && slices.ContainsFunc(p.credentials, func(rule fileRule) bool { return rule.pattern.Under(j.anchors, file.Real) }):

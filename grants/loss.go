@@ -50,7 +50,7 @@ func (j *judgement) losses(c *shell.Command, discards bool) {
 			j.atStake(shell.Hazard{Kind: shell.Removes, Args: h.Only})
 		}
 		if found.Count+len(found.Commits) > 0 && !j.coveredByCopy(h, found) {
-			j.askOfLoss(subject, found)
+			j.askOfLoss(subject+map[bool]string{false: " would", true: " could"}[h.Unpacks], found)
 		}
 	}
 }
@@ -76,13 +76,16 @@ func (j *judgement) hazards(c *shell.Command) (hazards []shell.Hazard, past shel
 		if h.Kind == shell.Replaces && len(h.Only) == 1 && (past.Made(h.Only[0]) || j.disposable(h.Only[0])) {
 			hazards[i].Kind = shell.Rewrites
 		}
+		if h.Archive != "" && past.MayHaveWritten(h.Archive) {
+			hazards[i].Archive = ""
+		}
 	}
 	return hazards, past, known
 }
 
 // atStake finds what a hazard would destroy, and has a copy kept if the actions go ahead.
 func (j *judgement) atStake(h shell.Hazard) Finding {
-	look := Look{Kind: h.Kind, Dir: h.Dir, Args: h.Args, Only: h.Only, Rebuilt: j.seat.presets.Rebuilt}
+	look := Look{Kind: h.Kind, Dir: h.Dir, Args: h.Args, Only: h.Only, Archive: h.Archive, Rebuilt: j.seat.presets.Rebuilt}
 	if h.Kind == shell.Removes || h.Kind == shell.Replaces || h.Kind == shell.Rewrites {
 		look.Args = slices.DeleteFunc(slices.Clone(h.Args), func(name string) bool {
 			real, _, ok := replay{j.seen}.Resolve(name)
@@ -106,16 +109,6 @@ func (j *judgement) atStake(h shell.Hazard) Finding {
 	}
 	j.keepsCopy = j.keepsCopy || found.Count+len(found.Commits) > 0 && found.NoCopy == ""
 	return found
-}
-
-// sweeps reports whether the command in hand is a find that deletes only what a build makes again,
-// and no rule of the seat's own needs to know which files those are.
-func (j *judgement) sweeps() bool {
-	if j.seat.presets == nil || j.outer == nil || len(j.seat.Ask[KindWrite])+len(j.seat.Deny[KindWrite])+len(j.seat.hidden) > 0 {
-		return false
-	}
-	names := j.outer.Swept()
-	return len(names) > 0 && len(without(names, j.seat.presets.Rebuilt)) == 0 && j.inWorkFolder(j.outer.Dir)
 }
 
 // disposable reports whether name is scratch space or the agent program's own notes, and holds no checkout.
@@ -149,6 +142,7 @@ func (j *judgement) coveredByCopy(h shell.Hazard, found Finding) bool {
 	return found.Count == 1 && j.removed == found.Files[0].Path
 }
 
+// askOfLoss takes a subject with its "would" or "could".
 func (j *judgement) askOfLoss(subject string, found Finding) {
 	loss := Loss{More: found.Count - len(found.Files), Commits: found.Commits, NoCopy: found.NoCopy, Stamp: found.Stamp}
 	var kinds []string
@@ -164,9 +158,9 @@ func (j *judgement) askOfLoss(subject string, found Finding) {
 			kinds = append(kinds, kind)
 		}
 	}
-	question := subject + " would lose work that no other branch or stash holds"
+	question := subject + " lose work that no other branch or stash holds"
 	if len(found.Files) > 0 {
-		question = subject + " would lose " + inWords(kinds) + ": " + j.show(found.Files[0].Path)
+		question = subject + " lose " + inWords(kinds) + ": " + j.show(found.Files[0].Path)
 	}
 	if found.Count > 1 {
 		question += fmt.Sprintf(" and %d more", found.Count-1)

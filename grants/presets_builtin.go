@@ -66,7 +66,8 @@ func everydayPreset() Preset {
 		Programs: effects.Entries("shell", "git", "services"),
 		Rebuilt:  strings.Fields("build dist out coverage .cache node_modules __pycache__ .pytest_cache *.log *.pyc *.pid *.tmp *.o *.class *.tsbuildinfo *.egg-info .DS_Store"),
 		Credentials: []string{
-			"~/.{ssh,aws,azure,gnupg,kube,oci,password-store}/**", "~/.config/{gh,glab-cli,gcloud,op,doctl,rclone,sops}/**",
+			"~/.{ssh,aws,azure,gnupg,kube,oci,password-store}/**", "~/.config/{gh,glab-cli,gcloud,op,doctl,rclone,sops,stripe,hub,netlify,configstore}/**",
+			"~/.{terraform.d/credentials.tfrc.json,terraformrc,fly/config.yml,wrangler/config/*,cache/huggingface/token,kaggle/kaggle.json}",
 			"~/.{netrc,npmrc,pypirc,pgpass,my.cnf,git-credentials,vault-token,docker/config.json,cargo/credentials.toml,gem/credentials}",
 			"~/.{claude/.credentials.json,codex/auth.json,gemini/oauth_creds.json}", "~/Library/Keychains/**", "~/.local/share/keyrings/**",
 		},
@@ -74,6 +75,7 @@ func everydayPreset() Preset {
 			".env", ".env{.,-,_}*", ".envrc", ".dev.vars*", "{prod,production,staging,secret,secrets,local,dev}.env", "*.{key,p12,pfx,jks,keystore,tfstate,tfvars}",
 			"*{key,priv,private}*.pem", "id_{rsa,ed25519,ecdsa,dsa}", "{,.}{secret,secrets,credentials}.{json,yaml,yml,toml}", "*service{-,_,}account*.json",
 			"client_secret*.json", ".{netrc,pgpass,pypirc,git-credentials}", "kubeconfig", "/proc/*/environ", "/etc/shadow", "~/.*_history",
+			"~/.m2/settings.xml", "~/.gradle/gradle.properties",
 		},
 		Samples: []string{
 			"*.{example,sample,template,dist,defaults,schema,pub}", ".env*{example,sample,template}*", ".env.d.ts", "**/.env/{bin,lib}",

@@ -25,6 +25,9 @@ type startedTask struct {
 func (j *judgement) task(c *shell.Command) (read bool) {
 	// If the folder is not certain, the text where the line starts is still the likeliest.
 	look := Look{Kind: LookTask, Dir: cmp.Or(c.Dir, j.action.Dir), Args: c.Args()}
+	if c.Dir != "" && j.inContainer(c.Dir) && len(j.inTasks) == 0 {
+		look.Dir = cmp.Or(j.outer.Dir, look.Dir) // a container's folder most likely holds the project
+	}
 	key := look.key()
 	if slices.ContainsFunc(j.inTasks, func(outer startedTask) bool { return outer.key == key }) {
 		return true // it is being judged already

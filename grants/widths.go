@@ -40,7 +40,7 @@ func (j *judgement) wider(rule string, narrow Permit) (wide Permit) {
 	switch {
 	case narrow.Scope == ScopePush:
 		wide = j.widths.branches[narrow]
-	case narrow.Kind == KindTool && narrow.Scope != ScopePrompt:
+	case narrow.Kind == KindTool && narrow.Scope != ScopePrompt && rule != rulePreset:
 		wide = serverOf(narrow.Match)
 	case narrow.Kind == KindShell && rule == j.mode():
 		wide = j.widths.program

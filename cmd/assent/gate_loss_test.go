@@ -219,7 +219,34 @@ func TestLookingRunsNothingOfTheRepositoryAndOrdinaryCallsNoGit(t *testing.T) {
 	wantVerdicts(t, spied, "allow git checkout merged\nallow echo x > new.txt\nallow npm test")
 	edit := fmt.Sprintf(`{"file_path": %q, "old_string": "s", "new_string": "t"}`, filepath.Join(w.Dir, "scratch.txt"))
 	sentCall{program: "claude", tool: "Edit", input: edit}.start(t, spied).Wait().Exits(0)
-	write := fmt.Sprintf(`{"file_path": %q, "content": "new"}`, filepath.Join(w.Dir, "src/a.ts"))
+	write := fmt.Sprintf(`{"file_path": %q, "content": "new"}`, filepath.Join(w.Dir, "docs/guide.md"))
 	sentCall{program: "claude", tool: "Write", input: write}.start(t, spied).Wait().Exits(0)
 	inShell(t, w, "test ! -e ../ran; test ! -e ../git-ran")
+}
+
+func TestAWriteOverUncommittedEditsKeepsACopy(t *testing.T) {
+	t.Parallel()
+	w := workingWorld(t, "")
+	write := fmt.Sprintf(`{"file_path": %q, "content": "new"}`, filepath.Join(w.Dir, "src/a.ts"))
+	sentCall{program: "claude", tool: "Write", input: write}.start(t, w).Wait().Exits(0)
+	w.Write("src/a.ts", "new")
+	w.Run("undo", "--yes").Exits(0).Says("before writing a.ts")
+	inShell(t, w, "grep -q edit src/a.ts")
+}
+
+func TestAnArchiveIsJudgedByTheFilesThatItHolds(t *testing.T) {
+	t.Parallel()
+	w := workingWorld(t, "")
+	inShell(t, w, "tar czf ../safe.tgz docs src/b.ts; tar cf ../data.tar data; git archive -o ../safe.zip HEAD docs; git archive -o ../all.zip HEAD")
+	wantVerdicts(t, w, `
+		allow tar xzf ../safe.tgz
+		allow unzip -oq ../safe.zip
+		allow tar -xf ../data.tar -C docs
+		allow tar -xkf ../data.tar
+		ask tar -xf ../data.tar
+		ask unzip -o ../all.zip
+		ask tar xzf ../safe.tgz --strip-components=1
+		ask tar czf ../shop/safe.tgz data && tar xzf safe.tgz
+		ask cat ../safe.tgz | tar xz`)
+	ownerReads(t, w, w.Run("check", "--seat", "builder", "--no-wait", "shell", "unzip -o ../all.zip").Exits(4).Link(), "src/a.ts (uncommitted edits)", "!notes/idea.md")
 }

@@ -159,12 +159,18 @@ func (w *walker) patch(c *Command, s state) {
 	}
 }
 
-func (w *walker) search(c *Command, s state) {
-	args := c.Words[1:]
+// searched returns the files and folders among the arguments of grep and its kin.
+func searched(args []Word) []Word {
 	files := operands(args, "-e --regexp -f --file -g --glob -t --type -A -B -C -m --context --after-context --before-context --max-count --include --exclude --exclude-dir")
 	if len(optionValues(args, "-e --regexp -f --file")) == 0 && !hasOption(args, "", "--files") {
 		files = files[min(1, len(files)):]
 	}
+	return files
+}
+
+func (w *walker) search(c *Command, s state) {
+	args := c.Words[1:]
+	files := searched(args)
 	recursive := !strings.HasSuffix(c.Program(), "grep") || hasOption(args, "rR", "--recursive")
 	if recursive && len(files) == 0 && !c.Fed {
 		files = Known(".")

@@ -10,6 +10,10 @@ func (w *walker) find(c *Command, s state) {
 	if starts := findStarts(words[1:]); len(starts) == 1 && !starts[0].Unknown {
 		prefix = starts[0].Text
 	}
+	defer func(lister *Command) { w.input.lister = lister }(w.input.lister)
+	if w.input.lister = nil; c.Program() == "find" {
+		w.input.lister = c
+	}
 	for at := 1; at < len(words); at++ {
 		action := words[at].Text
 		if !among(action, "-exec -execdir -ok -okdir --exec --exec-batch") && (c.Program() == "find" || !among(action, "-x -X")) {
@@ -24,7 +28,11 @@ func (w *walker) find(c *Command, s state) {
 			inside.dirs = nil
 		}
 		if end > at+1 {
-			w.run(c, at+1, replaced(words[at+1:end], "{}", prefix), inside)
+			inner := words[at+1 : end]
+			if c.Program() != "find" && !slices.ContainsFunc(inner, func(word Word) bool { return strings.Contains(word.Text, "{") }) {
+				inner = append(slices.Clone(inner), Word{Text: "{}"}) // fd adds the name by itself
+			}
+			w.run(c, at+1, replaced(inner, "{}", prefix), inside)
 		}
 		at = end
 	}

@@ -66,7 +66,8 @@ func packageName(word Word) string {
 func (w *walker) guessString(c *Command, word, previous Word, s state) {
 	program := c.Program()
 	switch {
-	case among(program, "ssh watch su runuser script flock parallel tmux screen concurrently hyperfine nodemon watchexec entr"):
+	case among(program, "ssh watch su runuser script flock parallel tmux screen concurrently hyperfine nodemon watchexec entr"),
+		among(program, "npx pnpx bunx pnpm yarn") && slices.ContainsFunc(c.Words, func(word Word) bool { return among(word.Text, "concurrently nodemon") }):
 		w.guessScript(c, word, s)
 	case previous.Text == "--command" && among(program, "gcloud az"):
 		w.guessScript(c, word, s)

@@ -33,6 +33,9 @@ type Hazard struct {
 	Only []string
 	// Unknown is set if it also reaches something that only running would tell.
 	Unknown bool
+	// Unpacks is set if an archive's files replace those in Args. Archive is its path, if it says which.
+	Unpacks bool
+	Archive string
 	// Reach lists the paths that it stays within.
 	Reach []string
 }
@@ -61,6 +64,8 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 		return []Hazard{c.removal(names)}, true
 	case among(program, "cp mv ln install rsync"):
 		return c.transferHazards(), true
+	case among(program, "tar unzip"):
+		return c.unpackHazards(), true
 	case among(program, "truncate dd"):
 		return c.ofFiles(Replaces, all), true
 	case among(program, "tee sponge") && !hasOption(args, "a", "--append"), among(program, "sort uniq curl wget"):
@@ -75,6 +80,8 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 func fateUnder(command syntax.Command) string {
 	if call, ok := command.(*syntax.CallExpr); command == nil || ok && len(call.Args) == 1 && among(call.Args[0].Lit(), ": true echo") {
 		return Replaces
+	} else if ok && len(call.Args) > 2 && call.Args[0].Lit() == "git" && call.Args[1].Lit() == "show" && strings.Contains(call.Args[2].Lit(), ":") {
+		return Replaces // this is git restore by other means
 	}
 	return Rewrites
 }

@@ -13,7 +13,7 @@ import (
 // inspect works out what else a simple command runs, and which files it uses.
 func (w *walker) inspect(c *Command, s state) {
 	c.Dir, c.Fed, c.inputFile, c.after = s.dir(), w.input.fed, w.input.file, s.after
-	c.Input = w.input.text
+	c.Input, c.lister = w.input.text, w.input.lister
 	if w.spent() || w.charge(len(c.Words)) {
 		return
 	}
@@ -36,6 +36,7 @@ func (w *walker) inspect(c *Command, s state) {
 		return
 	}
 	w.files(c, s)
+	c.describeFiles()
 	switch args := c.Words[1:]; {
 	case among(program, shells), among(program, "source ."):
 		w.shell(c, s)

@@ -133,6 +133,9 @@ func (p Past) Rewrote(name string) bool {
 	return !known && slices.ContainsFunc(p.written, func(written string) bool { return paths.Within(written, name) })
 }
 
+// MayHaveWritten reports whether the file may no longer be what it was before the line.
+func (p Past) MayHaveWritten(name string) bool { return p.opaque || overlap(p.written, name) }
+
 // ChecksOut reports whether git has brought in other versions of tracked files.
 func (p Past) ChecksOut() bool {
 	return slices.ContainsFunc(p.gitVerbs, func(verb string) bool {

@@ -77,6 +77,8 @@ type Command struct {
 	aliasFor *Command
 	// inputFile is the file that it is fed, if that is known.
 	inputFile string
+	// lister is the search that hands it names of files, if that is known.
+	lister *Command
 	// unordered is set on a whole line whose commands may run in another order than they are listed.
 	unordered bool
 	// Dir is the folder it runs in, or empty if that is not certain.
@@ -119,6 +121,11 @@ type File struct {
 	Tree bool
 	// Fate is Rewrites, Replaces or Removes where a redirection or a patch leaves nothing of the file's text.
 	Fate string
+	// Program is the one whose arguments name it. Unshown is set if that prints none of its text.
+	Program string
+	Unshown bool
+	// Among is set if the file is unknown, and is one of those that a search finds and the program edits in place.
+	Among *Listing
 }
 
 // Program is the name of the command's program, without its folder.

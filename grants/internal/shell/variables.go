@@ -3,6 +3,7 @@ package shell
 import (
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -169,7 +170,10 @@ func (w *walker) assigned(node *syntax.Assign, s *state) Word {
 // declare follows export, local, declare and readonly.
 func (w *walker) declare(node *syntax.DeclClause, s state) state {
 	exports := node.Variant.Value == "export"
-	if len(node.Args) == 0 {
+	// With no name, it prints every variable.
+	if !slices.ContainsFunc(node.Args, func(arg *syntax.Assign) bool {
+		return arg.Name != nil || !among(arg.Value.Lit(), "-p -x -px -xp")
+	}) {
 		w.group().Words = Known(node.Variant.Value)
 	}
 	for _, arg := range node.Args {

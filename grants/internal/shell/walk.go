@@ -41,6 +41,8 @@ type input struct {
 	file string // if it is known to be one
 	fed  bool
 	text *Word
+	// lister is the search whose names of files it is.
+	lister *Command
 }
 
 // Analyse returns a command without words that runs every command in line.
@@ -249,7 +251,7 @@ func (w *walker) binary(node *syntax.BinaryCmd, s state) outcome {
 			after = outcome{merge(after.ok, next.ok), next.failed}
 		default:
 			before := w.input
-			w.input = input{fed: true, file: catted(w.into.Runs)}
+			w.input = input{fed: true, file: catted(w.into.Runs), lister: listerOf(w.into.Runs)}
 			// zsh runs the end of a pipe in the shell itself, and bash does not.
 			after = either(merge(s, w.stmt(link.Y, s).any()))
 			w.input = before

@@ -108,7 +108,10 @@ func consult(ctx context.Context, c *client.Client, in api.Check, carried Payloa
 
 // cleanCommit is empty outside a repository, and where a tracked file has changed: no decision was on that.
 func cleanCommit(ctx context.Context, checkout string, hidden []string) string {
-	git := gitcmd.Git{Dir: checkout}
+	git, err := gitcmd.Git{Dir: checkout}.Unfiltered(ctx)
+	if err != nil {
+		return ""
+	}
 	status := []string{"--untracked-files=no", "--", ":/"}
 	for _, name := range hidden {
 		if filepath.IsLocal(name) {

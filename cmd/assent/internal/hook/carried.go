@@ -23,14 +23,19 @@ type input struct {
 	raw     json.RawMessage
 }
 
+// unquoted undoes Cursor's sending an MCP tool's input as a string of JSON.
+func (in input) unquoted() json.RawMessage {
+	var quoted string
+	if in.program == Cursor && json.Unmarshal(in.raw, &quoted) == nil {
+		return json.RawMessage(quoted)
+	}
+	return in.raw
+}
+
 // Carried returns what the call carries besides its actions' targets. Whatever is not
 // understood as a target, a change or a description stays among the arguments.
 func (c Call) Carried() api.Call {
-	raw := c.input.raw
-	var quoted string // Cursor sends an MCP tool's input as a string of JSON
-	if c.input.program == Cursor && json.Unmarshal(raw, &quoted) == nil {
-		raw = json.RawMessage(quoted)
-	}
+	raw := c.input.unquoted()
 	var rest fields
 	if len(raw) > 0 && (!jsontext.Value(raw).IsValid(jsontext.AllowInvalidUTF8(true)) || json.Unmarshal(raw, &rest) != nil) {
 		return api.Call{Arguments: string(raw), Changes: c.toEachWrite(api.Change{})}
@@ -39,7 +44,7 @@ func (c Call) Carried() api.Call {
 		rest = fields{}
 	}
 	var call api.Call
-	if !slices.ContainsFunc(c.Actions, func(a grants.Action) bool { return a.Kind == grants.KindTool && strings.HasPrefix(a.Target, "mcp__") }) {
+	if !c.usesMCP() {
 		call.Description = rest.takeDescription(c.input.tool)
 		call.Digest = sha256.Sum256([]byte(c.input.tool + " " + rest.canonical()))
 		call.Changes = c.takeChanges(rest)

@@ -133,6 +133,7 @@ func read(program Program, in io.Reader) (Call, error) {
 	call.Program = program
 	call.input = input{program, payload.text("tool_name"), payload["tool_input"]}
 	call.Invalid = call.describe(program, event, payload)
+	call.Actions = append(call.Actions, call.secretsGiven()...)
 	return call, nil
 }
 

@@ -24,13 +24,17 @@ func absent(err error) error {
 }
 
 func (f *search) paths(ctx context.Context) error {
-	for _, name := range f.Args {
+	names := f.Args
+	if f.Archive != "" {
+		names = unpacked(ctx, f.Archive, names)
+	}
+	for _, name := range names {
 		// Without a final slash, what is removed is the link itself.
 		folder, last := filepath.Split(name)
 		folder, err := filepath.EvalSymlinks(folder)
 		if err == nil {
 			name = filepath.Join(folder, last)
-			err = f.path(ctx, name, true)
+			err = f.path(ctx, name, f.Archive == "")
 		}
 		if err != nil && f.Dir != "" && slices.ContainsFunc(f.place.Worktrees, func(tree string) bool { return strings.Contains(tree, "/"+last) }) {
 			return errors.New("the worktree is not named by its path")
@@ -54,7 +58,7 @@ func (f *search) path(ctx context.Context, name string, named bool) error {
 		return f.walk(ctx, name, name, grants.StakeUntracked, named)
 	}
 	rel, _ := filepath.Rel(top, name)
-	if named && f.Kind == grants.LookWrite && surelyTracked(top, rel) {
+	if named && f.Kind == grants.LookWrite && surelyStaged(top, rel, info) {
 		return nil
 	}
 	if pathrules.Within(filepath.Join(top, ".git"), name) {
@@ -77,7 +81,6 @@ func (f *search) inCheckout(ctx context.Context, start, top, name string, named 
 		}
 		switch {
 		case !pathrules.Within(name, full), state == grants.StakeIgnored && f.rebuilt(repository, entry), slices.Contains(repository.nested, entry):
-		case state == grants.StakeEdited && f.Kind == grants.LookWrite:
 		default:
 			if err := f.walk(ctx, start, full, state, named); err != nil {
 				return err

@@ -3,9 +3,11 @@ package stakes
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
 	"example.com/assent/grants"
@@ -72,9 +74,9 @@ func (s *Survey) repository(ctx context.Context, top string) (*repository, error
 	return r, nil
 }
 
-// surelyTracked finds a name in a checkout's index without starting git, so that writing a work file
-// stays quick. An entry ends in the name's length, the name and a NUL; a miss proves nothing.
-func surelyTracked(top, name string) bool {
+// surelyStaged finds a file in a checkout's index with its present time and size, without starting git,
+// so that writing a work file stays quick. A miss proves nothing.
+func surelyStaged(top, name string, now os.FileInfo) bool {
 	gitDir := filepath.Join(top, ".git")
 	if info, err := os.Stat(gitDir); err == nil && info.Mode().IsRegular() {
 		link, _ := os.ReadFile(gitDir)
@@ -87,5 +89,12 @@ func surelyTracked(top, name string) bool {
 		return false
 	}
 	index, _ := os.ReadFile(file)
-	return bytes.Contains(index, append([]byte{byte(len(name) >> 8), byte(len(name))}, name+"\x00"...))
+	// An entry has the time, five other numbers, the size, a SHA-1, the name's length, the name and a NUL.
+	const sizeAt, nameAt = 28, 52
+	at := bytes.Index(index, append([]byte{byte(len(name) >> 8), byte(len(name))}, name+"\x00"...))
+	if at < nameAt {
+		return false
+	}
+	number := func(offset int) int64 { return int64(binary.BigEndian.Uint32(index[at-nameAt+offset:])) }
+	return now.ModTime().Equal(time.Unix(number(0), number(4))) && now.Size() == number(sizeAt)
 }

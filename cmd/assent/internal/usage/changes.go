@@ -28,8 +28,10 @@ func changes(ctx context.Context, checkout string, from, until time.Time) (commi
 		}
 	}
 	within := func(t time.Time) bool { return !t.Before(from.Truncate(time.Second)) && !t.After(until) }
-	// Looking into a nested repository would run the filters that a seat has configured there.
-	edited, _ := withoutFilters(ctx, git).List(ctx, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty", "--", ".")
+	var edited []string
+	if unfiltered, err := git.Unfiltered(ctx); err == nil {
+		edited, _ = unfiltered.Status(ctx, "--untracked-files=all", "--", ".")
+	}
 	for _, line := range edited {
 		path := line[min(len(line), len("XY ")):]
 		if at := lastChange(filepath.Join(top, path)); within(at) {
@@ -44,16 +46,6 @@ func changes(ctx context.Context, checkout string, from, until time.Time) (commi
 		}
 	}
 	return commits, files
-}
-
-// withoutFilters keeps git from running the programs that the repository's settings name for comparing files.
-func withoutFilters(ctx context.Context, git gitcmd.Git) gitcmd.Git {
-	names, _ := git.List(ctx, "config", "--null", "--name-only", "--get-regexp", `^filter\.`)
-	git = git.With(fmt.Sprint("GIT_CONFIG_COUNT=", len(names)))
-	for i, name := range names {
-		git = git.With(fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, name), fmt.Sprintf("GIT_CONFIG_VALUE_%d=", i))
-	}
-	return git
 }
 
 // lastChange takes a deleted file's time from the nearest folder that is left.

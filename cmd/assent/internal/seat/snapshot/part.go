@@ -45,7 +45,7 @@ func (s *Store) Copy(ctx context.Context, id, label string, part Part) error {
 		return err
 	}
 	// Pruning reads every record, so it waits until there is something to gain.
-	if records, _ := fs.Glob(os.DirFS(s.dir), "*.json"); len(records) > KeepCopies+2*Keep {
+	if records, _ := fs.Glob(os.DirFS(s.dir), "*"+partRecord); len(records) > KeepCopies+Keep {
 		return s.Prune(ctx)
 	}
 	return nil

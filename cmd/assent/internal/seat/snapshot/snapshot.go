@@ -16,7 +16,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -92,7 +91,21 @@ func storeDir(state, folder string) string {
 	return filepath.Join(state, "snapshots", hex.EncodeToString(sum[:16]))
 }
 
-func recordPath(dir, id string) string { return filepath.Join(dir, id+".json") }
+// The endings of records. The first release would take a partial snapshot for a whole
+// one, and offer to remove every other file, so that has an ending which it does not read.
+const (
+	wholeRecord = ".json"
+	partRecord  = ".part"
+)
+
+// recordPath is where the record of a saved snapshot lies.
+func recordPath(dir, id string) string {
+	path := filepath.Join(dir, id)
+	if _, err := os.Lstat(path + partRecord); err == nil {
+		return path + partRecord
+	}
+	return path + wholeRecord
+}
 
 // verbatim outranks the folder's .gitattributes, so files are saved byte for byte.
 const verbatim = "* -text -eol -filter -ident -working-tree-encoding\n"
@@ -154,7 +167,11 @@ func (s *Store) writeRecord(snap Snapshot) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(recordPath(s.dir, snap.ID), data, 0o600)
+	ending := wholeRecord
+	if snap.Part != nil {
+		ending = partRecord
+	}
+	return atomicfile.Write(filepath.Join(s.dir, snap.ID+ending), data, 0o600)
 }
 
 // Get returns a snapshot as it is recorded now.
@@ -229,7 +246,7 @@ func readAll(dirs ...string) ([]Snapshot, error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if !strings.HasSuffix(entry.Name(), ".json") {
+			if ending := filepath.Ext(entry.Name()); ending != wholeRecord && ending != partRecord {
 				continue
 			}
 			snap, err := readRecord(filepath.Join(dir, entry.Name()))

@@ -1,0 +1,62 @@
+package grants
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/assent/grants/internal/paths"
+	"example.com/assent/grants/internal/shell"
+)
+
+// Some writes name no file of this machine, and are still known to do no harm.
+
+// sourceEndings are those of files that hold neither an agent's instructions nor, as a rule, secrets.
+const sourceEndings = ".c .h .cc .cpp .hpp .cs .css .scss .dart .go .html .java .js .jsx .cjs .mjs .kt .php .py .rb .rs .sh .sql .svelte .swift .ts .tsx .vue"
+
+// needsNoNames reports whether the presets apply, and no rule of the seat's own has to know which files are written.
+func (j *judgement) needsNoNames() bool {
+	return j.seat.presets != nil && j.seat.Mode != ModeReadOnly &&
+		len(j.seat.Ask[KindWrite])+len(j.seat.Deny[KindWrite])+len(j.seat.hidden) == 0
+}
+
+// sweeps reports whether the command in hand is a find that deletes only what a build makes again.
+func (j *judgement) sweeps() bool {
+	if j.outer == nil || !j.needsNoNames() {
+		return false
+	}
+	names := j.outer.Swept()
+	return len(names) > 0 && len(without(names, j.seat.presets.Rebuilt)) == 0 && j.inWorkFolder(j.outer.Dir)
+}
+
+// editsWorkFiles reports whether the file is one of those that a search finds among the
+// project's sources, or in an ordinary folder of it, and is edited in place.
+func (j *judgement) editsWorkFiles(file shell.File) bool {
+	listing := file.Among
+	if listing == nil || !j.needsNoNames() {
+		return false
+	}
+	onlySources := len(listing.Patterns) > 0 && !slices.ContainsFunc(listing.Patterns, func(pattern string) bool {
+		return !slices.Contains(strings.Fields(sourceEndings), path.Ext(pattern))
+	})
+	return !slices.ContainsFunc(listing.Starts, func(start string) bool {
+		if path.Clean(start) == j.seen.Place.Root {
+			return !onlySources || !j.inWorkFolder(j.seen.Place.Root)
+		}
+		real, _, known := replay{j.seen}.Resolve(start)
+		rel, inside := paths.Rel(j.seen.Place.Root, real)
+		tree := shell.File{Name: real, Real: real, Tree: true}
+		return !known || !inside || !j.inWorkFolder(real) || strings.Contains("/"+rel, "/.") || j.protects(tree) || j.instructs(tree)
+	})
+}
+
+// inContainer reports whether the command in hand runs in a container, at a place that is not the project's.
+func (j *judgement) inContainer(name string) bool {
+	return j.seat.presets != nil && j.outer != nil && j.outer.EntersContainer() && !j.inWorkFolder(name)
+}
+
+// harmlessInContainer reports whether a write in a container loses nothing, even if the folder is one of this machine's.
+func (j *judgement) harmlessInContainer(file shell.File) bool {
+	return j.inContainer(file.Name) && (slices.Contains([]string{"mkdir", "touch"}, file.Program) ||
+		file.Program == "rm" && slices.Contains(j.seat.presets.Rebuilt, path.Base(file.Name)))
+}
