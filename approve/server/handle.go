@@ -55,6 +55,7 @@ type route struct {
 	rationed  bool
 	waits     bool
 	takesBack bool
+	direct    bool
 }
 
 type routeOption func(*route)
@@ -65,6 +66,9 @@ func withTexts(r *route) { r.maxBody = textsBody }
 
 // takesBack marks a route that only takes back, which even a void token may use.
 func takesBack(r *route) { r.takesBack = true }
+
+// direct marks a route that needs no credential and is not the page's, which the relay does not carry.
+func direct(r *route) { r.direct = true }
 
 // waits marks a long poll, which must end when the server closes.
 func waits(r *route) { r.waits = true }
@@ -157,6 +161,9 @@ func invoke[In, Out any](s *Server, c echo.Context, r route, caller callers.Call
 // admit comes before the body is read, so that a stranger cannot make the
 // server read a large one.
 func (s *Server) admit(c echo.Context, r route) (callers.Caller, error) {
+	if isRelayed(c) && (r.direct || r.roles&(anyone|link|session) == 0) {
+		return callers.Caller{}, errNotForRelay
+	}
 	if r.roles == everyone {
 		// These routes lead to a revocation, which not even a lapsed token may block.
 		return callers.Caller{Role: anyone}, nil
@@ -167,6 +174,8 @@ func (s *Server) admit(c echo.Context, r route) (callers.Caller, error) {
 	}
 	caller.Local = isLocal(c)
 	switch {
+	case isRelayed(c) && caller.Role&(machine|seat|pipeline) != 0:
+		return caller, errNotForRelay
 	case caller.Role&r.roles == 0 && caller.Role == anyone:
 		return caller, &api.Error{Status: http.StatusUnauthorized, Reason: approve.Denied, Message: "this needs a credential", Next: "Sign in, or connect this machine."}
 	case caller.Role&r.roles == 0:

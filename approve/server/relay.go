@@ -17,12 +17,14 @@ type overRelay struct{}
 
 func isRelayed(c echo.Context) bool { return c.Request().Context().Value(overRelay{}) != nil }
 
+var errNotForRelay = approve.Denied.Refuse("Reach the verifier at its own address.", "the relay carries only the page's calls")
+
 func (s *Server) dialRelay(config Config) error {
 	key, err := hpke.NewDHKEMPrivateKey(s.verifier.RelayKey)
 	if err != nil {
 		return err
 	}
-	s.relay = relay.New(relay.Config{URL: config.Relay, Key: key, Verifier: relayed{s}, Files: s.verifier.Files, Log: s.log, Now: config.Now})
+	s.relay = relay.New(relay.Config{URL: config.Relay, Key: key, Verifier: relayed{s}, Files: s.verifier.Files, Log: s.log, Now: config.Now, Shared: IsShared(config.Dir)})
 	s.jobs.Go(func() { s.relay.Run(s.closed) })
 	return nil
 }

@@ -71,7 +71,7 @@ func (s *Server) addGate(h *gate.Handlers) {
 	get(s, "/v1/envelopes", machine, h.Envelopes)
 	get(s, "/v1/team", machine|seat, h.Team)
 	post(s, "/v1/commands/spend", machine|seat, h.Spend)
-	post(s, "/v1/receipt/redeem", everyone, h.Redeem, upTo(2<<20))
+	post(s, "/v1/receipt/redeem", everyone, h.Redeem, upTo(2<<20), direct)
 	get(s, "/v1/receipt", machine|seat|pipeline, h.Receipt)
 	post(s, "/v1/revoke", machine|seat, h.Revoke, takesBack)
 	post(s, "/v1/stop", machine|seat, h.Stop, takesBack)
@@ -100,7 +100,7 @@ func (s *Server) addAgreements(h *agreements.Handlers) {
 func (s *Server) addPeople(h *people.Handlers) {
 	post(s, "/v1/pairings", anyone|session|machine, h.Pair, rationed)
 	post(s, "/v1/requests/:id/key", link|session, h.OfferKey)
-	post(s, "/v1/machines", anyone, h.Connect, rationed)
+	post(s, "/v1/machines", anyone, h.Connect, rationed, direct)
 	get(s, "/v1/devices", session|machine, h.Devices)
 	post(s, "/v1/authority", session|machine, h.Alter)
 	post(s, "/v1/recoveries", everyone, h.Recover)

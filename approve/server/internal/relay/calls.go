@@ -13,7 +13,7 @@ import (
 	"example.com/assent/approve/api"
 )
 
-// maxResult bounds the body of one result, before it is compressed.
+// maxResult bounds the body of one result before it is compressed. Once a list of them has passed it, no further call runs.
 const maxResult = 32 << 20
 
 // run hands a call to the verifier's handlers, as if it had come over HTTP.
@@ -36,8 +36,13 @@ func (r *Relay) run(ctx context.Context, l *letter, c call) result {
 }
 
 func (r *Relay) runAll(ctx context.Context, l *letter, calls []call) (results []result) {
+	var size int
 	for _, c := range calls {
-		results = append(results, r.run(ctx, l, c))
+		got := result{Status: http.StatusBadGateway}
+		if size < maxResult {
+			got = r.run(ctx, l, c)
+		}
+		results, size = append(results, got), size+len(got.Body)
 	}
 	return results
 }
@@ -89,7 +94,8 @@ func (r *Relay) senderOf(ctx context.Context, l *letter) sender {
 	for _, c := range l.Follow {
 		if c.Link != "" && strings.HasPrefix(c.Path, "/v1/requests/") {
 			if r.run(ctx, l, c).Status == http.StatusOK {
-				return sender{links, c.Link}
+				// The verifier ignores whatever stands before a dot.
+				return sender{links, c.Link[strings.LastIndex(c.Link, ".")+1:]}
 			}
 			break
 		}

@@ -28,14 +28,11 @@ type arrival struct {
 }
 
 // receive opens a message. A revocation in it is recorded at once, whatever its time and any ration.
-func (r *Relay) receive(ctx context.Context, m ntfy.Message, since *string) (arrival, bool) {
+func (r *Relay) receive(ctx context.Context, m ntfy.Message) (arrival, bool) {
 	if m.Attachment != nil && !r.fetches.Allow() {
 		return arrival{}, false
 	}
 	data, err := r.ntfy.Bytes(ctx, m)
-	if ctx.Err() == nil {
-		*since = m.ID
-	}
 	if err != nil {
 		return arrival{}, false
 	}
@@ -46,9 +43,11 @@ func (r *Relay) receive(ctx context.Context, m ntfy.Message, since *string) (arr
 	a := arrival{letter: l}
 	var handedIn struct{ Statement approve.Bytes }
 	if l.takesBack() && json.Unmarshal(l.Calls[0].Body, &handedIn) == nil {
-		known := r.config.Verifier.Recorded(approve.StatementID(handedIn.Statement))
+		// The record decides, not the status: a body can be made to read as one statement here and another there.
+		id := approve.StatementID(handedIn.Statement)
+		known := r.config.Verifier.Recorded(id)
 		a.results = r.runAll(ctx, l, l.Calls)
-		a.signed = !known && a.results[0].Status == http.StatusOK
+		a.signed = !known && r.config.Verifier.Recorded(id)
 	}
 	return a, true
 }
@@ -61,7 +60,7 @@ func (r *Relay) dispatch(ctx context.Context, a arrival) {
 	}
 	from := r.senderOf(ctx, a.letter)
 	following, newest := r.pages.arrive(ctx, a.Reply, a.Order, from)
-	late := a.results == nil && (a.age(now) > fresh || a.Time < r.journal.since.UnixMilli())
+	late := a.results == nil && (a.age(now) > fresh || !r.journal.covers(now, time.UnixMilli(a.Time)))
 	if len(a.Calls) == 0 || r.journal.has(a.id()) {
 		if newest && from.class != strangers && !r.journal.has(a.id()+" last") {
 			r.jobs.Go(func() { r.follow(following, a.letter, from) })

@@ -12,22 +12,27 @@ import (
 	"example.com/assent/approve/internal/ledger"
 )
 
-const journalFile = "relay.json"
+const (
+	journalFile = "relay.json"
+	// ahead is how far in the future a letter may lie where another leader could be handed it next.
+	ahead = time.Second
+)
 
 // A journal holds the letters that have been acted on, so that a repeat does nothing, also after a restart.
 type journal struct {
 	files ledger.Files
 	log   *slog.Logger
-	// since is set if the stored journal was lost: a letter from before then may have run.
-	since time.Time
+	// since is set if the stored journal was lost, or another verifier led: a letter from before then may have run.
+	since  time.Time
+	shared bool
 
 	mu sync.Mutex
 	// until says when each entry can go, in seconds.
 	until map[string]int64
 }
 
-func openJournal(files ledger.Files, log *slog.Logger, now time.Time) *journal {
-	j := &journal{files: files, log: log}
+func openJournal(files ledger.Files, log *slog.Logger, now time.Time, shared bool) *journal {
+	j := &journal{files: files, log: log, shared: shared}
 	data, err := files.Read(journalFile)
 	if err == nil {
 		err = json.Unmarshal(data, &j.until)
@@ -36,10 +41,18 @@ func openJournal(files ledger.Files, log *slog.Logger, now time.Time) *journal {
 		log.Warn("the list of answered calls is lost, so earlier calls are not run", "file", journalFile, "cause", err)
 		j.since = now
 	}
+	if shared {
+		j.since = now.Add(ahead)
+	}
 	if j.until == nil {
 		j.until = map[string]int64{}
 	}
 	return j
+}
+
+// covers reports whether a letter of this time can run under no other journal, before or after.
+func (j *journal) covers(now, written time.Time) bool {
+	return written.UnixMilli() >= j.since.UnixMilli() && (!j.shared || written.Sub(now) < ahead)
 }
 
 func (j *journal) has(entry string) bool {
@@ -59,7 +72,7 @@ func (j *journal) add(now time.Time, entry string) bool {
 	j.until[entry] = now.Add(2 * kept).Unix()
 	data, err := json.Marshal(j.until)
 	if err == nil {
-		err = j.files.Write(journalFile, data, false)
+		err = j.files.Write(journalFile, data, true)
 	}
 	// A full disk must not keep the owner from signing in and revoking.
 	if err != nil {

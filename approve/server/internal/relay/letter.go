@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/server/internal/relay/ntfy"
 	"example.com/assent/approve/server/internal/relay/sealed"
 )
 
@@ -23,6 +24,8 @@ const (
 
 	maxLetter = 2 << 20
 	maxCalls  = 12
+	// maxGrowth bounds unpacking, so that what a message costs to read is in step with its size.
+	maxGrowth = 32
 
 	// fresh is how far a letter's time may be from the verifier's for its calls to run.
 	fresh = 2 * time.Minute
@@ -101,7 +104,7 @@ func openLetter(key hpke.PrivateKey, message []byte) (*letter, error) {
 		return nil, err
 	}
 	l := &letter{seal: opened}
-	if err := json.NewDecoder(io.LimitReader(text, maxLetter)).Decode(l); err != nil {
+	if err := json.NewDecoder(io.LimitReader(text, min(maxLetter, maxGrowth*int64(max(len(message), ntfy.MaxPlain))))).Decode(l); err != nil {
 		return nil, err
 	}
 	writes := func(c call) bool { return c.Method != http.MethodGet }

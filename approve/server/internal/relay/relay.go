@@ -3,6 +3,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"crypto/hpke"
 	"log/slog"
@@ -48,6 +49,8 @@ type Config struct {
 	Files    ledger.Files
 	Log      *slog.Logger
 	Now      func() time.Time
+	// Shared is set if other verifiers, with other files, take turns at the same key.
+	Shared bool
 }
 
 // A Relay carries the page's calls.
@@ -67,7 +70,7 @@ type Relay struct {
 // New returns a relay that holds back every yes until [Relay.Run] has read what waits.
 func New(c Config) *Relay {
 	return &Relay{
-		config: c, ntfy: ntfy.New(c.URL), gate: newGate(c.Now), ration: newRation(), journal: openJournal(c.Files, c.Log, c.Now()),
+		config: c, ntfy: ntfy.New(c.URL), gate: newGate(c.Now), ration: newRation(), journal: openJournal(c.Files, c.Log, c.Now(), c.Shared),
 		health: health{log: c.Log}, fetches: rate.NewLimiter(rate.Every(fetchInterval), fetchBurst), recount: workers.NewBell(),
 	}
 }
@@ -105,16 +108,13 @@ func (r *Relay) Run(ctx context.Context) {
 // listen records the revocations that wait before it turns to anything else.
 func (r *Relay) listen(ctx, connection context.Context, since *string, caughtUp func()) error {
 	topic := Topic(r.config.Key.PublicKey().Bytes())
-	var backlog []arrival
-	err := r.ntfy.Waiting(connection, topic, *since, func(m ntfy.Message) {
-		if a, ok := r.receive(connection, m, since); ok {
-			backlog = append(backlog[max(0, len(backlog)+1-maxBacklog):], a)
-		}
-	})
+	backlog, err := r.readWaiting(connection, topic, since)
 	if err != nil {
 		return err
 	}
 	caughtUp()
+	// Until then, a page that is told to send again would be late again.
+	workers.Wait(connection, min(ahead, r.journal.since.Sub(r.config.Now())), nil, nil)
 	// A page's newest letter makes its older ones needless.
 	for _, a := range slices.Backward(backlog) {
 		r.dispatch(ctx, a)
@@ -124,10 +124,44 @@ func (r *Relay) listen(ctx, connection context.Context, since *string, caughtUp 
 		r.recount.Ring()
 	}
 	return r.ntfy.Listen(connection, topic, *since, opened, func(m ntfy.Message) {
-		if a, ok := r.receive(connection, m, since); ok {
+		a, ok := r.receive(connection, m)
+		if connection.Err() == nil {
+			*since = m.ID
+		}
+		if ok {
 			r.dispatch(ctx, a)
 		}
 	})
+}
+
+// readWaiting fetches attachments last, so that a stranger's cannot keep a plain revocation beyond the gate's bound.
+func (r *Relay) readWaiting(ctx context.Context, topic string, since *string) (backlog []arrival, err error) {
+	take := func(m ntfy.Message) {
+		if a, ok := r.receive(ctx, m); ok {
+			backlog = append(backlog[max(0, len(backlog)+1-maxBacklog):], a)
+		}
+	}
+	var attached []ntfy.Message
+	last := *since
+	err = r.ntfy.Waiting(ctx, topic, last, func(m ntfy.Message) {
+		if last = m.ID; m.Attachment == nil {
+			take(m)
+		} else {
+			attached = append(attached[max(0, len(attached)+1-fetchBurst):], m)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range attached {
+		take(m)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	*since = last
+	slices.SortStableFunc(backlog, func(a, b arrival) int { return cmp.Compare(a.Order, b.Order) })
+	return backlog, nil
 }
 
 // keepCount asks the relay what is left of the day, at most once a minute and only when something happened.

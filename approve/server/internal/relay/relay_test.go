@@ -30,13 +30,15 @@ type desk struct {
 	t             *testing.T
 	ran, answered atomic.Int64
 	recorded      atomic.Bool
-	order         int64
+	// decoy makes POSTs succeed without recording their statement.
+	decoy bool
+	order int64
 }
 
 func (d *desk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodPost {
 		d.ran.Add(1)
-		d.recorded.Store(true)
+		d.recorded.Store(!d.decoy)
 	}
 	if strings.HasPrefix(r.Header.Get("Authorization"), "Link made-up") {
 		w.WriteHeader(http.StatusUnauthorized)
@@ -82,7 +84,7 @@ func (d *desk) write(l letter, path string, ago time.Duration) ntfy.Message {
 func (d *desk) expect(what string, ran, answered int64, messages ...ntfy.Message) {
 	d.t.Helper()
 	for _, m := range messages {
-		if a, ok := d.receive(d.t.Context(), m, new(string)); ok {
+		if a, ok := d.receive(d.t.Context(), m); ok {
 			d.dispatch(d.t.Context(), a)
 		}
 		d.jobs.Wait()
@@ -113,6 +115,48 @@ func TestACallRunsOnceAndOnlyInItsTime(t *testing.T) {
 	d.expect("after a power cut", 0, 1, second)
 }
 
+func TestACallRunsUnderOneLeaderOnly(t *testing.T) {
+	d, owner := newDesk(t), letter{Token: "owner"}
+	now := d.config.Now()
+	takeOver := func() {
+		config := d.config
+		config.Shared, config.Files, config.Now = true, ledger.Folder{Path: t.TempDir()}, func() time.Time { return now }
+		d.Relay = New(config)
+		now = now.Add(ahead)
+	}
+	takeOver()
+	onTime, early, tooEarly := d.write(owner, "/v1/pairings", 0), d.write(owner, "/v1/pairings", -ahead/2), d.write(owner, "/v1/pairings", -time.Minute)
+	d.expect("under the first leader", 2, 3, onTime, early, tooEarly)
+	takeOver()
+	d.expect("under the next", 0, 2, onTime, early)
+	d.expect("sent again", 1, 1, d.write(owner, "/v1/pairings", 0))
+}
+
+func TestASmallMessageCannotUnpackToALargeLetter(t *testing.T) {
+	d := newDesk(t)
+	d.expect("a megabyte of one letter", 0, 0, d.write(letter{Token: strings.Repeat("a", 1<<20)}, "/v1/pairings", 0))
+	d.expect("the size of an ordinary body", 1, 1, d.write(letter{Token: strings.Repeat("a", 64<<10)}, "/v1/pairings", 0))
+}
+
+func TestAWaitingRevocationIsRecordedBeforeAnyAttachmentIsFetched(t *testing.T) {
+	d := newDesk(t)
+	revocation := d.write(letter{}, "/v1/revocations", time.Hour)
+	var recordedFirst atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/file/") {
+			recordedFirst.Store(d.recorded.Load())
+			return
+		}
+		fmt.Fprintf(w, `{"id":"1","event":"message","attachment":{}}`+"\n"+`{"id":"2","event":"message","message":%q}`, revocation.Text)
+	}))
+	defer server.Close()
+	d.ntfy = ntfy.New(server.URL)
+	since := "all"
+	if backlog, err := d.readWaiting(t.Context(), "topic", &since); err != nil || len(backlog) != 1 || since != "2" || !recordedFirst.Load() {
+		t.Errorf("read %d letters up to %q (%v); recorded first: %v", len(backlog), since, err, recordedFirst.Load())
+	}
+}
+
 func TestNoOneElseCanUseUpAnOwnersAnswers(t *testing.T) {
 	d := newDesk(t)
 	flood := func(count int, l letter) (messages []ntfy.Message) {
@@ -127,12 +171,16 @@ func TestNoOneElseCanUseUpAnOwnersAnswers(t *testing.T) {
 	d.expect("strangers, and ten notices", 25, 35, flood(40, letter{})...)
 	d.expect("a link that is none", 0, 0, flood(3, link("made-up"))...)
 	d.expect("one link", 12, 12, flood(20, link("first"))...)
+	d.expect("the same link, written otherwise", 0, 0, flood(1, link("key.first"))...)
 	d.expect("another link", 1, 1, flood(1, link("second"))...)
 
 	d.ration.learn(d.config.Now(), freeAllowance, freeAllowance-reserve)
 	d.expect("a link, in the reserve", 0, 0, flood(1, link("third"))...)
 	d.expect("a member, in the reserve", 0, 0, flood(1, letter{Token: "member"})...)
 	d.expect("a known revocation", 1, 0, d.write(letter{}, "/v1/revocations", 0))
+	d.decoy = true
+	d.recorded.Store(false)
+	d.expect("a known revocation that poses as a new one", 1, 0, d.write(letter{}, "/v1/revocations", 0))
 	d.expect("a sign-in", 1, 1, d.write(letter{}, "/v1/sessions", 0))
 	d.expect("an owner", 30, 30, flood(30, letter{Token: "owner"})...)
 	if state := d.State(); !strings.Contains(state.Problem, "Only 19 of") {
