@@ -79,7 +79,14 @@ func (in *Inbox) decode(row store.Sealed) (*Request, error) {
 	if !in.config.Ledger.Secret().Made(row.MAC, "request", []byte(row.ID), row.Body) || json.Unmarshal(row.Body, r) != nil {
 		return nil, approve.Unverifiable.Refuse("Ask again.", "the record of request %q was edited", row.ID)
 	}
-	return r, nil
+	return in.withSecret(r), nil
+}
+
+func (in *Inbox) withSecret(r *Request) *Request {
+	if r.Secret = r.Seed; r.Keyed {
+		r.Secret = approve.Bytes(in.config.Ledger.Secret().MAC("link", []byte(r.Seed))[:16]).String()
+	}
+	return r
 }
 
 // keep writes a request with its new attachments and messages, and then publishes it.

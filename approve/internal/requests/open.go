@@ -67,7 +67,7 @@ func (in *Inbox) Open(u *ledger.Update, a Ask) (Status, error) {
 	joined := r != nil
 	if !joined {
 		var err error
-		if r, err = newRequest(u.View, a.Asking, a.Asker, first.Kind, first.Shown.Title); err != nil {
+		if r, err = in.newRequest(u.View, a.Asking, a.Asker, first.Kind, first.Shown.Title); err != nil {
 			return Status{}, err
 		}
 		r.Question, r.Warned, r.About = a.Question, a.Warned, a.About
@@ -86,7 +86,7 @@ func (in *Inbox) Open(u *ledger.Update, a Ask) (Status, error) {
 
 // OpenInPerson opens a request that only the person on the page can read, and that no one is told of.
 func (in *Inbox) OpenInPerson(u *ledger.Update, asker approve.Asker, d ledger.Draft) (Status, error) {
-	r, err := newRequest(u.View, Asking{}, asker, d.Kind, d.Shown.Title)
+	r, err := in.newRequest(u.View, Asking{}, asker, d.Kind, d.Shown.Title)
 	if err != nil {
 		return Status{}, err
 	}
@@ -118,7 +118,7 @@ func (in *Inbox) withQuestion(u *ledger.Update, machine, question string) *Reque
 	return nil
 }
 
-func newRequest(v *ledger.View, asking Asking, asker approve.Asker, kind, title string) (*Request, error) {
+func (in *Inbox) newRequest(v *ledger.View, asking Asking, asker approve.Asker, kind, title string) (*Request, error) {
 	if err := v.UsableFor(kind); err != nil {
 		return nil, err
 	}
@@ -129,10 +129,10 @@ func newRequest(v *ledger.View, asking Asking, asker approve.Asker, kind, title 
 		return nil, problem.Invalid("Shorten the reason.", "a reason has at most %d characters", maxReason)
 	}
 	now := v.Now()
-	return &Request{
-		ID: seal.RandomID(), Secret: seal.Random()[:16].String(), State: Pending, Kind: kind, Title: title, Asker: asker,
+	return in.withSecret(&Request{
+		ID: seal.RandomID(), Seed: seal.Random()[:16].String(), Keyed: true, State: Pending, Kind: kind, Title: title, Asker: asker,
 		Opened: now, Deadline: now.Add(cmp.Or(time.Duration(asking.Seconds)*time.Second, defaultLifetime)),
-	}, nil
+	}), nil
 }
 
 // offer gives a request its options, and returns their attachments.

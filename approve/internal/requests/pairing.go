@@ -73,7 +73,7 @@ func (r *Request) Fingerprint() string {
 
 // OpenPairing opens a request whose link makes one passkey.
 func (in *Inbox) OpenPairing(u *ledger.Update, asking Asking, asker approve.Asker, kind, title string, p Pairing) (Status, error) {
-	r, err := newRequest(u.View, asking, asker, kind, title)
+	r, err := in.newRequest(u.View, asking, asker, kind, title)
 	if err != nil {
 		return Status{}, err
 	}

@@ -25,7 +25,6 @@ const (
 // rather than altered, so that a failed write leaves it as it was.
 type Request struct {
 	ID       string           `json:"id"`
-	Secret   string           `json:"secret"`
 	State    string           `json:"state"`
 	Kind     string           `json:"kind"`
 	Title    string           `json:"title"`
@@ -51,6 +50,13 @@ type Request struct {
 	About      About  `json:"about,omitzero"`
 	// Bytes is the size of its attachments.
 	Bytes int `json:"bytes"`
+
+	// Secret opens the request's link. It is not stored, since whoever reads the database could
+	// otherwise take a first pairing. It comes from Seed and the verifier's key.
+	Secret string `json:"-"`
+	Seed   string `json:"secret"`
+	// Keyed is unset in rows from older versions, whose Seed is the secret itself.
+	Keyed bool `json:"keyed,omitempty"`
 
 	changed chan struct{} // closed when the request is replaced
 }

@@ -17,6 +17,7 @@ import (
 	"example.com/assent/approve/internal/ledger/ledgertest"
 	"example.com/assent/approve/internal/outbox"
 	"example.com/assent/approve/internal/requests"
+	"example.com/assent/approve/internal/store"
 )
 
 type fixture struct {
@@ -286,4 +287,28 @@ func TestAMessageComesWithANoAndHasALimit(t *testing.T) {
 	if f.Must(err); !strings.HasSuffix(closed.Refusal.Message, "unsigned message: “not now "+long+"”") {
 		t.Errorf("the asker is told: %s", closed.Refusal.Message)
 	}
+}
+
+func TestTheDatabaseHoldsNoLink(t *testing.T) {
+	f := start(t)
+	r := f.ask(f.Exec())
+	f.restart()
+	row, err := f.Store.Request(r.ID)
+	f.Must(err)
+	if bytes.Contains(row.Body, []byte(r.Secret)) {
+		t.Errorf("the row holds the link's secret: %s", row.Body)
+	}
+	if _, err := f.read(callers.WithLink(r.Seed), r.ID); err == nil {
+		t.Error("what the row holds opens the link")
+	}
+	_, err = f.read(callers.WithLink(r.Secret), r.ID)
+	f.Must(err)
+
+	// An older version stored the secret itself, and its links still work.
+	row.Body = bytes.Replace(row.Body, []byte(`,"keyed":true`), nil, 1)
+	row.MAC = f.Ledger.Secret().MAC("request", []byte(row.ID), row.Body)
+	f.Must(f.Store.Write(func(tx store.Tx) error { return tx.PutRequest(row, time.Time{}) }))
+	f.restart()
+	_, err = f.read(callers.WithLink(r.Seed), r.ID)
+	f.Must(err)
 }
