@@ -4672,6 +4672,9 @@ components:
     grants.Look:
       description: A Look is a question about the machine.
       properties:
+        archive:
+          description: Archive, for LookReplace, is unpacked into the folders in Args, and replaces only what it holds.
+          type: string
         args:
           items:
             type: string
