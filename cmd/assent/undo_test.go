@@ -19,10 +19,18 @@ func TestRepeatingAnInterruptedUndoFinishesIt(t *testing.T) {
 	w.start("open", "echo run >a; rm b; mkdir new; echo run >new/n").Wait().Yes()
 	after := w.shell(folderState)
 	run := w.Run("undo", "--dry-run", "--json").Yes().JSON()["id"].(string)
-	// The signal comes at the nth call of that git command.
-	for _, at := range []string{"KILL update-ref 1", "KILL cat-file 1", "KILL cat-file 2", "KILL read-tree 1", "TERM cat-file 2", "INT cat-file 1"} {
+	// The signal comes at the nth call of that git command, or as the nth file is fetched.
+	for _, at := range []string{"KILL update-ref 1", "KILL file 1", "KILL file 2", "KILL batch-check 1", "TERM file 2", "INT file 1"} {
 		part := strings.Fields(at)
-		path := seattest.BeforeGit(t, fmt.Sprintf(`case "$*" in *%s*) echo >>"$0.calls"; [ $(wc -l <"$0.calls") = %s ] && kill -%s $PPID && exit 1;; esac`, part[1], part[2], part[0]))
+		signal := fmt.Sprintf(`echo >>"$0.calls"; [ $(wc -l <"$0.calls") = %s ] && kill -%s $PPID && exit 1`, part[2], part[0])
+		script := fmt.Sprintf(`case "$*" in *%s*) %s;; esac`, part[1], signal)
+		switch part[1] {
+		case "file":
+			script = seattest.AtEachRestore(signal)
+		case "batch-check": // once the hold has files, so while they are being stored
+			script = fmt.Sprintf(`[ -f %s/.assent-undo-*/files/a ] && %s`, w.Dir, script)
+		}
+		path := seattest.BeforeGit(t, script)
 		cut := w.With("PATH="+path).Run("undo", run, "--yes")
 		if cut.Code == 0 || strings.Contains(cut.String(), "Put back") {
 			t.Fatalf("%s: %s", at, cut)
@@ -61,7 +69,7 @@ func TestUndoNamesWhatCouldBeLostAndRefusesAnotherFolder(t *testing.T) {
 	outside.Run("undo", run, "--dry-run", "--this-folder").Yes().Says("restore notes")
 	outside.shell("rmdir " + w.Dir + "; mv renamed " + w.Dir)
 
-	saving := seattest.BeforeGit(t, `case "$*" in *cat-file*) echo mine >`+w.Dir+`/notes;; esac`)
+	saving := seattest.BeforeGit(t, seattest.AtEachRestore("echo mine >"+w.Dir+"/notes"))
 	w.With("PATH="+saving).Run("undo", "--yes").Yes().Says("notes was saved after the undo began", "except for what stays or is gone")
 	w.Run("undo", "--yes").Yes()
 	if got := w.shell("cat notes shop.db"); got != "mine\nrows" {

@@ -55,7 +55,9 @@ func (r *run) snapshot(ctx context.Context) error {
 	if r.frontend.Recovered(unfinished); unfinished.Before != "" {
 		r.frontend.Warn("An undo of this folder was not finished. The folder as it was before that is in the snapshot %s.", unfinished.Before)
 	}
+	stop := store.Report("Saving the folder", r.frontend.Progress)
 	taken, err := store.Take(ctx, r.ID, "before the run of "+r.Name)
+	stop()
 	if err != nil {
 		return err
 	}

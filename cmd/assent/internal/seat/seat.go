@@ -32,6 +32,8 @@ import (
 type Frontend interface {
 	// Warn says what is weaker than the owner would expect.
 	Warn(layout string, args ...any)
+	// Progress says how far a slow step has come.
+	Progress(sentence string)
 	// Recovered says which files an interrupted undo had set aside.
 	Recovered(snapshot.Outcome)
 	// Starting is the last word before the seat has the terminal.

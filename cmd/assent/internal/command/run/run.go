@@ -81,6 +81,12 @@ func (t terminal) Warn(layout string, args ...any) {
 	t.Say("%s "+layout, append([]any{cli.Paint(cli.Yellow, "!")}, args...)...)
 }
 
+func (t terminal) Progress(sentence string) {
+	if !t.JSON {
+		t.Say("%s", sentence)
+	}
+}
+
 func (t terminal) Recovered(outcome snapshot.Outcome) { sayKept(t.App, outcome) }
 
 func (t terminal) Connecting(target string, request api.Request) {

@@ -78,7 +78,7 @@ func undoRun(ctx context.Context, a *cli.App, id string, flags undoFlags) error 
 	case len(found) == 0 || id != "" && len(found) > 1:
 		return exit.Usagef("`assent undo --list` shows the ids.", "%d snapshots have an id that starts with %q", len(found), id)
 	}
-	u := undo.Undo{State: state, Target: found[0], AnyFolder: flags.thisFolder}
+	u := undo.Undo{State: state, Target: found[0], AnyFolder: flags.thisFolder, Progress: terminal{a}.Progress}
 	if id == "" {
 		if u.Target, err = undo.Default(state, found); err != nil {
 			return err

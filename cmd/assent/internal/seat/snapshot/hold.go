@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -99,8 +98,8 @@ func (s *Store) empty(ctx context.Context, root *os.Root, h hold, j journal, id 
 	}
 	_ = root.Remove(h.draft())
 	dir := filepath.Join(s.folder, h.taken())
-	found := Snapshot{Modes: map[string]fs.FileMode{}}
-	var names, done []string
+	var names []string
+	written := map[string]bool{}
 	err = filepath.WalkDir(dir, func(full string, entry fs.DirEntry, err error) error {
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
@@ -109,29 +108,27 @@ func (s *Store) empty(ctx context.Context, root *os.Root, h hold, j journal, id 
 			return err
 		}
 		name := strings.TrimPrefix(full, dir+"/")
-		storable := isPlain(name) && admit(dir, name, &found)
-		if storable {
-			names = append(names, name)
-		}
-		if storable && !hasWriter(full) { // asked before the file is read, so that no write comes after
-			done = append(done, name)
-		} else {
-			held = append(held, full)
-		}
+		names = append(names, name)
+		written[name] = entry.Type().IsRegular() && hasWriter(full) // asked before the file is read, so that no write comes after
 		return nil
 	})
+	var stored []file
 	if err == nil && len(names) > 0 {
-		err = s.amend(ctx, id, j.Attempts[0].Before, dir, names, found.Modes)
+		stored, err = s.amend(ctx, id, j.Attempts[0].Before, dir, names)
 	}
 	if err != nil {
 		return nil, err
 	}
-	wanted, err := s.entries(ctx, Snapshot{Tree: j.Tree})
+	wanted, err := s.files(ctx, j.Tree)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range done {
-		if _, comesBack := wanted[name]; !comesBack {
+	for _, name := range names {
+		if written[name] || !hasFile(stored, name) {
+			held = append(held, filepath.Join(dir, name))
+			continue
+		}
+		if !hasFile(wanted, name) {
 			removeEmptyParents(root, name)
 		}
 		if err := root.Remove(path.Join(h.taken(), name)); err != nil {
@@ -147,51 +144,55 @@ func (s *Store) empty(ctx context.Context, root *os.Root, h hold, j journal, id 
 }
 
 // amend makes the snapshot id hold the named files as they are in dir, and notes which differ from the snapshot first.
-func (s *Store) amend(ctx context.Context, id, first, dir string, names []string, modes map[string]fs.FileMode) error {
+// It returns those that it could store.
+func (s *Store) amend(ctx context.Context, id, first, dir string, names []string) ([]file, error) {
 	old, err := s.Get(id)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	older, err := s.files(ctx, old.Tree)
+	if err != nil {
+		return nil, err
+	}
+	found := Snapshot{Modes: map[string]fs.FileMode{}}
+	stored, err := s.save(ctx, dir, sortFiles(lookAll(dir, names)), nil, &found) // without stamps, so that every file is read
+	if err != nil {
+		return nil, err
 	}
 	snap := old
-	index := filepath.Join(s.git.Dir, "index.amended") // a fresh one, so that every file is read
-	_ = os.Remove(index)
-	defer os.Remove(index)
-	git := s.gitIn(dir).With("GIT_INDEX_FILE=" + index)
-	if _, err := git.Output(ctx, "read-tree", old.Tree); err != nil {
-		return err
+	if snap.Tree, err = s.writeTree(ctx, overlay(older, stored)); err != nil {
+		return nil, err
 	}
-	if _, err := git.Feed(ctx, strings.Join(names, "\x00"), "update-index", "--add", "--replace", "-z", "--stdin"); err != nil {
-		return err
+	snap.Modes = found.Modes
+	for name, mode := range old.Modes {
+		if !hasFile(stored, name) {
+			snap.Modes[name] = mode
+		}
 	}
-	if snap.Tree, err = git.Output(ctx, "write-tree"); err != nil {
-		return err
-	}
-	snap.Modes = map[string]fs.FileMode{}
-	maps.Copy(snap.Modes, old.Modes)
-	for _, name := range names {
-		delete(snap.Modes, name)
-	}
-	maps.Copy(snap.Modes, modes)
-	if snap.Late, err = s.differing(ctx, snap, first, names); err != nil {
-		return err
+	if snap.Late, err = s.differing(ctx, snap, first, stored); err != nil {
+		return nil, err
 	}
 	if snap.Tree != old.Tree { // under a name of its own, since the record names the old tree until it is replaced
 		if _, err := s.git.Output(ctx, "update-ref", "refs/amended/"+id+"/"+snap.Tree, snap.Tree); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return s.writeRecord(snap)
+	return stored, s.writeRecord(snap)
 }
 
-// differing adds to snap's late files those of names that the snapshot first has otherwise, or not at all.
-func (s *Store) differing(ctx context.Context, snap Snapshot, first string, names []string) ([]string, error) {
+// differing adds to snap's late files those of stored that the snapshot first has otherwise, or not at all.
+func (s *Store) differing(ctx context.Context, snap Snapshot, first string, stored []file) ([]string, error) {
 	start, err := s.Get(first)
 	if err != nil {
 		return nil, err
 	}
-	was, err1 := s.entries(ctx, start)
-	is, err2 := s.entries(ctx, snap)
-	late := slices.Concat(snap.Late, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return was[name] == is[name] }))
+	was, err := s.entries(ctx, start)
+	late := slices.Clone(snap.Late)
+	for _, f := range stored {
+		if was[f.name] != f.entry {
+			late = append(late, f.name)
+		}
+	}
 	slices.Sort(late)
-	return slices.Compact(late), errors.Join(err1, err2)
+	return slices.Compact(late), err
 }

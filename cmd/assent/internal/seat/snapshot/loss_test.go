@@ -35,7 +35,7 @@ func wantShell(t *testing.T, folder, script, want string) {
 func TestWhatIsSavedDuringAnUndoIsKept(t *testing.T) {
 	store, folder, plan := afterRun(t, "echo old | tee a b c d", "echo run | tee a b c new; rm d")
 	seattest.Shell(t, folder, "echo late | tee new d; chmod 600 d")
-	t.Setenv("PATH", seattest.BeforeGit(t, `case "$*" in *cat-file*) mkdir ~/once 2>/dev/null && (cd ~/shop; echo late >b; echo late >t; mv t c);; esac`))
+	t.Setenv("PATH", seattest.BeforeGit(t, seattest.AtEachRestore(`mkdir ~/once 2>/dev/null && (cd ~/shop; echo late >b; echo late >t; mv t c)`)))
 	outcome, err := store.Apply(t.Context(), plan, "undo")
 	seattest.Must(t, errors.Join(err, store.Finish()))
 	if got := fmt.Sprint(outcome.Late); got != "[{b undo} {c undo} {d undo} {new undo}]" {
@@ -74,7 +74,7 @@ func TestAFailedUndoIsFinishedAndKeepsEveryVersion(t *testing.T) {
 	store, folder, plan := afterRun(t, "echo old | tee a b", "echo run | tee a; rm b; mkdir -p new/deep; echo run >new/deep/n")
 	path := os.Getenv("PATH")
 	// From the second file on git fails, so that what was taken stays in the hold.
-	t.Setenv("PATH", seattest.BeforeGit(t, `case "$*" in *cat-file*) mkdir ~/first || mkdir ~/broken;; esac; [ -d ~/broken ] && exit 1`))
+	t.Setenv("PATH", seattest.BeforeGit(t, `[ -d ~/broken ] && exit 1; `+seattest.AtEachRestore(`mkdir ~/first || { mkdir ~/broken; exit 1; }`)))
 	if outcome, err := store.Apply(t.Context(), plan, "first"); err == nil || outcome.Before != "first" {
 		t.Fatalf("%+v, %v", outcome, err)
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 )
 
@@ -57,18 +55,7 @@ func (s *Store) readPart(ctx context.Context, part Part) (Snapshot, error) {
 	if err := s.checkPath(); err != nil {
 		return snap, err
 	}
-	folders := map[string]bool{".": true}
-	names := slices.DeleteFunc(slices.Clone(part.Names), func(name string) bool {
-		return !isPlain(name) || !s.isRealFolder(path.Dir(name), folders) || !admit(s.folder, name, &snap)
-	})
-	// An index of its own leaves that of the whole folder, which saves a run much hashing.
-	index := filepath.Join(s.git.Dir, "index.part")
-	_ = os.Remove(index)
-	defer os.Remove(index)
-	git := s.gitIn(s.folder).With("GIT_INDEX_FILE=" + index)
-	err := s.store(ctx, git, names, names)
-	if err == nil {
-		snap.Tree, err = git.Output(ctx, "write-tree")
-	}
+	var err error
+	snap.Tree, err = s.saveTree(ctx, lookAll(s.folder, part.Names), nil, &snap)
 	return snap, err
 }

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"context"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,7 +26,7 @@ type Change struct {
 
 type entry struct {
 	mode   fs.FileMode
-	object string
+	object objectID
 }
 
 // Plan is the way from the folder as it is now back to a snapshot.
@@ -84,7 +83,7 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 		if target.Part != nil {
 			plan.Now, err = s.readPart(ctx, Part{Names: target.Part.Names, For: target.Part.For})
 		} else {
-			plan.Now, err = s.read(ctx, slices.Collect(maps.Keys(then))) // the snapshot's files may be ignored by now
+			plan.Now, err = s.read(ctx, s.trees[target.Tree]) // the snapshot's files may be ignored by now
 		}
 		return err
 	})
@@ -181,25 +180,4 @@ func (s *Store) sameFile(a, b string) bool {
 	first, err1 := os.Lstat(filepath.Join(s.folder, a))
 	second, err2 := os.Lstat(filepath.Join(s.folder, b))
 	return err1 == nil && err2 == nil && os.SameFile(first, second)
-}
-
-func (s *Store) entries(ctx context.Context, snap Snapshot) (map[string]entry, error) {
-	lines, err := s.git.List(ctx, "ls-tree", "-r", "-z", snap.Tree)
-	entries := make(map[string]entry, len(lines))
-	for _, line := range lines {
-		about, name, _ := strings.Cut(line, "\t")
-		gitMode, object, _ := strings.Cut(about, " blob ")
-		mode, unusual := snap.Modes[name]
-		switch {
-		case gitMode == "120000":
-			mode = fs.ModeSymlink
-		case unusual:
-		case gitMode == "100755":
-			mode = 0o755
-		default:
-			mode = 0o644
-		}
-		entries[name] = entry{mode, object}
-	}
-	return entries, err
 }

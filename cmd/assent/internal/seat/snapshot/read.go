@@ -9,35 +9,45 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"example.com/assent/cmd/assent/internal/gitcmd"
 )
 
 // read stores the folder's files as a tree: those that git would not ignore, and those named in also.
-func (s *Store) read(ctx context.Context, also []string) (Snapshot, error) {
+func (s *Store) read(ctx context.Context, also []file) (Snapshot, error) {
 	snap := Snapshot{Folder: s.folder, Identity: Identify(s.folder), Modes: map[string]fs.FileMode{}}
 	if err := s.checkPath(); err != nil {
 		return snap, err
 	}
-	names, err := s.list(ctx, "", &snap)
+	files, err := s.list(ctx, "", &snap)
 	if err != nil {
 		return snap, err
 	}
-	names = slices.Concat(names, also)
-	slices.Sort(names)
-	folders := map[string]bool{".": true}
-	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return !s.isRealFolder(path.Dir(name), folders) || !admit(s.folder, name, &snap)
-	})
+	files = sortFiles(files)
+	var unlisted []string
+	for _, f := range also {
+		if !hasFile(files, f.name) {
+			unlisted = append(unlisted, f.name)
+		}
+	}
 	snap.Commit, _ = gitcmd.Git{Dir: s.folder}.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // none outside git
 	snap.Branch, _ = gitcmd.Git{Dir: s.folder}.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
-	snap.Tree, err = s.writeTree(ctx, names)
+	snap.Tree, err = s.saveTree(ctx, append(files, lookAll(s.folder, unlisted)...), s.readStamps(), &snap)
 	return snap, err
 }
 
+// saveTree stores those of the folder's files that are reached through no link.
+func (s *Store) saveTree(ctx context.Context, files []file, known stamps, snap *Snapshot) (string, error) {
+	folders := map[string]bool{".": true}
+	files = slices.DeleteFunc(sortFiles(files), func(f file) bool { return !s.isRealFolder(path.Dir(f.name), folders) })
+	files, err := s.save(ctx, s.folder, files, known, snap)
+	if err != nil {
+		return "", err
+	}
+	return s.writeTree(ctx, files)
+}
+
 // list names the files under prefix. Git stops at a repository inside the folder, so list goes into it.
-func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]string, error) {
+func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]file, error) {
 	dir := filepath.Join(s.folder, prefix)
 	theirs := gitcmd.Git{Dir: dir}
 	// Without an index, every file counts as "other".
@@ -68,23 +78,25 @@ func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]stri
 			snap.Ignored = append(snap.Ignored, prefix+name)
 		}
 	}
-	var names []string
+	files := make([]file, 0, len(found)+len(others))
 	for _, name := range slices.Concat(found, others) {
 		name = prefix + strings.TrimSuffix(name, "/")
 		if !isPlain(name) {
 			continue
 		}
-		if info, err := os.Lstat(filepath.Join(s.folder, name)); err != nil || !info.IsDir() {
-			names = append(names, name)
+		if f, exists := look(s.folder, name); !exists {
+			continue
+		} else if !f.mode.IsDir() {
+			files = append(files, f)
 			continue
 		}
 		inner, err := s.list(ctx, name+"/", snap)
 		if err != nil {
 			return nil, err
 		}
-		names = append(names, inner...)
+		files = append(files, inner...)
 	}
-	return names, nil
+	return files, nil
 }
 
 // listOthers names the untracked files, and the folders that git passes over with only a warning.
@@ -126,8 +138,12 @@ func (s *Store) isRepository(ctx context.Context, git gitcmd.Git) bool {
 
 // isPlain reports whether name stays in the folder and out of any repository's own files.
 func isPlain(name string) bool {
-	isGit := func(part string) bool { return strings.EqualFold(part, ".git") }
-	return filepath.IsLocal(name) && name == path.Clean(name) && name != "." && !slices.ContainsFunc(strings.Split(name, "/"), isGit)
+	for part := range strings.SplitSeq(name, "/") {
+		if part == "" || part == "." || part == ".." || strings.EqualFold(part, ".git") {
+			return false
+		}
+	}
+	return true
 }
 
 // isRealFolder reports whether name is a folder that is reached through no link, and is not Assent's.
@@ -138,73 +154,4 @@ func (s *Store) isRealFolder(name string, known map[string]bool) bool {
 		known[name] = err == nil && info.IsDir() && full != s.state && s.isRealFolder(path.Dir(name), known)
 	}
 	return known[name]
-}
-
-// admit reports whether a file can be saved, and notes what git would not.
-func admit(dir, name string, snap *Snapshot) bool {
-	full := filepath.Join(dir, name)
-	info, err := os.Lstat(full)
-	switch {
-	case err != nil:
-		return false
-	case !info.Mode().IsRegular():
-		return info.Mode()&fs.ModeSymlink != 0
-	case info.Size() > MaxFileSize || unix.Access(full, unix.R_OK) != nil:
-		snap.Skipped = append(snap.Skipped, name)
-		return false
-	}
-	if mode := info.Mode().Perm(); mode != 0o644 && mode != 0o755 {
-		snap.Modes[name] = mode
-	}
-	return true
-}
-
-// gitIn is the store's git, at work on the files in dir.
-func (s *Store) gitIn(dir string) gitcmd.Git {
-	// With these protections git would pass over names such as git~1 without a word.
-	git := s.git.With("GIT_WORK_TREE="+dir, "GIT_CONFIG_PARAMETERS='core.protectNTFS=false' 'core.protectHFS=false'")
-	git.Dir = dir
-	return git
-}
-
-// writeTree brings the store's index up to date, which hashes only what has changed. names is sorted.
-func (s *Store) writeTree(ctx context.Context, names []string) (string, error) {
-	git := s.gitIn(s.folder)
-	known, err := git.List(ctx, "ls-files", "-z")
-	if err != nil {
-		return "", err
-	}
-	gone := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return has(names, name) })
-	if _, err := git.Feed(ctx, strings.Join(gone, "\x00"), "update-index", "--force-remove", "-z", "--stdin"); err != nil {
-		return "", err
-	}
-	touched, err := git.List(ctx, "diff-files", "--name-only", "-z")
-	if err != nil {
-		return "", err
-	}
-	changed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return has(known, name) && !has(touched, name) })
-	if err := s.store(ctx, git, names, changed); err != nil {
-		return "", err
-	}
-	return git.Output(ctx, "write-tree")
-}
-
-// store adds those of the named files that have changed to git's index, as long as the disk has room.
-func (s *Store) store(ctx context.Context, git gitcmd.Git, names, changed []string) error {
-	for spare := overhead(names, changed); len(changed) > 0; {
-		count, err := s.fitting(changed, spare)
-		if err != nil {
-			return err
-		}
-		if _, err := git.Feed(ctx, strings.Join(changed[:count], "\x00"), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
-			return err
-		}
-		changed = changed[count:]
-	}
-	return nil
-}
-
-func has(sorted []string, name string) bool {
-	_, found := slices.BinarySearch(sorted, name)
-	return found
 }

@@ -68,6 +68,12 @@ func (s *Store) begin(ctx context.Context, plan Plan, this attempt) (j journal, 
 }
 
 func (s *Store) change(ctx context.Context, root *os.Root, changes []Change, holds map[string]hold) (newer []string, err error) {
+	blobs, err := s.objects.newReader(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { blobs.close() }()
+	s.progress.begin(len(changes))
 	var failures []error
 	for _, removing := range []bool{true, false} { // removals first, since a new file or link may stand where a folder was
 		for _, change := range changes {
@@ -77,7 +83,8 @@ func (s *Store) change(ctx context.Context, root *os.Root, changes []Change, hol
 			if ctx.Err() != nil {
 				return newer, context.Cause(ctx)
 			}
-			switch err := noRoom(s.step(ctx, root, holds[change.Path], change)); {
+			s.progress.step()
+			switch err := noRoom(s.step(blobs, root, holds[change.Path], change)); {
 			case errors.Is(err, errSavedMeanwhile):
 				newer = append(newer, change.Path)
 			case err != nil:
@@ -85,6 +92,12 @@ func (s *Store) change(ctx context.Context, root *os.Root, changes []Change, hol
 				if errors.Is(err, ErrNoRoom) {
 					return newer, errors.Join(failures...)
 				}
+				blobs.close() // git ends at a damaged object, and the other files can still be put back
+				fresh, err := s.objects.newReader(ctx)
+				if err != nil {
+					return newer, errors.Join(append(failures, err)...)
+				}
+				blobs = fresh
 			}
 		}
 	}
@@ -94,7 +107,7 @@ func (s *Store) change(ctx context.Context, root *os.Root, changes []Change, hol
 var errSavedMeanwhile = errors.New("a file was saved in its place")
 
 // step follows no link, and never leaves a file half written.
-func (s *Store) step(ctx context.Context, root *os.Root, h hold, change Change) error {
+func (s *Store) step(blobs *blobReader, root *os.Root, h hold, change Change) error {
 	dir := path.Dir(change.Path)
 	for above := dir; above != "."; above = path.Dir(above) {
 		if info, err := root.Lstat(above); err == nil && !info.IsDir() {
@@ -106,7 +119,7 @@ func (s *Store) step(ctx context.Context, root *os.Root, h hold, change Change) 
 		return h.take(root, change.Path)
 	}
 	defer root.Remove(h.draft()) //nolint:errcheck // there may be none
-	if err := s.writeDraft(ctx, root, h, change.entry); err != nil {
+	if err := s.writeDraft(blobs, root, h, change.entry); err != nil {
 		return err
 	}
 	if err := root.MkdirAll(dir, 0o777); err != nil {
@@ -124,8 +137,8 @@ func (s *Store) step(ctx context.Context, root *os.Root, h hold, change Change) 
 	return root.Rename(h.draft(), change.Path) // a disk without hard links
 }
 
-func (s *Store) writeDraft(ctx context.Context, root *os.Root, h hold, file entry) error {
-	content, err := s.git.Command(ctx, "cat-file", "blob", file.object).Output()
+func (s *Store) writeDraft(blobs *blobReader, root *os.Root, h hold, file entry) error {
+	content, err := blobs.read(file.object)
 	if err != nil {
 		return fmt.Errorf("the snapshot's copy cannot be read: %w", err)
 	}

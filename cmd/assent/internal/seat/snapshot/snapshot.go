@@ -62,6 +62,9 @@ type Store struct {
 	folder, state, dir string
 	git                gitcmd.Git
 	lock               *os.File
+	objects            objects
+	trees              map[string][]file // those read or written since it was opened
+	progress           progress
 }
 
 // Open opens the store of folder, in the state folder. Both have their links resolved.
@@ -74,10 +77,13 @@ func Open(ctx context.Context, state, folder string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{folder: folder, state: state, dir: dir, git: gitcmd.Own(filepath.Join(dir, "git")), lock: lock}
+	s := &Store{folder: folder, state: state, dir: dir, git: gitcmd.Own(filepath.Join(dir, "git")), lock: lock, trees: map[string][]file{}}
 	s.git.Lock = lock
 	if err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err == nil {
 		err = noRoom(s.initialise(ctx))
+	}
+	if err == nil {
+		s.objects, err = openObjects(ctx, s.git)
 	}
 	if err != nil {
 		s.Close()
@@ -144,6 +150,7 @@ func (s *Store) Take(ctx context.Context, id, label string) (snap Snapshot, err 
 	if err != nil {
 		return snap, err
 	}
+	s.writeStamps(snap)
 	return snap, s.Finish()
 }
 
@@ -216,8 +223,10 @@ func (s *Store) Prune(ctx context.Context) error {
 			return err
 		}
 	}
-	_, err = s.git.Output(ctx, "prune", "--expire=now") // gc would need room for a second copy of everything
-	return err
+	if _, err := s.git.Output(ctx, "prune", "--expire=now"); err != nil { // unlike gc, it needs no room
+		return err
+	}
+	return s.repack(ctx, all[0].Time)
 }
 
 // List returns the snapshots of every folder, newest first.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -34,41 +32,22 @@ func (s *Store) room() (room, reserve int64, err error) {
 	return int64(disk.Bavail*unit) - reserve, reserve, nil
 }
 
-// fitting returns how many of the files can be stored even if none compresses, with spare bytes left. It is at least one.
-func (s *Store) fitting(names []string, spare int64) (int, error) {
+// checkFits refuses to store size bytes for name if they would reach into the reserve.
+func (s *Store) checkFits(name string, size int64) error {
 	room, reserve, err := s.room()
-	if err != nil {
-		return 0, err
+	if err == nil && room < size+2*block {
+		return fmt.Errorf("%w to save %q and leave %.1f MiB for the verifier", ErrNoRoom, name, float64(reserve)/(1<<20))
 	}
-	room -= spare
-	for i, name := range names {
-		if info, err := os.Lstat(filepath.Join(s.folder, name)); err == nil {
-			room -= info.Size() + info.Size()/500 + 2*block
-		}
-		switch {
-		case room >= 0:
-		case i > 0:
-			return i, nil
-		default:
-			return 0, fmt.Errorf("%w to save %q and leave %.1f MiB for the verifier", ErrNoRoom, name, float64(reserve)/(1<<20))
-		}
-	}
-	return len(names), nil
+	return err
 }
 
-// overhead estimates from above what a snapshot needs besides its files: the index twice, trees and its record.
-func overhead(names, changed []string) int64 {
+// overhead estimates what a snapshot needs besides its files and folders: the stamps and its record.
+func overhead(files []file) int64 {
 	size := 16 * block
-	for _, name := range names {
-		size += 3 * (len(name) + 80)
+	for _, f := range files {
+		size += len(f.name) + 80
 	}
-	folders := map[string]bool{".": true}
-	for _, name := range changed {
-		for dir := filepath.Dir(name); !folders[dir]; dir = filepath.Dir(dir) {
-			folders[dir] = true
-		}
-	}
-	return int64(size + block*len(folders))
+	return int64(size)
 }
 
 // checkRoom keeps a file that is put back out of the reserve, if it shares the verifier's disk.
@@ -105,16 +84,12 @@ func noRoom(err error) error {
 
 // allOrNothing runs save, and if that fails gives back the space that it took.
 func (s *Store) allOrNothing(ctx context.Context, save func() error) error {
-	index, earlier := filepath.Join(s.git.Dir, "index"), filepath.Join(s.git.Dir, "index.earlier")
-	_ = os.Remove(earlier)
-	_ = os.Link(index, earlier) // the index is only a cache, and there is none at first
-	defer os.Remove(earlier)
+	packs := s.packFiles()
 	err := noRoom(save())
 	if err == nil {
 		return nil
 	}
-	_ = os.Remove(index)
-	_ = os.Rename(earlier, index)
+	s.removePacksBut(packs)
 	_, pruning := s.git.Output(context.WithoutCancel(ctx), "prune", "--expire=now")
 	if errors.Is(err, ErrNoRoom) {
 		err = fmt.Errorf("%w\nFree some space, or have git ignore large files. This folder's earlier snapshots are in %s", err, s.dir)

@@ -80,7 +80,7 @@ func (s *Store) overwritten(snap Snapshot, saved map[string]entry) []string {
 // onlyCopies names the files about to go whose content the snapshot lacks, though it seems not to be the run's work:
 // they are older than the snapshot, or named like an unsaved file that is missing.
 func (s *Store) onlyCopies(changes []Change, target Snapshot, then, now map[string]entry, missing map[string]bool) (names []string) {
-	saved := map[string]bool{}
+	saved := map[objectID]bool{}
 	for _, old := range then {
 		saved[old.object] = true
 	}

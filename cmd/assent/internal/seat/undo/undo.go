@@ -67,6 +67,8 @@ type Undo struct {
 	Target snapshot.Snapshot
 	// AnyFolder accepts a folder that has taken the place of the saved one.
 	AnyFolder bool
+	// Progress says how far a slow step has come.
+	Progress func(sentence string)
 }
 
 // Preview says what would change.
@@ -84,8 +86,9 @@ func (u Undo) Preview(ctx context.Context) (snapshot.Plan, error) {
 }
 
 func (u Undo) plan(ctx context.Context, store *snapshot.Store) (snapshot.Plan, error) {
+	stop := store.Report("Comparing the folder with the snapshot", u.Progress)
 	plan, err := store.Plan(ctx, u.Target.ID, u.AnyFolder)
-	if err == nil {
+	if stop(); err == nil {
 		return plan, nil
 	}
 	if ctx.Err() != nil {
@@ -139,7 +142,9 @@ func (u Undo) Apply(ctx context.Context, previewed snapshot.Plan, report func(ou
 	if !plan.Resumes() || len(plan.Changes) > 0 {
 		random := make([]byte, 6)
 		rand.Read(random)
+		stop := store.Report("Putting files back", u.Progress)
 		outcome, err = store.Apply(ctx, plan, hex.EncodeToString(random))
+		stop()
 	}
 	if outcome.Before == "" {
 		return fmt.Errorf("nothing was changed: %w", err)

@@ -1,0 +1,68 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+)
+
+// save stores the sorted files of dir, and returns those that it could. It notes in snap what a tree cannot say.
+// It reads every file whose stamp is not known: the folder's own index could be forged, or speak of filtered text.
+func (s *Store) save(ctx context.Context, dir string, files []file, known stamps, snap *Snapshot) ([]file, error) {
+	var buffer []byte
+	// each reads the files that it is given, and leaves without an object those that cannot be read.
+	each := func(todo []*file, use func(*file) error) error {
+		s.progress.begin(len(todo))
+		for _, f := range todo {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			s.progress.step()
+			content, err := f.content(dir, buffer)
+			if f.object = ""; err == nil {
+				buffer, f.object = content, s.objects.name(blob, content)
+				if err := use(f); err != nil {
+					return err
+				}
+			} else if errors.Is(err, fs.ErrPermission) || errors.Is(err, errUnsuitable) {
+				snap.Skipped = append(snap.Skipped, f.name)
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				return fmt.Errorf("cannot read %q: %w", f.name, err)
+			}
+		}
+		return nil
+	}
+	var changed []*file
+	for i := range files {
+		if files[i].object = known[files[i].stamp]; files[i].object == "" {
+			changed = append(changed, &files[i])
+		}
+	}
+	var ids []objectID
+	if err := each(changed, func(f *file) error { ids = append(ids, f.object); return nil }); err != nil {
+		return nil, err
+	}
+	spare := overhead(files)
+	missing, err := s.objects.missing(ctx, ids)
+	if err == nil && len(missing) >= worthAPack {
+		s.borrow(ctx, missing, spare)
+		missing, err = s.objects.missing(ctx, ids)
+	}
+	if err != nil {
+		return nil, err
+	}
+	w := s.newWriter(len(missing), spare)
+	changed = slices.DeleteFunc(changed, func(f *file) bool { return !missing[f.object] })
+	if err := each(changed, func(f *file) error { return w.add(ctx, f.name, blob, f.object, buffer) }); err != nil {
+		return nil, err
+	}
+	files = slices.DeleteFunc(files, func(f file) bool { return f.object == "" })
+	for _, f := range files {
+		if f.mode.IsRegular() && f.mode != 0o644 && f.mode != 0o755 {
+			snap.Modes[f.name] = f.mode
+		}
+	}
+	return files, w.flush(ctx)
+}

@@ -1,0 +1,114 @@
+package snapshot
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// writeTree stores the folders of the sorted files, which are stored already, and returns the name of the top one.
+func (s *Store) writeTree(ctx context.Context, files []file) (string, error) {
+	folders := map[objectID][]byte{}
+	top := s.objects.nameFolder(files, 0, folders).String()
+	missing, err := s.objects.missing(ctx, slices.Collect(maps.Keys(folders)))
+	if err != nil {
+		return "", err
+	}
+	w := s.newWriter(len(missing), overhead(files))
+	for id := range missing {
+		if err := w.add(ctx, s.folder, tree, id, folders[id]); err != nil {
+			return "", err
+		}
+	}
+	s.trees[top] = files
+	return top, w.flush(ctx)
+}
+
+// nameFolder adds to folders git's tree for files, whose names share their first skip bytes, and the trees below it.
+func (o objects) nameFolder(files []file, skip int, folders map[objectID][]byte) objectID {
+	var content []byte
+	for len(files) > 0 {
+		name, _, isFolder := strings.Cut(files[0].name[skip:], "/")
+		mode, id, count := "100644 ", files[0].object, 1
+		switch {
+		case isFolder:
+			prefix := files[0].name[:skip+len(name)+1]
+			for count < len(files) && strings.HasPrefix(files[count].name, prefix) {
+				count++
+			}
+			mode, id = "40000 ", o.nameFolder(files[:count], len(prefix), folders)
+		case files[0].mode == fs.ModeSymlink:
+			mode = "120000 "
+		case files[0].mode&0o100 != 0:
+			mode = "100755 "
+		}
+		content = append(append(append(append(content, mode...), name...), 0), id...)
+		files = files[count:]
+	}
+	id := o.name(tree, content)
+	folders[id] = content
+	return id
+}
+
+// files lists a tree in order. Their permissions are exact only together with a snapshot's Modes.
+func (s *Store) files(ctx context.Context, tree string) ([]file, error) {
+	if files, known := s.trees[tree]; known {
+		return files, nil
+	}
+	lines, err := s.git.List(ctx, "ls-tree", "-r", "-z", tree)
+	if err != nil {
+		return nil, err
+	}
+	modes := map[string]fs.FileMode{"100644": 0o644, "100755": 0o755, "120000": fs.ModeSymlink}
+	files := make([]file, len(lines))
+	for i, line := range lines {
+		about, name, _ := strings.Cut(line, "\t")
+		mode, id, _ := strings.Cut(about, " blob ")
+		files[i] = file{name: name, entry: entry{modes[mode], parseID(id)}}
+	}
+	s.trees[tree] = files
+	return files, nil
+}
+
+func (s *Store) entries(ctx context.Context, snap Snapshot) (map[string]entry, error) {
+	files, err := s.files(ctx, snap.Tree)
+	entries := make(map[string]entry, len(files))
+	for _, f := range files {
+		mode, unusual := snap.Modes[f.name]
+		switch {
+		case f.mode == fs.ModeSymlink:
+		case unusual:
+			f.mode = mode
+		case f.mode&0o100 != 0:
+			f.mode = 0o755
+		default:
+			f.mode = 0o644
+		}
+		entries[f.name] = f.entry
+	}
+	return entries, err
+}
+
+// overlay returns the sorted files of both. One of newer replaces a file of its name, and a file or folder in its way.
+func overlay(older, newer []file) []file {
+	names, folders := map[string]bool{}, map[string]bool{}
+	for _, f := range newer {
+		names[f.name] = true
+		for i := range len(f.name) {
+			if f.name[i] == '/' {
+				folders[f.name[:i]] = true
+			}
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(older), func(f file) bool {
+		for i := range len(f.name) {
+			if f.name[i] == '/' && names[f.name[:i]] {
+				return true
+			}
+		}
+		return names[f.name] || folders[f.name]
+	})
+	return sortFiles(append(kept, newer...))
+}
