@@ -37,7 +37,11 @@ func BenchmarkPostgreSQL(b *testing.B) {
 	worlds := [2]*harness.World{benchWorld(b, *postgresEntries), benchWorld(b, *postgresEntries)}
 	worlds[0].Serve()
 	standby := serveOnPostgreSQL(b, worlds[1])
-	requests := [2][]byte{recordCheck(b, worlds[0]), recordCheck(b, worlds[1])}
+	var requests [2][]byte
+	for i, w := range worlds {
+		w.Run(allowedCheck...).Yes() // the first check learns which links to look at
+		requests[i] = recordCheck(b, w)
+	}
 	var rates [2][]float64
 	for range 5 {
 		for i, w := range worlds {
@@ -67,6 +71,7 @@ func BenchmarkManyMachines(b *testing.B) {
 	serveOnPostgreSQL(b, w)
 	first, err := os.ReadFile(filepath.Join(w.Home, "token"))
 	benchCheck(b, err)
+	w.Run(allowedCheck...).Yes()
 	request := bytes.ReplaceAll(recordCheck(b, w), []byte("Connection: close"), []byte("Connection: keep-alive"))
 	tokens := make([][]byte, machines)
 	for i := range tokens {

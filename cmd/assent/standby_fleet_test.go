@@ -40,7 +40,8 @@ func newFleet(t *testing.T) *fleet {
 	guide := strings.NewReplacer("https://assent.example.org", f.origin, ":443 ssl crt /etc/haproxy/assent.pem", loopback(f.machine),
 		"10.0.0.1:4747", loopback(f.verifiers[0]), "10.0.0.2:4747", loopback(f.verifiers[1]), "10.0.0.9", "127.0.0.1").Replace(string(page))
 	configuration := regexp.MustCompile("(?s)```haproxy\n(.*?)```").FindStringSubmatch(guide)[1]
-	harness.Launch(t, exec.Command("haproxy", "-db", "-f", f.machine.Write("../haproxy.cfg", configuration)))
+	proxy := harness.Launch(t, exec.Command("haproxy", "-db", "-f", f.machine.Write("../haproxy.cfg", configuration)))
+	proxy.Await("no server available") // until its first checks, it takes both for leaders
 	commands := regexp.MustCompile("```sh\nassent (.*)\n```").FindAllStringSubmatch(guide, -1)
 	for i, w := range f.verifiers {
 		w.Env, f.serve[i] = append(w.Env, "ASSENT_DATABASE="+f.database.URL), strings.Fields(commands[i][1])
