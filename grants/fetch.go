@@ -39,7 +39,8 @@ func parseAddress(text string) (address, error) {
 	}
 	last := a.host[strings.LastIndex(a.host, ".")+1:]
 	numeric := strings.Trim(last, "0123456789") == "" || strings.HasPrefix(last, "0x")
-	if numeric || strings.Trim(a.host, "abcdefghijklmnopqrstuvwxyz0123456789.-_") != "" {
+	// As it is written, since "İ" is "i" in lower case, and another host's letter to a browser.
+	if numeric || strings.Trim(parsed.Hostname(), "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_") != "" {
 		return a, errors.New("its host is not a plain name or IP address")
 	}
 	return a, nil

@@ -56,6 +56,7 @@ func TestVerdictsUnderAClosedNetwork(t *testing.T) {
 		{listed, "connect 10.0.0.1:80", false, grants.Refuse},
 		{listed, "connect 0x7f.1:80", false, grants.Refuse},
 		{listed, "connect other.example@docs.example:80", false, grants.Refuse},
+		{listed, "connect apİ.anthropic.com:443", false, grants.Refuse},
 		{listed, "connect docs.example", false, grants.Refuse},
 		{listed, "connect api.anthropic.com:443", false, grants.Allow},
 		{listed, "connect api.openai.com:443", false, grants.Ask},

@@ -54,8 +54,8 @@ func (s *survey) recordExposures() error {
 	return nil
 }
 
-// wasExposed reports whether a seat could ever have written the repository's settings. In doubt it could.
-func (s *survey) wasExposed(common string) bool {
+// wasExposed reports whether a seat could ever have written a file of settings, or those in a repository's folder. In doubt it could.
+func (s *survey) wasExposed(path string) bool {
 	records, err := os.ReadDir(s.exposuresFolder())
 	return err != nil || slices.ContainsFunc(records, func(record os.DirEntry) bool {
 		if filepath.Ext(record.Name()) != ".json" {
@@ -63,7 +63,7 @@ func (s *survey) wasExposed(common string) bool {
 		}
 		var e exposure
 		text, err := os.ReadFile(filepath.Join(s.exposuresFolder(), record.Name()))
-		return err != nil || json.Unmarshal(text, &e) != nil || pathrules.Within(e.Folder, common) && e.Guarded != common
+		return err != nil || json.Unmarshal(text, &e) != nil || pathrules.Within(e.Folder, path) && e.Guarded != path
 	})
 }
 
@@ -74,7 +74,10 @@ func (s *survey) addRemotes(settings []gitEntry) (string, error) {
 	if !s.Fetches {
 		return "", nil
 	}
-	owners := func(e gitEntry) bool { return !s.seatWrites(e.origin) && !pathrules.Within(repo.Common, e.origin) }
+	owners := func(e gitEntry) bool {
+		// A repository that another team's seat made can include a file that this team's seats cannot write.
+		return !s.seatWrites(e.origin) && !pathrules.Within(repo.Common, e.origin) && !s.wasExposed(e.origin)
+	}
 	vouched := func(address string) bool {
 		return slices.ContainsFunc(settings, func(e gitEntry) bool { return e.key == "assent.remote" && e.value == address && owners(e) })
 	}

@@ -3,6 +3,7 @@
 package keys
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -26,11 +27,12 @@ func Mask(environ, secrets []string) []string {
 	return masked
 }
 
-// withoutOverrides copies a request without the headers by which some servers take it for another method or path.
+// withoutOverrides copies a request without the headers by which some servers take it for another method, path or protocol.
 func withoutOverrides(r *http.Request) *http.Request {
 	r = r.Clone(r.Context())
-	for name := range strings.FieldsSeq("X-Http-Method-Override X-Http-Method X-Method-Override X-Original-Url X-Rewrite-Url") {
-		r.Header.Del(name)
-	}
+	overrides := strings.Fields("x-http-method-override x-http-method x-method-override x-original-url x-rewrite-url upgrade")
+	maps.DeleteFunc(r.Header, func(name string, _ []string) bool {
+		return slices.Contains(overrides, strings.ToLower(strings.ReplaceAll(name, "_", "-"))) // many servers read the two alike
+	})
 	return r
 }

@@ -13,6 +13,9 @@ import (
 	"example.com/assent/cmd/assent/internal/seat/network"
 )
 
+// webSocket stands for the method of a GET that opens one.
+const webSocket = "WEBSOCKET"
+
 // labAPI says how a lab's programs find their key and their server.
 type labAPI struct {
 	lab, program string
@@ -20,21 +23,23 @@ type labAPI struct {
 	base, usual  string   // a variable, and its default
 	// inference fits the method and path of each request that gets a key.
 	inference string
+	// header takes a key, as does Authorization after "Bearer". A server may quote a key that it finds elsewhere.
+	header string
 }
 
 func labAPIs() []labAPI {
 	return []labAPI{
 		{
 			"anthropic", "claude", []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}, "ANTHROPIC_BASE_URL", "https://api.anthropic.com",
-			`POST /v1/messages(/count_tokens)?`,
+			`POST /v1/messages(/count_tokens)?`, "X-Api-Key",
 		},
 		{
 			"openai", "codex", []string{"OPENAI_API_KEY", "CODEX_API_KEY"}, "OPENAI_BASE_URL", "https://api.openai.com/v1",
-			`POST /(responses(/compact)?|chat/completions|completions|embeddings)|WEBSOCKET /responses`,
+			`POST /(responses(/compact)?|chat/completions|completions|embeddings)|WEBSOCKET /responses`, "Api-Key",
 		},
 		{
 			"google", "gemini", []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, "GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com",
-			`POST /v1(alpha|beta)?/models/\w[\w.-]*:(generateContent|streamGenerateContent|countTokens|embedContent|batchEmbedContents)`,
+			`POST /v1(alpha|beta)?/models/\w[\w.-]*:(generateContent|streamGenerateContent|countTokens|embedContent|batchEmbedContents)`, "X-Goog-Api-Key",
 		},
 	}
 }
@@ -49,6 +54,7 @@ type Lab struct {
 
 	base      *url.URL
 	inference *regexp.Regexp
+	header    string
 	keyOf     map[string]string // by placeholder
 }
 
@@ -59,7 +65,7 @@ func Labs(lab, program string, getenv func(string) string, inherits func(string)
 		if api.lab != lab && (api.program != program || !slices.ContainsFunc(api.keys, inherits)) {
 			continue
 		}
-		found := Lab{Name: api.lab, BaseVariable: api.base, inference: regexp.MustCompile("^(" + api.inference + ")$"), keyOf: map[string]string{}}
+		found := Lab{Name: api.lab, BaseVariable: api.base, inference: regexp.MustCompile("^(" + api.inference + ")$"), header: api.header, keyOf: map[string]string{}}
 		for i, name := range api.keys {
 			if key := strings.TrimSpace(getenv(name)); key != "" {
 				placeholder := Placeholder + strings.Repeat("-2", i)
@@ -84,18 +90,18 @@ func (l Lab) Handler(pass Pass) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		method, path := r.Method, r.URL.EscapedPath()
 		if method == http.MethodGet && strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
-			method = "WEBSOCKET"
+			method = webSocket
 		}
 		if !l.inference.MatchString(method + " " + path) {
 			network.Refuse(w, approve.Denied.Refuse("Ask the owner to make this call.", "the owner's key for %s is added only to requests for a model's answer, not to %s %.200s", l.Name, r.Method, path))
 			return
 		}
-		r = withoutOverrides(r)
-		for _, name := range []string{"Authorization", "X-Api-Key", "X-Goog-Api-Key", "Api-Key"} {
-			value := r.Header.Get(name)
-			placeholder := strings.TrimPrefix(value, "Bearer ")
-			if key, known := l.keyOf[placeholder]; known {
-				r.Header.Set(name, strings.TrimSuffix(value, placeholder)+key)
+		if r = withoutOverrides(r); method == webSocket {
+			r.Header.Set("Upgrade", "websocket")
+		}
+		for name, scheme := range map[string]string{"Authorization": "Bearer ", l.header: ""} {
+			if placeholder, ok := strings.CutPrefix(r.Header.Get(name), scheme); ok && l.keyOf[placeholder] != "" {
+				r.Header.Set(name, scheme+l.keyOf[placeholder])
 			}
 		}
 		to := *l.base

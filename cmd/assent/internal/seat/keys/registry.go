@@ -111,10 +111,12 @@ func (r *Registry) Handler(pass Pass) http.Handler {
 		switch {
 		case request.Method != http.MethodGet && request.Method != http.MethodHead && (private || !strings.HasPrefix(path, "/-/npm/v1/security/")):
 			network.Refuse(w, approve.Denied.Refuse("To publish, run: assent exec -- npm publish", "the owner's npm token is added only to reading"))
-		case !strings.HasPrefix(path, "/") || strings.Contains(request.URL.Path, "/..") || strings.ContainsAny(request.URL.Path, `\%`) || request.URL.Query().Has("_method"):
+		case !isPlain(request.URL):
 			network.Refuse(w, approve.Denied.Refuse("Ask for a package by its name.", "this is no plain address in a registry"))
 		case !private:
 			http.Redirect(w, request, strings.TrimSuffix(r.usual, "/")+request.URL.RequestURI(), http.StatusTemporaryRedirect)
+		case !r.readsPackages(request.URL.Path):
+			network.Refuse(w, approve.Denied.Refuse("Ask the owner to make this call.", "the owner's npm token is added only to reading packages, not to %.200s", path))
 		default:
 			to := r.origin
 			to.Path, to.RawPath, to.RawQuery = base+request.URL.Path, (&url.URL{Path: base}).EscapedPath()+path, request.URL.RawQuery

@@ -83,6 +83,10 @@ func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, kind grants.Kind, t
 		Transport: transport, FlushInterval: -1, ErrorLog: silent(),
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) { Refuse(w, err) },
 	}
+	if kind == grants.KindConnectWithKey {
+		// A session that the key has opened would do all that the key does.
+		forward.ModifyResponse = func(answer *http.Response) error { answer.Header.Del("Set-Cookie"); return nil }
+	}
 	forward.ServeHTTP(w, r.WithContext(ctx))
 }
 

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+	"unicode"
 
 	"example.com/assent/approve"
 	"example.com/assent/grants"
@@ -43,9 +44,13 @@ type Proxy struct {
 // admit is [Door.Admit] within the limit on connections.
 func (p *Proxy) admit(ctx context.Context, kind grants.Kind, target string) (valid context.Context, done func(), err error) {
 	valid, release := context.WithoutCancel(ctx), func() {}
-	if p.open.Add(1) > maxConnections {
+	switch {
+	case p.open.Add(1) > maxConnections:
 		err = approve.Denied.Refuse("Close some, and try again.", "a seat has at most %d connections at a time", maxConnections)
-	} else if target != p.Verifier || target == "" {
+	case strings.ContainsFunc(target, func(c rune) bool { return c > unicode.MaxASCII }):
+		// In lower case such a name can spell a listed one, and yet lead elsewhere.
+		err = approve.Denied.Refuse("Write it in its xn-- form.", "%+.300q is not a plain host name", target)
+	case target != p.Verifier || target == "":
 		valid, release, err = p.Door.Admit(ctx, kind, strings.ToLower(target))
 	}
 	if err != nil {
