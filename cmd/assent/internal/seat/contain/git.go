@@ -28,7 +28,7 @@ func (s *survey) addGit(ctx context.Context) error {
 			return err
 		}
 	}
-	settings, err := git.With(s.gitLocations()...).List(ctx, "config", "--list", "--show-origin", "-z")
+	settings, err := git.With(s.gitLocations()...).List(ctx, "config", "--list", "--show-scope", "--show-origin", "-z")
 	if err != nil {
 		return err
 	}
@@ -38,16 +38,16 @@ func (s *survey) addGit(ctx context.Context) error {
 	return s.addGitSettings(git.Dir, s.gitEntries(git.Dir, settings))
 }
 
-// A gitEntry is one of git's settings, with the file that it is in.
-type gitEntry struct{ origin, key, value string }
+// A gitEntry is one of git's settings, with the file that it is in. An included file has the scope of the one that includes it.
+type gitEntry struct{ scope, origin, key, value string }
 
 func (s *survey) gitEntries(dir string, list []string) (entries []gitEntry) {
-	for ; len(list) >= 2; list = list[2:] {
-		key, value, hasValue := strings.Cut(list[1], "\n")
+	for ; len(list) >= 3; list = list[3:] {
+		key, value, hasValue := strings.Cut(list[2], "\n")
 		if !hasValue {
 			value = "true"
 		}
-		entries = append(entries, gitEntry{s.gitPath(dir, strings.TrimPrefix(list[0], "file:")), key, value})
+		entries = append(entries, gitEntry{list[0], s.gitPath(dir, strings.TrimPrefix(list[1], "file:")), key, value})
 	}
 	return entries
 }

@@ -57,7 +57,8 @@ func (s *survey) recordExposures() error {
 // wasExposed reports whether a seat could ever have written a file of settings, or those in a repository's folder. In doubt it could.
 func (s *survey) wasExposed(path string) bool {
 	records, err := os.ReadDir(s.exposuresFolder())
-	return err != nil || slices.ContainsFunc(records, func(record os.DirEntry) bool {
+	// Each seat keeps files of its own in the state folder.
+	return err != nil || pathrules.Within(s.StateFolder, path) || slices.ContainsFunc(records, func(record os.DirEntry) bool {
 		if filepath.Ext(record.Name()) != ".json" {
 			return false
 		}
@@ -74,14 +75,15 @@ func (s *survey) addRemotes(settings []gitEntry) (string, error) {
 	if !s.Fetches {
 		return "", nil
 	}
+	exposed := s.wasExposed(repo.Common)
 	owners := func(e gitEntry) bool {
-		// A repository that another team's seat made can include a file that this team's seats cannot write.
-		return !s.seatWrites(e.origin) && !pathrules.Within(repo.Common, e.origin) && !s.wasExposed(e.origin)
+		// Settings that a seat could have written can include any file, so no such file counts.
+		trusted := e.scope == "global" || e.scope == "system" || e.scope == "local" && !exposed
+		return trusted && !s.seatWrites(e.origin) && !pathrules.Within(repo.Common, e.origin) && !s.wasExposed(e.origin)
 	}
 	vouched := func(address string) bool {
 		return slices.ContainsFunc(settings, func(e gitEntry) bool { return e.key == "assent.remote" && e.value == address && owners(e) })
 	}
-	exposed := s.wasExposed(repo.Common)
 	s.box.Remotes = map[string]string{}
 	var leads strings.Builder
 	for _, e := range settings {

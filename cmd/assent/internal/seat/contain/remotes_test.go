@@ -8,7 +8,7 @@ import (
 	"example.com/assent/cmd/assent/internal/gitcmd"
 )
 
-func TestARemoteFromAFileThatAnotherTeamCouldWriteIsLeftOut(t *testing.T) {
+func TestARemoteFromAFileThatASeatCouldWriteIsLeftOut(t *testing.T) {
 	root := t.TempDir()
 	in := func(name string) string { return filepath.Join(root, name) }
 	earlier := &survey{Spec: Spec{StateFolder: in("state"), Folder: in("work")}, box: &Sandbox{}}
@@ -20,10 +20,12 @@ func TestARemoteFromAFileThatAnotherTeamCouldWriteIsLeftOut(t *testing.T) {
 		box:  &Sandbox{Repository: &gitcmd.Repository{Top: in("work/made"), Common: in("work/made/.git")}}, home: in("home"),
 	}
 	_, err := s.addRemotes([]gitEntry{
-		{in("home/.gitconfig"), "assent.remote", "https://git.example/shop"},
-		{in("work/made/.git/config"), "remote.origin.url", "https://git.example/shop"},
-		{in("work/included"), "remote.chosen.url", "https://git.example/secret"},
-		{in("work/included"), "assent.remote", "https://git.example/secret"},
+		{"global", in("home/.gitconfig"), "assent.remote", "https://git.example/shop"},
+		{"local", in("work/made/.git/config"), "remote.origin.url", "https://git.example/shop"},
+		{"local", in("home/sign-in"), "remote.included.url", "https://git.example/secret"},
+		{"worktree", in("home/sign-in"), "assent.remote", "https://git.example/secret"},
+		{"global", in("work/included"), "remote.exposed.url", "https://git.example/secret"},
+		{"global", in("state/seats/builder/config"), "remote.kept.url", "https://git.example/secret"},
 	})
 	if err != nil || !maps.Equal(s.box.Remotes, map[string]string{"origin": "https://git.example/shop"}) {
 		t.Error(s.box.Remotes, err)
