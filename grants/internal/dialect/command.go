@@ -36,7 +36,7 @@ func readCommand(text string, generous, foreign bool) Reading {
 	if stem, ok := strings.CutSuffix(text, ":*"); ok && stem != "" && !strings.HasSuffix(stem, " ") {
 		return readPrefix(withTilde(stem), generous, foreign)
 	}
-	if strings.HasSuffix(text, " *") && !foreign && !(generous && phrase.MatchString(text)) || text == "*" {
+	if strings.HasSuffix(text, " *") && !foreign && (!generous || !phrase.MatchString(text)) || text == "*" {
 		return patterns(shell, text)
 	}
 	if last := quoted.ReplaceAllString(text, "q"); strings.HasSuffix(last, "*") && !strings.HasSuffix(last, " *") && (generous || goesOn(text, foreign)) {

@@ -63,7 +63,7 @@ func positionsAreUnique(t *trial) {
 	if t.Append(rival, "rival", nothingElse) == nil {
 		t.Error("an entry was written over")
 	}
-	if t.Store.Write(func(tx store.Tx) error { return tx.AppendActivity(recordAt(0)) }) == nil {
+	if t.Write(func(tx store.Tx) error { return tx.AppendActivity(recordAt(0)) }) == nil {
 		t.Error("an activity record was written over")
 	}
 	head, all := t.ledger()

@@ -93,7 +93,7 @@ func (t *trial) is(err, want error) {
 
 func (t *trial) write(fill func(store.Tx) error) {
 	t.Helper()
-	t.must(t.Store.Write(fill))
+	t.must(t.Write(fill))
 }
 
 func (t *trial) reopen() {
@@ -111,7 +111,7 @@ func allOrNothing(t *trial) {
 		t.must(errors.Join(tx.PutRun(sealed("run", "")), tx.PutRequest(sealed("request", ""), time.Time{}), tx.Enqueue(sealed("phone", ""), 0, 9)))
 		return errGiveUp
 	}
-	t.is(t.Store.Write(fill), errGiveUp)
+	t.is(t.Write(fill), errGiveUp)
 	t.is(t.WriteLight(fill), errGiveUp)
 	t.is(t.Append(entryAt(0), "head", fill), errGiveUp)
 	t.equal(len(get(t.Runs())(t))+len(get(t.OpenRequests())(t))+len(get(t.Backlog())(t)), 0)

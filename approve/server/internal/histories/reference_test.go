@@ -74,9 +74,10 @@ func stateAfter(history []*event) *state {
 }
 
 func (e *event) theft() (*phone, time.Time) {
-	if e.kind == "finish" {
+	switch e.kind {
+	case "finish":
 		return e.via.lost, e.via.since
-	} else if e.kind == "stolen" {
+	case "stolen":
 		return e.phone, e.since
 	}
 	return nil, time.Time{}

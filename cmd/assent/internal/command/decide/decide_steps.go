@@ -145,8 +145,8 @@ decider is a person, this asks for their signature.`,
   assent decide close 3f2a91c0 --point 1 reject --reason "The caller sets the limit"`,
 		Args: cobra.ExactArgs(2),
 	}
-	flags.AskFlags.AddTo(command)
-	flags.stateFlags.addTo(command)
+	flags.AddTo(command)
+	flags.addTo(command)
 	command.Flags().Lookup("reason").Usage = "why; it stays on record"
 	command.Flags().IntVar(&flags.point, "point", 0, "in rounds: decide this point")
 	return inTeam(a, command, func(call teamCall, args []string) error {
