@@ -68,7 +68,7 @@ func processorTime(b *testing.B, p *harness.Process) time.Duration {
 // addPermit signs a lasting permit for one more command of the same program.
 func (l *ledgerWriter) addPermit(tx *sql.Tx, team approve.ID, root string) approve.Entry {
 	name := fmt.Sprint("target", l.head.Size)
-	terms, err := json.Marshal(map[string]any{"root": root, "actions": []any{}, "rules": []grants.Permit{{Kind: grants.KindShell, Match: "deployer " + name + " *"}}})
+	terms, err := json.Marshal(map[string]any{"root": root, "actions": []any{}, "rules": []grants.Permit{{Kind: grants.KindShell, Match: "frob " + name + " *"}}})
 	l.check(err)
 	attachment := approve.Attachment{Salt: make([]byte, 32), Data: terms}
 	digest := attachment.Digest()
@@ -88,7 +88,7 @@ func BenchmarkManyPermits(b *testing.B) {
 	team := w.Owner.Overview().InForce[0].ID
 	growLedger(b, w, 10_002, func(l *ledgerWriter, tx *sql.Tx) approve.Entry { return l.addPermit(tx, team, w.Dir) })
 	w.Serve()
-	newest := []string{"check", "--seat", "builder", "shell", "deployer target10001 now"}
+	newest := []string{"check", "--seat", "builder", "shell", "frob target10001 now"}
 	w.Run(newest...).Yes()
 	before := processorTime(b, w.Verifier)
 	times := inTurns(b, w, 200, []string{"version"}, newest)

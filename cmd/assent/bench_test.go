@@ -20,6 +20,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -108,15 +109,22 @@ func recordCheck(b *testing.B, w *harness.World) []byte {
 	listener, err := net.Listen("unix", socket)
 	benchCheck(b, err)
 	defer listener.Close()
-	recorded := make(chan []byte, 1)
+	var last atomic.Pointer[[]byte] // a check can take several rounds
+	verifier := &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL.Scheme, r.Out.URL.Host = "http", "verifier" },
+		Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+			return net.Dial("unix", client.SocketPath(w.Home))
+		}},
+	}
 	go http.Serve(listener, http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) { //nolint:errcheck // it ends when the listener closes
-		r.Header.Set("Connection", "close")
-		dump, _ := httputil.DumpRequest(r, true)
-		recorded <- dump
-		out.WriteHeader(http.StatusTeapot)
+		if r.Header.Set("Connection", "close"); r.URL.Path == "/v1/check" {
+			dump, _ := httputil.DumpRequest(r, true)
+			last.Store(&dump)
+		}
+		verifier.ServeHTTP(out, r)
 	}))
-	w.With("ASSENT_VERIFIER=unix:" + socket).Run(allowedCheck...)
-	return <-recorded
+	w.With("ASSENT_VERIFIER=unix:" + socket).Run(allowedCheck...).Yes()
+	return *last.Load()
 }
 
 // load sends a request from 64 clients, each on a new connection every time.
