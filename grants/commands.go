@@ -148,22 +148,25 @@ func (j *judgement) allowCommand(c *shell.Command) (spelt int) {
 func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
 	ships := c.Ships()
 	dir, placed := folderOf(c, j.seen.Place.Root)
-	covers := func(p Permit) bool {
-		if ships || !placed || p.Dir != dir || !strings.Contains(strings.ToLower(p.Match), c.Program()) {
+	program := c.Program()
+	covers := func(p Permit, parse func(string) (*shell.Rule, error)) bool {
+		if ships || !placed || p.Dir != dir || !strings.Contains(strings.ToLower(p.Match), program) {
 			return false
 		}
-		rule, err := shell.ParseRule(p.Match)
+		rule, err := parse(p.Match)
 		if err != nil || !rule.Allows(c, j.seen.Place.Root) || c.LeavesFolder(rule.Length()) {
 			return false
 		}
 		spelt = rule.Length()
 		return true
 	}
-	if !j.asksNothing() && j.permitted(func(p Permit) bool { return p.Scope == ScopePattern && p.Kind == KindShell && covers(p) }) {
+	if !j.asksNothing() && j.permitted(func(p Permit) bool {
+		return p.Scope == ScopePattern && p.Kind == KindShell && covers(p, j.gate.signedRule)
+	}) {
 		return spelt
 	}
 	remember := Permit{Kind: KindShell, Match: shell.Narrowest(c), Dir: dir}
-	if remember.Match == "" || j.mayRunCaught(c) || !covers(remember) {
+	if remember.Match == "" || j.mayRunCaught(c) || !covers(remember, shell.ParseRule) {
 		remember, spelt = j.exact(), len(c.Words)
 	}
 	j.unlistedProgram(c, remember)

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"example.com/assent/grants/internal/paths"
@@ -27,6 +28,20 @@ type Gate struct {
 	wrappers []*shell.Rule
 	seats    map[string]*seatGate
 	broken   error
+	// signed holds the *shell.Rule of each permit's pattern that has been tried.
+	signed sync.Map
+}
+
+// signedRule is shell.ParseRule for the pattern of a permit, which is tried at many checks.
+func (g *Gate) signedRule(pattern string) (*shell.Rule, error) {
+	if rule, known := g.signed.Load(pattern); known {
+		return rule.(*shell.Rule), nil
+	}
+	rule, err := shell.ParseRule(pattern)
+	if err == nil {
+		g.signed.Store(pattern, rule)
+	}
+	return rule, err
 }
 
 type seatGate struct {
