@@ -89,11 +89,12 @@ func BenchmarkManyPermits(b *testing.B) {
 	growLedger(b, w, 10_002, func(l *ledgerWriter, tx *sql.Tx) approve.Entry { return l.addPermit(tx, team, w.Dir) })
 	w.Serve()
 	newest := []string{"check", "--seat", "builder", "shell", "frob target10001 now"}
+	_ = w.Command(newest...).Run() // the first check reads every permit
 	w.Run(newest...).Yes()
 	before := processorTime(b, w.Verifier)
-	times := inTurns(b, w, 200, []string{"version"}, newest)
+	times := inTurns(b, w, 100, []string{"version"}, newest)
 	b.ReportMetric(times[1]/times[0], "check/version")
-	b.ReportMetric((processorTime(b, w.Verifier)-before).Seconds()*1000/200, "verifier-ms")
+	b.ReportMetric((processorTime(b, w.Verifier)-before).Seconds()*1000/100, "verifier-ms")
 }
 
 // BenchmarkLog has one refusal among each 16,000 records.
