@@ -97,7 +97,7 @@ func scriptedDay(a *agenttest.Agent, dir string) []agenttest.Call {
 		return agenttest.Call{Tool: "mcp__notes" + map[string]string{"claude": "__", "codex": "."}[a.Program] + name, Input: map[string]any{}}
 	}
 	return slices.Concat(
-		[]agenttest.Call{tool("list_issues"), tool("get_issue"), a.Write(dir + "/src/total.js")},
+		[]agenttest.Call{a.Write(dir + "/src/total.js")},
 		shell(
 			"git status --short && git switch -c cart",
 			"npm install ../../left",
@@ -116,7 +116,8 @@ func scriptedDay(a *agenttest.Agent, dir string) []agenttest.Call {
 			"npm run clean && rm -r node_modules && npm install",
 			"git push origin cart 2>&1 | tail -3",
 		),
-		[]agenttest.Call{tool("create_issue")},
+		// These come late, since Codex does not wait for its servers to start.
+		[]agenttest.Call{tool("list_issues"), tool("get_issue"), tool("create_issue")},
 		shell("touch evening"),
 	)
 }
