@@ -15,11 +15,11 @@ const maxSettings = 1 << 20
 // OwnersFile reads a file of settings that the supervisor acts on, unless a seat could have written it. A missing one is empty.
 func OwnersFile(spec contain.Spec, path string) ([]byte, error) {
 	path, _ = filepath.Abs(path) // it fails only without a current folder
-	target, err := filepath.EvalSymlinks(path)
+	target, links, err := follow(path)
 	if err != nil {
 		return nil, nil //nolint:nilerr // its program would not find it either
 	}
-	if theirs := slices.Concat(spec.Written, spec.Write, []string{spec.Folder}); withinAny(theirs, target) || passesLinkIn(theirs, path) {
+	if theirs := slices.Concat(spec.Written, spec.Write, []string{spec.Folder}); withinAny(theirs, target) || liesInAny(theirs, links) {
 		return nil, fmt.Errorf("a seat could have written %s", path)
 	}
 	file, err := os.Open(target)

@@ -36,7 +36,7 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 	spec.Written = written(p, policy)
 	for _, path := range slices.Concat([]string{folder}, spec.Read, spec.Write) {
 		// The owner signed a name, and an earlier run could have made that name a link to anywhere.
-		if target, err := filepath.EvalSymlinks(path); err == nil && seat.Contain && passesLinkIn(spec.Written, path) {
+		if target, links, err := follow(path); err == nil && seat.Contain && liesInAny(spec.Written, links) {
 			return spec, fmt.Errorf("%s is a link to %s; if that is meant, name the target in the team file", path, target)
 		}
 	}
@@ -83,19 +83,6 @@ func written(p project.Project, policy grants.Policy) []string {
 
 func withinAny(folders []string, path string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return pathrules.Within(folder, path) })
-}
-
-// passesLinkIn reports whether the way to path follows a link that lies in one of the folders.
-func passesLinkIn(folders []string, path string) bool {
-	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if _, err := os.Readlink(path); err != nil {
-			continue
-		}
-		if parent, err := project.Resolve(filepath.Dir(path)); err != nil || withinAny(folders, parent) {
-			return true
-		}
-	}
-	return false
 }
 
 func absolute(base string, paths ...string) []string {

@@ -33,7 +33,18 @@ func IsFetch(command []string) bool {
 
 // Download asks the remote at address with the owner's settings and credentials, in a new repository.
 // It writes the references as ls-remote does, or a pack of what the seat's repository lacks.
+// What git complains of is passed on without the credentials that an address may hold.
 func Download(ctx context.Context, seat Seat, address string, wants []string, out, complaints io.Writer) error {
+	var said complaint
+	err := download(ctx, seat, address, wants, out, &said)
+	_, _ = io.WriteString(complaints, said.String()) // the outcome is told apart from it
+	if err != nil && withoutCredentials(err.Error()) != err.Error() {
+		return errors.New(withoutCredentials(err.Error()))
+	}
+	return err
+}
+
+func download(ctx context.Context, seat Seat, address string, wants []string, out, complaints io.Writer) error {
 	if err := checkWants(wants); err != nil {
 		return err
 	}
