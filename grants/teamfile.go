@@ -224,7 +224,7 @@ func (r *fileReader) hidden(n yamlNode) {
 	for _, entry := range r.Entries(n, "hidden: {openai: [private]}") {
 		lab := r.KeyName(entry)
 		if near, ok := yamltree.Nearest(lab, labs); ok && !slices.Contains(labs, lab) {
-			r.Fail(entry, fmt.Sprintf("Did you mean %q? If not, name both in the envelope's labs.", near), "no seat is from the lab %q", lab)
+			r.Fail(entry, fmt.Sprintf("Did you mean %q? If not, name both under envelope.labs.", near), "no seat is from the lab %q", lab)
 		}
 		if folders := listOf(r, r.hiddenFolder)(entry); len(folders) > 0 {
 			if r.policy.Hidden == nil {

@@ -32,7 +32,7 @@ func (r *fileReader) seats(n yamlNode) (order []string) {
 	for i, entry := range entries {
 		r.policy.Seats[order[i]] = r.seat(entry, order)
 		if limit := r.policy.Envelope.Seats; limit > 0 && i >= limit {
-			r.Fail(entry, "Remove a seat, or raise seats in the envelope.", "the file has %d seats and its envelope allows %d", len(entries), limit)
+			r.Fail(entry, "Remove a seat, or raise envelope.seats.", "the file has %d seats, and envelope.seats allows %d", len(entries), limit)
 		}
 	}
 	return order
@@ -103,7 +103,7 @@ func (r *fileReader) seatName(n yamlNode, names []string) string {
 func (r *fileReader) lab(n yamlNode) string {
 	lab := r.Name(n)
 	if labs := r.policy.Envelope.Labs; len(labs) > 0 && !slices.Contains(labs, lab) {
-		r.Fail(n, yamltree.Suggest(lab, labs)+" Or add it to labs in the envelope.", "the lab %q is outside the envelope", lab)
+		r.Fail(n, yamltree.Suggest(lab, labs)+" Or add it to envelope.labs.", "the lab %q is not listed under envelope.labs", lab)
 	}
 	return lab
 }

@@ -137,12 +137,20 @@ func (p Permit) String() string {
 		return p.Match
 	case p.Scope == ScopePush:
 		return "in " + p.Dir + ", wherever git's settings then send it: " + p.Match
-	case p.Scope == ScopePattern && p.Dir != "":
-		return string(p.Kind) + ", only in " + p.Dir + ": " + p.Match
-	case p.Scope == ScopePattern:
+	case p.Scope == ScopePattern && p.Dir == "":
 		return string(p.Kind) + ": " + p.Match
-	case p.Dir == "":
-		return string(p.Kind) + ", exactly: " + p.Match
 	}
-	return string(p.Kind) + ", only in " + p.Dir + " and exactly: " + p.Match
+	what := string(p.Kind)
+	switch {
+	case p.Kind == KindShell && p.Scope == ScopePattern:
+		what = "the command"
+	case p.Kind == KindShell:
+		what = "exactly this command"
+	case p.Scope != ScopePattern:
+		what += " exactly this"
+	}
+	if p.Dir != "" {
+		what = "only in " + p.Dir + ", " + what
+	}
+	return what + ": " + p.Match
 }

@@ -21,7 +21,7 @@ type Restored struct {
 	BackupTime time.Time
 	// Recovered counts the later revocations and authority steps that were put back.
 	Recovered int
-	// Unread says why the replaced database could not be searched for those to its end, or is nil.
+	// Unread says why some of those in the replaced database may not have been put back, or is nil.
 	Unread error
 	// Aside is the folder with the replaced files, or empty if there were none.
 	Aside string

@@ -161,7 +161,7 @@ func TestLosingTheVerifierEndsARun(t *testing.T) {
 			w := newWorkshop(t)
 			seat, _ := w.idle("open", "--patience", "6s")
 			w.Verifier.Signal(signal)
-			seat.Wait().Refused("unreachable").Says("has not answered for 6s")
+			seat.Wait().Refused("unreachable").Says("has not answered for 6 seconds")
 		})
 	}
 }

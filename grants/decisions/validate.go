@@ -52,11 +52,11 @@ func isKindName(kind string) bool {
 func (r Rule) checkNames(seats map[string]Seat) error {
 	asked := slices.Concat(r.Voices, r.StandIns)
 	if len(asked) > maxVoices {
-		return fmt.Errorf("a rule names at most %d voices and stand-ins", maxVoices)
+		return fmt.Errorf("a rule names at most %d voters under voices: and stand_ins:", maxVoices)
 	}
 	for i, name := range asked {
 		if slices.Contains(asked[:i], name) {
-			return fmt.Errorf("%q is named twice among voices and stand_ins", name)
+			return fmt.Errorf("%q is named twice under voices: and stand_ins:", name)
 		}
 	}
 	for _, name := range append(asked, r.Decider) {
@@ -78,13 +78,13 @@ func (r Rule) checkWho() error {
 	case !slices.Contains([]string{whoOne, whoConsult, whoNumber, whoAll}, r.Who):
 		return fmt.Errorf("who is one, consult, number or all, not %q", r.Who)
 	case r.Who == whoOne && (len(r.Voices)+len(r.StandIns) > 0 || r.Floor != Floor{} || r.Within != 0):
-		return errors.New("who: one asks nobody, so it takes no voices, stand_ins, floor or within")
+		return errors.New("who: one asks nobody, so it takes none of the keys voices, stand_ins, floor and within")
 	case r.Who != whoOne && len(r.Voices) == 0:
-		return fmt.Errorf("who: %s needs voices", r.Who)
+		return fmt.Errorf("who: %s needs voters, listed under the key voices", r.Who)
 	case r.Who != whoNumber && r.Number != 0:
 		return errors.New("number goes only with who: number")
 	case r.Who == whoNumber && (r.Number < 1 || r.Number > len(r.Voices)):
-		return fmt.Errorf("number must be from 1 to %d, the number of voices", len(r.Voices))
+		return fmt.Errorf("number must be from 1 to %d, the number of voters under the key voices", len(r.Voices))
 	}
 	return nil
 }
@@ -94,11 +94,11 @@ func (r Rule) checkMeans() error {
 	case !slices.Contains([]string{byFact, byTrial, byVote, byHearing, byRule, byRounds, byOwner, byProject}, r.Means):
 		return fmt.Errorf("means is fact, trial, vote, hearing, rule, rounds, owner or project, not %q", r.Means)
 	case r.Means == byVote && r.Who != whoNumber && r.Who != whoAll:
-		return errors.New("means: vote needs voices, and who: number or all")
+		return errors.New("means: vote needs voters under the key voices, and who: number or all")
 	case r.Means == byHearing && r.Who != whoOne && r.Who != whoConsult:
 		return errors.New("means: hearing leaves the decision to one voice, so who is one or consult")
 	case r.Means == byRounds && r.Who == whoOne:
-		return errors.New("means: rounds needs voices")
+		return errors.New("means: rounds needs voters, listed under the key voices")
 	case r.Means != byRounds && r.Returns != 0:
 		return errors.New("returns goes only with means: rounds")
 	case r.Means == byOwner && !isPerson(r.Decider):
@@ -137,7 +137,7 @@ func (r Rule) checkLimits() error {
 	case r.Returns < 0 || r.Returns > maxReturns:
 		return fmt.Errorf("returns must be from 1 to %d", maxReturns)
 	case min(r.Floor.Voices, r.Floor.Labs) < 0 || max(r.Floor.Voices, r.Floor.Labs) > len(r.Voices):
-		return fmt.Errorf("the floor must be from 1 to %d, the number of voices", len(r.Voices))
+		return fmt.Errorf("the floor must be from 1 to %d, the number of voters under the key voices", len(r.Voices))
 	case err != nil || len(signed) > maxRuleText:
 		return fmt.Errorf("a rule holds at most %d bytes of text", maxRuleText)
 	}
@@ -176,10 +176,10 @@ func (r Rule) checkReach(seats map[string]Seat) error {
 		}
 	}
 	if need := max(r.Number, r.Floor.Voices); need > len(labs)+people {
-		return fmt.Errorf("the rule needs %d independent voices and has %d: one lab is one voice, and the decider is not counted", need, len(labs)+people)
+		return fmt.Errorf("the rule needs %d independent voters and has %d: seats of one lab count as one, and the decider is not counted", need, len(labs)+people)
 	}
 	if r.Floor.Labs > len(labs) {
-		return fmt.Errorf("the floor needs %d labs, and the voices other than the decider come from %d", r.Floor.Labs, len(labs))
+		return fmt.Errorf("the floor needs %d labs, and the voters other than the decider come from %d", r.Floor.Labs, len(labs))
 	}
 	return nil
 }

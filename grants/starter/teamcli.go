@@ -153,9 +153,9 @@ func (c *converter) coordinator(n yamltree.Node) {
 func (c *converter) limits(limits yamltree.Node) {
 	for _, n := range c.Entries(limits, "limits: {seats: 6}") {
 		if n.Key != "seats" {
-			c.leave(n, "limits.", "the envelope limits only the number of seats and which labs they come from")
+			c.leave(n, "limits.", "a team file limits only the number of seats and which labs they come from")
 		} else if limit := c.Count(n); limit < int64(len(c.seats)) {
-			c.leave(n, "limits.", "it counts running seats and is below the number in the file, which the envelope counts")
+			c.leave(n, "limits.", "it counts running seats and is below the number in the file, which envelope.seats counts")
 		} else {
 			c.seatLimit = limit
 		}
@@ -167,7 +167,7 @@ func whyLeft(key string) string {
 	case "rules":
 		return "advice to agents; put it in a file named under from, or write it as ask and deny rules"
 	case "budgets", "account":
-		return "Assent reads no accounts; spend in the envelope limits what callers report"
+		return "Assent reads no accounts; envelope.spend limits what callers report"
 	case "workspace", "mode":
 		return "Assent makes no worktrees; those you make share the project's agreement"
 	case "trust":

@@ -67,7 +67,7 @@ func (q *question) advice(lasts func(approve.ID) bool) string {
 	case r.Rule == requests.RuleExec:
 		return "Each assent exec asks. If this command needs no signature, have it run without assent exec."
 	case r.Rule == requests.RuleEnvelope:
-		return "Raise the limits under envelope" + thenAgree
+		return "Raise the limits under the key envelope" + thenAgree
 	case r.Request == requests.Signed && lasts(r.Agreement):
 		return "You have since allowed this in that checkout, until you revoke it."
 	case q.signed == 0 && q.declined > 0:

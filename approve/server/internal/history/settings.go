@@ -52,7 +52,7 @@ func (h *Handlers) PruneActivity(u *ledger.Update, caller callers.Caller, in api
 		Title: "Delete the activity log so far",
 		Facts: append(shown.Facts(shown.Asker(u.Authority(), caller.Asker()), "Every machine", "For good"),
 			approve.Fact{Label: "Records", Value: fmt.Sprint(anchor.End.Size - anchor.Pruned.Size)}),
-		Notes: []approve.Note{{Tone: "warn", Text: "What agents did until now can no longer be read or proved, nor can any edit of it. The signed record stays."}},
+		Notes: []approve.Note{{Tone: "warn", Text: "What agents did until now can no longer be read or proved, nor can any edit of it. The reports of their sessions, with tokens, commits and changed files, are deleted too. The signed record stays."}},
 	})
 }
 

@@ -131,5 +131,5 @@ func unanswered(verdict api.Verdict, err error) error {
 	if !ok || verdict.Reason != approve.Envelope || refusal.Reason != approve.Declined && refusal.Reason != approve.Expired {
 		return err
 	}
-	return approve.Envelope.Refuse("Try again to ask for a renewal, or raise the limits under envelope in the team file.", "%s, and %s", verdict.Message, refusal.Message)
+	return approve.Envelope.Refuse("Try again to ask for a renewal, or raise the limits under the key envelope in the team file.", "%s, and %s", verdict.Message, refusal.Message)
 }

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/assent/grants"
 )
 
 // waitDelay bounds the wait for git's own children, which a named pipe in the seat's repository can block for ever.
@@ -75,7 +77,7 @@ func (g Git) Feed(ctx context.Context, input string, args ...string) (string, er
 }
 
 func (g Git) within(ctx context.Context, limit time.Duration, input string, args []string) (string, error) {
-	tooLong := fmt.Errorf("git %s did not end within %s; look for a named pipe in %s, with `find . -type p`", args[0], limit, g.Dir)
+	tooLong := fmt.Errorf("git %s did not end within %s; look for a named pipe in %s, with `find . -type p`", args[0], grants.DurationInWords(limit), g.Dir)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, tooLong)
 	defer cancel()
 	var complaint bytes.Buffer

@@ -69,7 +69,8 @@ func auditPruneCommand(a *cli.App) *cobra.Command {
 		Use:   "prune",
 		Short: "Ask an owner to delete all activity so far",
 		Long: `Ask an owner to delete all activity so far: after a secret got into the log, or to
-start afresh after it was damaged. Old activity is pruned without this. The signed record stays.`,
+start afresh after it was damaged. The reports of sessions, which assent summary
+shows, go with it. Old activity is pruned without this. The signed record stays.`,
 		Example: `  assent audit prune --reason "a password was logged"`,
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -77,7 +78,7 @@ start afresh after it was damaged. Old activity is pruned without this. The sign
 				return c.PruneActivity(ctx, flags.Asking())
 			})
 			if err == nil {
-				a.Done(cli.SignedLine(request), "The activity up to this request is deleted.")
+				a.Done(cli.SignedLine(request), "The activity up to this request is deleted, and so are the reports of sessions.")
 			}
 			return err
 		},

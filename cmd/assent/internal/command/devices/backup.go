@@ -68,7 +68,7 @@ that the machine has seen. Those come from --trust, or this machine's trust file
 			}
 			a.Done(cli.PendingLine(restored.Request), "Restored the backup of %s, and %d later revocations and key changes.", cli.ClockTime(restored.BackupTime), restored.Recovered)
 			if restored.Unread != nil {
-				a.Warn("Later revocations may be missing from the last database: %v", restored.Unread)
+				a.Warn("Later revocations may be missing, since the replaced database was not fully brought over: %v", restored.Unread)
 			}
 			if restored.Aside != "" {
 				a.Print("The replaced files are in %s.", restored.Aside)

@@ -16,6 +16,7 @@ import (
 	"example.com/assent/cmd/assent/internal/gate"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/projects"
+	"example.com/assent/cmd/assent/internal/words"
 	"example.com/assent/grants"
 )
 
@@ -71,7 +72,7 @@ After --no-wait, the same check in the same folder picks up the answer.`,
 				a.Say("%s %s", cli.Paint(cli.Yellow, "Warning:"), warning)
 			}
 			if verdict.Status == api.Allowed {
-				a.Done(verdict, "Allowed by %s.", verdict.Rule)
+				a.Done(verdict, "Allowed by %s.", words.Grounds(verdict.Rule))
 				return nil
 			}
 			if a.Emit(verdict); a.JSON {

@@ -16,6 +16,7 @@ import (
 	"example.com/assent/cmd/assent/internal/seat/snapshot"
 	"example.com/assent/cmd/assent/internal/seat/supervise"
 	"example.com/assent/cmd/assent/internal/seat/wayout"
+	"example.com/assent/grants"
 )
 
 func Commands(a *cli.App) []*cobra.Command {
@@ -55,7 +56,7 @@ only the listed hosts, and asks you about others; without, the network stays ope
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			if time.Duration(patience) > launch.MaxPatience {
-				return exit.Usagef("Give a shorter time.", "--patience is at most %s", launch.MaxPatience)
+				return exit.Usagef("Give a shorter time.", "--patience is at most %s", grants.DurationInWords(launch.MaxPatience))
 			}
 			found, err := seat.Find(command.Context(), args[0], args[1:], terminal{a})
 			if err != nil {

@@ -16,6 +16,7 @@ import (
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/hook"
 	"example.com/assent/cmd/assent/internal/words"
+	"example.com/assent/grants"
 	"example.com/assent/ui"
 )
 
@@ -64,7 +65,7 @@ func (h Hook) inTime(ctx context.Context, in io.Reader, grace time.Duration, rep
 	select {
 	case reply = <-replies:
 	case <-late.C:
-		reply = failure(fmt.Errorf("no answer within %s", h.Wait+grace))
+		reply = failure(fmt.Errorf("no answer within %s", grants.DurationInWords(h.Wait+grace)))
 	}
 	event := hook.BeforeTool
 	if len(events) > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/grants"
 )
 
 // MaxPatience is the longest that a seat goes on without word from the verifier.
@@ -38,7 +39,7 @@ func Watch(ctx context.Context, verifier Watcher, id string, patience time.Durat
 		case refused && refusal.Reason != approve.Unreachable:
 			return refusal
 		case !time.Now().Before(lost):
-			return approve.Unreachable.Refuse("Start the verifier (`assent service start`), then the seat.", "the verifier has not answered for %s", patience)
+			return approve.Unreachable.Refuse("Start the verifier (`assent service start`), then the seat.", "the verifier has not answered for %s", grants.DurationInWords(patience))
 		default:
 			seconds = 0
 		}

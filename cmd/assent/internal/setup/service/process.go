@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"example.com/assent/grants"
 )
 
 const (
@@ -148,7 +150,7 @@ func Stop(ctx context.Context, home string) (bool, error) {
 }
 
 func waitUntil(ctx context.Context, done func() bool) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("gave up after %v", patience))
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("gave up after %s", grants.DurationInWords(patience)))
 	defer cancel()
 	for !done() {
 		select {

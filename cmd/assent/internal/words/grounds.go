@@ -1,0 +1,44 @@
+package words
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Grounds puts a verdict's rules, which the gate joins with commas, into words that can follow "Allowed by".
+// From the first one that it does not know, the text stays as it is.
+func Grounds(rules string) string {
+	ground := regexp.MustCompile(`^(?:(presets)|mode ([a-z-]+)|(imported )?(allow\.[a-z]+) ("[^"]*")|(scratch space|no rule needed|network))(?:, |$)`)
+	var said []string
+	for rules != "" {
+		found := ground.FindStringSubmatch(rules)
+		if found == nil {
+			return strings.Join(append(said, rules), ", ")
+		}
+		rules = rules[len(found[0]):]
+		switch preset, mode, imported, list, pattern, other := found[1], found[2], found[3], found[4], found[5], found[6]; {
+		case preset != "":
+			said = append(said, "the team's presets")
+		case mode != "":
+			said = append(said, "the seat's mode ("+mode+")")
+		case imported != "":
+			said = append(said, "the imported rule "+pattern)
+		case list != "":
+			said = append(said, "the rule "+pattern+" under "+list)
+		default:
+			said = append(said, otherGround(other))
+		}
+	}
+	return strings.Join(said, ", ")
+}
+
+func otherGround(name string) string {
+	switch name {
+	case "scratch space":
+		return "the rule for scratch space"
+	case "network":
+		return "the seat's network list"
+	default:
+		return "default, since it needs no rule"
+	}
+}

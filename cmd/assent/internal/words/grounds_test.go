@@ -1,0 +1,17 @@
+package words
+
+import "testing"
+
+func TestGroundsReadAsASentence(t *testing.T) {
+	for rules, want := range map[string]string{
+		"presets":        "the team's presets",
+		"no rule needed": "default, since it needs no rule",
+		`allow.shell "echo a, presets", mode prompt`:   `the rule "echo a, presets" under allow.shell, the seat's mode (prompt)`,
+		"presets, the signature for shell: a, presets": "the team's presets, the signature for shell: a, presets",
+		`imported allow.shell "make *"`:                `the imported rule "make *"`,
+	} {
+		if got := Grounds(rules); got != want {
+			t.Errorf("%s: got %s, want %s", rules, got, want)
+		}
+	}
+}
