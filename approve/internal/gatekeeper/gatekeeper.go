@@ -39,9 +39,10 @@ type Gatekeeper struct {
 	activity *activity.Log
 	outbox   *outbox.Outbox
 
-	// These two change only in a ledger.Update.
+	// These change only in a ledger.Update.
 	unanswered map[seatKey][]time.Time // when each seat put its recent questions
 	spent      map[string]time.Time    // when each attempt last spent a permit
+	edits      map[string]time.Time    // the writes that a new agreement lets through, and when to forget each
 
 	// mu is taken after the ledger's lock, and guards the rest.
 	mu         sync.Mutex
@@ -62,9 +63,11 @@ type teamCache struct {
 func New(c Config) *Gatekeeper {
 	k := &Gatekeeper{
 		ledger: c.Ledger, meter: c.Meter, requests: c.Requests, runs: c.Runs, activity: c.Activity, outbox: c.Outbox,
-		unanswered: map[seatKey][]time.Time{}, spent: map[string]time.Time{}, teams: map[approve.Subject]*teamCache{}, everywhere: map[string]*permitCache{},
+		unanswered: map[seatKey][]time.Time{}, spent: map[string]time.Time{}, edits: map[string]time.Time{},
+		teams: map[approve.Subject]*teamCache{}, everywhere: map[string]*permitCache{},
 	}
 	c.Ledger.Listen(ledger.Listener{Appended: k.noteAnswer})
+	c.Ledger.Listen(ledger.Listener{Appended: k.forgetEditsAtStop})
 	return k
 }
 

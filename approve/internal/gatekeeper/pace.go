@@ -51,10 +51,13 @@ func (k *Gatekeeper) checkPace(u *ledger.Update, c *check) error {
 }
 
 func (k *Gatekeeper) noteAnswer(u *ledger.Update, e *fold.Entry) {
-	if e.Kind != fold.KindPermit && e.Kind != fold.KindRenewal {
+	team := e.Via
+	if e.Kind == approve.KindTeam && !e.Signers.Told {
+		team = e.ID
+	} else if e.Kind != fold.KindPermit && e.Kind != fold.KindRenewal {
 		return
 	}
-	if key := seatKeyOf(u.Grant(e.Via), e.Asker); len(k.unanswered[key]) > 0 {
+	if key := seatKeyOf(u.Grant(team), e.Asker); len(k.unanswered[key]) > 0 {
 		k.unanswered[key] = k.unanswered[key][1:]
 	}
 }

@@ -134,7 +134,11 @@ func (k *Gatekeeper) weighPermits(v *ledger.View, c *check) (held heldPermits, e
 // attemptName names one run's attempt at a call in one place. It is keyed, so that a
 // statement gives no way to guess the command or a secret in it.
 func (k *Gatekeeper) attemptName(c *check, grounds ...any) string {
-	named := fmt.Appendf(nil, "%s %q %t %q %q %q", c.team.ID, c.asker.Seat, c.asker.Claimed, c.Seen.Place.Root, c.Seen.Actions, grounds)
+	return k.attemptNameUnder(c.team.ID, c, grounds...)
+}
+
+func (k *Gatekeeper) attemptNameUnder(agreement approve.ID, c *check, grounds ...any) string {
+	named := fmt.Appendf(nil, "%s %q %t %q %q %q", agreement, c.asker.Seat, c.asker.Claimed, c.Seen.Place.Root, c.Seen.Actions, grounds)
 	if call := fingerprint(c.Call, len(grounds) > 0); call != nil || c.asker.Run != "" || c.Run != "" {
 		named = fmt.Appendf(named, " %x %q %q", call, c.asker.Run, c.Run)
 	}
@@ -162,12 +166,18 @@ func (k *Gatekeeper) askOrSpend(v *ledger.View, c *check) (api.Verdict, error) {
 		}
 		return allowed, k.spendPermit(c.update, c, once)
 	}
+	if k.spendFromEdit(c, once.Name) {
+		return api.Verdict{Status: api.Allowed, Rule: "the team's agreement to this text", Once: true}, nil
+	}
 	verdict := api.Verdict{Status: api.Ask, Rule: c.byRules.Rule, Message: c.byRules.Message}
 	if c.Explain {
 		if c.byRules.OnlyOnce == "" {
 			verdict.Remember = shown.RuleLines(c.byRules.Remember)
 		}
 		return verdict, nil
+	}
+	if edit, ok := c.fromEdit(k.ledger); ok {
+		return verdict, k.openFromEdit(c.update, c, edit, once)
 	}
 	return verdict, k.openPermit(c.update, c, once)
 }
@@ -176,12 +186,15 @@ func (k *Gatekeeper) spendPermit(u *ledger.Update, c *check, once approve.Subjec
 	if _, err := u.Spend(c.asker, once, nil); err != nil {
 		return err
 	}
-	now := u.Now()
+	k.noteSpent(c, u.Now())
+	return nil
+}
+
+func (k *Gatekeeper) noteSpent(c *check, now time.Time) {
 	maps.DeleteFunc(k.spent, func(_ string, at time.Time) bool { return now.Sub(at) >= recently })
 	if !c.Prompt {
 		k.spent[k.attemptName(c)] = now
 	}
-	return nil
 }
 
 func (k *Gatekeeper) openPermit(u *ledger.Update, c *check, once approve.Subject) error {
