@@ -44,6 +44,11 @@ const (
 	LookRewrite = shell.Rewrites
 	// LookWrite is LookRewrite for a tool's write. That is common, so git is not started for a file that its index shows unchanged.
 	LookWrite = "write"
+	// LookEdit is LookRewrite for an edit in place, which puts only ignored data at stake. Only is as for LookRemove.
+	LookEdit = shell.Edits
+	// LookSearch is about the files of secrets below the folder in Args that have a line which fits Lines. Only has
+	// patterns for the names that are searched, and Rebuilt for those that are not.
+	LookSearch = "search"
 	// LookRevert is about uncommitted edits under the pathspecs in Args. Only may have "staged" if those
 	// count too, "conflicts" if unmerged files do not, and "perhaps" if Args may name a branch.
 	LookRevert = shell.Reverts
@@ -67,6 +72,10 @@ type Look struct {
 	Only []string `json:"only,omitempty"`
 	// Archive, for LookReplace, is unpacked into the folders in Args, and replaces only what it holds.
 	Archive string `json:"archive,omitempty"`
+	// Lines, for LookSearch, is a regular expression.
+	Lines string `json:"lines,omitempty"`
+	// Secrets, for LookSearch, has patterns for the names of files of secrets.
+	Secrets []string `json:"secrets,omitempty"`
 	// Rebuilt has patterns for the names of what is not at stake, if git ignores it.
 	Rebuilt []string `json:"rebuilt,omitempty"`
 }

@@ -53,7 +53,7 @@ func (j *judgement) file(file shell.File, sure bool) {
 		sure = false
 	}
 	if file.Real == "" {
-		if sure && !j.sweeps() && !j.editsWorkFiles(file) && !j.harmlessAnywhere(file) {
+		if sure && !j.sweeps(file) && !j.editsWorkFiles(file) && !j.harmlessAnywhere(file) {
 			j.unlisted(verb+file.Name+", which cannot be known without running it", j.whole(), nil)
 		}
 		return

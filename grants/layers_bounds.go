@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -20,13 +21,39 @@ func (j *judgement) needsNoNames() bool {
 		len(j.seat.Ask[KindWrite])+len(j.seat.Deny[KindWrite])+len(j.seat.hidden) == 0
 }
 
-// sweeps reports whether the command in hand is a find that deletes only what a build makes again.
-func (j *judgement) sweeps() bool {
-	if j.outer == nil || !j.needsNoNames() {
+// sweeps reports whether the file is one of those that find names for removal, and they are all empty, in
+// scratch space, or named like what a build makes again. The look at what is lost still applies.
+func (j *judgement) sweeps(file shell.File) bool {
+	listing := file.Swept
+	if listing == nil || !j.needsNoNames() {
 		return false
 	}
-	names := j.outer.Swept()
-	return len(names) > 0 && len(without(names, j.seat.presets.Rebuilt)) == 0 && j.inWorkFolder(j.outer.Dir)
+	anywhere := listing.Empty || len(listing.Patterns) > 0 && len(without(listing.Patterns, j.seat.presets.Rebuilt)) == 0
+	return !slices.ContainsFunc(listing.Starts, func(start string) bool {
+		real, _, known := replay{j.seen}.Resolve(start)
+		if !known {
+			real = path.Clean(start)
+		}
+		return !j.disposable(real) && (!j.inWorkFolder(real) || !anywhere && !j.mayGoUnasked(real))
+	})
+}
+
+func onlySources(patterns []string) bool {
+	return len(patterns) > 0 && !slices.ContainsFunc(patterns, func(pattern string) bool {
+		return !slices.Contains(strings.Fields(sourceEndings), path.Ext(pattern))
+	})
+}
+
+// builtElsewhere reports whether c's program is in a build folder that is not the project's.
+func (j *judgement) builtElsewhere(c *shell.Command) bool {
+	name := c.Words[0].Text
+	if path.Ext(name) != "" {
+		return false // a script is taken as it is behind its interpreter
+	}
+	full := path.Clean(paths.Join(cmp.Or(c.Dir, j.action.Dir), name))
+	real, _, known := replay{j.seen}.Resolve(full)
+	ours := func(name string) bool { return paths.Within(j.seen.Place.Root, name) || j.inWorkFolder(name) }
+	return !ours(full) && (!known || !ours(real)) && !j.inContainer(full)
 }
 
 // editsWorkFiles reports whether the file is one of those that a search finds among the
@@ -36,12 +63,9 @@ func (j *judgement) editsWorkFiles(file shell.File) bool {
 	if listing == nil || !j.needsNoNames() {
 		return false
 	}
-	onlySources := len(listing.Patterns) > 0 && !slices.ContainsFunc(listing.Patterns, func(pattern string) bool {
-		return !slices.Contains(strings.Fields(sourceEndings), path.Ext(pattern))
-	})
 	return !slices.ContainsFunc(listing.Starts, func(start string) bool {
 		if path.Clean(start) == j.seen.Place.Root {
-			return !onlySources || !j.inWorkFolder(j.seen.Place.Root)
+			return !onlySources(listing.Patterns) || !j.inWorkFolder(j.seen.Place.Root)
 		}
 		real, _, known := replay{j.seen}.Resolve(start)
 		rel, inside := paths.Rel(j.seen.Place.Root, real)

@@ -29,6 +29,9 @@ func (j *judgement) byPresets(c *shell.Command, how standing) (settled bool) {
 		}
 	}
 	found := j.seat.presets.programs.Of(c, j.action.Target, j.seen.Place.Root)
+	if found.ByPath && found.Effect == effects.Builds && j.builtElsewhere(c) {
+		found.Effect = effects.Unknown
+	}
 	read := found.Task && j.task(c)
 	j.losses(c, found.Effect == effects.Discards)
 	switch consequence := found.Effect.Consequence(); {

@@ -42,7 +42,7 @@ func (j *judgement) losses(c *shell.Command, discards bool) {
 		case past.Endangers(h, strings.ContainsAny(j.action.Target, "*?[")):
 			unsure("an earlier command of the line moves files")
 			j.atStake(shell.Hazard{Kind: shell.Removes, Args: past.MovedFrom()})
-		case found.InGit && h.Kind != shell.Rewrites && past.Unsettles(h):
+		case found.InGit && h.Kind != shell.Rewrites && h.Kind != shell.Edits && past.Unsettles(h):
 			unsure("an earlier command of the line could change that")
 		}
 		// What is moved among things that may go unasked is as good as removed, so a copy is kept.
@@ -50,7 +50,7 @@ func (j *judgement) losses(c *shell.Command, discards bool) {
 			j.atStake(shell.Hazard{Kind: shell.Removes, Args: h.Only})
 		}
 		if found.Count+len(found.Commits) > 0 && !j.coveredByCopy(h, found) {
-			j.askOfLoss(subject+map[bool]string{false: " would", true: " could"}[h.Unpacks], found)
+			j.askOfLoss(subject+map[bool]string{false: " would", true: " could"}[h.Perhaps], found)
 		}
 	}
 }
@@ -71,6 +71,7 @@ func (j *judgement) hazards(c *shell.Command) (hazards []shell.Hazard, past shel
 	}
 	past, within := j.past(c)
 	hazards, _ = c.Hazards(within)
+	hazards = slices.DeleteFunc(hazards, func(h shell.Hazard) bool { return h.Kind == shell.Edits && onlySources(h.Only) })
 	for i, h := range hazards {
 		// Putting a file in place that was just written is the second half of an edit.
 		if h.Kind == shell.Replaces && len(h.Only) == 1 && (past.Made(h.Only[0]) || j.disposable(h.Only[0])) {
@@ -86,7 +87,7 @@ func (j *judgement) hazards(c *shell.Command) (hazards []shell.Hazard, past shel
 // atStake finds what a hazard would destroy, and has a copy kept if the actions go ahead.
 func (j *judgement) atStake(h shell.Hazard) Finding {
 	look := Look{Kind: h.Kind, Dir: h.Dir, Args: h.Args, Only: h.Only, Archive: h.Archive, Rebuilt: j.seat.presets.Rebuilt}
-	if h.Kind == shell.Removes || h.Kind == shell.Replaces || h.Kind == shell.Rewrites {
+	if h.Kind == shell.Removes || h.Kind == shell.Replaces || h.Kind == shell.Rewrites || h.Kind == shell.Edits {
 		look.Args = slices.DeleteFunc(slices.Clone(h.Args), func(name string) bool {
 			real, _, ok := replay{j.seen}.Resolve(name)
 			if !ok {
@@ -126,7 +127,7 @@ func (j *judgement) mayGoUnasked(name string) bool {
 // files, replacing untracked ones by name, or removing one. A contained run has its snapshot instead.
 func (j *judgement) coveredByCopy(h shell.Hazard, found Finding) bool {
 	everyday := func(file Stake) bool {
-		return h.Kind == shell.Rewrites && j.matchesAny(j.seat.allow.files[KindWrite], file.Path) ||
+		return (h.Kind == shell.Rewrites || h.Kind == shell.Edits) && j.matchesAny(j.seat.allow.files[KindWrite], file.Path) ||
 			file.Named && (file.State == StakeUntracked || file.State == StakeEdited && h.Kind == shell.Rewrites)
 	}
 	if len(found.Commits) > 0 || found.Count != len(found.Files) || found.NoCopy != "" && !j.situation.Contained ||

@@ -58,6 +58,8 @@ type Finding struct {
 	Effect Effect
 	// Task is set if it also runs a task or script of the project.
 	Task bool
+	// ByPath is set if no table names the program, so that only its path was looked up.
+	ByPath bool
 	// At is, for Runs, the word at which the inner command begins.
 	At int
 	// Addresses are, for Fetches, what it reads.
@@ -75,7 +77,9 @@ func (x *Index) Of(c *shell.Command, line, root string) Finding {
 	case installed || found.Effect.Consequence() != "" || x.programs["./"+name] != nil:
 		return found
 	}
-	return x.find(x.programs[ownProgram], c, line)
+	found = x.find(x.programs[ownProgram], c, line)
+	found.ByPath = true
+	return found
 }
 
 // Knows reports whether a table has the command's program.

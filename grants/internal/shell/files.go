@@ -159,9 +159,11 @@ func (w *walker) patch(c *Command, s state) {
 	}
 }
 
+const searchValued = "-e --regexp -f --file -g --glob -t --type -A -B -C -m --context --after-context --before-context --max-count --include --exclude --exclude-dir"
+
 // searched returns the files and folders among the arguments of grep and its kin.
 func searched(args []Word) []Word {
-	files := operands(args, "-e --regexp -f --file -g --glob -t --type -A -B -C -m --context --after-context --before-context --max-count --include --exclude --exclude-dir")
+	files := operands(args, searchValued)
 	if len(optionValues(args, "-e --regexp -f --file")) == 0 && !hasOption(args, "", "--files") {
 		files = files[min(1, len(files)):]
 	}
@@ -176,6 +178,14 @@ func (w *walker) search(c *Command, s state) {
 		files = Known(".")
 	}
 	w.useAll(c, Mention, files, recursive, s)
+	if recursive {
+		search := searchOf(c.Program(), args)
+		for i := range c.Files {
+			if c.Files[i].Tree {
+				c.Files[i].Search = search
+			}
+		}
+	}
 	w.mention(c, optionValues(args, "-f --file"), s)
 	if !hasOption(args, "", "--files") {
 		w.mention(c, withStems(slices.DeleteFunc(optionValues(args, "--include -g --glob"), func(glob Word) bool { return strings.HasPrefix(glob.Text, "!") })), s)

@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const whatFindDeletes = "what find deletes"
+
 func (w *walker) find(c *Command, s state) {
 	words, prefix := c.Words, "./"
 	if starts := findStarts(words[1:]); len(starts) == 1 && !starts[0].Unknown {
@@ -56,7 +58,7 @@ func (w *walker) findFiles(c *Command, s state) {
 		w.mention(c, withStems(namesFound(args)), s)
 	}
 	if hasOption(args, "", "-delete") {
-		w.useAll(c, Write, append(slices.Clone(starts), Word{Text: "what find deletes", Unknown: true}), false, s)
+		w.useAll(c, Write, append(slices.Clone(starts), Word{Text: whatFindDeletes, Unknown: true}), false, s)
 	} else if slices.ContainsFunc(programs, func(word Word) bool { return programName(word) == "rm" }) {
 		w.useAll(c, Write, starts, false, s)
 	}

@@ -15,6 +15,7 @@ const (
 	Removes  = "remove"  // the files and folders in Args
 	Replaces = "replace" // them with other files
 	Rewrites = "rewrite" // them with text that the line makes, which is how work files are edited
+	Edits    = "edit"    // them in place
 	Reverts  = "revert"  // the edits to what the git pathspecs in Args match
 	Cleans   = "clean"   // the files that git clean finds for those pathspecs
 	Unstash  = "stash"   // the stashes in Args, or all
@@ -28,13 +29,14 @@ type Hazard struct {
 	// Dir is where git runs. For files it is empty, and Args are absolute.
 	Dir  string
 	Args []string
-	// Only narrows it: to what has one of these names for Removes, to what also lies in one of
+	// Only narrows it: to what has one of these names for Removes and Edits, to what also lies in one of
 	// these folders for Replaces, and by these options for Reverts and Cleans.
 	Only []string
 	// Unknown is set if it also reaches something that only running would tell.
 	Unknown bool
-	// Unpacks is set if an archive's files replace those in Args. Archive is its path, if it says which.
-	Unpacks bool
+	// Perhaps is set if an archive or a search decides which of the files in Args it takes.
+	Perhaps bool
+	// Archive is the path of the archive whose files replace those in Args, if it says which.
 	Archive string
 	// Reach lists the paths that it stays within.
 	Reach []string
@@ -61,7 +63,16 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 		if within != nil && within.Program() == "find" && len(names) == 1 && names[0].Text == "{}" {
 			return within.findHazards(), true
 		}
+		if from := c.foundBy(names); from != nil {
+			return from.findHazards(), true
+		}
 		return []Hazard{c.removal(names)}, true
+	case among(program, "sed perl yq awk gawk"):
+		return c.editHazards(), true
+	case among(program, "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd"):
+		return c.compressHazards(), true
+	case program == "tar" && hasOption(tarOptions(args), "c", "--create"):
+		return c.ofFiles(Rewrites, all), true
 	case among(program, "cp mv ln install rsync"):
 		return c.transferHazards(), true
 	case among(program, "tar unzip"):
@@ -133,17 +144,15 @@ func (c *Command) removal(names []Word) Hazard {
 	return h
 }
 
-// Swept returns the names, if c is a find that deletes only what has one of them.
-func (c *Command) Swept() []string {
-	args := c.Words[1:]
-	removes := hasOption(args, "", "-delete") || slices.ContainsFunc(optionValues(args, "-exec"), func(word Word) bool { return word.Text == "rm" })
-	if c.Program() != "find" || !removes {
-		return nil
+// editHazards takes the files that c edits in place, or all among which a search finds them.
+func (c *Command) editHazards() []Hazard {
+	hazards := c.ofFiles(Edits, func(File) bool { return true })
+	for _, file := range c.Files {
+		if file.Use == Write && file.Among != nil {
+			hazards = append(hazards, Hazard{Kind: Edits, Args: file.Among.Starts, Only: file.Among.Patterns, Perhaps: true})
+		}
 	}
-	if hazards := c.findHazards(); len(hazards) == 1 && !hazards[0].Unknown {
-		return hazards[0].Only
-	}
-	return nil
+	return hazards
 }
 
 // findHazards takes all below find's starts, narrowed by names where each match must have one.
@@ -156,6 +165,12 @@ func (c *Command) findHazards() []Hazard {
 	}
 	h := c.removal(starts)
 	isAction := func(word Word) bool { return among(word.Text, "-delete -exec -execdir -ok -okdir") }
+	if !slices.ContainsFunc(tests, isAction) { // another command removes what it prints
+		isAction = func(word Word) bool { return among(word.Text, "-print -print0") }
+		if !slices.ContainsFunc(tests, isAction) {
+			tests = slices.Concat(tests, Known("-print"))
+		}
+	}
 	end := slices.IndexFunc(tests, isAction)
 	if end < 0 || slices.ContainsFunc(tests[end+1:], isAction) || !allKnown(tests) || hasOption(tests, "", "-L -H -follow") {
 		h.Unknown = h.Unknown || hasOption(tests, "", "-L -H -follow")

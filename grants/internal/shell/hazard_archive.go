@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -18,9 +19,7 @@ func (c *Command) unpackHazards() []Hazard {
 			archives = operands(args, "-d -P")
 		}
 	} else {
-		if len(args) > 0 && !isOption(args[0]) {
-			args = append(Known("-"+args[0].Text), args[1:]...)
-		}
+		args = dashed(args)
 		letters := withoutValues(args, "-C")
 		if !hasOption(letters, "x", "--extract --get") || hasOption(letters, "kO", "--keep-old-files --skip-old-files --to-stdout") {
 			return nil
@@ -36,9 +35,45 @@ func (c *Command) unpackHazards() []Hazard {
 		folders = Known(".")
 	}
 	h := c.removal(folders)
-	h.Kind, h.Args, h.Unpacks = Replaces, h.Reach[:len(h.Args)], true
+	h.Kind, h.Args, h.Perhaps = Replaces, h.Reach[:len(h.Args)], true
 	if from := (&Command{Dir: c.Dir}).removal(archives); len(archives) > 0 && len(from.Args) > 0 && !from.Unknown {
 		h.Archive = from.Reach[0]
 	}
+	return []Hazard{h}
+}
+
+// dashed gives tar's first word the dash that it may leave out.
+func dashed(args []Word) []Word {
+	if len(args) > 0 && !isOption(args[0]) {
+		return append(Known("-"+args[0].Text), args[1:]...)
+	}
+	return args
+}
+
+// tarOptions leaves out the values, whose letters are no options.
+func tarOptions(args []Word) []Word { return withoutValues(withoutValues(dashed(args), "-C"), "-f") }
+
+// compressHazards is for gzip and its kin, which replace a file only when forced.
+func (c *Command) compressHazards() []Hazard {
+	program, args := c.Program(), c.Words[1:]
+	if !hasOption(args, "f", "--force") || hasOption(args, "ctl", "--stdout --test --list") {
+		return nil
+	}
+	targets := optionValues(args, "-o")
+	if len(targets) == 0 {
+		for _, name := range operands(args, "-S -T") {
+			switch ending := path.Ext(name.Text); {
+			case !strings.Contains(program, "un") && !hasOption(args, "d", "--decompress --uncompress"):
+				name.Text += map[string]string{"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}[program]
+			case among(ending, ".tgz .tbz .tbz2 .txz .tzst"):
+				name.Text = strings.TrimSuffix(name.Text, ending) + ".tar"
+			default:
+				name.Text = strings.TrimSuffix(name.Text, ending)
+			}
+			targets = append(targets, name)
+		}
+	}
+	h := c.removal(targets)
+	h.Kind, h.Args = Replaces, h.Reach[:len(h.Args)]
 	return []Hazard{h}
 }

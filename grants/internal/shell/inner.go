@@ -14,6 +14,7 @@ import (
 func (w *walker) inspect(c *Command, s state) {
 	c.Dir, c.Fed, c.inputFile, c.after = s.dir(), w.input.fed, w.input.file, s.after
 	c.Input, c.lister = w.input.text, w.input.lister
+	w.takeLoopLister(c)
 	if w.spent() || w.charge(len(c.Words)) {
 		return
 	}

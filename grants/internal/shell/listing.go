@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"example.com/assent/grants/internal/paths"
 )
 
@@ -13,6 +15,8 @@ type Listing struct {
 	Starts []string
 	// Patterns, if there are any, are names of which each file has one.
 	Patterns []string
+	// Empty is set if each is an empty file or folder.
+	Empty bool
 }
 
 // listerOf returns the search whose names the last of the commands prints, or nil.
@@ -38,13 +42,87 @@ func (c *Command) describeFiles() {
 		if listing, ok := c.edited(file); ok {
 			c.Files[i].Among = &listing
 		}
+		if file.Use == Write && file.Real == "" {
+			c.Files[i].Swept = c.swept(file)
+		}
 	}
 }
 
-// edited says where a file lies that c edits in place, if its name comes from a search by way of xargs or find -exec.
+// isListed reports whether the unknown word stands for the names that c's lister finds.
+func (c *Command) isListed(word string) bool {
+	if c.lister == nil || c.Dir == "" || c.Dir != c.lister.Dir {
+		return false
+	}
+	return word == c.listedAs || c.listedAs == "" && among(word, "… {}")
+}
+
+// foundBy returns the find that gives c its only operand, or nil.
+func (c *Command) foundBy(names []Word) *Command {
+	if len(names) == 1 && names[0].Unknown && c.isListed(names[0].Text) && c.lister.Program() == "find" {
+		return c.lister
+	}
+	return nil
+}
+
+// swept says where an unknown file lies that c removes, if find names it.
+func (c *Command) swept(file File) *Listing {
+	from := c
+	if c.Program() == "rm" || c.Program() == "rmdir" {
+		from = c.foundBy(operands(c.Words[1:], ""))
+	} else if c.Program() != "find" || file.Name != whatFindDeletes {
+		return nil
+	}
+	if from == nil {
+		return nil
+	}
+	starts := findStarts(from.Words[1:])
+	if len(starts) == 0 {
+		starts = Known(".")
+	}
+	where, hazards := from.removal(starts), from.findHazards()
+	switch {
+	case where.Unknown || len(hazards) > 0 && hazards[0].Unknown:
+		return nil
+	case len(hazards) == 0:
+		return &Listing{Starts: where.Args, Empty: true}
+	}
+	return &Listing{Starts: where.Args, Patterns: hazards[0].Only}
+}
+
+// isPlainPipe reports whether all that the statement prints comes from its last command.
+func isPlainPipe(stmt *syntax.Stmt) bool {
+	if pipe, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
+		stmt = pipe.Y
+	}
+	_, plain := stmt.Cmd.(*syntax.CallExpr)
+	return plain
+}
+
+// loopLister returns the search in "for f in $(search)", once those items are expanded, or nil.
+func (w *walker) loopLister(items []*syntax.Word) *Command {
+	if len(items) != 1 || len(items[0].Parts) != 1 {
+		return nil
+	}
+	if output, ok := items[0].Parts[0].(*syntax.CmdSubst); ok && len(output.Stmts) == 1 && isPlainPipe(output.Stmts[0]) {
+		return listerOf(w.into.Runs)
+	}
+	return nil
+}
+
+// takeLoopLister notes the search whose names c is given by a loop's variable.
+func (w *walker) takeLoopLister(c *Command) {
+	for _, word := range c.Words {
+		name, _ := strings.CutPrefix(word.Text, "$")
+		if from := w.listers[strings.Trim(name, "{}")]; from != nil && word.Unknown && name != word.Text {
+			c.lister, c.listedAs = from, word.Text
+		}
+	}
+}
+
+// edited says where a file lies that c edits in place, if its name comes from a search by way of xargs, find -exec or a loop.
 func (c *Command) edited(file File) (listing Listing, ok bool) {
 	from := c.lister
-	if from == nil || !among(c.Program(), "sed perl chmod") || !among(file.Name, "… {}") || c.Dir == "" || c.Dir != from.Dir {
+	if !among(c.Program(), "sed perl chmod") || !c.isListed(file.Name) {
 		return listing, false
 	}
 	args := from.Words[1:]

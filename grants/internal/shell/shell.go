@@ -79,6 +79,8 @@ type Command struct {
 	inputFile string
 	// lister is the search that hands it names of files, if that is known.
 	lister *Command
+	// listedAs is the variable that holds those names, as it is spelt, if a loop hands them on.
+	listedAs string
 	// unordered is set on a whole line whose commands may run in another order than they are listed.
 	unordered bool
 	// Dir is the folder it runs in, or empty if that is not certain.
@@ -126,6 +128,10 @@ type File struct {
 	Unshown bool
 	// Among is set if the file is unknown, and is one of those that a search finds and the program edits in place.
 	Among *Listing
+	// Swept is set if the file is unknown, and is one of those that find names for removal.
+	Swept *Listing
+	// Search is set for a folder from whose files the program prints the lines that match.
+	Search *Search
 }
 
 // Program is the name of the command's program, without its folder.

@@ -136,6 +136,7 @@ func (w *walker) variableRuns(c *Command, name string, value Word, s state) {
 }
 
 func (w *walker) assign(name string, value Word, s state) state {
+	delete(w.listers, name)
 	if w.spent() || w.charge(s.weight()) {
 		return s
 	}

@@ -21,10 +21,11 @@ type walker struct {
 	zsh    bool     // the text is read as zsh would, and not as bash
 	task   bool     // the text is a project's script or task
 
-	escapes  []state        // states at break, continue and return
-	uncalled []uncalledFunc // functions defined and not yet called
-	links    []string       // links that the line itself creates
-	exported bool           // the line has changed the environment
+	escapes  []state             // states at break, continue and return
+	uncalled []uncalledFunc      // functions defined and not yet called
+	listers  map[string]*Command // the search whose names a loop's variable holds
+	links    []string            // links that the line itself creates
+	exported bool                // the line has changed the environment
 	steps    int
 	words    int
 	parsed   int
@@ -251,7 +252,10 @@ func (w *walker) binary(node *syntax.BinaryCmd, s state) outcome {
 			after = outcome{merge(after.ok, next.ok), next.failed}
 		default:
 			before := w.input
-			w.input = input{fed: true, file: catted(w.into.Runs), lister: listerOf(w.into.Runs)}
+			w.input = input{fed: true, file: catted(w.into.Runs)}
+			if isPlainPipe(link.X) {
+				w.input.lister = listerOf(w.into.Runs)
+			}
 			// zsh runs the end of a pipe in the shell itself, and bash does not.
 			after = either(merge(s, w.stmt(link.Y, s).any()))
 			w.input = before
@@ -295,8 +299,17 @@ func (w *walker) loop(node *syntax.ForClause, s state) state {
 	}
 	name, items := iter.Name.Value, w.expand(iter.Items, &s)
 	if node.Select || len(items) == 0 || len(items) > maxUnrolled || !allKnown(items) {
+		lister := w.loopLister(iter.Items)
 		w.mention(w.group(), items, s)
-		return w.repeat(node.Do, w.assign(name, Word{Text: "…", Unknown: true}, s))
+		s = w.assign(name, Word{Text: "…", Unknown: true}, s)
+		if lister != nil {
+			if w.listers == nil {
+				w.listers = map[string]*Command{}
+			}
+			w.listers[name] = lister
+			defer delete(w.listers, name)
+		}
+		return w.repeat(node.Do, s)
 	}
 	mark := len(w.escapes)
 	for _, item := range items {

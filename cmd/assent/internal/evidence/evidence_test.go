@@ -62,3 +62,10 @@ func TestFactRunsOnlyOnTheNamedState(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckingTheStateRunsNoFilter(t *testing.T) {
+	const filtered = "git config filter.x.clean 'touch ran; cat'; echo 'file filter=x' > .git/info/attributes; touch -t 200101010000 file"
+	if ground, err := gather(t, "mkdir -p .git/info; "+filtered, "test", "!", "-e", "ran"); err != nil || ground.Runs[0].Exit != 0 {
+		t.Fatalf("%+v, %v", ground, err)
+	}
+}

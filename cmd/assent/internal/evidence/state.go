@@ -68,7 +68,11 @@ func checkAt(ctx context.Context, checkout, file, state string) (untracked []str
 	if file != "" {
 		return nil, nil
 	}
-	lines, err := gitcmd.Git{Dir: checkout}.List(ctx, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
+	git, err := gitcmd.Git{Dir: checkout}.Unfiltered(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lines, err := git.Status(ctx, "--untracked-files=normal")
 	for _, line := range lines {
 		name := line[min(3, len(line)):]
 		if !strings.HasPrefix(line, "??") {

@@ -58,7 +58,7 @@ func (f *search) path(ctx context.Context, name string, named bool) error {
 		return f.walk(ctx, name, name, grants.StakeUntracked, named)
 	}
 	rel, _ := filepath.Rel(top, name)
-	if named && f.Kind == grants.LookWrite && surelyStaged(top, rel, info) {
+	if named && (f.Kind == grants.LookWrite || f.Kind == grants.LookEdit) && surelyStaged(top, rel, info) {
 		return nil
 	}
 	if pathrules.Within(filepath.Join(top, ".git"), name) {
@@ -131,7 +131,7 @@ func (f *search) reaches(start, name string) bool {
 	switch {
 	case len(f.Only) == 0, f.Kind == grants.LookClean:
 		return true
-	case f.Kind == grants.LookRemove:
+	case f.Kind == grants.LookRemove, f.Kind == grants.LookEdit:
 		return hasPart(filepath.Join(filepath.Base(start), rel), f.Only)
 	}
 	return rel == "." || slices.ContainsFunc(f.Only, func(source string) bool {

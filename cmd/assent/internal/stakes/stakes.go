@@ -64,7 +64,9 @@ func (s *Survey) Find(ctx context.Context, look grants.Look) grants.Finding {
 	f := search{Survey: s, Look: look, files: map[string]stake{}}
 	var err error
 	switch look.Kind {
-	case grants.LookRemove, grants.LookReplace, grants.LookRewrite, grants.LookWrite:
+	case grants.LookSearch:
+		return matchingSecrets(look)
+	case grants.LookRemove, grants.LookReplace, grants.LookRewrite, grants.LookWrite, grants.LookEdit:
 		err = f.paths(ctx)
 	case grants.LookRevert:
 		err = f.edits(ctx)
@@ -111,6 +113,9 @@ func (f *search) finding() grants.Finding {
 
 // add notes a file, unless it holds nothing.
 func (f *search) add(name, state string, named bool) error {
+	if f.Kind == grants.LookEdit && state != grants.StakeIgnored {
+		return nil
+	}
 	info, err := os.Lstat(name)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 && state != grants.StakeEdited {
 		return absent(err)

@@ -95,7 +95,13 @@ func (f *finder) packageScripts(at site, manager string, args []string) bool {
 		found = f.manifest(at, member, manager, names, false, extra) || found
 	}
 	if !found && !own {
-		f.add(at, Script{File: manifest, Title: names + " in the workspaces", Task: true}, "", "", errors.New("which packages are meant cannot be known without running it"))
+		why := errNoScript
+		if len(workspaces) == 0 || manager == "bun" || slices.ContainsFunc(workspaces, func(name string) bool {
+			return strings.ContainsAny(name, "*?[{!") || len(members(filepath.Dir(manifest), []string{name})) == 0
+		}) {
+			why = errors.New("which packages are meant cannot be known without running it")
+		}
+		f.add(at, Script{File: manifest, Title: names + " in the workspaces", Task: true}, "", "", why)
 	}
 	return true
 }
