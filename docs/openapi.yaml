@@ -4685,6 +4685,9 @@ components:
           type: string
         kind:
           type: string
+        lines:
+          description: Lines, for LookSearch, is a regular expression.
+          type: string
         only:
           items:
             type: string
@@ -4693,6 +4696,13 @@ components:
           - "null"
         rebuilt:
           description: Rebuilt has patterns for the names of what is not at stake, if git ignores it.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        secrets:
+          description: Secrets, for LookSearch, has patterns for the names of files of secrets.
           items:
             type: string
           type:

@@ -49,6 +49,11 @@ func TestEveryPhraseOfTheSummaryAgreesWithVerdicts(t *testing.T) {
 			}
 			for _, line := range examples[phrase] {
 				seen := grants.Observe(place, disk, grants.Action{Kind: grants.KindShell, Target: line, Dir: place.Root})
+				for _, look := range gate.Judge("builder", seen, grants.Situation{}).Wanted {
+					if look.Kind == grants.LookSearch {
+						seen.Learn(disk, look, grants.Finding{})
+					}
+				}
 				if got := gate.Judge("builder", seen, grants.Situation{}); got.Outcome != want {
 					t.Errorf("%s, %s: %s gets %s (%s)", fact.Label, phrase, line, got.Outcome, got.Message)
 				}
