@@ -80,7 +80,8 @@ func TestASeatStopsOnlyItsOwnTeamAndCannotResumeIt(t *testing.T) {
 	lead.Run("stop", "--all").Refused("denied")
 	lead.Run("revoke", "../mall/assent.yaml").Refused("denied")
 	w.Write("../mall/assent.yaml", "version: 1\nteam: mall\nseats: {a: {lab: a, launch: sh, mode: allow}}")
-	goesToOwner(chief, "none in another project", "../mall/assent.yaml")
+	// A request would show the seat how the other team's agreement differs.
+	chief.Run("agree", "--no-wait", "../mall/assent.yaml").Refused("denied").Says("another team's project")
 	lead.Run("stop").Yes()
 	chief.Run("agree").Refused("stopped")
 	w.Run("verify").Refused("stopped")

@@ -24,6 +24,10 @@ const (
 // Claude Code, Codex and Gemini CLI all take for a denial.
 const failClosed = ` || { echo 'The Assent hook failed, so this call is refused. Ask the owner to run: assent doctor' >&2; exit 2; }`
 
+// letStop hides a failure of the hook at the end of a turn, which only reports.
+// A program takes that failure for an order to go on, and would never stop.
+const letStop = " || true"
+
 // status is what the program shows while the hook runs. It is fixed, so it cannot hold a link.
 const status = "Assent is checking this, or waiting for your phone"
 
@@ -78,7 +82,7 @@ func (c Command) entries(program hook.Program) []entry {
 		return []entry{
 			{"BeforeTool", handler{Type: "command", Command: waiting + failClosed, Timeout: long * 1000}},
 			{"SessionStart", handler{Type: "command", Command: brief, Timeout: short * 1000}},
-			{"AfterAgent", handler{Type: "command", Command: brief, Timeout: short * 1000}},
+			{"AfterAgent", handler{Type: "command", Command: brief + letStop, Timeout: short * 1000}},
 		}
 	case hook.Cursor:
 		return []entry{
@@ -92,7 +96,7 @@ func (c Command) entries(program hook.Program) []entry {
 		{"PreToolUse", handler{Type: "command", Command: waiting + failClosed, Timeout: long, OnFailure: "block", Status: status}},
 		{"PermissionRequest", handler{Type: "command", Command: waiting, Timeout: long, Status: status}},
 		{"SessionStart", handler{Type: "command", Command: brief, Timeout: short}},
-		{"Stop", handler{Type: "command", Command: brief, Timeout: short}},
+		{"Stop", handler{Type: "command", Command: brief + letStop, Timeout: short}},
 	}
 }
 
