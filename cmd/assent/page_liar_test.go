@@ -27,7 +27,7 @@ const (
 func (l pageLie) tell(body []byte) ([]byte, error) {
 	var view map[string]any
 	var parts harness.View
-	if json.Unmarshal(body, &view) != nil || json.Unmarshal(body, &parts) != nil || len(parts.Options) == 0 {
+	if isRequest := json.Unmarshal(body, &view) == nil && json.Unmarshal(body, &parts) == nil && len(parts.Options) > 0; !isRequest {
 		return body, nil
 	}
 	replace := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte(l.old), []byte(l.new)) }

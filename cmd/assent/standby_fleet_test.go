@@ -91,8 +91,11 @@ func (f *fleet) leads(i int) bool {
 func (f *fleet) awaitLeader() (leader int) {
 	f.t.Helper()
 	harness.Eventually(f.t, "the proxy finds a leader", func() bool {
-		if _, code := healthAt(f.origin + "/healthz?leader"); code != http.StatusOK {
-			return false
+		// The proxy takes turns among those that it believes to lead, and may still believe in the last one.
+		for range 2 * len(f.verifiers) {
+			if _, code := healthAt(f.origin + "/healthz?leader"); code != http.StatusOK {
+				return false
+			}
 		}
 		if leader = 0; !f.leads(0) {
 			leader = 1

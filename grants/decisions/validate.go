@@ -52,11 +52,11 @@ func isKindName(kind string) bool {
 func (r Rule) checkNames(seats map[string]Seat) error {
 	asked := slices.Concat(r.Voices, r.StandIns)
 	if len(asked) > maxVoices {
-		return fmt.Errorf("a rule names at most %d voters under voices: and stand_ins:", maxVoices)
+		return fmt.Errorf("a rule names at most %d voters under the keys \"voices\" and \"stand_ins\"", maxVoices)
 	}
 	for i, name := range asked {
 		if slices.Contains(asked[:i], name) {
-			return fmt.Errorf("%q is named twice under voices: and stand_ins:", name)
+			return fmt.Errorf("%q is named twice under the keys \"voices\" and \"stand_ins\"", name)
 		}
 	}
 	for _, name := range append(asked, r.Decider) {
