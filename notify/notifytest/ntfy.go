@@ -11,8 +11,14 @@ import (
 )
 
 // StartNtfy runs the ntfy server found on PATH and returns its address.
-// It can be given settings as variables. Without a server it skips the test, or fails it when CI is "true".
-func StartNtfy(t testing.TB, env ...string) string {
+// Without a server it skips the test, or fails it when CI is "true".
+func StartNtfy(t testing.TB) string {
+	t.Helper()
+	return StartNtfyWith(t)
+}
+
+// StartNtfyWith is StartNtfy with settings, given as environment variables.
+func StartNtfyWith(t testing.TB, env ...string) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("-short leaves out the tests that start an ntfy server")
