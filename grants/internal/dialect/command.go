@@ -2,44 +2,45 @@ package dialect
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/assent/grants/internal/lazy"
 )
 
 var (
-	quoted   = regexp.MustCompile(`'[^']*'|"[^"]*"|\\.`)
-	redirect = regexp.MustCompile(`(^| )\d?[<>]`)
+	quoted   = lazy.Regexp(`'[^']*'|"[^"]*"|\\.`)
+	redirect = lazy.Regexp(`(^| )\d?[<>]`)
 	// In "rm .*" and "mkfs.*" the dot is meant, and in "git push.*" it is not.
-	expression = regexp.MustCompile(`^\^|^\.\*\w|^[\w -]+\\s[+*]|^(git|gh|npm|docker|kubectl|terraform) [a-z]+\.\*`)
-	innerStar  = regexp.MustCompile(`([^ *])\*([^ *])`)
+	expression = lazy.Regexp(`^\^|^\.\*\w|^[\w -]+\\s[+*]|^(git|gh|npm|docker|kubectl|terraform) [a-z]+\.\*`)
+	innerStar  = lazy.Regexp(`([^ *])\*([^ *])`)
 )
 
 // readCommand reads a shell pattern. In a foreign one, a * also stands for spaces.
 func readCommand(text string, generous, foreign bool) Reading {
-	bare := quoted.ReplaceAllString(text, "q")
+	bare := quoted().ReplaceAllString(text, "q")
 	switch {
 	case strings.ContainsAny(bare, "|&;"):
 		return void(`each command in a line is judged by itself. Write one pattern for each, such as "sh *"`)
-	case redirect.MatchString(bare):
+	case redirect().MatchString(bare):
 		return void("a redirection is judged as a read or a write. Name the file under read or write")
 	case strings.Contains(bare, "!("):
 		return void("a pattern cannot leave things out with !(…). Name what it should cover")
-	case expression.MatchString(text):
+	case expression().MatchString(text):
 		return void(`it is a regular expression. Write the command's words, with * for any text, such as "git push *"`)
 	case bare == "q" && strings.Contains(text, " ") && !strings.Contains(text, "/"):
 		return void("its inner quotes make one word of it. Leave them out")
 	}
 	if text = withTilde(text); generous {
-		text = anyWords.ReplaceAllString(strings.TrimPrefix(text, "$ "), " *")
+		text = anyWords().ReplaceAllString(strings.TrimPrefix(text, "$ "), " *")
 	}
 	if stem, ok := strings.CutSuffix(text, ":*"); ok && stem != "" && !strings.HasSuffix(stem, " ") {
 		return readPrefix(withTilde(stem), generous, foreign)
 	}
-	if strings.HasSuffix(text, " *") && !foreign && (!generous || !phrase.MatchString(text)) || text == "*" {
+	if strings.HasSuffix(text, " *") && !foreign && (!generous || !phrase().MatchString(text)) || text == "*" {
 		return patterns(shell, text)
 	}
-	if last := quoted.ReplaceAllString(text, "q"); strings.HasSuffix(last, "*") && !strings.HasSuffix(last, " *") && (generous || goesOn(text, foreign)) {
+	if last := quoted().ReplaceAllString(text, "q"); strings.HasSuffix(last, "*") && !strings.HasSuffix(last, " *") && (generous || goesOn(text, foreign)) {
 		text += " *"
 	}
 	if generous {
@@ -111,7 +112,7 @@ func acrossWords(text string) []string {
 		return strings.Join(words, " ")
 	}
 	matches := []string{spread(text)}
-	apart := innerStar.ReplaceAllString(text, "$1* *$2")
+	apart := innerStar().ReplaceAllString(text, "$1* *$2")
 	if len(text) > 1 && text[0] == '*' && text[1] != ' ' {
 		apart = "* * " + apart
 	}
@@ -123,19 +124,19 @@ func acrossWords(text string) []string {
 }
 
 var (
-	prefixWords = regexp.MustCompile(`pattern\s*=\s*(\[.*)`)
-	notAllowed  = regexp.MustCompile(`decision\s*=\s*["'](forbidden|prompt|ask)`)
-	plainWord   = regexp.MustCompile(`^[\w./:@=+~-]+$`)
+	prefixWords = lazy.Regexp(`pattern\s*=\s*(\[.*)`)
+	notAllowed  = lazy.Regexp(`decision\s*=\s*["'](forbidden|prompt|ask)`)
+	plainWord   = lazy.Regexp(`^[\w./:@=+~-]+$`)
 )
 
 // readPrefixRule reads Codex's prefix_rule(pattern=["git", ["commit", "push"]]).
 func readPrefixRule(arguments string, generous bool) Reading {
 	unread := void(`its pattern cannot be read. Write the command's words under shell, such as "git push *"`)
-	if !generous && notAllowed.MatchString(arguments) {
+	if !generous && notAllowed().MatchString(arguments) {
 		return void("its own decision is not to allow. Move it to ask or deny")
 	}
 	var positions []any
-	found := prefixWords.FindStringSubmatch(arguments)
+	found := prefixWords().FindStringSubmatch(arguments)
 	if found == nil || json.NewDecoder(strings.NewReader(found[1])).Decode(&positions) != nil || len(positions) == 0 {
 		return unread
 	}
@@ -151,7 +152,7 @@ func readPrefixRule(arguments string, generous bool) Reading {
 			if word == "" || strings.Contains(word, "'") {
 				return unread
 			}
-			if !plainWord.MatchString(word) {
+			if !plainWord().MatchString(word) {
 				word = "'" + word + "'"
 			}
 			spelt = append(spelt, word)

@@ -3,8 +3,9 @@
 package dialect
 
 import (
-	"regexp"
 	"strings"
+
+	"example.com/assent/grants/internal/lazy"
 )
 
 // The kinds of action, as a team file names them.
@@ -37,20 +38,20 @@ func patterns(kind string, matches ...string) (r Reading) {
 func void(why string) Reading { return Reading{Void: why} }
 
 var (
-	call     = regexp.MustCompile(`(?s)^([A-Za-z][\w-]*)\((.*)\)$`)
-	toolName = regexp.MustCompile(`^(mcp__[^()]*|[\w*?\[][\w*?\[\]^.:/@-]*)$`)
+	call     = lazy.Regexp(`(?s)^([A-Za-z][\w-]*)\((.*)\)$`)
+	toolName = lazy.Regexp(`^(mcp__[^()]*|[\w*?\[][\w*?\[\]^.:/@-]*)$`)
 )
 
 // IsCall reports whether a rule has the form Tool(argument).
-func IsCall(text string) bool { return call.MatchString(text) }
+func IsCall(text string) bool { return call().MatchString(text) }
 
 // Read reads a rule that is listed under a kind of action. Where it could mean two
 // things, a generous reading takes both, and a strict one the likelier.
 func Read(kind, text string, generous bool) Reading {
-	if (kind == shell || kind == tool) && brokenCall.MatchString(text) {
+	if (kind == shell || kind == tool) && brokenCall().MatchString(text) {
 		return void("it is not quite a tool with its pattern. Write it like Bash(git push *) or Read(.env)")
 	}
-	if parts := call.FindStringSubmatch(text); parts != nil {
+	if parts := call().FindStringSubmatch(text); parts != nil {
 		if generous {
 			parts[1] = usualName(parts[1])
 		}
@@ -154,7 +155,7 @@ func readHost(text string, generous bool) Reading {
 
 func readTool(name string, generous bool) Reading {
 	if generous {
-		name = serverEnd.ReplaceAllString(usualName(name), "$1")
+		name = serverEnd().ReplaceAllString(usualName(name), "$1")
 	}
 	server, isMCP := strings.CutPrefix(name, "mcp__")
 	switch {
@@ -164,9 +165,9 @@ func readTool(name string, generous bool) Reading {
 		return void("searching and listing are judged as reads. Name the files under read")
 	case among(name, "TodoWrite write_todos update_plan AskUserQuestion ExitPlanMode"), generous && among(name, "Task Agent"):
 		return void("this tool needs no permission on this machine; what it leads to is judged. Turn it off in the agent program's own settings")
-	case !toolName.MatchString(name), !isMCP && strings.Contains(name, "/*"):
+	case !toolName().MatchString(name), !isMCP && strings.Contains(name, "/*"):
 		return void("it is not a tool's name. Put a command under shell, and a path under read or write")
-	case strings.ContainsAny(name, "|{,") || serverEnd.MatchString(name):
+	case strings.ContainsAny(name, "|{,") || serverEnd().MatchString(name):
 		return void("a rule names one tool, with * for any text. Write each like mcp__billing__refund or mcp__billing__*")
 	case generous && !isMCP && strings.HasPrefix(name, "mcp_"):
 		return patterns(tool, fromGemini(name)...)
@@ -180,10 +181,10 @@ func among(word, words string) bool {
 	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+words+" ", " "+word+" ")
 }
 
-var homeVariable = regexp.MustCompile(`(^| )"?\$(?:HOME\b|\{HOME\})"?(/|$| )`)
+var homeVariable = lazy.Regexp(`(^| )"?\$(?:HOME\b|\{HOME\})"?(/|$| )`)
 
 func withTilde(text string) string {
-	if tilde := homeVariable.ReplaceAllString(text, "$1~$2"); strings.Count(tilde, `"`)%2 == 0 {
+	if tilde := homeVariable().ReplaceAllString(text, "$1~$2"); strings.Count(tilde, `"`)%2 == 0 {
 		return tilde
 	}
 	return text

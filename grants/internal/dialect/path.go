@@ -1,8 +1,9 @@
 package dialect
 
 import (
-	"regexp"
 	"strings"
+
+	"example.com/assent/grants/internal/lazy"
 )
 
 // A path that starts with one slash may start at the top of the machine or of the
@@ -57,7 +58,7 @@ func readOnePath(kind, text string, generous, foreign bool) Reading {
 }
 
 // routeName is a folder or file such as [id] or [[...slug]], as web frameworks name them.
-var routeName = regexp.MustCompile(`^\[+(\.\.\.)?[A-Za-z_][\w=-]+\]+(\.|$)`)
+var routeName = lazy.Regexp(`^\[+(\.\.\.)?[A-Za-z_][\w=-]+\]+(\.|$)`)
 
 // Brackets returns the path patterns for one that may have brackets in its names.
 func Brackets(pattern string, generous bool) []string {
@@ -65,7 +66,7 @@ func Brackets(pattern string, generous bool) []string {
 	names := strings.Split(pattern, "/")
 	for i, name := range names {
 		if !among(name, "[a-z] [A-Z]") {
-			names[i] = routeName.ReplaceAllStringFunc(name, escape)
+			names[i] = routeName().ReplaceAllStringFunc(name, escape)
 		}
 	}
 	routes := strings.Join(names, "/")

@@ -1,19 +1,20 @@
 package dialect
 
 import (
-	"regexp"
 	"strings"
+
+	"example.com/assent/grants/internal/lazy"
 )
 
 // These are near misses of a program's own spelling. What they were meant to stop is
 // plain, so a generous reading takes them. They give nothing.
 
 var (
-	brokenCall = regexp.MustCompile(`^(Bash|Read|Edit|Write|WebFetch)( \(|:|\([^)]*$|\(command:)`)
-	anyWords   = regexp.MustCompile(`( \.\.\.| \*\*|: \*)$`)
-	phrase     = regexp.MustCompile(`(^| )\*\w[\w.=-]*( [\w.=-]+)+\*`)
-	serverEnd  = regexp.MustCompile(`^(mcp__[\w-]+?)(__|:\*|(__)?\.\*)$`)
-	anyDepth   = regexp.MustCompile(`(^|/)\*\*([^*/])`)
+	brokenCall = lazy.Regexp(`^(Bash|Read|Edit|Write|WebFetch)( \(|:|\([^)]*$|\(command:)`)
+	anyWords   = lazy.Regexp(`( \.\.\.| \*\*|: \*)$`)
+	phrase     = lazy.Regexp(`(^| )\*\w[\w.=-]*( [\w.=-]+)+\*`)
+	serverEnd  = lazy.Regexp(`^(mcp__[\w-]+?)(__|:\*|(__)?\.\*)$`)
+	anyDepth   = lazy.Regexp(`(^|/)\*\*([^*/])`)
 )
 
 // usualName is the name of a tool that is judged by what it does, from another spelling of it.
@@ -31,10 +32,10 @@ func usualName(name string) string {
 
 // asOneWord lets the phrase in "psql *DROP TABLE*" be found within a quoted argument.
 func asOneWord(text string) []string {
-	if strings.ContainsAny(text, `'"\{`) || !phrase.MatchString(text) {
+	if strings.ContainsAny(text, `'"\{`) || !phrase().MatchString(text) {
 		return nil
 	}
-	joined := phrase.ReplaceAllStringFunc(text, func(found string) string {
+	joined := phrase().ReplaceAllStringFunc(text, func(found string) string {
 		return " * " + strings.ReplaceAll(strings.TrimSpace(found), " ", `\ `)
 	})
 	if joined[0] == ' ' {
@@ -71,7 +72,7 @@ func otherPaths(text string) (meant []string) {
 		if stem, ok := strings.CutSuffix(name, ":*"); ok && stem != "" {
 			name = stem + "*"
 		}
-		if name = anyDepth.ReplaceAllString(name, "$1**/*$2"); name != text && name != "" {
+		if name = anyDepth().ReplaceAllString(name, "$1**/*$2"); name != text && name != "" {
 			meant = append(meant, name)
 		}
 	}

@@ -3,11 +3,13 @@ package permissions
 import (
 	"strconv"
 	"strings"
+
+	"example.com/assent/grants/internal/lazy"
 )
 
 // Codex's rules are Starlark. They are read and never run, so only calls with plain values count.
 
-var starlarkToken = atFirstUse(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+|\S`)
+var starlarkToken = lazy.Regexp(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+|\S`)
 
 // A statement is the tokens of a line that starts at the margin, with all that continues it.
 type statement struct {

@@ -4,6 +4,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"example.com/assent/grants/internal/lazy"
 )
 
 // In the texts that a regular expression is spelled out as, these stand for what is no letter.
@@ -145,4 +147,4 @@ func addHosts(rule *Rule, expression string) (why string) {
 	return ""
 }
 
-var hostName = atFirstUse(`^[a-z0-9-]+(\.[a-z0-9-]+)+$`)
+var hostName = lazy.Regexp(`^[a-z0-9-]+(\.[a-z0-9-]+)+$`)

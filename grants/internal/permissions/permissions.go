@@ -6,11 +6,10 @@ package permissions
 import (
 	"errors"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"example.com/assent/grants/internal/dialect"
+	"example.com/assent/grants/internal/lazy"
 	"example.com/assent/grants/internal/yamltree"
 )
 
@@ -53,15 +52,10 @@ func (r *Rule) add(kind, match string) {
 	r.Patterns = append(r.Patterns, dialect.Pattern{Kind: kind, Match: match})
 }
 
-// atFirstUse keeps a pattern from costing each start of the program.
-func atFirstUse(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	jsonSettings = atFirstUse(`(?s)^\s*[{/].*"(permissions|tools|allowedTools|excludeTools)"\s*:`)
-	codexRules   = atFirstUse(`(?m)^\s*(prefix|network)_rule\s*\(`)
-	geminiRules  = atFirstUse(`(?m)^\s*\[\[\s*rule\s*\]\]`)
+	jsonSettings = lazy.Regexp(`(?s)^\s*[{/].*"(permissions|tools|allowedTools|excludeTools)"\s*:`)
+	codexRules   = lazy.Regexp(`(?m)^\s*(prefix|network)_rule\s*\(`)
+	geminiRules  = lazy.Regexp(`(?m)^\s*\[\[\s*rule\s*\]\]`)
 )
 
 type reader func(text string, inRepository bool) ([]Rule, error)
@@ -97,7 +91,7 @@ func Read(name string, file []byte, inRepository bool) ([]Rule, error) {
 	return rules(text, inRepository)
 }
 
-var plainWord = atFirstUse(`^[\w./@+,:=~-]*[\w./@+~-]$`)
+var plainWord = lazy.Regexp(`^[\w./@+,:=~-]*[\w./@+~-]$`)
 
 // literal spells a word so that a shell pattern matches it to the letter.
 func literal(word string) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"example.com/assent/grants/internal/dialect"
+	"example.com/assent/grants/internal/lazy"
 )
 
 // readSettings reads the settings.json of Claude Code or of Gemini CLI.
@@ -59,12 +60,12 @@ func listOf(value any) []any {
 
 var (
 	// The presets let these pass, or judge what they lead to. Gemini CLI's file tools keep to the work folder.
-	needsNoRule = atFirstUse(`^(Task|Agent|Skill)(\(.*\))?$|^(Glob|Grep|LS|NotebookRead|TodoWrite|AskUserQuestion|ExitPlanMode|` +
+	needsNoRule = lazy.Regexp(`^(Task|Agent|Skill)(\(.*\))?$|^(Glob|Grep|LS|NotebookRead|TodoWrite|AskUserQuestion|ExitPlanMode|` +
 		`glob|grep_search|search_file_content|list_directory|write_todos|read_file|read_many_files|write_file|replace|ReadFileTool|WriteFileTool|EditTool)$`)
 	// Claude Code reads "ls:*" as "ls *", which does not go on within a word.
-	colonPrefix = atFirstUse(`^(?:Bash|run_shell_command|ShellTool)\((.*[^ /]):\*\)$|^(?:run_shell_command|ShellTool)\((.*[^*])\)$`)
+	colonPrefix = lazy.Regexp(`^(?:Bash|run_shell_command|ShellTool)\((.*[^ /]):\*\)$|^(?:run_shell_command|ShellTool)\((.*[^*])\)$`)
 	// In the user's own settings, such a path starts in the folder of those settings.
-	besideSettings = atFirstUse(`^(Read|Edit|Write)\(/([^/].*)\)$`)
+	besideSettings = lazy.Regexp(`^(Read|Edit|Write)\(/([^/].*)\)$`)
 )
 
 // spelled reads a rule of the form Tool or Tool(argument).

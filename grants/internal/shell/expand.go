@@ -123,7 +123,7 @@ func (w *walker) parts(f *fields, parts []syntax.WordPart, whole bool, s *state)
 				text = tilde(f, value, *s)
 			}
 			if w.zsh && !whole {
-				text = numberRange.ReplaceAllString(text, "[0-9]*")
+				text = numberRange().ReplaceAllString(text, "[0-9]*")
 			}
 			if text != "" {
 				f.bare(text)

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/assent/grants/internal/lazy"
 )
 
 // A Search bounds the lines that grep or its kin print from a folder.
@@ -14,7 +16,7 @@ type Search struct {
 	Only, Skips []string
 }
 
-var basicOperator = regexp.MustCompile(`\\.|[|(){}+?]`)
+var basicOperator = lazy.Regexp(`\\.|[|(){}+?]`)
 
 func searchOf(program string, args []Word) *Search {
 	search, isGrep := &Search{}, strings.HasSuffix(program, "grep")
@@ -47,7 +49,7 @@ func searchOf(program string, args []Word) *Search {
 			if program == "fgrep" || hasOption(flags, "F", "--fixed-strings") {
 				text = regexp.QuoteMeta(text)
 			} else if text = strings.NewReplacer(`\<`, `\b`, `\>`, `\b`).Replace(text); program == "grep" && !hasOption(flags, "EP", "--extended-regexp --perl-regexp") {
-				text = basicOperator.ReplaceAllStringFunc(text, extended)
+				text = basicOperator().ReplaceAllStringFunc(text, extended)
 			}
 			choices = append(choices, text)
 		}

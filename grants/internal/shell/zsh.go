@@ -2,13 +2,13 @@ package shell
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"example.com/assent/grants/internal/lazy"
 	"example.com/assent/grants/internal/paths"
 )
 
@@ -165,13 +165,13 @@ func withModifiers(parts []syntax.WordPart) []syntax.WordPart {
 }
 
 var (
-	numberRange = regexp.MustCompile(`<[0-9]*-[0-9]*>`)
-	qualifiers  = regexp.MustCompile(`\(([^|()]*)\)$`)
+	numberRange = lazy.Regexp(`<[0-9]*-[0-9]*>`)
+	qualifiers  = lazy.Regexp(`\(([^|()]*)\)$`)
 )
 
 // zshPattern turns a wildcard of zsh into one for the host that matches at least the same files.
 func (w *walker) zshPattern(pattern string) string {
-	if found := qualifiers.FindStringSubmatch(pattern); found != nil && paths.HasWildcard(pattern) {
+	if found := qualifiers().FindStringSubmatch(pattern); found != nil && paths.HasWildcard(pattern) {
 		// Others run code, or reach files that the wildcard alone would not.
 		if strings.Trim(found[1], "./@*^N") != "" {
 			w.into.doubt("what the qualifiers " + found[0] + " do cannot be known without running it")

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"example.com/assent/cmd/assent/internal/lazy"
 	"example.com/assent/grants"
 )
 
@@ -20,7 +20,7 @@ const (
 )
 
 // extendedWildcard finds what Gemini CLI expands and doublestar does not.
-var extendedWildcard = regexp.MustCompile(`[@!+*?]\(|\[:|\{[^}]*\.\.|[*?\]}].*/\.\./`)
+var extendedWildcard = lazy.Regexp(`[@!+*?]\(|\[:|\{[^}]*\.\.|[*?\]}].*/\.\./`)
 
 // geminiManyFiles reads every file that a pattern stands for, since the tool returns their whole text.
 func (u *use) geminiManyFiles() []grants.Action {
@@ -46,7 +46,7 @@ func (u *use) geminiManyFiles() []grants.Action {
 // matchingFiles ignores letter case and finds hidden files, as Gemini CLI does. It also
 // lists files that git ignores, since settings decide whether those are read.
 func (u *use) matchingFiles(pattern string) (files []string) {
-	if extendedWildcard.MatchString(pattern) || !doublestar.ValidatePattern(pattern) {
+	if extendedWildcard().MatchString(pattern) || !doublestar.ValidatePattern(pattern) {
 		u.unclear = fmt.Sprintf("the files that %q stands for cannot be listed. Use only *, ** and {a,b}, or name the files.", pattern)
 		return nil
 	}

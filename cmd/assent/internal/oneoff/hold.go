@@ -14,6 +14,7 @@ import (
 
 	"example.com/assent/approve/api"
 	"example.com/assent/cmd/assent/internal/files"
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 // An interpreter opens its script only after it has started, and a shell reads on while it runs. So the
@@ -32,9 +33,9 @@ type start struct {
 
 // A language says how its interpreter runs the carrier's text as if it were the file named next.
 type language struct {
-	programs *regexp.Regexp
+	programs func() *regexp.Regexp
 	// options matches those before the script that do not change how it is found or read.
-	options *regexp.Regexp
+	options func() *regexp.Regexp
 	boot    []string
 	// adapt, if set, returns the text to carry, or false for a script that would behave differently.
 	adapt func(text string) (string, bool)
@@ -78,13 +79,13 @@ exec(_assent())`
 )
 
 var languages = []language{
-	{regexp.MustCompile(`^(sh|dash|ash|bash)$`), regexp.MustCompile(shellOptions), []string{"-c", shellBoot}, keepBashSource},
-	{regexp.MustCompile(`^zsh$`), regexp.MustCompile(shellOptions), []string{"-c", shellBoot}, func(text string) (string, bool) {
+	{lazy.Regexp(`^(sh|dash|ash|bash)$`), lazy.Regexp(shellOptions), []string{"-c", shellBoot}, keepBashSource},
+	{lazy.Regexp(`^zsh$`), lazy.Regexp(shellOptions), []string{"-c", shellBoot}, func(text string) (string, bool) {
 		// Zsh parses all of an eval at once, and gives it no file's name.
 		return text, !regexp.MustCompile(`%[xN]|\balias |ZSH_SCRIPT|ZSH_EVAL_CONTEXT|zsh_eval_context`).MatchString(text)
 	}},
-	{regexp.MustCompile(`^python[0-9.]*$`), regexp.MustCompile(`^( -[bBEIOPqsSu]+)*$`), []string{"-c", pythonBoot}, nil},
-	{regexp.MustCompile(`^node(js)?$`), regexp.MustCompile(`^( --(no-warnings|no-deprecation|enable-source-maps|max-old-space-size=\d+))*$`), []string{"-e", nodeBoot}, nil},
+	{lazy.Regexp(`^python[0-9.]*$`), lazy.Regexp(`^( -[bBEIOPqsSu]+)*$`), []string{"-c", pythonBoot}, nil},
+	{lazy.Regexp(`^node(js)?$`), lazy.Regexp(`^( --(no-warnings|no-deprecation|enable-source-maps|max-old-space-size=\d+))*$`), []string{"-e", nodeBoot}, nil},
 }
 
 // hold changes the start so that the script runs from the signed bytes, where its language allows. It returns the script's path if so.
@@ -100,7 +101,7 @@ func (s *start) hold(signed api.Command) string {
 	}
 	for i := at + 1; i < len(args); i++ {
 		options := strings.Join(slices.Concat([]string{""}, args[at+1:i]), " ")
-		if strings.HasPrefix(args[i], "-") || !l.options.MatchString(options) {
+		if strings.HasPrefix(args[i], "-") || !l.options().MatchString(options) {
 			continue
 		}
 		path, _ := files.Path(args[i])
@@ -129,7 +130,7 @@ func interpreterIn(args []string) (language, int) {
 		if at == 0 && filepath.Base(arg) == "env" || at > 0 && strings.Index(arg, "=") > 0 && arg[0] != '-' {
 			continue
 		}
-		if i := slices.IndexFunc(languages, func(l language) bool { return l.programs.MatchString(filepath.Base(arg)) }); i >= 0 {
+		if i := slices.IndexFunc(languages, func(l language) bool { return l.programs().MatchString(filepath.Base(arg)) }); i >= 0 {
 			return languages[i], at
 		}
 		break

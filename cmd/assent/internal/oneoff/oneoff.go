@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 
 	"example.com/assent/approve/api"
 	"example.com/assent/cmd/assent/internal/files"
+	"example.com/assent/cmd/assent/internal/lazy"
 	"example.com/assent/cmd/assent/internal/tasks"
 	"example.com/assent/grants/secrets"
 	"example.com/assent/ui"
@@ -92,13 +92,13 @@ func whatCanChange(held string) string {
 	return ui.Line(held) + " runs from a copy of the signed text. Any other file " + rest + " What it goes on to read or run is not signed."
 }
 
-var packageManager = regexp.MustCompile(`/(node_modules|nodejs|share)/(npm|pnpm|yarn|corepack)/`)
+var packageManager = lazy.Regexp(`/(node_modules|nodejs|share)/(npm|pnpm|yarn|corepack)/`)
 
 // isLauncher tells the first lines of an installed package manager, which say nothing of what will happen.
 func isLauncher(c api.Command) bool {
 	real, _ := filepath.EvalSymlinks(c.Program.Path)
 	return c.Program.Text != nil && strings.HasPrefix(*c.Program.Text, "#!/usr/bin/env node") &&
-		packageManager.MatchString(real) && !strings.HasPrefix(real, c.Folder+"/")
+		packageManager().MatchString(real) && !strings.HasPrefix(real, c.Folder+"/")
 }
 
 // addScripts binds each script's whole file, and shows the part that would run.

@@ -3,10 +3,10 @@ package push
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 // A Line is the words after "git push", taken apart.
@@ -34,7 +34,7 @@ func currentBranch(ctx context.Context, git gitcmd.Git) string {
 	return strings.TrimPrefix(head, "refs/heads/")
 }
 
-var cluster = regexp.MustCompile(`^-[uqvnfd46]{2,}$`)
+var cluster = lazy.Regexp(`^-[uqvnfd46]{2,}$`)
 
 func parse(args []string) (line Line) {
 	var operands []string
@@ -44,7 +44,7 @@ func parse(args []string) (line Line) {
 			operands, i = append(operands, args[i+1:]...), len(args)
 		case !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
-		case cluster.MatchString(arg):
+		case cluster().MatchString(arg):
 			for _, letter := range arg[1:] {
 				line.Options = append(line.Options, "-"+string(letter))
 			}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/lazy"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
@@ -210,7 +210,7 @@ func (p *plan) add(ctx context.Context, refspec string, typed bool) {
 		// Git looks such a name up on the remote, where it may be a tag's.
 		isTag := strings.HasPrefix(ref, "refs/tags/") || p.fullName(ctx, "refs/tags/"+target) != ""
 		p.unfitIf(isTag, "it may send tags")
-		p.unfitIf(!strings.HasPrefix(ref, "refs/heads/") || ambiguous.MatchString(target), notKnown)
+		p.unfitIf(!strings.HasPrefix(ref, "refs/heads/") || ambiguous().MatchString(target), notKnown)
 		target = "refs/heads/" + target
 	}
 	branch, isBranch := strings.CutPrefix(target, "refs/heads/")
@@ -222,7 +222,7 @@ func (p *plan) add(ctx context.Context, refspec string, typed bool) {
 	}
 }
 
-var ambiguous = regexp.MustCompile(`^(HEAD$|heads/|tags/|remotes/)`)
+var ambiguous = lazy.Regexp(`^(HEAD$|heads/|tags/|remotes/)`)
 
 // findSource returns a source's reference, if it is one, and what it sends, if it exists.
 func (p *plan) findSource(ctx context.Context, source string) (ref, commit string) {

@@ -2,12 +2,13 @@ package tasks
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 const (
@@ -90,11 +91,11 @@ func (f *finder) program(at site, argv []string, known bool) {
 		return
 	}
 	if text, err := f.script(at.path(name)); err != nil || isText(text) || !known && !filepath.IsAbs(name) {
-		f.file(at, argv, !strings.HasPrefix(text, "#!") && among("x"+filepath.Ext(name), "x x.sh x.bash x.zsh") || shellLine.MatchString(text))
+		f.file(at, argv, !strings.HasPrefix(text, "#!") && among("x"+filepath.Ext(name), "x x.sh x.bash x.zsh") || shellLine().MatchString(text))
 	}
 }
 
-var shellLine = regexp.MustCompile(`^#!.*\b(ba|z|da|k|a)?sh\b`)
+var shellLine = lazy.Regexp(`^#!.*\b(ba|z|da|k|a)?sh\b`)
 
 // file adds the script that argv starts with.
 func (f *finder) file(at site, argv []string, isShell bool) {
@@ -135,8 +136,8 @@ func (f *finder) wrapped(at site, args []string) {
 }
 
 var (
-	runsText   = regexp.MustCompile(`^-[a-z]*c[a-z]*$`)
-	setsOption = regexp.MustCompile(`^[-+][a-zA-Z]*[oO]$`)
+	runsText   = lazy.Regexp(`^-[a-z]*c[a-z]*$`)
+	setsOption = lazy.Regexp(`^[-+][a-zA-Z]*[oO]$`)
 )
 
 func (f *finder) interpreted(at site, program string, how interpreter, args []string) {
@@ -147,7 +148,7 @@ func (f *finder) interpreted(at site, program string, how interpreter, args []st
 			next = args[i+1]
 		}
 		switch {
-		case isShell && runsText.MatchString(arg):
+		case isShell && runsText().MatchString(arg):
 			f.lines(at, next)
 			return
 		case arg == "-", among(arg, how.inline):
@@ -162,7 +163,7 @@ func (f *finder) interpreted(at site, program string, how interpreter, args []st
 		case among(arg, how.loads):
 			f.firstFile(at, next)
 			i++
-		case among(arg, how.valued), isShell && setsOption.MatchString(arg):
+		case among(arg, how.valued), isShell && setsOption().MatchString(arg):
 			i++
 		case strings.HasPrefix(arg, "-"), isShell && strings.HasPrefix(arg, "+"), among(program, "deno bun tsx") && among(arg, "run watch"):
 		case strings.Contains(arg, "$"):

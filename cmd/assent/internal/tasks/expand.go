@@ -3,9 +3,10 @@ package tasks
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 // Limits on reading a file of make or just.
@@ -15,11 +16,11 @@ const (
 )
 
 var (
-	assignment  = regexp.MustCompile(`^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*(:{1,3}|[?+!])?=\s*(.*)`)
-	definition  = regexp.MustCompile(`(?ms)^define\s+([\w.-]+)[^\n]*\n(.*?)^endef`)
-	defaultGoal = regexp.MustCompile(`(?m)^\.DEFAULT_GOAL\s*:?=\s*(\S+)`)
-	justValue   = regexp.MustCompile(`\{\{\s*(.*?)\s*\}\}`)
-	justAlias   = regexp.MustCompile(`(?m)^alias\s+([\w-]+)\s*:=\s*([\w-]+)`)
+	assignment  = lazy.Regexp(`^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*(:{1,3}|[?+!])?=\s*(.*)`)
+	definition  = lazy.Regexp(`(?ms)^define\s+([\w.-]+)[^\n]*\n(.*?)^endef`)
+	defaultGoal = lazy.Regexp(`(?m)^\.DEFAULT_GOAL\s*:?=\s*(\S+)`)
+	justValue   = lazy.Regexp(`\{\{\s*(.*?)\s*\}\}`)
+	justAlias   = lazy.Regexp(`(?m)^alias\s+([\w-]+)\s*:=\s*([\w-]+)`)
 )
 
 // A makefile is the rules and variables of make or just, with those of the files that it includes.
@@ -42,10 +43,10 @@ func (f *finder) readRecipes(at site, file string, args, goals []string, just bo
 			m.values[name] = []string{value}
 		}
 	}
-	if chosen := defaultGoal.FindStringSubmatch(whole); len(goals) == 0 && chosen != nil {
+	if chosen := defaultGoal().FindStringSubmatch(whole); len(goals) == 0 && chosen != nil {
 		goals = chosen[1:]
 	}
-	for _, alias := range justAlias.FindAllStringSubmatch(whole, -1) {
+	for _, alias := range justAlias().FindAllStringSubmatch(whole, -1) {
 		m.rules = append(m.rules, passage{targets: alias[1:2], needs: alias[2:]})
 	}
 	recipes, found := m.reach(goals)
@@ -61,7 +62,7 @@ func (f *finder) withIncludes(at site, file string) string {
 		text, err := f.script(files[i])
 		f.add(at, Script{File: files[i], Title: filepath.Base(files[i]), Task: true}, text, text, err)
 		whole.WriteString(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n") + "\n")
-		for _, include := range includeLine.FindAllStringSubmatch(text, -1) {
+		for _, include := range includeLine().FindAllStringSubmatch(text, -1) {
 			for name := range strings.FieldsSeq(include[1]) {
 				matches, _ := filepath.Glob(at.path(strings.Trim(name, `'"`)))
 				if strings.Contains(name, "$") && strings.HasPrefix(include[0], "include") && !strings.Contains(name, "env") || len(files) > maxIncludes {
@@ -79,13 +80,13 @@ func (f *finder) withIncludes(at site, file string) string {
 }
 
 func (m *makefile) parse(text string) {
-	for _, defined := range definition.FindAllStringSubmatch(text, -1) {
+	for _, defined := range definition().FindAllStringSubmatch(text, -1) {
 		m.values[defined[1]] = []string{defined[2]}
 	}
-	text = definition.ReplaceAllString(text, "")
+	text = definition().ReplaceAllString(text, "")
 	var atOnce []string
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
-		set := assignment.FindStringSubmatch(line)
+		set := assignment().FindStringSubmatch(line)
 		if set == nil || line[0] == '\t' || m.just && line[0] == ' ' {
 			if strings.HasPrefix(line, "$(shell ") {
 				atOnce = append(atOnce, line)
@@ -207,8 +208,8 @@ func (m *makefile) expand(text string, local map[string]string, depth int) strin
 		return unknownValue
 	}
 	if m.just {
-		return justValue.ReplaceAllStringFunc(text, func(use string) string {
-			return m.value(justValue.FindStringSubmatch(use)[1], local, depth)
+		return justValue().ReplaceAllStringFunc(text, func(use string) string {
+			return m.value(justValue().FindStringSubmatch(use)[1], local, depth)
 		})
 	}
 	var out strings.Builder

@@ -3,9 +3,10 @@ package tasks
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 func (f *finder) make(at site, args []string) {
@@ -46,9 +47,9 @@ func goalsIn(args []string, valued string) (goals []string) {
 }
 
 var (
-	ruleLine    = regexp.MustCompile(`^@?([^\s:#=][^:#]*?)::?(?:$|([^=:].*))`)
-	settingLine = regexp.MustCompile(`^(?:(?:export|override)\s+)*[\w.-]+\s*(?::{1,3}|[?+!])?=`)
-	includeLine = regexp.MustCompile(`(?m)^[-s]?(?:include|import\??)[ \t]+(.+)$`)
+	ruleLine    = lazy.Regexp(`^@?([^\s:#=][^:#]*?)::?(?:$|([^=:].*))`)
+	settingLine = lazy.Regexp(`^(?:(?:export|override)\s+)*[\w.-]+\s*(?::{1,3}|[?+!])?=`)
+	includeLine = lazy.Regexp(`(?m)^[-s]?(?:include|import\??)[ \t]+(.+)$`)
 	subMake     = strings.NewReplacer("$(MAKE)", "make", "${MAKE}", "make")
 )
 
@@ -56,7 +57,7 @@ var (
 func (f *finder) recipes(at site, file string, goals []string) {
 	whole, err := read(file)
 	title, text := filepath.Base(file), whole
-	includes := includeLine.FindAllStringSubmatch(whole, -1)
+	includes := includeLine().FindAllStringSubmatch(whole, -1)
 	shown, commands, complete := reached(whole, goals)
 	// An included file may need any rule of this one.
 	if complete && len(includes) == 0 && shown != whole {
@@ -97,7 +98,7 @@ func passages(text string) (all []passage) {
 	}
 	for i := range all {
 		lines := strings.Split(strings.ReplaceAll(all[i].text, "\\\n", " "), "\n")
-		if rule := ruleLine.FindStringSubmatch(lines[0]); rule != nil && !settingLine.MatchString(lines[0]) {
+		if rule := ruleLine().FindStringSubmatch(lines[0]); rule != nil && !settingLine().MatchString(lines[0]) {
 			needs, inline, _ := strings.Cut(rule[2], ";")
 			all[i].targets, all[i].recipe = strings.Fields(rule[1]), append(lines[1:], inline)
 			all[i].needs = strings.FieldsFunc(needs, func(r rune) bool { return strings.ContainsRune(" \t\r()|&", r) })

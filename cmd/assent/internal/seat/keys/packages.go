@@ -2,19 +2,20 @@ package keys
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 const packageName = `(@[^/]+/[^/]+|[^/@-][^/]*)`
 
 var (
 	// aboutPackages fits, below a registry, a package's description, its tags, a search, and npm's two checks of a connection.
-	aboutPackages = regexp.MustCompile(`^/(` + packageName + `(/(v?\d[^/]*|latest))?|-/package/` + packageName + `/dist-tags|-/(v1/search|npm/v1/keys|ping|whoami))$`)
+	aboutPackages = lazy.Regexp(`^/(` + packageName + `(/(v?\d[^/]*|latest))?|-/package/` + packageName + `/dist-tags|-/(v1/search|npm/v1/keys|ping|whoami))$`)
 	// packageFile fits anywhere on the registry's host. The second form is GitHub's.
-	packageFile = regexp.MustCompile(`\.tgz$|^/download/@[^/]+/[^/]+/\d[^/]*/[0-9a-f]+$`)
+	packageFile = lazy.Regexp(`\.tgz$|^/download/@[^/]+/[^/]+/\d[^/]*/[0-9a-f]+$`)
 	// login fits where Artifactory answers a GET with the caller's credentials, whatever the last part is.
-	login = regexp.MustCompile(`(?i)(^|/[^@/][^/]*)/auth/[^/]*$`)
+	login = lazy.Regexp(`(?i)(^|/[^@/][^/]*)/auth/[^/]*$`)
 )
 
 // isPlain reports whether every server would read the address alike.
@@ -26,10 +27,10 @@ func isPlain(u *url.URL) bool {
 
 // readsPackages reports whether installing could ask for the path. A token often opens more of its host, and even itself.
 func (r *Registry) readsPackages(path string) bool {
-	fits := aboutPackages.MatchString(path) || packageFile.MatchString(path)
+	fits := aboutPackages().MatchString(path) || packageFile().MatchString(path)
 	for _, base := range r.paths {
 		below, ok := strings.CutPrefix(path, base)
-		fits = fits || ok && aboutPackages.MatchString("/"+below)
+		fits = fits || ok && aboutPackages().MatchString("/"+below)
 	}
-	return fits && !login.MatchString(path)
+	return fits && !login().MatchString(path)
 }

@@ -3,10 +3,10 @@ package launch
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/assent/cmd/assent/internal/lazy"
 	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/grants"
 )
@@ -38,7 +38,7 @@ func options(program string) map[string]operand {
 	}[program]
 }
 
-var plainWord = regexp.MustCompile(`^\w[\w.:@/\[\]-]*$`)
+var plainWord = lazy.Regexp(`^\w[\w.:@/\[\]-]*$`)
 
 // Command is the seat's launch command with the arguments of one run, if the agreement leaves room for them.
 func Command(seat grants.Seat, args []string) ([]string, error) {
@@ -85,7 +85,7 @@ func checkOperand(seat grants.Seat, known map[string]operand, takes operand, val
 		return known[name] == model
 	}
 	switch {
-	case (takes == model || takes == word) && !plainWord.MatchString(value):
+	case (takes == model || takes == word) && !plainWord().MatchString(value):
 		return fmt.Errorf("%.80q is not a plain word", value)
 	case takes != model:
 	case slices.ContainsFunc(seat.Launch, setsModel):

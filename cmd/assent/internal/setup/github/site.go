@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 	description = "Assent's page for a phone"
 )
 
-var repositoryName = regexp.MustCompile(`^([A-Za-z0-9][\w-]*)/(\w[\w.-]*)$`)
+var repositoryName = lazy.Regexp(`^([A-Za-z0-9][\w-]*)/(\w[\w.-]*)$`)
 
 // A Site is a repository that holds nothing but the page, or is yet to be made.
 type Site struct {
@@ -42,7 +43,7 @@ type pages struct {
 
 // Find looks at the repository OWNER/NAME, and changes nothing. It refuses one that holds something else.
 func Find(ctx context.Context, login, fullName string) (Site, error) {
-	parts := repositoryName.FindStringSubmatch(fullName)
+	parts := repositoryName().FindStringSubmatch(fullName)
 	if parts == nil {
 		return Site{}, fmt.Errorf("%q is not a repository's name, such as %s/%s", fullName, login, DefaultRepository)
 	}

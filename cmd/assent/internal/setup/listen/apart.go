@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"regexp"
 	"strings"
 
+	"example.com/assent/cmd/assent/internal/lazy"
 	"example.com/assent/webauthn"
 )
 
@@ -16,8 +16,8 @@ import (
 const PublicRelay = "https://ntfy.sh"
 
 var (
-	plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*/?$`)
-	plainHost = regexp.MustCompile(`^[a-z0-9.-]+(:\d+)?$`)
+	plainPath = lazy.Regexp(`^(/[\w~-][\w.~-]*)*/?$`)
+	plainHost = lazy.Regexp(`^[a-z0-9.-]+(:\d+)?$`)
 )
 
 // Apart reports whether new passkeys are made on a page on a static host.
@@ -61,7 +61,7 @@ func (s Settings) withPage(f Flags) (Settings, error) {
 
 func parsePage(raw string) (origin, page string, err error) {
 	address, err := url.Parse(strings.TrimSuffix(strings.TrimSpace(raw), "index.html"))
-	if err != nil || address.User != nil || address.RawQuery != "" || address.Fragment != "" || !plainPath.MatchString(address.Path) {
+	if err != nil || address.User != nil || address.RawQuery != "" || address.Fragment != "" || !plainPath().MatchString(address.Path) {
 		return "", "", fmt.Errorf("--page takes the address of a folder on a static host, such as https://NAME.github.io/assent/, not %q", raw)
 	}
 	if origin, _, err = webauthn.ParseOrigin(address.Scheme + "://" + address.Host); err != nil {
@@ -73,7 +73,7 @@ func parsePage(raw string) (origin, page string, err error) {
 // ParseRelay returns a relay's address as the page and the verifier both write it.
 func ParseRelay(raw string) (string, error) {
 	address, err := url.Parse(strings.ToLower(strings.TrimSpace(raw)))
-	if err != nil || !plainHost.MatchString(address.Host) || address.User != nil || strings.Trim(address.Path, "/") != "" || address.RawQuery != "" {
+	if err != nil || !plainHost().MatchString(address.Host) || address.User != nil || strings.Trim(address.Path, "/") != "" || address.RawQuery != "" {
 		return "", fmt.Errorf("--relay takes the address of an ntfy server, with no topic, such as %s, not %q", PublicRelay, raw)
 	}
 	local := isLocalName(address.Hostname()) || net.ParseIP(address.Hostname()).IsLoopback()

@@ -4,11 +4,12 @@ package registries
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"example.com/assent/cmd/assent/internal/lazy"
 )
 
 // Carried is a settings file for a seat.
@@ -21,15 +22,15 @@ type Carried struct {
 type Filter func(file []byte) (Carried, error)
 
 var (
-	login = regexp.MustCompile(`://[^/\s]*@`)
-	query = regexp.MustCompile(`(://[^\s?,|]*)\?[^\s,|]*`)
+	login = lazy.Regexp(`://[^/\s]*@`)
+	query = lazy.Regexp(`(://[^\s?,|]*)\?[^\s,|]*`)
 
-	variableName = regexp.MustCompile(`^(GO(PROXY|NOPROXY|PRIVATE|SUMDB|NOSUMDB|INSECURE)|PIP_(INDEX_URL|EXTRA_INDEX_URL|TRUSTED_HOST|NO_INDEX)|` +
+	variableName = lazy.Regexp(`^(GO(PROXY|NOPROXY|PRIVATE|SUMDB|NOSUMDB|INSECURE)|PIP_(INDEX_URL|EXTRA_INDEX_URL|TRUSTED_HOST|NO_INDEX)|` +
 		`UV_(INDEX|DEFAULT_INDEX|INDEX_URL|EXTRA_INDEX_URL|INDEX_STRATEGY)|CARGO_REGISTRY_DEFAULT|CARGO_REGISTRIES_\w+_(INDEX|PROTOCOL))$`)
 )
 
 func (c *Carried) withoutLogin(value string) string {
-	bare := query.ReplaceAllString(login.ReplaceAllString(value, "://"), "$1")
+	bare := query().ReplaceAllString(login().ReplaceAllString(value, "://"), "$1")
 	c.HadLogin = c.HadLogin || bare != value
 	return bare
 }
@@ -46,7 +47,7 @@ type Variable struct{ Name, Value string }
 // Variables picks those that name a registry.
 func Variables(environ []string) (picked []Variable) {
 	for _, variable := range environ {
-		if name, value, _ := strings.Cut(variable, "="); variableName.MatchString(name) {
+		if name, value, _ := strings.Cut(variable, "="); variableName().MatchString(name) {
 			picked = append(picked, Variable{name, new(Carried).withoutLogin(value)})
 		}
 	}
@@ -56,7 +57,7 @@ func Variables(environ []string) (picked []Variable) {
 // Go reads the file that `go env -w` writes.
 func Go(file []byte) (c Carried, _ error) {
 	for line := range strings.SplitSeq(text(file), "\n") {
-		if name, _, _ := strings.Cut(line, "="); variableName.MatchString(name) {
+		if name, _, _ := strings.Cut(line, "="); variableName().MatchString(name) {
 			c.Text += c.withoutLogin(line) + "\n"
 		}
 	}
