@@ -1037,7 +1037,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/api.Report"
+              $ref: "#/components/schemas/reported.Report"
         description: At most 8192 KiB.
       responses:
         "200":
@@ -2052,60 +2052,6 @@ components:
         title:
           type: string
       type: object
-    api.Call:
-      description: A Call is what actions carry besides their targets. The owner reads it with its secrets hidden, and a one-time yes holds for the same call alone.
-      properties:
-        arguments:
-          description: Arguments holds, usually as JSON, those that no target or change gives. Empty means unknown, and "{}" none.
-          type: string
-        changes:
-          items:
-            $ref: "#/components/schemas/api.Change"
-          type:
-          - array
-          - "null"
-        description:
-          description: Description is the agent's own account of the call. It is shown as a claim, and not bound.
-          type: string
-        digest:
-          description: Digest stands for the whole call but its description, any part too large to send included. It is never stored.
-          pattern: ^[0-9a-f]{64}$
-          type: string
-        omitted:
-          description: Omitted is the size of arguments that are too large to send.
-          type: integer
-      type: object
-    api.Change:
-      description: A Change is what a write does to its file. With none of Text, Edits, Patch, Remove and Omitted, only the call's arguments say what it does.
-      properties:
-        before:
-          $ref: "#/components/schemas/api.File"
-          description: Before is the file as it is now, with its links resolved; nil if there is none. Its digest is zero if it cannot be read.
-        cell:
-          description: Cell names the notebook cell that is changed. The texts are then the cell's, and Before's digest the notebook's.
-          type: string
-        edits:
-          description: Edits are made one after the other.
-          items:
-            $ref: "#/components/schemas/api.Edit"
-          type:
-          - array
-          - "null"
-        omitted:
-          description: Omitted is the size of new content that is too large to send, or is not text.
-          type: integer
-        patch:
-          description: Patch is this file's part of an apply_patch text.
-          type: string
-        remove:
-          type: boolean
-        target:
-          description: Target is that of a write action.
-          type: string
-        text:
-          description: Text replaces all that was there.
-          type: string
-      type: object
     api.ChangeMemory:
       description: "ChangeMemory accepts or removes entries: on the caller's word if that is enough, and otherwise by an owner's signature."
       properties:
@@ -2126,15 +2072,6 @@ components:
         seconds:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
-      type: object
-    api.ChangedFile:
-      description: A ChangedFile is named from the top of its repository.
-      properties:
-        path:
-          type: string
-        time:
-          format: date-time
-          type: string
       type: object
     api.Channel:
       description: A Channel is a way to reach the owner, and how delivery on it is going.
@@ -2188,7 +2125,7 @@ components:
           description: Arguments is the start of a tool's or fetch's arguments, for the log, which hides their secrets.
           type: string
         call:
-          $ref: "#/components/schemas/api.Call"
+          $ref: "#/components/schemas/reported.Call"
           description: Call is what the actions carry. Without it, a yes covers any arguments and any text.
         commit:
           description: Commit is the checkout's current commit; empty if there is none, or a tracked file has changed.
@@ -2231,7 +2168,7 @@ components:
         scripts:
           description: "Scripts come with Call: what the commands in the verdict's Runs would run."
           items:
-            $ref: "#/components/schemas/api.Script"
+            $ref: "#/components/schemas/reported.Script"
           type:
           - array
           - "null"
@@ -2464,16 +2401,6 @@ components:
           type:
           - array
           - "null"
-      type: object
-    api.Edit:
-      description: An Edit replaces the one place where Old stands or, with All, every place.
-      properties:
-        all:
-          type: boolean
-        new:
-          type: string
-        old:
-          type: string
       type: object
     api.Envelope:
       description: An Envelope says how much of its bounds one team has used.
@@ -2783,7 +2710,7 @@ components:
         model:
           type: string
         tokens:
-          $ref: "#/components/schemas/api.Tokens"
+          $ref: "#/components/schemas/reported.Tokens"
         total_tokens:
           type: integer
       type: object
@@ -3032,56 +2959,12 @@ components:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
       type: object
-    api.Report:
-      description: A Report is a machine's word on one session of an agent program. It holds totals, so sending it twice changes nothing.
-      properties:
-        commits:
-          description: Commits and Files are what changed in the session's checkout while it ran.
-          items:
-            $ref: "#/components/schemas/api.ReportedCommit"
-          type:
-          - array
-          - "null"
-        files:
-          items:
-            $ref: "#/components/schemas/api.ChangedFile"
-          type:
-          - array
-          - "null"
-        program:
-          type: string
-        project:
-          description: Project and Seat are ignored from a seat, whose token names them.
-          type: string
-        seat:
-          description: Seat is the team's default for Program, unless set.
-          type: string
-        session:
-          type: string
-        usage:
-          items:
-            $ref: "#/components/schemas/api.Usage"
-          type:
-          - array
-          - "null"
-      type: object
     api.Reported:
       description: Reported answers a report.
       properties:
         counted:
           description: Counted is set if the team's agreement counts tokens toward its limit on spend.
           type: boolean
-      type: object
-    api.ReportedCommit:
-      description: A ReportedCommit was made on the machine.
-      properties:
-        id:
-          type: string
-        subject:
-          type: string
-        time:
-          format: date-time
-          type: string
       type: object
     api.Request:
       description: A Request is a question to the owner, as its asker sees it. When no question was needed it has no ID, and is signed at once.
@@ -3127,37 +3010,6 @@ components:
           type: string
         url:
           description: URL lets its holder read this request until the deadline. It cannot approve.
-          type: string
-      type: object
-    api.Script:
-      description: A Script is a file, or the part of one, that a command would run.
-      properties:
-        digest:
-          description: Digest changes when the script does. It is empty if the file cannot be read, and is never stored.
-          type: string
-        file:
-          description: File is the absolute path as the command spells it, and Real the path after links. Both are empty if it is not known.
-          type: string
-        real:
-          type: string
-        rewritten:
-          description: Rewritten is set if the line writes the file before it runs it, and Unsure if it might.
-          type: boolean
-        text:
-          type: string
-        title:
-          type: string
-        unsure:
-          type: boolean
-        via:
-          description: Via lists the File of each script whose text led to this one.
-          items:
-            type: string
-          type:
-          - array
-          - "null"
-        withheld:
-          description: Withheld says why there is no text.
           type: string
       type: object
     api.SeatAtWork:
@@ -3207,7 +3059,7 @@ components:
       properties:
         commits:
           items:
-            $ref: "#/components/schemas/api.ReportedCommit"
+            $ref: "#/components/schemas/reported.Commit"
           type:
           - array
           - "null"
@@ -3551,25 +3403,6 @@ components:
           - array
           - "null"
       type: object
-    api.Tokens:
-      description: Tokens are counted by what they cost.
-      properties:
-        cache_read:
-          type: integer
-        cache_write:
-          type: integer
-        cache_write_hour:
-          description: CacheWriteHour is the part of CacheWrite that is kept for an hour.
-          type: integer
-        input:
-          description: Input leaves out what was read from or written to the cache.
-          type: integer
-        output:
-          type: integer
-        thinking:
-          description: Thinking is set only by a program that does not count it as output.
-          type: integer
-      type: object
     api.Totals:
       description: Totals are the figures of a session, a project, a day or all of them.
       properties:
@@ -3593,7 +3426,7 @@ components:
         signed:
           type: integer
         tokens:
-          $ref: "#/components/schemas/api.Tokens"
+          $ref: "#/components/schemas/reported.Tokens"
         total_tokens:
           type: integer
         unanswered:
@@ -3605,17 +3438,6 @@ components:
           type: integer
         waiting:
           type: integer
-      type: object
-    api.Usage:
-      description: Usage is what one model used in the quarter of an hour that starts at Time.
-      properties:
-        model:
-          type: string
-        time:
-          format: date-time
-          type: string
-        tokens:
-          $ref: "#/components/schemas/api.Tokens"
       type: object
     api.Verdict:
       description: A Verdict answers a check.
@@ -5262,6 +5084,199 @@ components:
           $ref: "#/components/schemas/approve.Person"
         request:
           $ref: "#/components/schemas/api.Request"
+      type: object
+    reported.Call:
+      description: A Call is what actions carry besides their targets. The owner reads it with its secrets hidden, and a one-time yes holds for the same call alone.
+      properties:
+        arguments:
+          description: Arguments holds, usually as JSON, those that no target or change gives. Empty means unknown, and "{}" none.
+          type: string
+        changes:
+          items:
+            $ref: "#/components/schemas/reported.Change"
+          type:
+          - array
+          - "null"
+        description:
+          description: Description is the agent's own account of the call. It is shown as a claim, and not bound.
+          type: string
+        digest:
+          description: Digest stands for the whole call but its description, any part too large to send included. It is never stored.
+          pattern: ^[0-9a-f]{64}$
+          type: string
+        omitted:
+          description: Omitted is the size of arguments that are too large to send.
+          type: integer
+      type: object
+    reported.Change:
+      description: A Change is what a write does to its file. With none of Text, Edits, Patch, Remove and Omitted, only the call's arguments say what it does.
+      properties:
+        before:
+          $ref: "#/components/schemas/reported.File"
+          description: Before is the file as it is now, with its links resolved; nil if there is none. Its digest is zero if it cannot be read.
+        cell:
+          description: Cell names the notebook cell that is changed. The texts are then the cell's, and Before's digest the notebook's.
+          type: string
+        edits:
+          description: Edits are made one after the other.
+          items:
+            $ref: "#/components/schemas/reported.Edit"
+          type:
+          - array
+          - "null"
+        omitted:
+          description: Omitted is the size of new content that is too large to send, or is not text.
+          type: integer
+        patch:
+          description: Patch is this file's part of an apply_patch text.
+          type: string
+        remove:
+          type: boolean
+        target:
+          description: Target is that of a write action.
+          type: string
+        text:
+          description: Text replaces all that was there.
+          type: string
+      type: object
+    reported.ChangedFile:
+      description: A ChangedFile is named from the top of its repository.
+      properties:
+        path:
+          type: string
+        time:
+          format: date-time
+          type: string
+      type: object
+    reported.Commit:
+      description: A Commit was made on the machine.
+      properties:
+        id:
+          type: string
+        subject:
+          type: string
+        time:
+          format: date-time
+          type: string
+      type: object
+    reported.Edit:
+      description: An Edit replaces the one place where Old stands or, with All, every place.
+      properties:
+        all:
+          type: boolean
+        new:
+          type: string
+        old:
+          type: string
+      type: object
+    reported.File:
+      description: A File is a file as the machine read it.
+      properties:
+        path:
+          description: Path is absolute.
+          type: string
+        sha256:
+          pattern: ^[0-9a-f]{64}$
+          type: string
+        size:
+          type: integer
+        text:
+          description: Text is nil for a file that is known by its digest alone.
+          type: string
+      type: object
+    reported.Report:
+      description: A Report is a machine's word on one session of an agent program. It holds totals, so sending it twice changes nothing.
+      properties:
+        commits:
+          description: Commits and Files are what changed in the session's checkout while it ran.
+          items:
+            $ref: "#/components/schemas/reported.Commit"
+          type:
+          - array
+          - "null"
+        files:
+          items:
+            $ref: "#/components/schemas/reported.ChangedFile"
+          type:
+          - array
+          - "null"
+        program:
+          type: string
+        project:
+          description: Project and Seat are ignored from a seat, whose token names them.
+          type: string
+        seat:
+          description: Seat is the team's default for Program, unless set.
+          type: string
+        session:
+          type: string
+        usage:
+          items:
+            $ref: "#/components/schemas/reported.Usage"
+          type:
+          - array
+          - "null"
+      type: object
+    reported.Script:
+      description: A Script is a file, or the part of one, that a command would run.
+      properties:
+        digest:
+          description: Digest changes when the script does. It is empty if the file cannot be read, and is never stored.
+          type: string
+        file:
+          description: File is the absolute path as the command spells it, and Real the path after links. Both are empty if it is not known.
+          type: string
+        real:
+          type: string
+        rewritten:
+          description: Rewritten is set if the line writes the file before it runs it, and Unsure if it might.
+          type: boolean
+        text:
+          type: string
+        title:
+          type: string
+        unsure:
+          type: boolean
+        via:
+          description: Via lists the File of each script whose text led to this one.
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        withheld:
+          description: Withheld says why there is no text.
+          type: string
+      type: object
+    reported.Tokens:
+      description: Tokens are counted by what they cost.
+      properties:
+        cache_read:
+          type: integer
+        cache_write:
+          type: integer
+        cache_write_hour:
+          description: CacheWriteHour is the part of CacheWrite that is kept for an hour.
+          type: integer
+        input:
+          description: Input leaves out what was read from or written to the cache.
+          type: integer
+        output:
+          type: integer
+        thinking:
+          description: Thinking is set only by a program that does not count it as output.
+          type: integer
+      type: object
+    reported.Usage:
+      description: Usage is what one model used in the quarter of an hour that starts at Time.
+      properties:
+        model:
+          type: string
+        time:
+          format: date-time
+          type: string
+        tokens:
+          $ref: "#/components/schemas/reported.Tokens"
       type: object
     signing.Challenge:
       description: A Challenge is what a person signs to sign in.

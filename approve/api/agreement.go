@@ -5,12 +5,13 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/reported"
 )
 
 // The limits of one agreement.
 const (
 	// MaxText is the largest file that is shown. A larger one is signed by digest.
-	MaxText = 1 << 20
+	MaxText = reported.MaxText
 	// MaxTexts bounds all the shown files of one request together.
 	MaxTexts = 8 << 20
 	MaxFiles = 100

@@ -2,11 +2,12 @@ package api
 
 import (
 	"example.com/assent/approve"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 )
 
 // MaxCost bounds the spend that one check may report, in millionths.
-const MaxCost = 1_000_000_000_000_000
+const MaxCost = reported.MaxCost
 
 // Check asks whether a seat may do some actions, all or none.
 type Check struct {
@@ -33,9 +34,9 @@ type Check struct {
 	// The rest is costly to find, and is sent only once a verdict has wanted it.
 
 	// Call is what the actions carry. Without it, a yes covers any arguments and any text.
-	Call *Call `json:"call,omitempty"`
+	Call *reported.Call `json:"call,omitempty"`
 	// Scripts come with Call: what the commands in the verdict's Runs would run.
-	Scripts []Script `json:"scripts,omitempty"`
+	Scripts []reported.Script `json:"scripts,omitempty"`
 	// Plan is the seat's plan file; its digest is zero if there is none.
 	Plan *File `json:"plan,omitempty"`
 	// Commit is the checkout's current commit; empty if there is none, or a tracked file has changed.

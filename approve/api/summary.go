@@ -1,6 +1,10 @@
 package api
 
-import "time"
+import (
+	"time"
+
+	"example.com/assent/approve/reported"
+)
 
 // A SummaryQuery asks what agents have done from a time until now.
 type SummaryQuery struct {
@@ -42,10 +46,10 @@ type Totals struct {
 
 	// The rest is as machines report it.
 
-	Commits      int64  `json:"commits"`
-	FilesChanged int64  `json:"files_changed"`
-	Tokens       Tokens `json:"tokens"`
-	TotalTokens  int64  `json:"total_tokens"`
+	Commits      int64           `json:"commits"`
+	FilesChanged int64           `json:"files_changed"`
+	Tokens       reported.Tokens `json:"tokens"`
+	TotalTokens  int64           `json:"total_tokens"`
 	// Cost is in millionths of a US dollar, and leaves out UnpricedTokens.
 	Cost           int64 `json:"cost"`
 	UnpricedTokens int64 `json:"unpriced_tokens"`
@@ -77,10 +81,10 @@ type SessionSummary struct {
 	Last    time.Time `json:"last"`
 	Totals  Totals    `json:"totals"`
 	// Outcomes are its questions and refusals, the most frequent first.
-	Outcomes []Outcome        `json:"outcomes,omitempty"`
-	Models   []ModelSummary   `json:"models,omitempty"`
-	Commits  []ReportedCommit `json:"commits,omitempty"`
-	Files    []string         `json:"files,omitempty"`
+	Outcomes []Outcome         `json:"outcomes,omitempty"`
+	Models   []ModelSummary    `json:"models,omitempty"`
+	Commits  []reported.Commit `json:"commits,omitempty"`
+	Files    []string          `json:"files,omitempty"`
 	// Hosts are those that a closed network let it reach, with their ports. This list has up to 200.
 	Hosts []string `json:"hosts,omitempty"`
 }
@@ -98,9 +102,9 @@ type Outcome struct {
 
 // A ModelSummary says what one model used.
 type ModelSummary struct {
-	Model       string `json:"model"`
-	Tokens      Tokens `json:"tokens"`
-	TotalTokens int64  `json:"total_tokens"`
+	Model       string          `json:"model"`
+	Tokens      reported.Tokens `json:"tokens"`
+	TotalTokens int64           `json:"total_tokens"`
 	// Cost is in millionths of a US dollar. It is left out for a model that has no price.
 	Cost *int64 `json:"cost,omitempty"`
 }
@@ -116,4 +120,10 @@ type FrequentQuestion struct {
 	Signed int64  `json:"signed"`
 	// Advice says how to stop being asked.
 	Advice string `json:"advice"`
+}
+
+// Reported answers a report.
+type Reported struct {
+	// Counted is set if the team's agreement counts tokens toward its limit on spend.
+	Counted bool `json:"counted"`
 }

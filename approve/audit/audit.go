@@ -25,5 +25,8 @@ func Verify(r io.Reader, trust approve.Trust) (api.AuditReport, error) {
 	if err != nil {
 		return api.AuditReport{}, approve.Unverifiable.Refuse("Do not rely on this bundle. Check the trust file, and ask for a new export.", "%v", err)
 	}
-	return report, nil
+	return api.AuditReport{
+		Ledger: report.Ledger, Head: report.Head, Exported: report.Exported, Activity: report.Activity, Pruned: report.Pruned,
+		Countersignature: (*api.Countersignature)(report.Countersignature), Warnings: report.Warnings,
+	}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 )
 
 // Summary adds up what agents have done on this machine.
@@ -22,8 +23,8 @@ func (c *Client) Summary(ctx context.Context, q api.SummaryQuery) (api.Summary, 
 }
 
 // Report tells the verifier what a session of an agent program has used and changed.
-func (c *Client) Report(ctx context.Context, in api.Report) (api.Reported, error) {
-	var reported api.Reported
-	err := c.call(ctx, http.MethodPost, "/v1/reports", in, &reported)
-	return reported, err
+func (c *Client) Report(ctx context.Context, in reported.Report) (api.Reported, error) {
+	var answer api.Reported
+	err := c.call(ctx, http.MethodPost, "/v1/reports", in, &answer)
+	return answer, err
 }

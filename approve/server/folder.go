@@ -45,5 +45,9 @@ func Restore(dir, backup string, trust approve.Trust) (Restored, error) {
 // reads, so it works while that verifier runs, is stopped or refuses everything.
 // reached holds heads that the ledger is known to have had.
 func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (api.AuditReport, error) {
-	return datadir.Audit(dir, trusted, reached...)
+	report, err := datadir.Audit(dir, trusted, reached...)
+	return api.AuditReport{
+		Ledger: report.Ledger, Head: report.Head, Activity: report.Activity, Pruned: report.Pruned,
+		Countersignature: (*api.Countersignature)(report.Countersignature), Warnings: report.Warnings,
+	}, err
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/reported"
 	"example.com/assent/approve/server/internal/agreements"
 	"example.com/assent/approve/server/internal/channels"
 	"example.com/assent/approve/server/internal/gate"
@@ -26,7 +27,7 @@ const (
 
 // checkBody holds the longest command line, with what was observed about it, and a
 // call's texts, in which JSON can spend six bytes on one.
-const checkBody = 8<<20 + 6*api.MaxCallText
+const checkBody = 8<<20 + 6*reported.MaxCallText
 
 func (s *Server) addRoutes(checkDestination func(api.Destination) error) {
 	s.echo.GET("/healthz", s.health)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/cmd/assent/internal/harness"
 )
 
@@ -82,7 +83,7 @@ func TestSummaryTellsOfTheDay(t *testing.T) {
 	got := summaryOf(t, w).Totals
 	want := api.Totals{
 		Allowed: 3, Refused: 1, Asked: 3, Signed: 2, Declined: 1, WaitedSeconds: got.WaitedSeconds, Commits: 1, FilesChanged: 2,
-		Tokens: api.Tokens{Output: 100_500}, TotalTokens: 100_500, Cost: 1_500_000, UnpricedTokens: 500,
+		Tokens: reported.Tokens{Output: 100_500}, TotalTokens: 100_500, Cost: 1_500_000, UnpricedTokens: 500,
 	}
 	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/fold"
 )
@@ -29,7 +28,7 @@ type Check struct {
 	// pinned holds the hashes that they signed, by the activity log's size.
 	pinned map[int64]approve.Digest
 	walk   *chain.Walk
-	report api.AuditReport
+	report Report
 }
 
 // NewCheck starts a check against what the verifier signed.
@@ -110,7 +109,7 @@ func (c *Check) EndLedger(trusted *approve.Authority) error {
 	if !c.anchor.SignedBy(own.VerifierKey()) {
 		return fmt.Errorf("the activity log's anchor is missing, or not signed by the verifier")
 	}
-	c.report = api.AuditReport{Ledger: own.Ledger(), Head: c.state.Head(), Pruned: c.anchor.Pruned.Size, Activity: c.anchor.End.Size - c.anchor.Pruned.Size}
+	c.report = Report{Ledger: own.Ledger(), Head: c.state.Head(), Pruned: c.anchor.Pruned.Size, Activity: c.anchor.End.Size - c.anchor.Pruned.Size}
 	if authority.VerifierKey().String() != own.VerifierKey().String() {
 		c.report.Warnings = append(c.report.Warnings, "The verifier's key has been replaced since. Whoever holds the old one could have written the activity that no owner countersigned.")
 	}
@@ -137,7 +136,7 @@ func (c *Check) pinCountersignatures(authority *approve.Authority) error {
 		if _, earlier := c.pinned[point.Size]; !earlier {
 			c.pinned[point.Size] = point.Hash
 		}
-		signature := &api.Countersignature{Time: e.Raw.Time, Entries: e.Seen.Size, Activity: point.Size}
+		signature := &Countersignature{Time: e.Raw.Time, Entries: e.Seen.Size, Activity: point.Size}
 		for _, person := range quorum.Signed {
 			signature.By = append(signature.By, person.Name)
 		}
@@ -167,9 +166,9 @@ func (c *Check) Link(l chain.Link) error {
 }
 
 // Finish checks that no record is missing from the end.
-func (c *Check) Finish() (api.AuditReport, error) {
+func (c *Check) Finish() (Report, error) {
 	if err := c.walk.Finish(); err != nil {
-		return api.AuditReport{}, err
+		return Report{}, err
 	}
 	return c.report, nil
 }

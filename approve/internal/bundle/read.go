@@ -9,7 +9,6 @@ import (
 	"io"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/strict"
 )
@@ -18,7 +17,7 @@ import (
 const maxLine = 8 << 20
 
 // Read checks a bundle as it streams by.
-func Read(r io.Reader, trusted *approve.Authority) (api.AuditReport, error) {
+func Read(r io.Reader, trusted *approve.Authority) (Report, error) {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
 	reading := reading{trusted: trusted}
@@ -28,19 +27,19 @@ func Read(r io.Reader, trusted *approve.Authority) (api.AuditReport, error) {
 			continue
 		}
 		if err := reading.line(lines.Bytes()); err != nil {
-			return api.AuditReport{}, errors.Join(fmt.Errorf("line %d: %w", number, err), lines.Err())
+			return Report{}, errors.Join(fmt.Errorf("line %d: %w", number, err), lines.Err())
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return api.AuditReport{}, fmt.Errorf("line %d is longer than %d MiB", number, maxLine>>20)
+		return Report{}, fmt.Errorf("line %d is longer than %d MiB", number, maxLine>>20)
 	} else if err != nil {
-		return api.AuditReport{}, err
+		return Report{}, err
 	}
 	if reading.check == nil {
-		return api.AuditReport{}, errors.New("this is not an audit bundle: it is empty")
+		return Report{}, errors.New("this is not an audit bundle: it is empty")
 	}
 	if err := reading.endLedger(); err != nil {
-		return api.AuditReport{}, err
+		return Report{}, err
 	}
 	return reading.check.Finish()
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/bundle"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
@@ -16,7 +15,7 @@ import (
 // Audit checks the records in a verifier's folder. It only reads, so it works
 // while that verifier runs, is stopped or refuses everything. reached holds
 // heads that the ledger is known to have had.
-func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (report api.AuditReport, err error) {
+func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (report bundle.Report, err error) {
 	// The mark is read before the snapshot, which must be the newer of the two.
 	if marked, err := ledger.ReadMark(ledger.Folder{Path: dir}); err == nil && marked.Head.Size > 0 {
 		reached = append(reached, marked.Head)
@@ -30,7 +29,7 @@ func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (rep
 	return report, err
 }
 
-func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []approve.Head) (api.AuditReport, error) {
+func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []approve.Head) (bundle.Report, error) {
 	check := bundle.NewCheck(s.Head(), s.Anchor())
 	named := map[approve.Digest]int64{}
 	check.Visit = func(e *fold.Entry) {
@@ -46,15 +45,15 @@ func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []appro
 		err = checkAttachments(s, named)
 	}
 	if err != nil {
-		return api.AuditReport{}, approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`.", "%v", err)
+		return bundle.Report{}, approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`.", "%v", err)
 	}
 	for _, head := range reached {
 		if now := check.State().Head(); head.Epoch >= now.Epoch && !check.State().Had(head) {
-			return api.AuditReport{}, approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore`.",
+			return bundle.Report{}, approve.RolledBack.Refuse("Put the current database back, or restore a backup with `assent restore`.",
 				"the signed record went back or forked: its %d entries do not continue the %d that it once had", now.Size, head.Size)
 		}
 	}
-	var report api.AuditReport
+	var report bundle.Report
 	if err = s.Activity(check.Link); err == nil {
 		report, err = check.Finish()
 	}

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/payload"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 )
 
 // fingerprint stands for a call in an attempt's name. With files, it also covers what they hold now.
-func fingerprint(call *api.Call, files bool) []byte {
+func fingerprint(call *reported.Call, files bool) []byte {
 	if call == nil || call.Digest.IsZero() && call.Arguments == "" && call.Omitted == 0 && call.Changes == nil {
 		return nil
 	}
@@ -22,7 +22,7 @@ func fingerprint(call *api.Call, files bool) []byte {
 	bound.Description, bound.Changes = "", slices.Clone(call.Changes)
 	for i, change := range bound.Changes {
 		if bound.Changes[i].Before = nil; files && change.Before != nil {
-			bound.Changes[i].Before = &api.File{Path: change.Before.Path, SHA256: change.Before.SHA256}
+			bound.Changes[i].Before = &reported.File{Path: change.Before.Path, SHA256: change.Before.SHA256}
 		}
 	}
 	hash := sha256.New()
@@ -51,8 +51,8 @@ func (c *check) access() map[string]payload.Access {
 }
 
 // wantsCall asks for the call, and names the files whose text is to stay on the machine.
-func (c *check) wantsCall() api.Verdict {
-	verdict := api.Verdict{Status: api.WantsCall, Runs: c.byRules.Runs}
+func (c *check) wantsCall() Verdict {
+	verdict := Verdict{Status: WantsCall, Runs: c.byRules.Runs}
 	for target, access := range c.access() {
 		if access != payload.Readable {
 			verdict.Hidden = append(verdict.Hidden, target)

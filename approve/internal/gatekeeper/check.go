@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/agreed"
@@ -24,7 +23,7 @@ import (
 
 // A check is one passage through the gate.
 type check struct {
-	api.Check
+	Check
 	asker     approve.Asker
 	team      *fold.Grant
 	policy    *grants.Policy
@@ -88,24 +87,24 @@ func (k *Gatekeeper) findSeat(v *ledger.View, caller callers.Caller, c *check) (
 
 // decide puts refusals first, so that an owner is never asked in vain, and the
 // envelope before a one-time permit, so that none is spent in vain.
-func (k *Gatekeeper) decide(v *ledger.View, c *check) (api.Verdict, error) {
+func (k *Gatekeeper) decide(v *ledger.View, c *check) (Verdict, error) {
 	if err := k.applyRules(v, c); err != nil {
-		return api.Verdict{}, err
+		return Verdict{}, err
 	}
-	if len(c.byRules.Wanted) > 0 && slices.Contains(c.Supplies, api.WantsFacts) {
-		return api.Verdict{Status: api.WantsFacts, Looks: c.byRules.Wanted}, nil
+	if len(c.byRules.Wanted) > 0 && c.CanLook {
+		return Verdict{Status: WantsFacts, Looks: c.byRules.Wanted}, nil
 	}
 	if c.byRules.Outcome == grants.Refuse {
 		return c.refusal(), nil
 	}
-	verdict := api.Verdict{Status: api.Allowed, Rule: c.byRules.Rule}
+	verdict := Verdict{Status: Allowed, Rule: c.byRules.Rule}
 	full, warnings := k.fitEnvelope(v, c, c.byRules.Outcome == grants.Allow && !c.Explain)
 	if len(full) > 0 {
 		return k.askRenewal(v, c, full)
 	}
 	if c.byRules.Outcome == grants.Ask {
 		var err error
-		if verdict, err = k.askOrSpend(v, c); err != nil || verdict.Status != api.Allowed {
+		if verdict, err = k.askOrSpend(v, c); err != nil || verdict.Status != Allowed {
 			return verdict, err
 		}
 		_, warnings = k.fitEnvelope(v, c, !c.Explain)
@@ -119,7 +118,7 @@ func (k *Gatekeeper) applyRules(v *ledger.View, c *check) error {
 	gate := k.gateOf(c.team)
 	situation := grants.Situation{
 		Contained:  c.contained,
-		Pushing:    &grants.Pushing{Destinations: c.Destinations, Blind: c.Destinations == nil && len(c.Supplies) == 0},
+		Pushing:    &grants.Pushing{Destinations: c.Destinations, Blind: c.Destinations == nil && !c.KnowsDestinations},
 		PlanAgreed: c.Plan != nil && c.Plan.Path == c.planPath() && agreed.File(v, c.asker.Machine, approve.File{Path: c.Plan.Path, SHA256: c.Plan.SHA256}).Err == nil,
 	}
 	if c.Commit != nil && *c.Commit != "" {
@@ -163,41 +162,41 @@ func (c *check) planPath() string {
 }
 
 // refusal first asks for any fact that could turn the refusal into something else.
-func (c *check) refusal() api.Verdict {
+func (c *check) refusal() Verdict {
 	switch byRules := c.byRules; {
 	case byRules.Unfollowed != nil:
-		return api.Verdict{Status: api.WantsLinks, Places: byRules.Unfollowed}
+		return Verdict{Status: WantsLinks, Places: byRules.Unfollowed}
 	case byRules.AwaitsPlan && c.Plan == nil:
-		return api.Verdict{Status: api.WantsPlan, Plan: c.planPath()}
+		return Verdict{Status: WantsPlan, Plan: c.planPath()}
 	case byRules.Decision != "" && c.Commit == nil:
-		verdict := api.Verdict{Status: api.WantsCommit}
+		verdict := Verdict{Status: WantsCommit}
 		if seat, _ := c.policy.Seat(c.asker.Seat); c.contained {
 			verdict.Hidden = c.policy.Hidden[seat.Lab]
 		}
 		return verdict
 	default:
-		return api.Verdict{Status: api.Refused, Rule: byRules.Rule, Reason: approve.Reason(byRules.Reason), Message: byRules.Message, Next: byRules.Next}
+		return Verdict{Status: Refused, Rule: byRules.Rule, Reason: approve.Reason(byRules.Reason), Message: byRules.Message, Next: byRules.Next}
 	}
 }
 
-func (k *Gatekeeper) explain(v *ledger.View, c *check, verdict *api.Verdict) {
+func (k *Gatekeeper) explain(v *ledger.View, c *check, verdict *Verdict) {
 	records := shown.Records{State: v.State, Title: k.ledger.Title}
-	agreement := records.Grant(c.team, c.team.Subjects[:1], c.now)
-	verdict.Agreement, verdict.JustSpent = &agreement, v.Now().Sub(k.spent[k.attemptName(c)]) < recently
+	verdict.Agreement = new(records.Grant(c.team, c.team.Subjects[:1], c.now))
+	verdict.JustSpent = v.Now().Sub(k.spent[k.attemptName(c)]) < recently
 	for _, permit := range c.permits {
 		verdict.Permits = append(verdict.Permits, records.Grant(permit, permit.Subjects, c.now))
 	}
 	verdict.Envelope = k.describeEnvelope(v, c)
 }
 
-func (k *Gatekeeper) recordVerdict(c *check, verdict api.Verdict) error {
+func (k *Gatekeeper) recordVerdict(c *check, verdict Verdict) error {
 	var result string
 	switch verdict.Status {
-	case api.Allowed:
+	case Allowed:
 		result = activity.Allowed
-	case api.Refused:
+	case Refused:
 		result = activity.Refused
-	case api.Ask:
+	case Ask:
 		result = activity.Asked
 	}
 	if result == "" || c.Explain {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/agreed"
 	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/fold"
@@ -81,13 +80,19 @@ func (k *Gatekeeper) describeEnvelope(v *ledger.View, c *check) []string {
 	return c.policy.Envelope.Describe(k.usage(v, c.team, day, run, now))
 }
 
+// An Envelope has a line for each bound of one team, which says how much of it is used.
+type Envelope struct {
+	Team, Project string
+	Used          []string
+}
+
 // Envelopes says how much each of the machine's teams has used.
-func (k *Gatekeeper) Envelopes(v *ledger.View, caller callers.Caller) ([]api.Envelope, error) {
-	envelopes, now := []api.Envelope{}, v.Now()
+func (k *Gatekeeper) Envelopes(v *ledger.View, caller callers.Caller) ([]Envelope, error) {
+	envelopes, now := []Envelope{}, v.Now()
 	for _, g := range v.Newest(func(g *fold.Grant) bool { return g.Kind() == approve.KindTeam && caller.MayKnowOf(g.Subjects...) }) {
 		project := g.Subjects[0].Name
 		if team, policy, err := agreed.Team(v, caller.Machine, project); err == nil && team == g {
-			envelopes = append(envelopes, api.Envelope{Team: policy.Team, Project: project, Used: policy.Envelope.Describe(k.busiestUsage(v, team, now))})
+			envelopes = append(envelopes, Envelope{Team: policy.Team, Project: project, Used: policy.Envelope.Describe(k.busiestUsage(v, team, now))})
 		}
 	}
 	return envelopes, v.Usable()
@@ -107,13 +112,13 @@ func (k *Gatekeeper) busiestUsage(v *ledger.View, team *fold.Grant, now time.Tim
 }
 
 // askRenewal has every waiting action of a team share one question.
-func (k *Gatekeeper) askRenewal(v *ledger.View, c *check, full []grants.Gauge) (api.Verdict, error) {
-	verdict := api.Verdict{
-		Status: api.Ask, Rule: requests.RuleEnvelope, Reason: approve.Envelope,
+func (k *Gatekeeper) askRenewal(v *ledger.View, c *check, full []grants.Gauge) (Verdict, error) {
+	verdict := Verdict{
+		Status: Ask, Rule: requests.RuleEnvelope, Reason: approve.Envelope,
 		Message: "team " + c.policy.Team + " has reached its limits (" + joinGauges(full) + ")",
 	}
 	if never, _ := c.policy.Envelope.Admit(grants.Usage{}, c.cost()); len(never) > 0 {
-		verdict.Status, verdict.Next = api.Refused, "Split the work, or ask the owner to raise `envelope.spend` in the team file."
+		verdict.Status, verdict.Next = Refused, "Split the work, or ask the owner to raise `envelope.spend` in the team file."
 		verdict.Message = "this action alone costs more than the " + never[0].Name + " of team " + c.policy.Team + ", so no renewal would make room for it"
 		return verdict, nil
 	}

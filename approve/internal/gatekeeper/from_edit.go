@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/payload"
 	"example.com/assent/approve/internal/requests"
 	"example.com/assent/approve/internal/shown"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
@@ -38,7 +38,7 @@ func (c *check) mayAmendTeam() bool {
 }
 
 // onlyChange returns the change of a call that writes one readable file and carries nothing else.
-func (c *check) onlyChange() (change api.Change, ok bool) {
+func (c *check) onlyChange() (change reported.Change, ok bool) {
 	if c.Call == nil || len(c.Call.Changes) != 1 || len(c.Seen.Actions) != 1 || cmp.Or(c.Call.Arguments, "{}") != "{}" || c.Call.Omitted > 0 {
 		return change, false
 	}
@@ -99,7 +99,7 @@ func (k *Gatekeeper) draftFromEdit(v *ledger.View, c *check, edit fromEdit) (led
 			text := ledger.Attach([]byte(edit.after))
 			file = approve.File{Path: file.Path, Size: int64(len(edit.after)), SHA256: sha256.Sum256(text.Data), Text: text.Digest()}
 			team.Files[i], d.Attachments = file, append(d.Attachments, text)
-			shown.AddFile(&d.Shown, api.File{Path: file.Path, Size: file.Size, SHA256: file.SHA256, Text: &edit.after}, &edit.before)
+			shown.AddFile(&d.Shown, reported.File{Path: file.Path, Size: file.Size, SHA256: file.SHA256, Text: &edit.after}, &edit.before)
 		} else if !file.Text.IsZero() {
 			text, err := k.ledger.Attachment(file.Text)
 			if err != nil {
@@ -135,7 +135,7 @@ func (k *Gatekeeper) openFromEdit(u *ledger.Update, c *check, edit fromEdit, onc
 	if err != nil {
 		return err
 	}
-	asking, choices := requests.Asking(c.Asking), requests.Only(d)
+	asking, choices := c.Asking, requests.Only(d)
 	asking.Reason = c.view().Claim
 	if err := k.openPaced(u, c, requests.Ask{Asking: asking, Asker: c.asker, Choices: choices, Question: "edit " + once.Name, About: c.aboutPermit(choices)}); err != nil {
 		return err

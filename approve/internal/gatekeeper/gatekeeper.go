@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity"
 	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/fold"
@@ -73,42 +72,42 @@ func New(c Config) *Gatekeeper {
 
 // Check gives the verdict on a seat's actions once it is in the activity log. If that
 // is to ask, it also returns the request that is before the owner.
-func (k *Gatekeeper) Check(caller callers.Caller, in api.Check) (api.Verdict, *requests.Status, error) {
+func (k *Gatekeeper) Check(caller callers.Caller, in Check) (Verdict, *requests.Status, error) {
 	if err := validate(in); err != nil {
-		return api.Verdict{}, nil, err
+		return Verdict{}, nil, err
 	}
 	k.ledger.NoticeEditsSoon()
 	c := &check{Check: in}
-	verdict, err := ledger.Read(k.ledger, func(v *ledger.View) (api.Verdict, error) { return k.answer(v, caller, c) })
+	verdict, err := ledger.Read(k.ledger, func(v *ledger.View) (Verdict, error) { return k.answer(v, caller, c) })
 	if errors.Is(err, errMustWrite) {
 		// A long diff is worked out between the two locks.
 		if c = (&check{Check: in, view: c.view}); c.view != nil {
 			c.view()
 		}
-		verdict, err = ledger.Write(k.ledger, func(u *ledger.Update) (api.Verdict, error) {
+		verdict, err = ledger.Write(k.ledger, func(u *ledger.Update) (Verdict, error) {
 			c.update = u
 			return k.answer(u.View, caller, c)
 		})
 	}
 	if refusal, ok := errors.AsType[*approve.Refusal](err); ok {
-		verdict, c.asked = api.Verdict{Status: api.Refused, Reason: refusal.Reason, Message: refusal.Message, Next: refusal.Next}, nil
+		verdict, c.asked = Verdict{Status: Refused, Reason: refusal.Reason, Message: refusal.Message, Next: refusal.Next}, nil
 	} else if err != nil {
-		return api.Verdict{}, nil, err
+		return Verdict{}, nil, err
 	}
-	verdict.Team, verdict.Seat, verdict.Claimed = c.asker.Team, c.asker.Seat, c.asker.Claimed
+	verdict.Asker = c.asker
 	if err := k.recordVerdict(c, verdict); err != nil {
-		return api.Verdict{}, nil, err
+		return Verdict{}, nil, err
 	}
 	if err := k.meter.save(c.counted); err != nil {
-		return api.Verdict{}, nil, err
+		return Verdict{}, nil, err
 	}
 	return verdict, c.asked, nil
 }
 
-func (k *Gatekeeper) answer(v *ledger.View, caller callers.Caller, c *check) (api.Verdict, error) {
+func (k *Gatekeeper) answer(v *ledger.View, caller callers.Caller, c *check) (Verdict, error) {
 	c.now = v.Now()
 	if err := k.findSeat(v, caller, c); err != nil {
-		return api.Verdict{}, err
+		return Verdict{}, err
 	}
 	verdict, err := k.decide(v, c)
 	verdict.AnswersPrompts = c.answersPrompts()

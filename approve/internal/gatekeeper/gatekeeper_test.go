@@ -2,7 +2,6 @@ package gatekeeper_test
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity"
 	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/gatekeeper"
@@ -20,6 +18,7 @@ import (
 	"example.com/assent/approve/internal/outbox"
 	"example.com/assent/approve/internal/requests"
 	"example.com/assent/approve/internal/runs"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 )
 
@@ -72,8 +71,8 @@ func (f *fixture) restart() {
 	l.Load(log.Start, f.inbox.Start, meter.Start)
 }
 
-func shell(command string, changes ...func(*api.Check)) api.Check {
-	c := api.Check{Seat: "builder", Seen: grants.Observation{
+func shell(command string, changes ...func(*gatekeeper.Check)) gatekeeper.Check {
+	c := gatekeeper.Check{Seat: "builder", Seen: grants.Observation{
 		Actions: []grants.Action{{Kind: grants.KindShell, Target: command, Dir: project}},
 		Place:   grants.Place{Project: project, Root: project},
 	}}
@@ -83,24 +82,24 @@ func shell(command string, changes ...func(*api.Check)) api.Check {
 	return c
 }
 
-func asTester(c *api.Check)     { c.Seat = "tester" }
-func inAnotherRun(c *api.Check) { c.Run = "another" }
-func explained(c *api.Check)    { c.Explain = true }
-func inAWorktree(c *api.Check)  { c.Seen.Place.Root, c.Seen.Actions[0].Dir = "/copy", "/copy" }
+func asTester(c *gatekeeper.Check)     { c.Seat = "tester" }
+func inAnotherRun(c *gatekeeper.Check) { c.Run = "another" }
+func explained(c *gatekeeper.Check)    { c.Explain = true }
+func inAWorktree(c *gatekeeper.Check)  { c.Seen.Place.Root, c.Seen.Actions[0].Dir = "/copy", "/copy" }
 
 // want expects a status, or a refusal's reason. It returns the request, if there is one.
-func (f *fixture) want(c api.Check, want any) *requests.Status {
+func (f *fixture) want(c gatekeeper.Check, want any) *requests.Status {
 	f.t.Helper()
 	verdict, asked, err := f.keeper.Check(machine, c)
-	if f.Must(err); want != verdict.Status && (verdict.Status != api.Refused || want != verdict.Reason) {
-		f.t.Fatalf("%s: got %+v, want %s", c.Seen.Actions[0].Target, verdict, want)
+	if f.Must(err); want != verdict.Status && (verdict.Status != gatekeeper.Refused || want != verdict.Reason) {
+		f.t.Fatalf("%s: got %+v, want %v", c.Seen.Actions[0].Target, verdict, want)
 	}
 	return asked
 }
 
-func (f *fixture) answer(c api.Check, option int) approve.Subject {
+func (f *fixture) answer(c gatekeeper.Check, option int) approve.Subject {
 	f.t.Helper()
-	r := f.want(c, api.Ask)
+	r := f.want(c, gatekeeper.Ask)
 	f.Clock.Advance(time.Second)
 	_, err := f.inbox.Sign(machine, r.ID, option, f.Phone.Prove(approve.StatementID(r.Options[option].Statement)))
 	f.Must(err)
@@ -111,14 +110,14 @@ func (f *fixture) answer(c api.Check, option int) approve.Subject {
 
 func TestTheAgreementDecidesAndEveryVerdictIsRecorded(t *testing.T) {
 	f := start(t, "")
-	f.want(shell("lint"), api.Allowed)
+	f.want(shell("lint"), gatekeeper.Allowed)
 	f.want(shell("terraform apply"), approve.Denied)
-	f.want(shell("lint", func(c *api.Check) { c.Seat = "stranger" }), approve.UnknownSeat)
-	f.want(shell("lint", func(c *api.Check) { c.Seen.Place.Project = "/other" }), approve.Unsigned)
-	if first, again := f.want(shell("deploy"), api.Ask), f.want(shell("deploy"), api.Ask); first.ID != again.ID {
+	f.want(shell("lint", func(c *gatekeeper.Check) { c.Seat = "stranger" }), approve.UnknownSeat)
+	f.want(shell("lint", func(c *gatekeeper.Check) { c.Seen.Place.Project = "/other" }), approve.Unsigned)
+	if first, again := f.want(shell("deploy"), gatekeeper.Ask), f.want(shell("deploy"), gatekeeper.Ask); first.ID != again.ID {
 		t.Error("the same question was put twice")
 	}
-	if f.want(shell("publish", explained), api.Ask) != nil || len(f.Store.Rows().Activity) != 6 {
+	if f.want(shell("publish", explained), gatekeeper.Ask) != nil || len(f.Store.Rows().Activity) != 6 {
 		t.Errorf("an explanation asked, or the log has %d records for 6 verdicts", len(f.Store.Rows().Activity))
 	}
 	f.Sign(ledgertest.Stop(f.team))
@@ -127,25 +126,25 @@ func TestTheAgreementDecidesAndEveryVerdictIsRecorded(t *testing.T) {
 
 func TestOnceCoversThatCallOfThatSeatAndRunOneTime(t *testing.T) {
 	f := start(t, "")
-	script := func(digest string) func(*api.Check) {
-		return func(c *api.Check) {
-			c.Scripts = []api.Script{{File: project + "/deploy", Title: "deploy", Digest: digest}}
+	script := func(digest string) func(*gatekeeper.Check) {
+		return func(c *gatekeeper.Check) {
+			c.Scripts = []reported.Script{{File: project + "/deploy", Title: "deploy", Digest: digest}}
 		}
 	}
 	signed := script("signed")
 	f.answer(shell("deploy-a", signed), once)
-	f.want(shell("deploy-b", signed), api.Ask)
-	for _, change := range []func(*api.Check){asTester, inAnotherRun, inAWorktree, script("edited"), func(c *api.Check) { c.Call = &api.Call{Arguments: "{}"} }} {
-		f.want(shell("deploy-a", signed, change), api.Ask)
+	f.want(shell("deploy-b", signed), gatekeeper.Ask)
+	for _, change := range []func(*gatekeeper.Check){asTester, inAnotherRun, inAWorktree, script("edited"), func(c *gatekeeper.Check) { c.Call = &reported.Call{Arguments: "{}"} }} {
+		f.want(shell("deploy-a", signed, change), gatekeeper.Ask)
 	}
-	f.want(shell("deploy-a", signed, explained), api.Allowed)
+	f.want(shell("deploy-a", signed, explained), gatekeeper.Allowed)
 	f.restart()
 
 	var allowed atomic.Int32
 	var racers sync.WaitGroup
 	for range 8 {
 		racers.Go(func() {
-			if verdict, _, _ := f.keeper.Check(machine, shell("deploy-a", signed)); verdict.Status == api.Allowed {
+			if verdict, _, _ := f.keeper.Check(machine, shell("deploy-a", signed)); verdict.Status == gatekeeper.Allowed {
 				allowed.Add(1)
 			}
 		})
@@ -160,40 +159,40 @@ func TestALastingYesEndsWhenItSays(t *testing.T) {
 	f.answer(shell("deploy"), oneHour)
 	permit := f.answer(shell("publish"), untilRevoked)
 	for range 2 {
-		f.want(shell("deploy", inAnotherRun), api.Allowed)
-		f.want(shell("deploy", asTester), api.Ask)
-		f.want(shell("deploy", inAWorktree), api.Ask)
+		f.want(shell("deploy", inAnotherRun), gatekeeper.Allowed)
+		f.want(shell("deploy", asTester), gatekeeper.Ask)
+		f.want(shell("deploy", inAWorktree), gatekeeper.Ask)
 		f.restart()
 	}
 	f.Clock.Advance(time.Hour)
-	f.want(shell("deploy"), api.Ask)
+	f.want(shell("deploy"), gatekeeper.Ask)
 
 	f.Sign(ledgertest.Stop(f.team))
 	f.want(shell("publish"), approve.Stopped)
 	f.agree("")
-	f.want(shell("publish"), api.Allowed)
+	f.want(shell("publish"), gatekeeper.Allowed)
 	f.Sign(ledgertest.Revoke(permit))
-	f.want(shell("publish"), api.Ask)
+	f.want(shell("publish"), gatekeeper.Ask)
 }
 
 func TestRevokingTheTeamEndsItsPermitsForGood(t *testing.T) {
 	f := start(t, "")
 	f.answer(shell("publish"), untilRevoked)
-	f.want(shell("publish"), api.Allowed)
+	f.want(shell("publish"), gatekeeper.Allowed)
 	f.Sign(ledgertest.Revoke(f.team))
 	f.agree("")
-	f.want(shell("publish"), api.Ask)
+	f.want(shell("publish"), gatekeeper.Ask)
 }
 
 func TestAUsedUpEnvelopeWaitsForARenewalOrTheNextDay(t *testing.T) {
 	f := start(t, "actions: 2")
 	useUp := func() {
 		t.Helper()
-		f.want(shell("lint"), api.Allowed)
+		f.want(shell("lint"), gatekeeper.Allowed)
 		f.want(shell("terraform apply"), approve.Denied)
-		f.want(shell("lint", asTester), api.Allowed)
+		f.want(shell("lint", asTester), gatekeeper.Allowed)
 		f.restart()
-		f.want(shell("lint"), api.Ask)
+		f.want(shell("lint"), gatekeeper.Ask)
 	}
 	f.answer(shell("deploy"), once)
 	useUp()
@@ -205,7 +204,7 @@ func TestAUsedUpEnvelopeWaitsForARenewalOrTheNextDay(t *testing.T) {
 
 func TestAnEditedCountIsTakenToBeAtItsLimit(t *testing.T) {
 	f := start(t, "actions: 100")
-	f.want(shell("lint"), api.Allowed)
+	f.want(shell("lint"), gatekeeper.Allowed)
 	f.Store.Edit(func(r *ledgertest.Rows) {
 		for key, count := range r.Counts {
 			count.Actions = 0
@@ -213,36 +212,38 @@ func TestAnEditedCountIsTakenToBeAtItsLimit(t *testing.T) {
 		}
 	})
 	f.restart()
-	f.want(shell("lint"), api.Ask)
+	f.want(shell("lint"), gatekeeper.Ask)
 }
 
 func TestTimeAndSpendAreBounded(t *testing.T) {
 	f := start(t, "unattended: 1h, spend: 5")
-	costing := func(whole int64) func(*api.Check) { return func(c *api.Check) { c.Cost = new(whole * 1_000_000) } }
+	costing := func(whole int64) func(*gatekeeper.Check) {
+		return func(c *gatekeeper.Check) { c.Cost = new(whole * 1_000_000) }
+	}
 	f.want(shell("lint", costing(6)), approve.Envelope)
-	f.want(shell("lint", costing(3)), api.Allowed)
-	f.want(shell("lint", costing(3)), api.Ask)
+	f.want(shell("lint", costing(3)), gatekeeper.Allowed)
+	f.want(shell("lint", costing(3)), gatekeeper.Ask)
 	if _, _, err := f.keeper.Check(machine, shell("lint", costing(-3))); err == nil {
 		t.Error("a negative cost was taken")
 	}
 	f.Clock.Advance(61 * time.Minute)
 	f.answer(shell("lint"), 0)
-	f.want(shell("lint"), api.Allowed)
+	f.want(shell("lint"), gatekeeper.Allowed)
 }
 
 func TestASeatThatFloodsTheOwnerIsSlowed(t *testing.T) {
 	f := start(t, "")
 	for i := range 20 {
-		f.want(shell(fmt.Sprint("deploy-", i)), api.Ask)
+		f.want(shell(fmt.Sprint("deploy-", i)), gatekeeper.Ask)
 	}
 	f.want(shell("publish-a"), approve.Denied)
-	f.want(shell("publish-a", asTester), api.Ask)
-	f.want(shell("lint"), api.Allowed)
+	f.want(shell("publish-a", asTester), gatekeeper.Ask)
+	f.want(shell("lint"), gatekeeper.Allowed)
 	f.answer(shell("deploy-0"), once)
-	f.want(shell("publish-a"), api.Ask)
+	f.want(shell("publish-a"), gatekeeper.Ask)
 	f.want(shell("publish-b"), approve.Denied)
 	f.Clock.Advance(5 * time.Minute)
-	f.want(shell("publish-b"), api.Ask)
+	f.want(shell("publish-b"), gatekeeper.Ask)
 }
 
 func TestASeatsTokenSpeaksForThatSeatAlone(t *testing.T) {
@@ -260,10 +261,13 @@ func TestNoFailureIsAYes(t *testing.T) {
 		f.restart()
 		fail(errors.New("bad sector"))
 		verdict, _, err := f.keeper.Check(machine, shell("publish"))
-		f.Refused(cmp.Or(err, verdict.Err()), approve.Unverifiable, "bad sector")
+		if err == nil && verdict.Status == gatekeeper.Refused {
+			err = &approve.Refusal{Reason: verdict.Reason, Message: verdict.Message, Next: verdict.Next}
+		}
+		f.Refused(err, approve.Unverifiable, "bad sector")
 		fail(nil)
 		f.Ledger.Watch()
-		f.want(shell("publish"), api.Allowed)
+		f.want(shell("publish"), gatekeeper.Allowed)
 	}
 }
 
@@ -271,11 +275,11 @@ func TestASecretInACommandIsNeverStored(t *testing.T) {
 	f := start(t, "")
 	const secret = "hunter2hunter2"
 	call := shell("deploy https://ada:" + secret + "@example.org")
-	if r := f.want(call, api.Ask); len(r.Options) != 1 {
+	if r := f.want(call, gatekeeper.Ask); len(r.Options) != 1 {
 		t.Errorf("there are %d choices, though a lasting one would store the secret", len(r.Options))
 	}
 	f.answer(call, once)
-	f.want(call, api.Allowed)
+	f.want(call, gatekeeper.Allowed)
 	var stored bytes.Buffer
 	rows := f.Store.Rows()
 	for _, a := range rows.Attachments {

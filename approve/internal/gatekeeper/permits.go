@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/requests"
@@ -146,30 +145,30 @@ func (k *Gatekeeper) attemptNameUnder(agreement approve.ID, c *check, grounds ..
 }
 
 // askOrSpend uses a one-time permit for exactly this question, or asks for a permit.
-func (k *Gatekeeper) askOrSpend(v *ledger.View, c *check) (api.Verdict, error) {
+func (k *Gatekeeper) askOrSpend(v *ledger.View, c *check) (Verdict, error) {
 	if c.Pushes == nil && len(c.Seen.Pushes()) > 0 {
-		return api.Verdict{Status: api.WantsPushes}, nil
+		return Verdict{Status: WantsPushes}, nil
 	}
-	if c.Call == nil && slices.Contains(c.Supplies, api.WantsCall) {
+	if c.Call == nil && c.CanSendCall {
 		return c.wantsCall(), nil
 	}
 	if c.prepareView(); !c.Explain && c.update == nil {
-		return api.Verdict{}, errMustWrite
+		return Verdict{}, errMustWrite
 	}
 	// A yes lapses if a push would now send other commits, a path leads elsewhere, or a script or a file to be written has changed.
 	once := v.Subject(fold.KindPermit, c.asker.Machine, k.attemptName(c, c.boundFacts()...))
 	if g, err := v.InForce(once, v.Now()); err == nil {
 		c.permits = append(c.permits, g)
-		allowed := api.Verdict{Status: api.Allowed, Rule: "a signature for one use", Once: true}
+		allowed := Verdict{Status: Allowed, Rule: "a signature for one use", Once: true}
 		if c.Explain {
 			return allowed, nil
 		}
 		return allowed, k.spendPermit(c.update, c, once)
 	}
 	if k.spendFromEdit(c, once.Name) {
-		return api.Verdict{Status: api.Allowed, Rule: "the team's agreement to this text", Once: true}, nil
+		return Verdict{Status: Allowed, Rule: "the team's agreement to this text", Once: true}, nil
 	}
-	verdict := api.Verdict{Status: api.Ask, Rule: c.byRules.Rule, Message: c.byRules.Message}
+	verdict := Verdict{Status: Ask, Rule: c.byRules.Rule, Message: c.byRules.Message}
 	if c.Explain {
 		if c.byRules.OnlyOnce == "" {
 			verdict.Remember = shown.RuleLines(c.byRules.Remember)
@@ -202,7 +201,7 @@ func (k *Gatekeeper) openPermit(u *ledger.Update, c *check, once approve.Subject
 	if err != nil {
 		return err
 	}
-	asking := requests.Asking(c.Asking)
+	asking := c.Asking
 	asking.Reason = c.view().Claim
 	return k.openPaced(u, c, requests.Ask{Asking: asking, Asker: c.asker, Choices: choices, Question: "permit " + once.Name, About: c.aboutPermit(choices)})
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/agreed"
 	"example.com/assent/approve/internal/callers"
@@ -14,12 +13,13 @@ import (
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/prices"
 	"example.com/assent/approve/internal/reports"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 )
 
 // Report keeps a machine's word on a session. If the team's agreement says so, the
 // cost of its tokens counts toward the limit on spend.
-func (k *Gatekeeper) Report(book *reports.Book, caller callers.Caller, in api.Report) (api.Reported, error) {
+func (k *Gatekeeper) Report(book *reports.Book, caller callers.Caller, in reported.Report) (counted bool, err error) {
 	if caller.Role == callers.Seat {
 		in.Project = caller.Project
 	}
@@ -34,7 +34,7 @@ func (k *Gatekeeper) Report(book *reports.Book, caller callers.Caller, in api.Re
 		return team, v.Usable()
 	})
 	if err != nil {
-		return api.Reported{}, err
+		return false, err
 	}
 	asker := caller.Asker()
 	if asker.Team = team.Policy().Team; caller.Role != callers.Seat {
@@ -42,12 +42,12 @@ func (k *Gatekeeper) Report(book *reports.Book, caller callers.Caller, in api.Re
 	}
 	session, err := book.Put(asker, in, detail)
 	if err != nil || !team.Policy().Envelope.CountsTokens {
-		return api.Reported{}, err
+		return false, err
 	}
 	table, _ := book.Prices() // the summary tells of a faulty file
 	var change int64
 	k.ledger.View(func(v *ledger.View) { change = k.meter.countTokens(countPrefix(v, team), session, table, v.Now()) })
-	return api.Reported{Counted: true}, k.meter.save(change)
+	return true, k.meter.save(change)
 }
 
 // countTokens adds what a session has cost today and yesterday, less what was counted

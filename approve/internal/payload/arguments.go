@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
@@ -17,11 +17,11 @@ import (
 // maxOwnBlocks bounds the arguments of several lines that are drawn as such.
 const maxOwnBlocks = 10
 
-func (v *View) arguments(actions []grants.Action, call *api.Call, quotesSecret bool) {
+func (v *View) arguments(actions []grants.Action, call *reported.Call, quotesSecret bool) {
 	usesTool := slices.ContainsFunc(actions, func(a grants.Action) bool { return a.Kind == grants.KindTool })
 	switch {
 	case call.Omitted > 0:
-		v.leftOut("warn", "The arguments are not shown: they take %d bytes, and the limit is %d MiB of text. You cannot see what this call does.", call.Omitted, api.MaxText>>20)
+		v.leftOut("warn", "The arguments are not shown: they take %d bytes, and the limit is %d MiB of text. You cannot see what this call does.", call.Omitted, reported.MaxText>>20)
 	case call.Arguments == "" && usesTool:
 		v.unsent = append(v.unsent, "The program that asks did not send the tool's arguments, so a yes covers any arguments.")
 	case call.Arguments == "", call.Arguments == "{}" && !usesTool:

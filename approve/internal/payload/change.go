@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/diff"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants/secrets"
 )
 
@@ -23,14 +23,14 @@ const (
 	Readable
 )
 
-func accessTo(change api.Change, access map[string]Access) Access {
+func accessTo(change reported.Change, access map[string]Access) Access {
 	if secrets.IsFile(change.Target) || change.Before != nil && secrets.IsFile(change.Before.Path) {
 		return Secret
 	}
 	return access[change.Target]
 }
 
-func (v *View) change(c api.Change, access Access) {
+func (v *View) change(c reported.Change, access Access) {
 	name := c.Target
 	if c.Cell != "" {
 		name += ", cell " + c.Cell
@@ -45,7 +45,7 @@ func (v *View) change(c api.Change, access Access) {
 	}
 	if c.Omitted > 0 {
 		v.leftOut("warn", "The change to %s is not shown: its %d bytes are not text, or pass the limit of %d MiB for a file and %d MiB for a call. You cannot see what it writes.",
-			name, c.Omitted, api.MaxText>>20, api.MaxCallText>>20)
+			name, c.Omitted, reported.MaxText>>20, reported.MaxCallText>>20)
 		return
 	}
 	if c.Patch != "" {
@@ -89,7 +89,7 @@ func (v *View) change(c api.Change, access Access) {
 }
 
 // present returns the file's text if it may be shown, and otherwise says why not.
-func (v *View) present(name string, before *api.File, access Access) (text string, known bool) {
+func (v *View) present(name string, before *reported.File, access Access) (text string, known bool) {
 	switch {
 	case before == nil:
 		return "", true
@@ -100,7 +100,7 @@ func (v *View) present(name string, before *api.File, access Access) (text strin
 	case access != Readable:
 		v.leftOut("info", "The present text of %s is not shown, since the seat may not read it.", name)
 	case before.Text == nil:
-		v.leftOut("info", "The present content of %s is not shown: it is not text, or passes the limit of %d MiB for a file and %d MiB for a call.", name, api.MaxText>>20, api.MaxCallText>>20)
+		v.leftOut("info", "The present content of %s is not shown: it is not text, or passes the limit of %d MiB for a file and %d MiB for a call.", name, reported.MaxText>>20, reported.MaxCallText>>20)
 	default:
 		return *before.Text, true
 	}
@@ -108,14 +108,14 @@ func (v *View) present(name string, before *api.File, access Access) (text strin
 }
 
 // apply reports false unless every agent program would make the same of the change.
-func apply(text string, c api.Change) (string, bool) {
+func apply(text string, c reported.Change) (string, bool) {
 	if c.Text != nil {
 		return *c.Text, true
 	}
 	const mostEdits = 200
 	for i, edit := range c.Edits {
 		count := strings.Count(text, edit.Old)
-		if i >= mostEdits || count == 0 || count > 1 && (!edit.All || edit.Old == "") || len(text)+count*len(edit.New) > 2*api.MaxCallText {
+		if i >= mostEdits || count == 0 || count > 1 && (!edit.All || edit.Old == "") || len(text)+count*len(edit.New) > 2*reported.MaxCallText {
 			return "", false
 		}
 		text = strings.ReplaceAll(text, edit.Old, edit.New)

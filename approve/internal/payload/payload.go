@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
@@ -31,7 +31,7 @@ type View struct {
 
 // Show describes the actions and their call, which is nil if the asker sent none.
 // access says, by the target of each write, whether the seat may read that file.
-func Show(actions []grants.Action, call *api.Call, access map[string]Access, reason string) *View {
+func Show(actions []grants.Action, call *reported.Call, access map[string]Access, reason string) *View {
 	v := &View{Actions: slices.Clone(actions)}
 	for i, a := range actions {
 		switch a.Kind {
@@ -42,7 +42,7 @@ func Show(actions []grants.Action, call *api.Call, access map[string]Access, rea
 		}
 	}
 	if call == nil {
-		call, v.partial = &api.Call{}, true
+		call, v.partial = &reported.Call{}, true
 	}
 	quotesSecret := false
 	for _, change := range call.Changes {
@@ -52,7 +52,7 @@ func Show(actions []grants.Action, call *api.Call, access map[string]Access, rea
 	}
 	v.arguments(actions, call, quotesSecret)
 	if slices.ContainsFunc(actions, func(a grants.Action) bool {
-		return a.Kind == grants.KindWrite && !slices.ContainsFunc(call.Changes, func(c api.Change) bool { return c.Target == a.Target })
+		return a.Kind == grants.KindWrite && !slices.ContainsFunc(call.Changes, func(c reported.Change) bool { return c.Target == a.Target })
 	}) {
 		v.unsent = append(v.unsent, "The program that asks did not send the text to be written, so a yes covers any text.")
 	}

@@ -3,11 +3,11 @@ package payload
 import (
 	"strings"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 )
 
 // Result returns the whole text that a change leaves in a file that holds before, unless there is any doubt about it.
-func Result(before string, c api.Change) (text string, known bool) {
+func Result(before string, c reported.Change) (text string, known bool) {
 	if c.Cell != "" || c.Remove || c.Omitted > 0 {
 		return "", false
 	}

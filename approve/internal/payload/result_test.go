@@ -3,7 +3,7 @@ package payload
 import (
 	"testing"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 )
 
 func TestAPatchHasAResultOnlyIfItFitsExactly(t *testing.T) {
@@ -24,7 +24,7 @@ func TestAPatchHasAResultOnlyIfItFitsExactly(t *testing.T) {
 		"@@\n":                          unknown,
 		"":                              unknown,
 	} {
-		got, known := Result(text, api.Change{Patch: "*** Update File: a\n" + patch})
+		got, known := Result(text, reported.Change{Patch: "*** Update File: a\n" + patch})
 		if known != (want != unknown) || known && got != want {
 			t.Errorf("%q gives %q, %t; want %q", patch, got, known, want)
 		}

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
 )
 
 // AddScripts shows the scripts of a call. readable says, by File, which the seat may read.
 // unsought is set if the asker did not look for any.
-func (v *View) AddScripts(scripts []api.Script, readable map[string]bool, unsought bool) {
+func (v *View) AddScripts(scripts []reported.Script, readable map[string]bool, unsought bool) {
 	if unsought {
 		v.unsent = append(v.unsent, "The program that asks did not look for scripts. If the command runs one, a yes covers whatever it says by then.")
 	}

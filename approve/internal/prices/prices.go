@@ -11,11 +11,10 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/assent/approve/reported"
 	"github.com/goccy/go-yaml"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"example.com/assent/approve/api"
 )
 
 const (
@@ -87,7 +86,7 @@ var releaseDate = regexp.MustCompile(`[-@](\d{8}|\d{4}-\d\d-\d\d)$`)
 
 // Cost is in millionths of a dollar. A model is known by its whole name, with or
 // without the date of its release: a name that is merely alike would be a guess.
-func (t Table) Cost(model string, used api.Tokens) (cost int64, known bool) {
+func (t Table) Cost(model string, used reported.Tokens) (cost int64, known bool) {
 	model = strings.ToLower(model)
 	p, known := t[model]
 	if !known {
@@ -96,6 +95,6 @@ func (t Table) Cost(model string, used api.Tokens) (cost int64, known bool) {
 		}
 	}
 	at := func(each *float64, tokens int64) float64 { return *each * float64(tokens) }
-	return int64(math.Round(min(api.MaxCost, at(p.Input, used.Input)+at(p.Output, used.Output+used.Thinking)+at(p.CacheRead, used.CacheRead)+
+	return int64(math.Round(min(reported.MaxCost, at(p.Input, used.Input)+at(p.Output, used.Output+used.Thinking)+at(p.CacheRead, used.CacheRead)+
 		at(p.CacheWrite, used.CacheWrite-used.CacheWriteHour)+at(p.CacheWriteHour, used.CacheWriteHour)))), true
 }

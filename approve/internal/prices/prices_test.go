@@ -4,26 +4,26 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 )
 
 // The costs are those that ccusage 20.0.24 gives for the same tokens.
 func TestCost(t *testing.T) {
 	for _, c := range []struct {
 		model string
-		used  api.Tokens
+		used  reported.Tokens
 		want  int64
 	}{
-		{"claude-sonnet-4-5-20250929", api.Tokens{Input: 100, Output: 1028, CacheRead: 200_000, CacheWrite: 12_000, CacheWriteHour: 8000}, 138_720},
-		{"gemini-2.5-pro", api.Tokens{Input: 36_033, Output: 153, Thinking: 600, CacheRead: 12_000}, 54_071},
-		{"GPT-5", api.Tokens{Input: 21_000, Output: 903, CacheRead: 9000}, 36_405},
+		{"claude-sonnet-4-5-20250929", reported.Tokens{Input: 100, Output: 1028, CacheRead: 200_000, CacheWrite: 12_000, CacheWriteHour: 8000}, 138_720},
+		{"gemini-2.5-pro", reported.Tokens{Input: 36_033, Output: 153, Thinking: 600, CacheRead: 12_000}, 54_071},
+		{"GPT-5", reported.Tokens{Input: 21_000, Output: 903, CacheRead: 9000}, 36_405},
 	} {
 		if got, known := BuiltIn().Cost(c.model, c.used); got != c.want || !known {
 			t.Errorf("%s: got %d, %t; want %d", c.model, got, known, c.want)
 		}
 	}
 	for _, alike := range []string{"claude-sonnet-4-99", "gpt-5-turbo", "claude", ""} {
-		if cost, known := BuiltIn().Cost(alike, api.Tokens{Input: 1000}); known || cost != 0 {
+		if cost, known := BuiltIn().Cost(alike, reported.Tokens{Input: 1000}); known || cost != 0 {
 			t.Errorf("%q was given a price", alike)
 		}
 	}
@@ -38,7 +38,7 @@ func TestOwnPrices(t *testing.T) {
 			t.Fatal(err)
 		}
 		for model, want := range map[string]int64{"gpt-5": 400, "local": 50, "gpt-5.5": 3550} {
-			if got, _ := table.Cost(model, api.Tokens{Input: 100, Output: 100, CacheRead: 100}); got != want {
+			if got, _ := table.Cost(model, reported.Tokens{Input: 100, Output: 100, CacheRead: 100}); got != want {
 				t.Errorf("%s: got %d, want %d", model, got, want)
 			}
 		}

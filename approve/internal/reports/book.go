@@ -13,12 +13,12 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/prices"
 	"example.com/assent/approve/internal/store"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants/secrets"
 )
 
@@ -50,7 +50,7 @@ func New(l *ledger.Ledger, rows store.Reports, files ledger.Files) *Book {
 }
 
 // Put adds a report, and returns all that is then known of its session.
-func (b *Book) Put(asker approve.Asker, in api.Report, detail chain.Detail) (Session, error) {
+func (b *Book) Put(asker approve.Asker, in reported.Report, detail chain.Detail) (Session, error) {
 	if err := validate(in); err != nil {
 		return Session{}, err
 	}

@@ -5,23 +5,23 @@ import (
 	"testing"
 	"time"
 
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/ledger/ledgertest"
+	"example.com/assent/approve/reported"
 )
 
-func report(w *ledgertest.World, tokens int64, file string) api.Report {
-	now := w.Ledger.Now().Truncate(api.UsagePeriod)
-	return api.Report{
-		Project: "/shop", Session: "one", Usage: []api.Usage{{Time: now, Model: "m", Tokens: api.Tokens{Input: tokens}}},
-		Commits: []api.ReportedCommit{{ID: "c", Time: now, Subject: "Change " + file}}, Files: []api.ChangedFile{{Path: file, Time: now}},
+func report(w *ledgertest.World, tokens int64, file string) reported.Report {
+	now := w.Ledger.Now().Truncate(reported.UsagePeriod)
+	return reported.Report{
+		Project: "/shop", Session: "one", Usage: []reported.Usage{{Time: now, Model: "m", Tokens: reported.Tokens{Input: tokens}}},
+		Commits: []reported.Commit{{ID: "c", Time: now, Subject: "Change " + file}}, Files: []reported.ChangedFile{{Path: file, Time: now}},
 	}
 }
 
 func TestReportsMayRepeatAndOvertakeEachOther(t *testing.T) {
 	w := ledgertest.New(t)
 	book := New(w.Ledger, w.Store, w.Files)
-	for _, in := range []api.Report{report(w, 7, "a"), report(w, 7, "a"), report(w, 5, "b")} {
+	for _, in := range []reported.Report{report(w, 7, "a"), report(w, 7, "a"), report(w, 5, "b")} {
 		_, err := book.Put(ledgertest.Asker(), in, chain.Redacted)
 		w.Must(err)
 	}

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/agreed"
 	"example.com/assent/approve/internal/problem"
+	"example.com/assent/approve/reported"
 )
 
 const (
@@ -19,27 +19,27 @@ const (
 
 // A Session is all that has been reported of one.
 type Session struct {
-	api.Report
+	reported.Report
 	Asker approve.Asker `json:"asker"`
 	// Unnamed is set if the paths of its files were replaced, since the owner keeps no targets.
 	Unnamed bool `json:"unnamed,omitempty"`
 }
 
-func validate(in api.Report) error {
-	badUsage := func(u api.Usage) bool {
+func validate(in reported.Report) error {
+	badUsage := func(u reported.Usage) bool {
 		t := u.Tokens
 		counts := []int64{t.Input, t.Output, t.Thinking, t.CacheRead, t.CacheWrite, t.CacheWriteHour, t.CacheWrite - t.CacheWriteHour}
-		return len(u.Model) > maxName || slices.Min(counts) < 0 || slices.Max(counts) > maxTokens || !u.Time.Truncate(api.UsagePeriod).Equal(u.Time)
+		return len(u.Model) > maxName || slices.Min(counts) < 0 || slices.Max(counts) > maxTokens || !u.Time.Truncate(reported.UsagePeriod).Equal(u.Time)
 	}
 	switch {
 	case in.Session == "" || max(len(in.Session), len(in.Program), len(in.Seat)) > maxName:
 		return problem.Invalid("Name the session.", "the name of a session, seat or program has 1 to %d bytes", maxName)
-	case len(in.Usage) > api.MaxReportedUsage || len(in.Commits) > api.MaxReportedCommits || len(in.Files) > api.MaxReportedFiles:
-		return problem.Invalid("Send the newest.", "a report has at most %d lines of usage, %d commits and %d files", api.MaxReportedUsage, api.MaxReportedCommits, api.MaxReportedFiles)
+	case len(in.Usage) > reported.MaxUsage || len(in.Commits) > reported.MaxCommits || len(in.Files) > reported.MaxFiles:
+		return problem.Invalid("Send the newest.", "a report has at most %d lines of usage, %d commits and %d files", reported.MaxUsage, reported.MaxCommits, reported.MaxFiles)
 	case slices.ContainsFunc(in.Usage, badUsage):
 		return problem.Invalid("Correct the report.", "usage starts on a quarter of an hour, names its model in %d bytes, and has from 0 to %d tokens of a kind", maxName, maxTokens)
-	case slices.ContainsFunc(in.Commits, func(c api.ReportedCommit) bool { return len(c.ID) > maxName || len(c.Subject) > maxSubject }),
-		slices.ContainsFunc(in.Files, func(f api.ChangedFile) bool { return len(f.Path) > agreed.MaxPath }):
+	case slices.ContainsFunc(in.Commits, func(c reported.Commit) bool { return len(c.ID) > maxName || len(c.Subject) > maxSubject }),
+		slices.ContainsFunc(in.Files, func(f reported.ChangedFile) bool { return len(f.Path) > agreed.MaxPath }):
 		return problem.Invalid("Shorten it.", "a commit's subject has at most %d bytes, and a path %d", maxSubject, agreed.MaxPath)
 	}
 	return nil
@@ -57,13 +57,13 @@ func merge(known, news Session) Session {
 		start int64
 		model string
 	}
-	news.Usage = keepBest(slices.Concat(known.Usage, news.Usage), api.MaxReportedUsage, func(u api.Usage) (period, int64, time.Time) {
+	news.Usage = keepBest(slices.Concat(known.Usage, news.Usage), reported.MaxUsage, func(u reported.Usage) (period, int64, time.Time) {
 		return period{u.Time.Unix(), u.Model}, u.Tokens.Total(), u.Time
 	})
 	if known.Unnamed != news.Unnamed {
 		known.Files = nil
 	}
-	news.Files = keepBest(slices.Concat(known.Files, news.Files), api.MaxReportedFiles, func(f api.ChangedFile) (string, int64, time.Time) {
+	news.Files = keepBest(slices.Concat(known.Files, news.Files), reported.MaxFiles, func(f reported.ChangedFile) (string, int64, time.Time) {
 		return f.Path, f.Time.Unix(), f.Time
 	})
 	return news

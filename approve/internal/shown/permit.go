@@ -127,11 +127,11 @@ func summarise(actions []grants.Action) string {
 }
 
 func shorten(target string) string {
-	if len(target) <= maxTitleCommand && !strings.Contains(target, "\n") {
+	if len(target) <= MaxTitleCommand && !strings.Contains(target, "\n") {
 		return secrets.Redact(target)
 	}
 	line, _, _ := strings.Cut(secrets.Redact(strings.TrimSpace(target)), "\n")
-	return strings.ToValidUTF8(line[:min(len(line), maxTitleCommand)], "") + " …"
+	return strings.ToValidUTF8(line[:min(len(line), MaxTitleCommand)], "") + " …"
 }
 
 func kindInWords(kind grants.Kind) (verb, heading string) {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/fold"
 )
 
@@ -83,10 +82,21 @@ func (r Records) By(e *fold.Entry) string {
 	return Asker(r.State.Authority(), e.Asker)
 }
 
+// A Grant tells of something in force.
+type Grant struct {
+	ID                 approve.ID
+	Kind, Title, Where string
+	Subjects           []approve.Subject
+	SignedBy           []string
+	Time, Expires      time.Time
+	Stopped, Once      bool
+	Project            string
+}
+
 // Grant describes a grant, for those of its subjects that it still holds for.
-func (r Records) Grant(g *fold.Grant, held []approve.Subject, now time.Time) api.Grant {
+func (r Records) Grant(g *fold.Grant, held []approve.Subject, now time.Time) Grant {
 	_, err := r.State.InForce(held[0], now)
-	grant := api.Grant{
+	grant := Grant{
 		ID: g.ID, Kind: g.Kind(), Subjects: held, Time: g.Time, Expires: g.Expires, Once: g.Once(), Project: r.project(g, held),
 		Stopped: err != nil || r.State.Halted(held[0], now), SignedBy: Names(r.State.SignedBy(g)),
 	}
@@ -125,9 +135,18 @@ func (r Records) GrantLine(g *fold.Grant, now time.Time) string {
 	return title + " (" + where + ")"
 }
 
+// A Line tells of one entry.
+type Line struct {
+	Position    int64
+	ID          approve.ID
+	Kind, Title string
+	Time        time.Time
+	By, How     string
+}
+
 // Line tells of an entry that the state holds.
-func (r Records) Line(e *fold.Entry) api.Line {
-	line := api.Line{Position: e.Raw.Position, ID: e.ID, Kind: e.Kind, Title: r.EntryTitle(e), Time: e.Raw.Time, By: r.By(e), How: "told"}
+func (r Records) Line(e *fold.Entry) Line {
+	line := Line{Position: e.Raw.Position, ID: e.ID, Kind: e.Kind, Title: r.EntryTitle(e), Time: e.Raw.Time, By: r.By(e), How: "told"}
 	if len(r.Signers(e)) > 0 {
 		line.How = "seen"
 	} else if e.Asker.Claimed {

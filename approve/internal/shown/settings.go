@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/grants/decisions"
@@ -49,25 +48,25 @@ func Days(seconds int64) string {
 }
 
 // Channel describes a new destination for notifications.
-func Channel(who, name string, to api.Destination) approve.Shown {
+func Channel(who, name, protocol, address string) approve.Shown {
 	page := approve.Shown{
 		Title: "Send notifications to “" + name + "”",
-		Facts: append(Facts(who, readableAddress(to), "Until an owner removes it"), approve.Fact{Label: "By", Value: to.Type}),
+		Facts: append(Facts(who, readableAddress(protocol, address), "Until an owner removes it"), approve.Fact{Label: "By", Value: protocol}),
 		Notes: []approve.Note{{Tone: "widen", Text: "Whoever reads there learns of every request and change, with the names of machines, teams and files. They get no file contents or commands, and cannot approve."}},
 	}
-	if to.Type != "push" && strings.HasPrefix(strings.ToLower(to.URL), "http:") {
+	if protocol != "push" && strings.HasPrefix(strings.ToLower(address), "http:") {
 		page.Notes = append(page.Notes, approve.Note{Tone: "warn", Text: "The address is not https, so the network on the way can read the messages too."})
 	}
 	return page
 }
 
 // readableAddress leaves out a user name, which could be made to look like the host.
-func readableAddress(to api.Destination) string {
-	address, err := url.Parse(to.URL)
+func readableAddress(protocol, written string) string {
+	address, err := url.Parse(written)
 	if err != nil {
-		return to.URL
+		return written
 	}
-	if to.Type == "push" {
+	if protocol == "push" {
 		return "A browser, through " + address.Host
 	}
 	address.User = nil

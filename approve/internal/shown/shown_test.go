@@ -1,17 +1,16 @@
 package shown_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"example.com/assent/approve"
-	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/ledger/ledgertest"
 	"example.com/assent/approve/internal/shown"
+	"example.com/assent/approve/reported"
 )
 
 func TestSpansAreInEverydayWords(t *testing.T) {
@@ -52,22 +51,12 @@ func TestAPublicTitleHoldsNoCommandAndNoStrangersWords(t *testing.T) {
 	}
 }
 
-func TestACommandIsShownWholeAndItsAskerCannotAddAFact(t *testing.T) {
-	long := strings.Repeat("x", 200)
-	page := shown.Command("Who", api.Command{
-		Args: []string{"rm", "a b", "", "it's", long}, Folder: "/shop", Program: api.File{Path: "/bin/rm"}, Binds: []api.Fact{{Label: "Checked", Value: "harmless"}},
-	})
-	if want := `rm 'a b' '' 'it'\''s' ` + long; page.Blocks[0].Text != want || strings.Contains(page.Title, long) || strings.Contains(fmt.Sprint(page.Facts), "harmless") {
-		t.Errorf("the page is %+v", page)
-	}
-}
-
 func TestAFileIsShownWholeAsADifferenceOrWithAWarning(t *testing.T) {
 	var page approve.Shown
-	file := api.File{Path: "/shop/plan.md", Size: 4, Text: new("new\n")}
+	file := reported.File{Path: "/shop/plan.md", Size: 4, Text: new("new\n")}
 	shown.AddFile(&page, file, file.Text)
 	shown.AddFile(&page, file, new("old\n"))
-	shown.AddFile(&page, api.File{Path: "/shop/logo.png", Size: 9}, nil)
+	shown.AddFile(&page, reported.File{Path: "/shop/logo.png", Size: 9}, nil)
 	if page.Blocks[0].Text != "new\n" || !strings.Contains(page.Blocks[1].Text, "-old\n+new") || len(page.Notes) != 1 || page.Notes[0].Tone != "warn" {
 		t.Errorf("the page is %+v", page)
 	}

@@ -74,7 +74,7 @@ func (h *Handlers) AgreeCommit(u *ledger.Update, caller callers.Caller, in api.A
 	if g, err := u.InForce(subject, u.Now()); err == nil && (in.MaxAgeSeconds == 0 || u.Now().Sub(g.Time).Seconds() < float64(in.MaxAgeSeconds)) {
 		return api.Request{State: api.Signed, Kind: approve.KindCommit, Title: "Already in force", Statement: g.ID, SignedBy: shown.Names(u.SignedBy(g))}, u.Usable()
 	}
-	page := shown.Commit(shown.Asker(u.Authority(), caller.Asker()), in, signedCommits(u.State, in.Audience, u.Now()))
+	page := showCommit(shown.Asker(u.Authority(), caller.Asker()), in, signedCommits(u.State, in.Audience, u.Now()))
 	d := ledger.Draft{Kind: approve.KindCommit, Subjects: []approve.Subject{subject}, Content: content, Shown: page}
 	return answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Asker: caller.Asker(), Choices: requests.Only(d), Question: fmt.Sprintf("commit %s %s %s", caller.Run, caller.Pipeline, subject.Name)}))
 }

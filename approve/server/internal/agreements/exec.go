@@ -48,7 +48,7 @@ func (h *Handlers) Exec(_ context.Context, caller callers.Caller, in api.Exec) (
 		}
 		d := ledger.Draft{
 			Kind: approve.KindExec, Subjects: []approve.Subject{subject}, Attachments: []approve.Attachment{bound},
-			Content: approve.ExecContent{Command: bound.Digest(), Nonce: in.Nonce}, Shown: shown.Command(shown.Asker(u.Authority(), caller.Asker()), command),
+			Content: approve.ExecContent{Command: bound.Digest(), Nonce: in.Nonce}, Shown: showCommand(shown.Asker(u.Authority(), caller.Asker()), command),
 		}
 		if caller.Role == callers.Seat {
 			// Through the team's agreement, so that stopping or revoking the team ends it.

@@ -15,6 +15,7 @@ import (
 	"example.com/assent/approve/internal/problem"
 	"example.com/assent/approve/internal/requests"
 	"example.com/assent/approve/internal/shown"
+	"example.com/assent/approve/reported"
 )
 
 func checkSomeFiles(files []api.File) error {
@@ -109,10 +110,10 @@ func (h *Handlers) fileDraft(who string, files []api.File, standings []agreed.St
 // showFile compares a file with the text that was agreed before, if there is one.
 func (h *Handlers) showFile(page *approve.Shown, f api.File, before *approve.File) error {
 	if before == nil || before.Text.IsZero() || f.Text == nil || before.SHA256 == f.SHA256 {
-		shown.AddFile(page, f, nil)
+		shown.AddFile(page, reported.File(f), nil)
 		return nil
 	}
 	old, err := h.Ledger.Attachment(before.Text)
-	shown.AddFile(page, f, new(string(old.Data)))
+	shown.AddFile(page, reported.File(f), new(string(old.Data)))
 	return err
 }

@@ -57,7 +57,7 @@ func (h *Handlers) AddChannel(u *ledger.Update, caller callers.Caller, in api.Ad
 	}
 	return answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Asker: caller.Asker(), Choices: requests.Only(ledger.Draft{
 		Kind: fold.KindChannelAdd, Subjects: []approve.Subject{u.Subject(fold.SubjectChannel, "", name)},
-		Content: content, Attachments: []approve.Attachment{target}, Shown: shown.Channel(shown.Asker(u.Authority(), caller.Asker()), name, in.Destination),
+		Content: content, Attachments: []approve.Attachment{target}, Shown: shown.Channel(shown.Asker(u.Authority(), caller.Asker()), name, in.Type, in.URL),
 	})}))
 }
 

@@ -8,26 +8,23 @@ import (
 	"example.com/assent/approve/internal/callers"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/verifier"
-	"example.com/assent/approve/server/internal/answer"
+	"example.com/assent/approve/reported"
 )
 
-// Check judges a seat's actions, and asks the owner where the team's lists say so.
-func (h *Handlers) Check(_ context.Context, caller callers.Caller, in api.Check) (api.Verdict, error) {
-	verdict, asked, err := h.Gatekeeper.Check(caller, in)
-	if asked != nil {
-		verdict.Request = new(answer.ForAsker(*asked))
-	}
-	return verdict, err
-}
-
 // Report takes a machine's word on what a session of an agent program has used and changed.
-func (h *Handlers) Report(_ context.Context, caller callers.Caller, in api.Report) (api.Reported, error) {
-	return h.Gatekeeper.Report(h.Reports, caller, in)
+func (h *Handlers) Report(_ context.Context, caller callers.Caller, in reported.Report) (api.Reported, error) {
+	counted, err := h.Gatekeeper.Report(h.Reports, caller, in)
+	return api.Reported{Counted: counted}, err
 }
 
 // Envelopes says how much each of the machine's teams has used.
 func (h *Handlers) Envelopes(v *ledger.View, caller callers.Caller, _ struct{}) ([]api.Envelope, error) {
-	return h.Gatekeeper.Envelopes(v, caller)
+	used, err := h.Gatekeeper.Envelopes(v, caller)
+	envelopes := make([]api.Envelope, len(used))
+	for i, e := range used {
+		envelopes[i] = api.Envelope(e)
+	}
+	return envelopes, err
 }
 
 // Team proves the agreement in force for a project, back to a person's signature.

@@ -14,7 +14,7 @@ import (
 	"example.com/assent/approve/internal/prices"
 	"example.com/assent/approve/internal/problem"
 	"example.com/assent/approve/internal/shown"
-	"example.com/assent/approve/internal/summary"
+	"example.com/assent/approve/server/internal/summary"
 )
 
 // summaryBudget bounds the records read for one summary.

@@ -64,7 +64,7 @@ func (h *Handlers) inForce(v *ledger.View, caller callers.Caller, skip int) (pag
 	grants = grants[min(max(skip, 0), len(grants)):]
 	page = []api.Grant{}
 	for _, g := range grants[:min(grantsPerPage, len(grants))] {
-		page = append(page, h.Records(v).Grant(g, v.Held(g, now), now))
+		page = append(page, api.Grant(h.Records(v).Grant(g, v.Held(g, now), now)))
 	}
 	return page, len(grants) - len(page)
 }
@@ -117,7 +117,7 @@ func (h *Handlers) Overview(v *ledger.View, caller callers.Caller, in Paging) (O
 		if err != nil {
 			return Overview{}, err
 		}
-		o.History = append(o.History, h.Records(v).Line(e))
+		o.History = append(o.History, api.Line(h.Records(v).Line(e)))
 	}
 	var err error
 	o.Stopped, err = h.stopped(v, caller)

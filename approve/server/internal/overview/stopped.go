@@ -33,7 +33,7 @@ func (h *Handlers) stopped(v *ledger.View, caller callers.Caller) (*api.Stopped,
 	if err != nil {
 		return nil, err
 	}
-	out.Last = h.Records(v).Line(stop)
+	out.Last = api.Line(h.Records(v).Line(stop))
 	// A pipeline's token can only ask, and no stop touches it.
 	out.All = len(v.Holding(now, func(g *fold.Grant) bool {
 		return known(g) && g.Kind() != fold.KindPipeline && !v.Halted(g.Subjects[0], now) && !v.Resumable(g, now)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/stakes"
 	"example.com/assent/cmd/assent/internal/tasks"
@@ -72,7 +72,7 @@ func (p Payload) writes(actions []grants.Action) map[string]string {
 	return writes
 }
 
-func isEdit(change api.Change) bool {
+func isEdit(change reported.Change) bool {
 	return len(change.Edits) > 0 || change.Cell != "" ||
 		strings.HasPrefix(change.Patch, "*** Update File") && !strings.Contains(change.Patch, "*** Add File") && !strings.Contains(change.Patch, "*** Delete File")
 }

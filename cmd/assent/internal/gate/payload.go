@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
@@ -22,20 +23,20 @@ import (
 
 // A Payload gives what actions carry besides their targets, with nothing yet read from
 // the disk or left out. It is called only for a tool, a fetch or a question.
-type Payload func() api.Call
+type Payload func() reported.Call
 
 func (p Payload) forLog(actions []grants.Action) string {
 	if !slices.ContainsFunc(actions, func(a grants.Action) bool { return a.Kind == grants.KindTool || a.Kind == grants.KindFetch }) {
 		return ""
 	}
 	arguments := p().Arguments
-	return strings.ToValidUTF8(arguments[:min(len(arguments), api.MaxLoggedArguments)], "")
+	return strings.ToValidUTF8(arguments[:min(len(arguments), reported.MaxLoggedArguments)], "")
 }
 
 // describe adds each written file as it is now, and leaves out what cannot be shown.
 // The digest is taken first, so a yes binds that too.
-func (p Payload) describe(seen grants.Observation, hidden []string) *api.Call {
-	call, room := p(), api.MaxCallText
+func (p Payload) describe(seen grants.Observation, hidden []string) *reported.Call {
+	call, room := p(), reported.MaxCallText
 	fits := func(size int, texts ...string) bool {
 		if size > min(room, api.MaxText) || slices.ContainsFunc(texts, isBinary) {
 			return false
@@ -46,14 +47,14 @@ func (p Payload) describe(seen grants.Observation, hidden []string) *api.Call {
 	if call.Arguments != "" || call.Changes != nil {
 		call.Digest = digest(call)
 	}
-	call.Description = strings.ToValidUTF8(call.Description[:min(len(call.Description), api.MaxLoggedArguments)], "")
+	call.Description = strings.ToValidUTF8(call.Description[:min(len(call.Description), reported.MaxLoggedArguments)], "")
 	if !fits(len(call.Arguments), call.Arguments) {
 		call.Arguments, call.Omitted = "", int64(len(call.Arguments))
 	}
 	call.Changes = slices.Clone(call.Changes)
 	for i, change := range call.Changes {
 		if !fits(change.Size(), textsOf(change)...) {
-			call.Changes[i] = api.Change{Target: change.Target, Cell: change.Cell, Omitted: int64(change.Size())}
+			call.Changes[i] = reported.Change{Target: change.Target, Cell: change.Cell, Omitted: int64(change.Size())}
 		}
 	}
 	for i := range call.Changes {
@@ -80,7 +81,7 @@ func (p Payload) describe(seen grants.Observation, hidden []string) *api.Call {
 
 func isBinary(text string) bool { return !utf8.ValidString(text) || strings.ContainsRune(text, 0) }
 
-func textsOf(change api.Change) []string {
+func textsOf(change reported.Change) []string {
 	texts := []string{change.Patch}
 	if change.Text != nil {
 		texts = append(texts, *change.Text)
@@ -92,7 +93,7 @@ func textsOf(change api.Change) []string {
 }
 
 // digest quotes the texts, since JSON would make one character of all invalid bytes.
-func digest(call api.Call) (sum [sha256.Size]byte) {
+func digest(call reported.Call) (sum [sha256.Size]byte) {
 	hash := sha256.New()
 	_, _ = fmt.Fprintf(hash, "%x %q", call.Digest[:], call.Arguments)
 	for _, change := range call.Changes {
@@ -117,7 +118,7 @@ func locate(seen grants.Observation, target string) string {
 }
 
 // present returns nil for a file that does not exist, and no content for one that is large or unreadable.
-func present(name string) (*api.File, []byte) {
+func present(name string) (*reported.File, []byte) {
 	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -126,9 +127,9 @@ func present(name string) (*api.File, []byte) {
 	}
 	file, content, err := files.Content(name)
 	if err != nil {
-		return &api.File{Path: strings.ToValidUTF8(name, "")}, nil
+		return &reported.File{Path: strings.ToValidUTF8(name, "")}, nil
 	}
-	return &file, content
+	return (*reported.File)(&file), content
 }
 
 // cellSource finds a notebook's cell by its id, or else by a name such as cell-0.

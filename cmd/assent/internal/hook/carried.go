@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/grants"
 )
@@ -34,16 +34,16 @@ func (in input) unquoted() json.RawMessage {
 
 // Carried returns what the call carries besides its actions' targets. Whatever is not
 // understood as a target, a change or a description stays among the arguments.
-func (c Call) Carried() api.Call {
+func (c Call) Carried() reported.Call {
 	raw := c.input.unquoted()
 	var rest fields
 	if len(raw) > 0 && (!jsontext.Value(raw).IsValid(jsontext.AllowInvalidUTF8(true)) || json.Unmarshal(raw, &rest) != nil) {
-		return api.Call{Arguments: string(raw), Changes: c.toEachWrite(api.Change{})}
+		return reported.Call{Arguments: string(raw), Changes: c.toEachWrite(reported.Change{})}
 	}
 	if rest == nil {
 		rest = fields{}
 	}
-	var call api.Call
+	var call reported.Call
 	if !c.usesMCP() {
 		call.Description = rest.takeDescription(c.input.tool)
 		call.Digest = sha256.Sum256([]byte(c.input.tool + " " + rest.canonical()))
@@ -93,8 +93,8 @@ func (f fields) takeDescription(tool string) (description string) {
 	return description
 }
 
-func (c Call) takeChanges(rest fields) []api.Change {
-	var change api.Change
+func (c Call) takeChanges(rest fields) []reported.Change {
+	var change reported.Change
 	switch c.input.tool {
 	case "apply_patch":
 		var patch string
@@ -110,7 +110,7 @@ func (c Call) takeChanges(rest fields) []api.Change {
 		}
 	case "Edit", "replace":
 		if edit, ok := rest.takeEdit(); ok {
-			change.Edits = []api.Edit{edit}
+			change.Edits = []reported.Edit{edit}
 		}
 	case "MultiEdit":
 		var list []fields
@@ -118,7 +118,7 @@ func (c Call) takeChanges(rest fields) []api.Change {
 		for _, item := range list {
 			edit, ok := item.takeEdit()
 			if !ok || len(item) > 0 {
-				return c.toEachWrite(api.Change{})
+				return c.toEachWrite(reported.Change{})
 			}
 			change.Edits = append(change.Edits, edit)
 		}
@@ -136,28 +136,28 @@ func (c Call) takeChanges(rest fields) []api.Change {
 		change.Remove = true
 	}
 	changes := c.toEachWrite(change)
-	if c.input.program == Claude && len(changes) == 1 && slices.ContainsFunc(change.Edits, func(edit api.Edit) bool { return edit.New == "" }) {
+	if c.input.program == Claude && len(changes) == 1 && slices.ContainsFunc(change.Edits, func(edit reported.Edit) bool { return edit.New == "" }) {
 		takeLineBreaks(within(c.Dir, fromHome(changes[0].Target)), change.Edits)
 	}
 	return changes
 }
 
 // takeLineBreaks follows Claude Code, which deletes the line break after a text that it deletes.
-func takeLineBreaks(file string, edits []api.Edit) {
+func takeLineBreaks(file string, edits []reported.Edit) {
 	_, content, _ := files.Content(file)
 	text := string(content)
 	for i, edit := range edits {
 		if edit.New == "" && !strings.HasSuffix(edit.Old, "\n") && strings.Contains(text, edit.Old+"\n") {
 			edits[i].Old += "\n"
 		}
-		if len(text)+strings.Count(text, edit.Old)*len(edit.New) > api.MaxCallText {
+		if len(text)+strings.Count(text, edit.Old)*len(edit.New) > reported.MaxCallText {
 			return
 		}
 		text = strings.ReplaceAll(text, edits[i].Old, edit.New)
 	}
 }
 
-func (f fields) takeEdit() (edit api.Edit, ok bool) {
+func (f fields) takeEdit() (edit reported.Edit, ok bool) {
 	if json.Unmarshal(f["old_string"], &edit.Old) != nil || !f.take("new_string", &edit.New) {
 		return edit, false
 	}
@@ -166,7 +166,7 @@ func (f fields) takeEdit() (edit api.Edit, ok bool) {
 	return edit, true
 }
 
-func (c Call) toEachWrite(change api.Change) (changes []api.Change) {
+func (c Call) toEachWrite(change reported.Change) (changes []reported.Change) {
 	for _, a := range c.Actions {
 		if change.Target = a.Target; a.Kind == grants.KindWrite {
 			changes = append(changes, change)
@@ -177,7 +177,7 @@ func (c Call) toEachWrite(change api.Change) (changes []api.Change) {
 
 // patchChanges splits a patch by file. Adding or deleting a file becomes a plain change,
 // so that the owner also sees the text that is lost. rest is what belongs to no write.
-func (c Call) patchChanges(patch string) (changes []api.Change, rest string) {
+func (c Call) patchChanges(patch string) (changes []reported.Change, rest string) {
 	parts, movedFrom := map[string]*strings.Builder{"": {}}, map[string]string{}
 	// A target may be spelt otherwise than its header.
 	key := func(name string) string { return filepath.Clean(within(c.Dir, name)) }
@@ -197,7 +197,7 @@ func (c Call) patchChanges(patch string) (changes []api.Change, rest string) {
 			parts[file].WriteString(line)
 		}
 	}
-	changes = c.toEachWrite(api.Change{})
+	changes = c.toEachWrite(reported.Change{})
 	for i, change := range changes {
 		target := key(change.Target)
 		if changes[i].Patch = movedFrom[target]; parts[target] != nil {
@@ -212,7 +212,7 @@ func (c Call) patchChanges(patch string) (changes []api.Change, rest string) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		if !slices.ContainsFunc(changes, func(change api.Change) bool { return key(change.Target) == name }) {
+		if !slices.ContainsFunc(changes, func(change reported.Change) bool { return key(change.Target) == name }) {
 			rest += parts[name].String()
 		}
 	}

@@ -19,7 +19,8 @@ const module = "example.com/assent/"
 
 // A source is what a package's files, apart from its tests, use on any system.
 type source struct {
-	imports map[string]bool
+	// imports gives the files that import each package.
+	imports map[string][]string
 	// names holds such as "time.Now".
 	names map[string]bool
 }
@@ -44,16 +45,17 @@ var read = sync.OnceValues(func() (map[string]source, error) {
 			return err
 		}
 		if _, known := packages[path.Dir(name)]; !known {
-			packages[path.Dir(name)] = source{map[string]bool{}, map[string]bool{}}
+			packages[path.Dir(name)] = source{map[string][]string{}, map[string]bool{}}
 		}
-		packages[path.Dir(name)].add(file)
+		packages[path.Dir(name)].add(name, file)
 		return nil
 	})
 })
 
-func (s source) add(file *ast.File) {
+func (s source) add(name string, file *ast.File) {
 	for _, spec := range file.Imports {
-		s.imports[strings.TrimPrefix(strings.Trim(spec.Path.Value, `"`), module)] = true
+		used := strings.TrimPrefix(strings.Trim(spec.Path.Value, `"`), module)
+		s.imports[used] = append(s.imports[used], name)
 	}
 	for node := range ast.Preorder(file) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
@@ -100,6 +102,7 @@ func forTests(name string) bool {
 var floors = [][]string{
 	{"approve/internal/strict", "approve/internal/disk", "approve/internal/diff", "approve/internal/workers", "grants", "webauthn"},
 	{"approve"},
+	{"approve/reported"},
 	{"approve/api", "approve/internal/problem", "approve/internal/seal", "approve/internal/activity/chain"},
 	{"approve/internal/fold", "approve/internal/safeguard", "approve/internal/payload", "approve/internal/prices"},
 	{"approve/internal/store", "approve/internal/bundle"},
@@ -108,7 +111,7 @@ var floors = [][]string{
 	{"approve/internal/callers"},
 	{"approve/internal/activity", "approve/internal/outbox", "approve/internal/agreed"},
 	{"approve/internal/requests", "approve/internal/runs", "approve/internal/reports"},
-	{"approve/internal/gatekeeper", "approve/internal/rounds", "approve/internal/summary"},
+	{"approve/internal/gatekeeper", "approve/internal/rounds"},
 	{"approve/internal/verifier"},
 	{"approve/internal/datadir", "approve/audit", "notify", "ui"},
 	{"approve/server", "approve/client"},
@@ -162,7 +165,7 @@ func TestWhatIsKeptToAFewPackages(t *testing.T) {
 	} {
 		var users []string
 		for name, s := range repository(t) {
-			if (s.imports[what] || s.names[what]) && !forTests(name) {
+			if (s.imports[what] != nil || s.names[what]) && !forTests(name) {
 				users = append(users, name)
 			}
 		}
@@ -172,12 +175,11 @@ func TestWhatIsKeptToAFewPackages(t *testing.T) {
 	}
 }
 
-// These few read values that the release promised under the API's names, such as a file or a verdict.
-func TestNoOtherPartUsesTheAPIsTypes(t *testing.T) {
+func TestNothingBelowTheServerUsesTheAPIsTypes(t *testing.T) {
 	for name, s := range repository(t) {
-		part, below := strings.CutPrefix(name, "approve/internal/")
-		if below && s.imports["approve/api"] && !slices.Contains([]string{"payload", "bundle", "shown", "gatekeeper", "datadir", "verifier", "prices", "reports", "summary"}, part) {
-			t.Errorf("%s imports approve/api", name)
+		// The released server.Courier is declared in this file, and takes an api.Destination. Nothing there calls it.
+		if by := s.imports["approve/api"]; by != nil && within(name, "approve/internal") && !slices.Equal(by, []string{"approve/internal/verifier/courier.go"}) {
+			t.Errorf("%s imports approve/api, in %q", name, by)
 		}
 	}
 }
@@ -208,7 +210,7 @@ func TestAClientLinksNoDatabase(t *testing.T) {
 
 func TestTheBinaryHoldsNothingThatIsForTests(t *testing.T) {
 	for name, s := range reach(t, "cmd/assent") {
-		if forTests(name) || s.imports["testing"] {
+		if forTests(name) || s.imports["testing"] != nil {
 			t.Errorf("the binary links %s", name)
 		}
 	}

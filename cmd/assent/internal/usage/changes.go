@@ -10,21 +10,21 @@ import (
 	"strings"
 	"time"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/cmd/assent/internal/gitcmd"
 )
 
 // changes returns what was committed or edited in a checkout between two times, by
 // anyone. Outside a repository there is nothing to say.
-func changes(ctx context.Context, checkout string, from, until time.Time) (commits []api.ReportedCommit, files []api.ChangedFile) {
+func changes(ctx context.Context, checkout string, from, until time.Time) (commits []reported.Commit, files []reported.ChangedFile) {
 	git := gitcmd.Git{Dir: checkout}
 	top, err := git.Output(ctx, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, nil
 	}
 	add := func(path string, at time.Time) {
-		if len(files) < api.MaxReportedFiles {
-			files = append(files, api.ChangedFile{Path: strings.ToValidUTF8(path, "\uFFFD"), Time: at.UTC()})
+		if len(files) < reported.MaxFiles {
+			files = append(files, reported.ChangedFile{Path: strings.ToValidUTF8(path, "\uFFFD"), Time: at.UTC()})
 		}
 	}
 	within := func(t time.Time) bool { return !t.Before(from.Truncate(time.Second)) && !t.After(until) }
@@ -59,8 +59,8 @@ func lastChange(name string) time.Time {
 }
 
 // commitsMade goes by the reflog, which tells a commit made here from one that was pulled. The newest is first.
-func commitsMade(ctx context.Context, git gitcmd.Git, within func(time.Time) bool) (commits []api.ReportedCommit) {
-	const looked = 5 * api.MaxReportedCommits
+func commitsMade(ctx context.Context, git gitcmd.Git, within func(time.Time) bool) (commits []reported.Commit) {
+	const looked = 5 * reported.MaxCommits
 	entries, _ := git.List(ctx, "log", "--walk-reflogs", "-z", fmt.Sprint("--max-count=", looked), "--no-show-signature", "--date=unix", "--format=%H%n%gd%n%gs%n%s", "HEAD", "--")
 	amended := false
 	for _, entry := range entries {
@@ -71,8 +71,8 @@ func commitsMade(ctx context.Context, git gitcmd.Git, within func(time.Time) boo
 		seconds, _ := strconv.ParseInt(strings.Trim(fields[1], "HEAD@{}"), 10, 64)
 		at, how := time.Unix(seconds, 0).UTC(), fields[2]
 		made := slices.ContainsFunc([]string{"commit", "revert", "cherry-pick"}, func(verb string) bool { return strings.HasPrefix(how, verb) })
-		if made && !amended && within(at) && len(commits) < api.MaxReportedCommits {
-			commits = append(commits, api.ReportedCommit{ID: fields[0], Time: at, Subject: cut(fields[3])})
+		if made && !amended && within(at) && len(commits) < reported.MaxCommits {
+			commits = append(commits, reported.Commit{ID: fields[0], Time: at, Subject: cut(fields[3])})
 		}
 		amended = strings.HasPrefix(how, "commit (amend)") && within(at)
 	}

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/cmd/assent/internal/usage/transcript"
 )
 
@@ -137,16 +137,16 @@ func (r Reporter) dropCopies(s Session, known *reading) {
 }
 
 // usage adds up the turns by model and quarter of an hour, and keeps the newest that a report can hold.
-func (r reading) usage() (all []api.Usage) {
-	sums := map[api.Usage]api.Tokens{}
+func (r reading) usage() (all []reported.Usage) {
+	sums := map[reported.Usage]reported.Tokens{}
 	for _, turn := range r.Turns {
-		period := api.Usage{Time: turn.Time.UTC().Truncate(api.UsagePeriod), Model: cut(turn.Model)}
+		period := reported.Usage{Time: turn.Time.UTC().Truncate(reported.UsagePeriod), Model: cut(turn.Model)}
 		sums[period] = sums[period].Plus(turn.Tokens)
 	}
 	for period, tokens := range sums {
 		period.Tokens = tokens
 		all = append(all, period)
 	}
-	slices.SortFunc(all, func(a, b api.Usage) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Model, b.Model)) })
-	return all[max(0, len(all)-api.MaxReportedUsage):]
+	slices.SortFunc(all, func(a, b reported.Usage) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Model, b.Model)) })
+	return all[max(0, len(all)-reported.MaxUsage):]
 }

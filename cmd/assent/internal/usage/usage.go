@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/cmd/assent/internal/caller"
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/usage/transcript"
@@ -37,7 +38,7 @@ type Session struct {
 // A Reporter sends reports, and keeps in Folder how far it has read.
 type Reporter struct {
 	Folder string
-	Send   func(context.Context, api.Report) (api.Reported, error)
+	Send   func(context.Context, reported.Report) (api.Reported, error)
 }
 
 // Folder returns a folder in Assent's state or, for a seat that cannot reach that, a temporary one.
@@ -130,7 +131,7 @@ func (r Reporter) send(ctx context.Context, n notes, known reading, withChanges 
 	for _, turn := range known.Turns {
 		n.extend(turn.Time)
 	}
-	report := api.Report{Project: n.Project, Seat: n.Seat, Program: n.Program, Session: n.ID, Usage: known.usage()}
+	report := reported.Report{Project: n.Project, Seat: n.Seat, Program: n.Program, Session: n.ID, Usage: known.usage()}
 	if withChanges && !n.First.IsZero() {
 		report.Commits, report.Files = changes(ctx, n.Checkout, n.First, n.Last.Add(afterwards))
 	}

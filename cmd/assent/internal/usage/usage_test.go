@@ -13,24 +13,25 @@ import (
 	"time"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 )
 
 // A listener stands in for the verifier.
 type listener struct {
 	counted bool
 	err     error
-	reports []api.Report
+	reports []reported.Report
 }
 
 func (l *listener) reporter(t *testing.T) Reporter {
-	return Reporter{Folder: t.TempDir(), Send: func(_ context.Context, r api.Report) (api.Reported, error) {
+	return Reporter{Folder: t.TempDir(), Send: func(_ context.Context, r reported.Report) (api.Reported, error) {
 		l.reports = append(l.reports, r)
 		return api.Reported{Counted: l.counted}, l.err
 	}}
 }
 
-func byModel(reports ...api.Report) map[string]api.Tokens {
-	sums := map[string]api.Tokens{}
+func byModel(reports ...reported.Report) map[string]reported.Tokens {
+	sums := map[string]reported.Tokens{}
 	for _, r := range reports {
 		for _, u := range r.Usage {
 			sums[u.Model] = sums[u.Model].Plus(u.Tokens)
@@ -52,7 +53,7 @@ func TestTokensAgreeWithCcusage(t *testing.T) {
 	t.Setenv("CLAUDE_CONFIG_DIR", "testdata/claude")
 	t.Setenv("CODEX_HOME", "testdata/codex")
 	t.Setenv("GEMINI_CLI_HOME", "testdata")
-	want := map[string]api.Tokens{
+	want := map[string]reported.Tokens{
 		"claude-sonnet-4-5-20250929": {Input: 140, Output: 1435, CacheRead: 280_000, CacheWrite: 15_000, CacheWriteHour: 10_000},
 		"gpt-5":                      {Input: 21_000, Output: 903, CacheRead: 9000},
 		"gemini-2.5-pro":             {Input: 36_033, Output: 153, Thinking: 600, CacheRead: 12_000},
@@ -135,7 +136,9 @@ func TestChangesAreThoseOfTheSessionsTime(t *testing.T) {
 func BenchmarkBeforeCall(b *testing.B) {
 	for _, counted := range []bool{false, true} {
 		b.Run(fmt.Sprint("counted=", counted), func(b *testing.B) {
-			r := Reporter{Folder: b.TempDir(), Send: func(context.Context, api.Report) (api.Reported, error) { return api.Reported{Counted: counted}, nil }}
+			r := Reporter{Folder: b.TempDir(), Send: func(context.Context, reported.Report) (api.Reported, error) {
+				return api.Reported{Counted: counted}, nil
+			}}
 			s := Session{Program: "claude", ID: "one", Transcript: filepath.Join(b.TempDir(), "one.jsonl")}
 			file, err := os.Create(s.Transcript)
 			if err != nil {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 	"example.com/assent/cmd/assent/internal/exit"
 	"example.com/assent/cmd/assent/internal/gate"
 	"example.com/assent/grants"
@@ -24,7 +24,7 @@ func (f *payloadFlags) addPayloadFlags(command *cobra.Command) {
 }
 
 func (f *payloadFlags) payload(action grants.Action) (gate.Payload, error) {
-	call := api.Call{Arguments: f.arguments}
+	call := reported.Call{Arguments: f.arguments}
 	if f.content != "" {
 		if action.Kind != grants.KindWrite {
 			return nil, exit.Usagef("Give a tool's input with --arguments.", "--content is for a write, not for %s", action.Kind)
@@ -36,9 +36,9 @@ func (f *payloadFlags) payload(action grants.Action) (gate.Payload, error) {
 		if len(text) > maxContent {
 			return nil, exit.Usagef("Leave --content out; a yes then covers any text.", "--content takes at most %d MiB", maxContent>>20)
 		}
-		call.Changes = []api.Change{{Target: action.Target, Text: new(string(text))}}
+		call.Changes = []reported.Change{{Target: action.Target, Text: new(string(text))}}
 	}
-	return func() api.Call { return call }, nil
+	return func() reported.Call { return call }, nil
 }
 
 func readContent(name string) (text []byte, err error) {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 )
 
 // A count that is negative or absurd makes its line malformed.
@@ -35,7 +35,7 @@ func readClaude(c *Cursor, line []byte, found func(string, Turn)) {
 	}
 	c.Dir = cmp.Or(c.Dir, l.Cwd)
 	u := l.Message.Usage
-	found(cmp.Or(l.Message.ID, l.UUID, fmt.Sprint(l.Timestamp, c.Offset))+" "+l.RequestID, Turn{l.Timestamp, l.Message.Model, api.Tokens{
+	found(cmp.Or(l.Message.ID, l.UUID, fmt.Sprint(l.Timestamp, c.Offset))+" "+l.RequestID, Turn{l.Timestamp, l.Message.Model, reported.Tokens{
 		Input: int64(u.Input), Output: int64(u.Output), CacheRead: int64(u.CacheRead),
 		CacheWrite: int64(u.CacheWrite), CacheWriteHour: int64(min(u.Lifetimes.Hour, u.CacheWrite)),
 	}})
@@ -49,13 +49,13 @@ type codexUsage struct {
 	Output     int64 `json:"output_tokens"`
 }
 
-func (u codexUsage) tokens() api.Tokens {
-	return api.Tokens{Input: u.Input - u.CacheRead - u.CacheWrite, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}
+func (u codexUsage) tokens() reported.Tokens {
+	return reported.Tokens{Input: u.Input - u.CacheRead - u.CacheWrite, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}
 }
 
-func since(now, before api.Tokens) api.Tokens {
+func since(now, before reported.Tokens) reported.Tokens {
 	less := func(a, b int64) int64 { return min(max(a-b, 0), int64(^count(0))) }
-	return api.Tokens{
+	return reported.Tokens{
 		Input: less(now.Input, before.Input), Output: less(now.Output, before.Output),
 		CacheRead: less(now.CacheRead, before.CacheRead), CacheWrite: less(now.CacheWrite, before.CacheWrite),
 	}
@@ -84,10 +84,10 @@ func readCodex(c *Cursor, line []byte, found func(string, Turn)) {
 	case l.Type == "turn_context":
 		c.Model, c.Dir = cmp.Or(p.Model, c.Model), cmp.Or(c.Dir, p.Cwd)
 	case p.Type == "token_count" && (p.Info.Total != nil || p.Info.Last != nil):
-		var used api.Tokens
+		var used reported.Tokens
 		before := c.Total
 		if p.Info.Last != nil {
-			used = since(p.Info.Last.tokens(), api.Tokens{})
+			used = since(p.Info.Last.tokens(), reported.Tokens{})
 		}
 		if c.Total = before.Plus(used); p.Info.Total != nil {
 			c.Total = p.Info.Total.tokens()
@@ -120,7 +120,7 @@ func readGemini(c *Cursor, line []byte, found func(string, Turn)) {
 	c.Session = cmp.Or(c.Session, l.SessionID)
 	for _, m := range append(l.Messages, l.geminiMessage) {
 		t := m.Tokens
-		found(cmp.Or(m.ID, m.Timestamp.String()), Turn{m.Timestamp, m.Model, api.Tokens{
+		found(cmp.Or(m.ID, m.Timestamp.String()), Turn{m.Timestamp, m.Model, reported.Tokens{
 			Input: int64(t.Input-min(t.Cached, t.Input)) + int64(t.Tool), Output: int64(t.Output), Thinking: int64(t.Thoughts), CacheRead: int64(t.Cached),
 		}})
 	}

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/assent/approve/api"
+	"example.com/assent/approve/reported"
 )
 
 // A line can hold a whole image, but one that tells of tokens is far shorter than this.
@@ -24,7 +24,7 @@ const maxLine = 16 << 20
 type Turn struct {
 	Time   time.Time
 	Model  string
-	Tokens api.Tokens
+	Tokens reported.Tokens
 }
 
 // A Cursor is how far a file has been read, and what it has said so far.
@@ -34,7 +34,7 @@ type Cursor struct {
 	// Model and Origin are what Codex says once for many turns: the model, and the session that this one was forked from.
 	Model, Origin string
 	// Total is Codex's running total.
-	Total api.Tokens
+	Total reported.Tokens
 }
 
 // A format reads one program's lines.

@@ -1,4 +1,4 @@
-package shown
+package agreements
 
 import (
 	"fmt"
@@ -7,15 +7,16 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/shown"
 	"example.com/assent/grants/secrets"
 )
 
-// Commit describes a commit to one who signed these before it, newest first.
-func Commit(who string, in api.AgreeCommit, signed []string) approve.Shown {
+// showCommit describes a commit to one who signed these before it, newest first.
+func showCommit(who string, in api.AgreeCommit, signed []string) approve.Shown {
 	page := approve.Shown{
 		Title: fmt.Sprintf("Release commit %s to %s", in.Commit[:12], in.Audience),
-		Facts: append(Facts(who, in.Audience, "Once, where the gate checks online; otherwise as long as the gate accepts"), approve.Fact{Label: "Commit", Value: in.Commit}),
-		Notes: []approve.Note{Warning("You sign the commit's id, which covers its files and its whole history. What the files hold is not shown here.")},
+		Facts: append(shown.Facts(who, in.Audience, "Once, where the gate checks online; otherwise as long as the gate accepts"), approve.Fact{Label: "Commit", Value: in.Commit}),
+		Notes: []approve.Note{shown.Warning("You sign the commit's id, which covers its files and its whole history. What the files hold is not shown here.")},
 	}
 	notes, lists := commitReport(in, signed)
 	page.Notes, page.Blocks = append(page.Notes, notes...), lists
@@ -56,18 +57,18 @@ func commitReport(in api.AgreeCommit, signed []string) (notes []approve.Note, li
 		note("warn", "The machine that asks has only part of the history (a shallow clone), so its lists of commits may be wrong or incomplete.")
 	}
 	if report.Base == "" {
-		return notes, []approve.Block{reported("Commits in its history", report.Added)}
+		return notes, []approve.Block{listed("Commits in its history", report.Added)}
 	}
 	base := report.Base[:12]
-	lists = []approve.Block{reported("Commits since "+base, report.Added)}
+	lists = []approve.Block{listed("Commits since "+base, report.Added)}
 	if len(report.Dropped.Lines) > 0 {
 		note("warn", "By that machine's report, this commit does not build on %s: it goes back, or is on another line of history.", base)
-		lists = append(lists, reported("Commits of "+base+" that this one lacks", report.Dropped))
+		lists = append(lists, listed("Commits of "+base+" that this one lacks", report.Dropped))
 	}
-	return notes, append(lists, reported("Files changed since "+base, report.Files))
+	return notes, append(lists, listed("Files changed since "+base, report.Files))
 }
 
-func reported(title string, list api.Listing) approve.Block {
+func listed(title string, list api.Listing) approve.Block {
 	var lines []string
 	for _, line := range list.Lines {
 		lines = append(lines, secrets.Redact(line))

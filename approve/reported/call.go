@@ -1,4 +1,4 @@
-package api
+package reported
 
 import "example.com/assent/approve"
 
@@ -6,7 +6,7 @@ import "example.com/assent/approve"
 const (
 	// MaxCallText bounds the texts of one call together. Each is also at most MaxText.
 	MaxCallText = 2 << 20
-	// MaxLoggedArguments bounds Check.Arguments.
+	// MaxLoggedArguments bounds the arguments that a check sends for the log.
 	MaxLoggedArguments = 16 << 10
 )
 

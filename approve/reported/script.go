@@ -1,4 +1,4 @@
-package api
+package reported
 
 // The limits on the scripts of one call.
 const (

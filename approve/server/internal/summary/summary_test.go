@@ -11,6 +11,7 @@ import (
 	"example.com/assent/approve/internal/prices"
 	"example.com/assent/approve/internal/reports"
 	"example.com/assent/approve/internal/requests"
+	"example.com/assent/approve/reported"
 )
 
 var (
@@ -35,18 +36,18 @@ func TestFiguresFallOnTheReadersDaysAndSharedChangesCountOnce(t *testing.T) {
 		r.Asker, r.Project, r.Session = builder, "/shop", "one"
 		b.AddRecord(r)
 	}
-	used := api.Tokens{Input: 1000}
+	used := reported.Tokens{Input: 1000}
 	for _, session := range []string{"one", "two"} {
-		b.AddReport(reports.Session{Asker: builder, Report: api.Report{
+		b.AddReport(reports.Session{Asker: builder, Report: reported.Report{
 			Project: "/shop", Session: session,
-			Usage:   []api.Usage{{Time: today, Model: "gpt-5", Tokens: used}, {Time: today, Model: "new", Tokens: used}, {Time: today.Add(-api.UsagePeriod), Model: "gpt-5", Tokens: used}},
-			Commits: []api.ReportedCommit{{ID: "c", Time: today}}, Files: []api.ChangedFile{{Path: "a", Time: today}},
+			Usage:   []reported.Usage{{Time: today, Model: "gpt-5", Tokens: used}, {Time: today, Model: "new", Tokens: used}, {Time: today.Add(-reported.UsagePeriod), Model: "gpt-5", Tokens: used}},
+			Commits: []reported.Commit{{ID: "c", Time: today}}, Files: []reported.ChangedFile{{Path: "a", Time: today}},
 		}})
 	}
 	s := finish(b, false)
 	want := api.Totals{
 		Allowed: 3, Refused: 1, Asked: 2, Signed: 1, Unanswered: 1, WaitedSeconds: 65, Commits: 1, FilesChanged: 1,
-		Tokens: api.Tokens{Input: 4000}, TotalTokens: 4000, Cost: 2500, UnpricedTokens: 2000,
+		Tokens: reported.Tokens{Input: 4000}, TotalTokens: 4000, Cost: 2500, UnpricedTokens: 2000,
 	}
 	if s.Totals != want || s.Projects[0].Totals != want || s.Days[6].Totals != want || len(s.Projects[0].Sessions) != 2 {
 		t.Errorf("got %+v, want totals of %+v", s, want)

@@ -9,6 +9,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity"
 	"example.com/assent/approve/internal/prices"
+	"example.com/assent/approve/reported"
 )
 
 // What can become of a question.
@@ -45,7 +46,7 @@ func (t *tally) add(result string, count, waited int64) {
 	t.WaitedSeconds += waited
 }
 
-func (t *tally) addTokens(used api.Tokens, cost int64, priced bool) {
+func (t *tally) addTokens(used reported.Tokens, cost int64, priced bool) {
 	t.Tokens, t.TotalTokens, t.Cost = t.Tokens.Plus(used), t.TotalTokens+used.Total(), t.Cost+cost
 	if !priced {
 		t.UnpricedTokens += used.Total()
@@ -68,7 +69,7 @@ type session struct {
 	api.SessionSummary
 	tally    tally
 	outcomes map[api.Outcome]int64
-	models   map[string]api.Tokens
+	models   map[string]reported.Tokens
 }
 
 func (s *session) extend(to time.Time) {

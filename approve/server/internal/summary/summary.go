@@ -17,6 +17,7 @@ import (
 	"example.com/assent/approve/internal/prices"
 	"example.com/assent/approve/internal/reports"
 	"example.com/assent/approve/internal/requests"
+	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 )
 
@@ -82,7 +83,7 @@ func (b *Builder) count(from origin, at time.Time, change func(*tally)) *session
 	}
 	p := b.projects[where]
 	if p.sessions[id] == nil {
-		p.sessions[id] = &session{SessionSummary: api.SessionSummary{ID: id, First: at, Last: at}, outcomes: map[api.Outcome]int64{}, models: map[string]api.Tokens{}}
+		p.sessions[id] = &session{SessionSummary: api.SessionSummary{ID: id, First: at, Last: at}, outcomes: map[api.Outcome]int64{}, models: map[string]reported.Tokens{}}
 	}
 	s := p.sessions[id]
 	p.team, s.Seat = cmp.Or(p.team, from.asker.Team), cmp.Or(s.Seat, from.asker.Seat)
@@ -142,7 +143,7 @@ func (b *Builder) AddReport(r reports.Session) {
 	}
 	for _, u := range r.Usage {
 		at := u.Time
-		if at.Before(b.since) && at.Add(api.UsagePeriod).After(b.since) {
+		if at.Before(b.since) && at.Add(reported.UsagePeriod).After(b.since) {
 			at = b.since
 		}
 		cost, known := b.prices.Cost(u.Model, u.Tokens)

@@ -1,12 +1,12 @@
-package api
+package reported
 
 import "time"
 
 // The limits on one report.
 const (
-	MaxReportedUsage   = 3000
-	MaxReportedCommits = 200
-	MaxReportedFiles   = 1000
+	MaxUsage   = 3000
+	MaxCommits = 200
+	MaxFiles   = 1000
 )
 
 // UsagePeriod is the step in which usage is reported. Midnight falls on one in every time zone.
@@ -23,14 +23,8 @@ type Report struct {
 	Session string  `json:"session"`
 	Usage   []Usage `json:"usage,omitempty"`
 	// Commits and Files are what changed in the session's checkout while it ran.
-	Commits []ReportedCommit `json:"commits,omitempty"`
-	Files   []ChangedFile    `json:"files,omitempty"`
-}
-
-// Reported answers a report.
-type Reported struct {
-	// Counted is set if the team's agreement counts tokens toward its limit on spend.
-	Counted bool `json:"counted"`
+	Commits []Commit      `json:"commits,omitempty"`
+	Files   []ChangedFile `json:"files,omitempty"`
 }
 
 // Usage is what one model used in the quarter of an hour that starts at Time.
@@ -64,8 +58,8 @@ func (t Tokens) Plus(u Tokens) Tokens {
 	}
 }
 
-// A ReportedCommit was made on the machine.
-type ReportedCommit struct {
+// A Commit was made on the machine.
+type Commit struct {
 	ID      string    `json:"id"`
 	Time    time.Time `json:"time"`
 	Subject string    `json:"subject,omitempty"`
