@@ -24,7 +24,7 @@ func sent(t *testing.T, handler func(keys.Pass) http.Handler, line string, heade
 func TestTheNpmTokenOnlyReadsPackages(t *testing.T) {
 	const host, base = "https://npm.example", "/api/npm/shop"
 	for _, setting := range []string{"registry", "@shop:registry"} {
-		registry := keys.FindRegistry(npmrc.Settings{setting: host + base, "//npm.example/:_authToken": "real"})
+		registry := keys.FindRegistries(npmrc.Settings{setting: host + base, "//npm.example/:_authToken": "real"})
 		for path, want := range map[string]string{
 			"/@shop%2ftool":                         base + "/@shop%2ftool",
 			"/@shop/auth/1.0.0":                     base + "/@shop/auth/1.0.0",
@@ -78,6 +78,43 @@ func TestALabsKeyOnlyAsksForAnswers(t *testing.T) {
 	for _, line := range []string{"GET /responses", "POST /files", "POST /responses/../files", "POST /responses%2f..%2ffiles", "POST //responses", "POST /responses;x"} {
 		if to, _ := sent(t, openAI(t).Handler, line, http.Header{}); to != "" {
 			t.Errorf("%s went to %s", line, to)
+		}
+	}
+}
+
+func severalRegistries() *keys.Registries {
+	return keys.FindRegistries(npmrc.Settings{
+		"@shop:registry": "https://npm.shop.example/npm/", "//npm.shop.example/npm/:_authToken": "shop",
+		"@bank:registry": "https://npm.bank.example", "//npm.bank.example/:_authToken": "bank",
+		"@open:registry": "https://open.example/r/", "//registry.npmjs.org/:_authToken": "publishes",
+	})
+}
+
+func TestEachNpmTokenGoesToItsOwnRegistry(t *testing.T) {
+	for path, want := range map[string]string{
+		"/@shop%2ftool":                    "https://npm.shop.example/npm/@shop%2ftool Bearer shop",
+		"/npm/@shop/tool/-/tool-1.0.0.tgz": "https://npm.shop.example/npm/@shop/tool/-/tool-1.0.0.tgz Bearer shop",
+		"/download/@bank/pay/1.0.0/0a":     "https://npm.bank.example/download/@bank/pay/1.0.0/0a Bearer bank",
+		"/@bank/pay/-/@shop/x.tgz":         "https://npm.bank.example/@bank/pay/-/@shop/x.tgz Bearer bank",
+		"/r/@open/x/-/x-1.0.0.tgz":         "https://open.example/r/@open/x/-/x-1.0.0.tgz",
+		"/left-pad/-/left-pad-1.0.0.tgz":   "https://registry.npmjs.org/left-pad/-/left-pad-1.0.0.tgz",
+	} {
+		answer := httptest.NewRecorder()
+		severalRegistries().Handler(func(w http.ResponseWriter, r *http.Request, to *url.URL) {
+			w.Header().Set("Location", to.String()+" "+r.Header.Get("Authorization"))
+		}).ServeHTTP(answer, httptest.NewRequestWithContext(t.Context(), http.MethodGet, path, nil))
+		if got := answer.Header().Get("Location"); got != want {
+			t.Errorf("%s went to %q, not %q", path, got, want)
+		}
+	}
+}
+
+func TestADependencyFromGitKeepsItsHost(t *testing.T) {
+	const bank = `"resolved": "https://npm.bank.example/x.tgz", "resolved": "packages/own", "resolved": "https://registry.npmjs.org/y.tgz"`
+	for lock, want := range map[string]string{"": "always", bank: "always", bank + `"resolved": "git+ssh://git@git.example/a.git#1"`: "npm.bank.example"} {
+		settings := npmrc.Settings{}
+		if _, only := severalRegistries().Lead(settings, "http://127.0.0.1:1", []byte(lock)); settings["replace-registry-host"] != want || (only == "") != (want == "always") {
+			t.Errorf("with %s: %v, and only %q", lock, settings, only)
 		}
 	}
 }

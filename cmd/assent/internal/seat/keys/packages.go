@@ -2,6 +2,8 @@ package keys
 
 import (
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/lazy"
@@ -26,11 +28,17 @@ func isPlain(u *url.URL) bool {
 }
 
 // readsPackages reports whether installing could ask for the path. A token often opens more of its host, and even itself.
-func (r *Registry) readsPackages(path string) bool {
-	fits := aboutPackages().MatchString(path) || packageFile().MatchString(path)
-	for _, base := range r.paths {
-		below, ok := strings.CutPrefix(path, base)
-		fits = fits || ok && aboutPackages().MatchString("/"+below)
+func (r registry) readsPackages(path string) bool {
+	below, inRegistry := strings.CutPrefix(path, r.Path)
+	return (aboutPackages().MatchString(path) || packageFile().MatchString(path) || inRegistry && aboutPackages().MatchString("/"+below)) && !login().MatchString(path)
+}
+
+// lockedHosts returns the hosts from which a lock file takes its packages.
+func lockedHosts(lock []byte) (hosts []string) {
+	for _, match := range regexp.MustCompile(`"resolved":\s*"([\w+]+://[^/"]+)`).FindAllSubmatch(lock, -1) {
+		if u, err := url.Parse(string(match[1])); err == nil && !slices.Contains(hosts, u.Hostname()) {
+			hosts = append(hosts, u.Hostname())
+		}
 	}
-	return fits && !login().MatchString(path)
+	return hosts
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"example.com/assent/cmd/assent/internal/files"
 	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/seat/keys"
 	"example.com/assent/cmd/assent/internal/seat/launch"
@@ -35,11 +36,15 @@ func Close(spec *contain.Spec, list grants.Network, door network.Door, verifier 
 	}
 	owner := npmSettings(*spec, warn)
 	settings := owner.ForSeat()
-	if registry := keys.FindRegistry(owner); registry != nil {
-		spec.Variables = append(spec.Variables, registry.Lead(settings, ports.Handle(registry.Handler(proxy.PassWithKey)))...)
-		secrets = append(secrets, registry.Secrets...)
-		for _, host := range registry.Others {
-			warn("The seat reads from one private npm registry with your token, so %s gets none.", host)
+	if registries := keys.FindRegistries(owner); registries != nil {
+		var lock []byte
+		if len(registries.Hosts) > 1 {
+			_, lock, _ = files.Content(filepath.Join(spec.Folder, "package-lock.json")) // there need be none
+		}
+		variables, only := registries.Lead(settings, ports.Handle(registries.Handler(proxy.PassWithKey)), lock)
+		spec.Variables, secrets = append(spec.Variables, variables...), append(secrets, registries.Secrets...)
+		if only != "" {
+			warn("package-lock.json has a package from git or from a plain address. So of your private registries, npm can download only from %s.", only)
 		}
 	}
 	spec.Npmrc, spec.Environ = settings.File(), keys.Mask(spec.Environ, secrets)
