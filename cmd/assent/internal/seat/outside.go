@@ -92,8 +92,7 @@ func (r *run) runOutside(ctx context.Context, asker Asker, session *outside.Sess
 		return err
 	}
 	asker.Running(signed)
-	cmd.Stdout, cmd.Stderr = session.Stdout, session.Stderr
-	if err = cmd.Run(); err == nil {
+	if err = job.Run(cmd, session.Stdout, session.Stderr); err == nil {
 		outcome.Tracking = job.Tracking
 	}
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.Exited() {

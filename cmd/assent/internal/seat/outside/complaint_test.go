@@ -41,3 +41,35 @@ func TestAComplaintHidesATokenThatIsSplitOrCut(t *testing.T) {
 		t.Errorf("got %.200q, want %q", got, want)
 	}
 }
+
+func TestAFailedPushQuotesNoTokenOfTheOwnersAddress(t *testing.T) {
+	seat, folder := newSeat(t)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if name, password, sent := r.BasicAuth(); sent {
+			http.Error(w, "no access for "+name+" with "+password, http.StatusForbidden)
+			return
+		}
+		w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	host := server.Listener.Addr().String()
+	for i, form := range []string{"http://opensesame@%s/", "http://me:opensesame@%s/", "http://opensesame:x-oauth-basic@%s/", "http://me:x@%s/t/opensesame/"} {
+		short := fmt.Sprintf("work%d:", i)
+		seattest.Shell(t, folder, fmt.Sprintf("git config --global 'url.%s.insteadOf' %s", fmt.Sprintf(form, host), short))
+		job, err := Prepare(t.Context(), seat, Request{Command: []string{"git", "push", "--porcelain", short + "shop.git", "main"}, GitDir: seat.Repository.GitDir})
+		seattest.Must(t, err)
+		var said strings.Builder
+		if err := job.Run(job.Command(t.Context()), &said, &said); err == nil || strings.Contains(said.String(), "opensesame") || !strings.Contains(said.String(), host) {
+			t.Errorf("%s: %v, %q; want a failure that names the host and no token", form, err, said.String())
+		}
+		job.Close()
+	}
+}
+
+func TestAGoodPushKeepsTheLinkToAPullRequest(t *testing.T) {
+	said := complaint{keepsPaths: true, text: []byte("remote: https://git.example/shop/pull/new/fix\nTo https://me:pw@git.example/shop.git\n")}
+	if got, want := said.String(), "remote: https://git.example/shop/pull/new/fix\nTo https://git.example/shop.git\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -38,13 +38,10 @@ func Download(ctx context.Context, seat Seat, address string, wants []string, ou
 	var said complaint
 	err := download(ctx, seat, address, wants, out, &said)
 	_, _ = io.WriteString(complaints, said.String()) // the outcome is told apart from it
-	if err != nil && withoutCredentials(err.Error()) != err.Error() {
-		return errors.New(withoutCredentials(err.Error()))
-	}
-	return err
+	return errorWithoutCredentials(err)
 }
 
-func download(ctx context.Context, seat Seat, address string, wants []string, out, complaints io.Writer) error {
+func download(ctx context.Context, seat Seat, address string, wants []string, out io.Writer, complaints *complaint) error {
 	if err := checkWants(wants); err != nil {
 		return err
 	}
@@ -59,7 +56,10 @@ func download(ctx context.Context, seat Seat, address string, wants []string, ou
 		return err
 	}
 	clean := gitcmd.Git{Dir: dir, Env: []string{"GIT_DIR=" + dir, transports}}
-	if address, err = fetchAddress(ctx, clean, seat, address); err != nil {
+	if complaints.address, err = clean.Output(ctx, "ls-remote", "--get-url", "--", address); err != nil {
+		return err
+	}
+	if address, err = fetchAddress(seat, address, complaints.address); err != nil {
 		return err
 	}
 	if len(wants) == 0 {
@@ -124,11 +124,7 @@ func emptyRepository(ctx context.Context, like *gitcmd.Repository, dir string) e
 }
 
 // fetchAddress refuses a path that a seat could lead elsewhere, also after the owner's rewriting rules.
-func fetchAddress(ctx context.Context, clean gitcmd.Git, seat Seat, address string) (string, error) {
-	rewritten, err := clean.Output(ctx, "ls-remote", "--get-url", "--", address)
-	if err != nil {
-		return "", err
-	}
+func fetchAddress(seat Seat, address, rewritten string) (string, error) {
 	path, isLocal := seat.Repository.LocalPath(rewritten)
 	if !isLocal {
 		return address, nil

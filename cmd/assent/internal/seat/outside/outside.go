@@ -11,6 +11,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -83,7 +84,7 @@ func Prepare(ctx context.Context, seat Seat, request Request) (*Job, error) {
 	job := &Job{dir: dir}
 	switch {
 	case filepath.Base(request.Command[0]) == "git":
-		err = job.preparePush(ctx, seat, request)
+		err = errorWithoutCredentials(job.preparePush(ctx, seat, request))
 	case publishesToNpm(request.Command):
 		err = job.preparePackage(ctx, seat, request)
 	default:
@@ -98,6 +99,21 @@ func Prepare(ctx context.Context, seat Seat, request Request) (*Job, error) {
 
 // Command returns the job's command, without a terminal. When ctx ends, so does its process group.
 func (j *Job) Command(ctx context.Context) *exec.Cmd { return detach(j.command(ctx)) }
+
+// Run runs the job's command. What a push prints is passed on at its end, without the credentials that an address may hold.
+func (j *Job) Run(cmd *exec.Cmd, stdout, stderr io.Writer) error {
+	if j.push == nil {
+		cmd.Stdout, cmd.Stderr = stdout, stderr
+		return cmd.Run()
+	}
+	printed, said := &complaint{address: j.push.address}, &complaint{address: j.push.address}
+	cmd.Stdout, cmd.Stderr = printed, said
+	err := cmd.Run()
+	printed.keepsPaths, said.keepsPaths = err == nil, err == nil
+	_, _ = io.WriteString(stdout, printed.String()) // the outcome is told apart from these
+	_, _ = io.WriteString(stderr, said.String())
+	return err
+}
 
 func detach(cmd *exec.Cmd) *exec.Cmd {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
