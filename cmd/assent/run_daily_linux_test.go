@@ -24,6 +24,56 @@ func TestContainedSeatChecksOutOtherInstructions(t *testing.T) {
 	w.start("builder", "true").Wait().Refused("changed")
 }
 
+func TestContainedSeatsGitPassesOverSettings(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.shell(`mkdir -p .claude .husky; echo {} | tee .claude/settings.json .claude/old.md .mcp.json .husky/h local.conf; git config core.hooksPath .husky
+		git add -A; git commit -qm settings; git checkout -qb other; mkdir -p .codex '.claude/my skills'; git rm -q .claude/old.md
+		echo '{ }' | tee .claude/settings.json .mcp.json .husky/h .codex/config.toml '.claude/my skills/new.md' code; git add -A; git commit -qm other
+		git checkout -q main; git update-index --skip-worktree local.conf; echo mine >local.conf`)
+	const clean = `clean() { git add -A; test -z "$(git status -s)"; git diff --quiet HEAD; }; set -e; `
+	result := w.start("builder", clean+`git checkout -q other; test -e code; clean; git switch -q main; test ! -e code; clean`).Wait().Yes().Says("keeps its version of")
+	if strings.Contains(result.Stderr, "git restore") {
+		t.Errorf("the owner has nothing to do, and is told: %s", result.Stderr)
+	}
+	for _, command := range []string{"merge -q --no-edit", "rebase -q", "pull -q --rebase .", "cherry-pick", "reset -q --hard"} {
+		w.start("builder", clean+`git checkout -qb work; echo a >a; git add .; git commit -qm a; git `+command+` other; test -e code; clean
+			echo b >>code; git stash -qu; git stash pop -q; git commit -qam b; ! touch .claude/new`).Wait().Yes().Says(`another version of ".claude/my skills/new.md"`)
+		w.start("builder", clean+"clean").Wait().Yes()
+		const want = "{}\n{}\n{}\nmine\nS local.conf\n D .codex/config.toml\n M .mcp.json"
+		if got := w.shell(`cat .claude/settings.json .mcp.json .husky/h local.conf; git ls-files -t | grep ^S; git status -s .codex .mcp.json
+			git diff other HEAD -- .claude .codex .husky .mcp.json; test ! -e .git/info/sparse-checkout; git checkout -qf main; git branch -qD work`); got != want {
+			t.Errorf("after git %s, the owner finds:\n%s", command, got)
+		}
+	}
+}
+
+func TestContainedSeatsGitPassesOverWhatItCannotRead(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write("assent.yaml", workshopTeam+"  careful: {<<: *seat, deny: {read: [pay*.csv, vault]}}\n")
+	w.Signed("agree")
+	w.shell(`mkdir -p vault private; echo first | tee 'pay [1].csv' vault/key private/contract; git add -A; git commit -qm secrets
+		git checkout -qb other; echo other | tee 'pay [1].csv' code; git add -A; git commit -qm other; git checkout -q main; echo unsaved >vault/key`)
+	w.start("careful", `set -e; test -z "$(git status -s)"; echo a >a; for i in 1 2 3 4; do git --no-optional-locks status -s >>/tmp/seen & done; git add -A; wait
+		git commit -qam a; echo b >>a; git stash -q; git rebase -q other; git stash pop -q; git add .; git commit -qm b; ! grep -e pay -e vault /tmp/seen && ! cat pay*`).Wait().Yes()
+	const want = "a\nfirst\nunsaved\n M \"pay [1].csv\"\n M vault/key"
+	if got := w.shell("git diff --name-only other HEAD; cat pay* vault/key; git status -s"); got != want {
+		t.Errorf("the owner finds:\n%s", got)
+	}
+
+	seat := w.start("careful", `GIT_EDITOR='echo editing; sleep 1000 #' git commit --allow-empty & until test -e go; do sleep 0.02; done`)
+	seat.Await("editing")
+	w.Write("go", "")
+	seat.Wait().Says("--no-skip-worktree")
+	w.start("careful", "git status").Wait().Yes()
+	w.shell("! git ls-files -t | grep ^S")
+}
+
 func TestContainedSeatAddsWorktreesAndSparesOthers(t *testing.T) {
 	if ranAsUser(t) {
 		return
@@ -65,7 +115,6 @@ func TestContainedSeatCannotReadWhatIsDenied(t *testing.T) {
 	w.start("builder", "cat "+strings.Join(hidden[:7], " ")+" | grep -c decoy").Wait().Says("7\n")
 	w.start("careful", read+"; ! ln .env other && ! mv api moved").Wait().Yes().Says("0\n5\n", `Git tracks ".envrc"`)
 
-	w.shell("git update-index --skip-worktree .envrc")
 	seat := w.start("careful", `set -e; git add -A; git commit -qm all; echo ready; until test -e go && test -c .env; do sleep 0.02; done; ! cat .env`)
 	seat.Await("ready")
 	w.shell("echo decoy >saved; mv saved .env; touch go")

@@ -72,6 +72,9 @@ func (r *run) close() {
 		r.door.Close()
 	}
 	if r.sandbox != nil {
+		for _, note := range r.sandbox.GitNotes(context.Background()) {
+			r.frontend.Warn("%s.", note)
+		}
 		r.sandbox.Close()
 	}
 	if r.folder != nil {

@@ -23,8 +23,8 @@ func insideCommands(a *cli.App) []*cobra.Command {
 		},
 	}, {
 		Use: contain.GitCommand, Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			code, err := contain.RunGit(args)
+		RunE: func(command *cobra.Command, args []string) error {
+			code, err := contain.RunGit(command.Context(), args)
 			if err != nil {
 				return err
 			}

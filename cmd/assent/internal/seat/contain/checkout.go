@@ -2,38 +2,52 @@ package contain
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
-	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
+	"example.com/assent/cmd/assent/internal/seat/contain/aside"
 	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
-// GitCommand is the argument on which Assent must call [RunGit].
-const GitCommand = "seat-git"
-
 const (
-	// turnFile lists the yielding files, and is the lock by which git asks for them.
+	// turnFile lists the yielding files, and is the lock by which a program asks for them.
 	turnFile = insideFolder + "/yielding"
-	// checkingOut are git's commands that bring files from a commit to the work folder.
-	checkingOut = "checkout|switch|restore|reset|merge|pull|rebase|cherry-pick|revert|stash|bisect"
+	// asideFile says what the seat's git passes over.
+	asideFile = insideFolder + "/aside"
 )
 
-// addCheckouts lets git replace the signed files, which a mount would not. The next run
-// still starts only from what was signed. Settings that run programs never yield.
+// addCheckouts lets git replace the signed files, which a mount would not. The next run still starts only
+// from what was signed. Settings that run programs never yield, nor do masks, so git passes over those.
 func (s *survey) addCheckouts(context.Context) error {
-	git, err := exec.LookPath("git")
-	if s.box.Repository == nil || s.ReadOnly || s.Unguarded || err != nil {
-		return nil //nolint:nilerr // without git nothing is checked out
+	plan := pathrules.Resolve(s.needs)
+	if !s.ReadOnly && !s.Unguarded {
+		s.findYielding(plan.Protected)
 	}
-	protected := pathrules.Resolve(s.needs).Protected
+	if err := s.addFile(turnFile, strings.Join(s.yielding, "\x00")); err != nil {
+		return err
+	}
+	git, err := exec.LookPath("git")
+	if s.box.Repository == nil || err != nil {
+		return s.addIgnored(nil)
+	}
+	passed := s.passedOver(plan)
+	if err := s.addIgnored(passed.Names); err != nil || s.ReadOnly {
+		return err
+	}
+	s.box.aside = &passed
+	text, err := json.Marshal(passed)
+	script := "for word; do case $word in " + checkingOut + "|" + comparing + ") exec " + Executable + " " + GitCommand + " " + shellQuoted(git) + ` "$@";; esac; done` +
+		"\nexec " + shellQuoted(git) + ` "$@"`
+	return errors.Join(err, s.addFile(asideFile, string(text)), s.addScript("git", script))
+}
+
+func (s *survey) findYielding(protected []string) {
 	for _, path := range s.Protect {
 		if info, err := os.Lstat(path); err == nil && slices.Contains(protected, resolve(path)) && s.onlySigned(resolve(path)) {
 			s.yielding = append(s.yielding, resolve(path))
@@ -42,9 +56,6 @@ func (s *survey) addCheckouts(context.Context) error {
 			}
 		}
 	}
-	script := "for word; do case $word in " + checkingOut + ") exec " + Executable + " " + GitCommand + " " + shellQuoted(git) + ` "$@";; esac; done` +
-		"\nexec " + shellQuoted(git) + ` "$@"`
-	return errors.Join(s.addFile(turnFile, strings.Join(s.yielding, "\x00")), s.addScript("git", script))
 }
 
 // onlySigned reports whether a file is protected for no other reason than that it is signed.
@@ -63,34 +74,42 @@ func (s *survey) onlySigned(path string) bool {
 	return reasons == 0
 }
 
-// RunGit runs a git command in the sandbox while the signed files yield, and returns its exit code.
-func RunGit(command []string) (int, error) {
-	list, err := os.ReadFile(turnFile)
-	if err != nil {
-		return 0, err
-	}
-	git := exec.Command(command[0], command[1:]...)
-	git.Stdin, git.Stdout, git.Stderr = os.Stdin, os.Stdout, os.Stderr
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
-	err = bubblewrap.TakeTurn(turnFile, strings.Split(string(list), "\x00"), func() error {
-		if err := git.Start(); err != nil {
-			return err
+// passedOver lists what stays protected or hidden in the checkout.
+func (s *survey) passedOver(plan pathrules.Plan) aside.Files {
+	passed := aside.Files{Repository: *s.box.Repository}
+	paths := slices.Clone(plan.Protected)
+	for _, link := range s.links {
+		if plan.At(link).WritesReal() {
+			paths = append(paths, link)
 		}
-		go func() {
-			for next := range signals {
-				_ = git.Process.Signal(next) // or it has just ended
-			}
-		}()
-		return git.Wait()
-	})
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		if status, ok := failed.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-			return 128 + int(status.Signal()), nil
-		}
-		return failed.ExitCode(), nil
 	}
-	return 0, err
+	for _, rule := range plan.With(pathrules.Hidden) {
+		paths = append(paths, rule.Path)
+	}
+	for _, path := range slices.Sorted(slices.Values(paths)) {
+		name, inCheckout := strings.CutPrefix(path, passed.Repository.Top+"/")
+		if inCheckout && !pathrules.Within(".git", name) && !slices.Contains(s.yielding, path) && !passed.Covers(name) {
+			passed.Names = append(passed.Names, name)
+		}
+	}
+	return passed
+}
+
+// GitNotes says, once the seat has ended, what its git has left for the owner to do.
+func (b *Sandbox) GitNotes(ctx context.Context) (notes []string) {
+	if b.aside == nil || len(b.aside.Names) == 0 {
+		return nil
+	}
+	left, marked := b.aside.Finish(ctx)
+	if len(left) > 0 {
+		notes = append(notes, "The seat checked out another version of "+someOf(left)+", which it may not write. "+
+			"The work folder still has yours. To read the other one, run git diff -R, and to take it, git restore FILE")
+	}
+	if len(marked) > 0 {
+		notes = append(notes, "The seat's git was ended early, so git overlooks changes to "+someOf(marked)+" until a seat runs it again. "+
+			"To end that now, run git update-index --no-skip-worktree FILE")
+	}
+	return notes
 }
 
 // removeWorktreeLinks takes links from among git's records of worktrees. To prune one, git would empty the folder that it leads to.

@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/seat/contain/aside"
 	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
 	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 	"example.com/assent/grants"
@@ -77,6 +78,7 @@ type Sandbox struct {
 	folder       string
 	closed       bool
 	placeholders []*placeholder
+	aside        *aside.Files // nil unless the seat writes a repository
 }
 
 // Prepare surveys the machine and plans the sandbox.

@@ -156,15 +156,15 @@ func (s *survey) addRepositorySettings(settings []gitEntry) (string, error) {
 		s.addFile(file, remotes+gitSetting("branch.autoSetupMerge", "false"))
 }
 
-// addIgnored has the seat's git ignore what the owner's does, and the masks, at which `git add -A` would fail.
-func (s *survey) addIgnored(masked []string) error {
+// addIgnored has the seat's git ignore what the owner's does, and the names in the checkout that it passes over.
+func (s *survey) addIgnored(names []string) error {
 	var lines []byte
 	if info, err := os.Stat(s.ignore); err == nil && info.Mode().IsRegular() {
 		lines, _ = os.ReadFile(s.ignore) // git too goes on without one that it cannot read
 	}
-	for _, path := range masked {
-		if repo := s.box.Repository; repo != nil && pathrules.Within(repo.Top, path) && !strings.Contains(path, "\n") {
-			lines = append(lines, "\n"+globQuoted(strings.TrimPrefix(path, repo.Top))...)
+	for _, name := range names {
+		if !strings.Contains(name, "\n") {
+			lines = append(lines, "\n/"+globQuoted(name)...)
 		}
 	}
 	return s.addFile(ignoreFile, string(lines))

@@ -28,7 +28,7 @@ type search struct {
 // addUnreadable masks what a deny rule covers, and the presets' secrets.
 func (s *survey) addUnreadable(ctx context.Context) error {
 	if !s.Unreadable.HasRules() && !s.Unreadable.HasSecrets() {
-		return s.addIgnored(nil)
+		return nil
 	}
 	f := search{survey: s, plan: pathrules.Resolve(s.needs), denied: map[string]bool{}, secret: map[string]bool{}}
 	for _, root := range slices.Concat([]string{s.Folder, s.Checkout}, s.Read, s.Write) {
@@ -60,7 +60,7 @@ func (s *survey) addUnreadable(ctx context.Context) error {
 			s.unreadable = append(s.unreadable, path)
 		}
 	}
-	return s.addIgnored(s.unreadable)
+	return nil
 }
 
 func outermost(folders []string) (outer []string) {
@@ -174,8 +174,7 @@ func (f *search) weighTracked(ctx context.Context) error {
 		tracked = append(tracked, name)
 	}
 	if tracked != nil {
-		f.warn("Git tracks %q, which the seat may not read (%d in all). The seat can still read what is committed, and its git takes the file for changed. "+
-			"To end the latter, run: git update-index --skip-worktree FILE", tracked[0], len(tracked))
+		f.warn("Git tracks %q, which the seat may not read (%d in all). The seat can still read what is committed", tracked[0], len(tracked))
 	}
 	return nil
 }
