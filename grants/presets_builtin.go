@@ -63,7 +63,7 @@ func everydayPreset() Preset {
 			"reading secrets such as .env", "stopping programs by name", "changing what agents are told", anythingUnknown,
 		},
 		Never:    []string{"reading your credentials, such as ~/.ssh and ~/.aws"},
-		Programs: effects.Entries("shell", "git", "services"),
+		Programs: effects.Entries("shell", "git", "services", "toolchains", "utilities"),
 		Rebuilt:  strings.Fields("build dist out coverage .cache node_modules __pycache__ .pytest_cache *.log *.pyc *.pid *.tmp *.o *.class *.tsbuildinfo *.egg-info .DS_Store"),
 		Credentials: []string{
 			"~/.{ssh,aws,azure,gnupg,kube,oci,password-store}/**", "~/.config/{gh,glab-cli,gcloud,op,doctl,rclone,sops,stripe,hub,netlify,configstore}/**",

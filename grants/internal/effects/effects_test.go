@@ -11,7 +11,7 @@ import (
 
 func everyTable(t *testing.T) *Index {
 	t.Helper()
-	x, err := Compile(Entries("shell", "git", "services", "go", "java", "node", "python", "ruby", "rust"))
+	x, err := Compile(Entries("shell", "git", "services", "toolchains", "utilities", "go", "java", "node", "python", "ruby", "rust"))
 	if err != nil {
 		t.Fatal(err)
 	}
