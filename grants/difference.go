@@ -169,8 +169,8 @@ func confirmInWords(c Confirm) string {
 }
 
 func (d *sentences) wrappers(before, after []string) {
-	d.list(EffectWiden, without(after, before), "allowed commands may now also be run through %s")
-	d.list(EffectUnclear, without(before, after), "rules no longer see through %s")
+	d.commands(EffectWiden, without(after, before), "allowed commands may now also be run through %s")
+	d.commands(EffectUnclear, without(before, after), "rules no longer see through %s")
 }
 
 func (d *sentences) hidden(before, after Policy) {

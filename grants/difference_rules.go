@@ -24,12 +24,8 @@ func actionsInWords(kind Kind, rules []Rule) string {
 	}
 	var items []string
 	for _, r := range told {
-		readings := []string{r.Match}
-		if kind == KindShell || kind == KindRead || kind == KindWrite {
-			readings = spellChoices(r.Match)
-		}
-		for _, r.Match = range readings {
-			items = append(items, ruleInWords(kind, r))
+		for _, text := range spellChoices(kind, r.Match, func(match string) string { return matchInWords(kind, match) }) {
+			items = append(items, text+conditionsInWords(r))
 		}
 	}
 	if summed := without(rules, told); len(summed) > 0 {
@@ -43,36 +39,18 @@ func actionsInWords(kind Kind, rules []Rule) string {
 	return verb + " " + inWords(append(items, starters...))
 }
 
-// maxChoiceRules is how many rules with {a,b} choices one sentence spells out.
-// More are a wall that no one reads, so it then names their programs.
-const maxChoiceRules = 4
-
-// programsOf returns the programs of a rule with choices, or nil unless the rule
-// starts with plain names and has no condition.
-func programsOf(r Rule) []string {
-	first, _, _ := strings.Cut(r.Match, " ")
-	if r != (Rule{Match: r.Match}) || !strings.Contains(r.Match, "{") {
-		return nil
+func matchInWords(kind Kind, match string) string {
+	if every, ok := everyInWords(kind, match); ok {
+		return every
+	} else if command, open := strings.CutSuffix(match, " *"); kind == KindShell && open {
+		return quoteIfOdd(command)
+	} else if kind == KindShell && !strings.Contains(match, "*") {
+		return "exactly " + quoteIfOdd(match)
 	}
-	names := []string{first}
-	if len(first) > 2 && first[0] == '{' && first[len(first)-1] == '}' {
-		names = strings.Split(first[1:len(first)-1], ",")
-	}
-	if slices.ContainsFunc(names, func(name string) bool { return name == "" || strings.ContainsAny(name, `*{}=,'"\`) }) {
-		return nil
-	}
-	return mapEach(names, quoteIfOdd)
+	return quoteIfOdd(match)
 }
 
-func ruleInWords(kind Kind, r Rule) string {
-	text := quoteIfOdd(r.Match)
-	if every, ok := everyInWords(kind, r.Match); ok {
-		text = every
-	} else if command, open := strings.CutSuffix(r.Match, " *"); kind == KindShell && open {
-		text = quoteIfOdd(command)
-	} else if kind == KindShell && !strings.Contains(r.Match, "*") {
-		text = "exactly " + text
-	}
+func conditionsInWords(r Rule) (text string) {
 	if r.Signers != "" {
 		text += " (signed under the rule " + r.Signers + ")"
 	}
@@ -84,7 +62,7 @@ func ruleInWords(kind Kind, r Rule) string {
 
 func everyInWords(kind Kind, match string) (string, bool) {
 	switch {
-	case kind == KindShell && match == "*":
+	case kind == KindShell && (match == "*" || match == "* *"):
 		return "ANY command", true
 	case kind == KindFetch && match == "*":
 		return "from ANY host", true

@@ -149,11 +149,11 @@ func (d *sentences) reach(name string, before, after Seat) {
 	} else if before.Fetches && !after.Fetches && after.Contain {
 		d.add(EffectNarrow, "%s no longer fetches with your credentials", name)
 	}
-	d.list(EffectWiden, slices.DeleteFunc(without(after.Outside, before.Outside), namesFetch), "with a signature each time, %s may now run outside containment: %s", name)
+	d.commands(EffectWiden, slices.DeleteFunc(without(after.Outside, before.Outside), namesFetch), "with a signature each time, %s may now run outside containment: %s", name)
 	d.list(EffectNarrow, without(before.Paths.Write, after.Paths.Write), "%s is no longer given %s to write inside containment", name)
 	d.list(EffectNarrow, without(before.Paths.Read, after.Paths.Read), "%s is no longer given %s to read inside containment", name)
 	d.list(EffectNarrow, without(before.Env, after.Env), "%s is no longer given your variables %s", name)
-	d.list(EffectUnclear, without(before.Outside, after.Outside), "%s may no longer run outside containment: %s", name)
+	d.commands(EffectUnclear, without(before.Outside, after.Outside), "%s may no longer run outside containment: %s", name)
 }
 
 func (d *sentences) rules(name string, kind Kind, before, after Seat) {

@@ -62,29 +62,6 @@ func DurationInWords(d time.Duration) string {
 	return duration.InWords(int64(d.Round(time.Second) / time.Second))
 }
 
-// maxSpelledChoices is how many readings of one rule a sentence lists.
-const maxSpelledChoices = 12
-
-// spellChoices returns each reading of a pattern with {a,b} choices. It returns the
-// pattern as it is if they are many, or if a brace might be no choice.
-func spellChoices(pattern string) []string {
-	readings, rest := []string{""}, pattern
-	for strings.Contains(rest, "{") {
-		before, after, _ := strings.Cut(rest, "{")
-		group, after, closed := strings.Cut(after, "}")
-		choices := strings.Split(group, ",")
-		if !closed || len(choices) < 2 || strings.Contains(group, "{") || strings.ContainsAny(pattern, `'"\$[`) || len(readings)*len(choices) > maxSpelledChoices {
-			return []string{pattern}
-		}
-		var longer []string
-		for _, reading := range readings {
-			longer = append(longer, mapEach(choices, func(choice string) string { return reading + before + choice })...)
-		}
-		readings, rest = longer, after
-	}
-	return mapEach(readings, func(reading string) string { return reading + rest })
-}
-
 func millionthsInWords(amount int64) string {
 	return fmt.Sprintf("%d.%02d", amount/1_000_000, amount%1_000_000/10_000) + strings.TrimRight(fmt.Sprintf("%04d", amount%10_000), "0")
 }

@@ -11,4 +11,4 @@ export { navigate, openRequest, refresh, toast } from "./lib/shell.js";
 export { load, save } from "./lib/storage.js";
 export { dateInWords, timeAgo, timeLeft } from "./lib/time.js";
 export { textBlock } from "./views/block.js";
-export { reasonInWords, whoDidIt } from "./lib/words.js";
+export { reasonInWords, ruleInWords, whoDidIt } from "./lib/words.js";

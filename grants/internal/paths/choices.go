@@ -1,5 +1,7 @@
 package paths
 
+import "slices"
+
 // maxChoices bounds the patterns that the braces of one are written out to.
 const maxChoices = 64
 
@@ -17,6 +19,21 @@ func choices(pattern string) []string {
 		}
 	}
 	return plain
+}
+
+// Spellings returns the first patterns that the braces of one stand for, and whether there are more.
+func Spellings(pattern string, most int) (plain []string, more bool) {
+	for rest := []string{pattern}; len(rest) > 0; {
+		if len(plain) == most {
+			return plain, true
+		}
+		if several := firstChoices(rest[0]); several != nil {
+			rest = slices.Replace(rest, 0, 1, several...)
+		} else {
+			plain, rest = append(plain, rest[0]), rest[1:]
+		}
+	}
+	return plain, false
 }
 
 // firstChoices writes out the first pair of braces, or returns nil.

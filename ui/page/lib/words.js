@@ -13,6 +13,11 @@ export function reasonInWords(reason) {
   return reasons.get(reason) ?? reason;
 }
 
+/** A pattern of choices would bury the sentence, so only its list is named. @param {string} cited */
+export function ruleInWords(cited) {
+  return cited.replace(/^([^"]*) ".*\{.*$/s, "a rule under $1");
+}
+
 /**
  * Only a passkey's signature may read as a person's.
  * @param {string} by

@@ -1,6 +1,6 @@
 // The ledger and the activity log together, newest first, as `assent log` shows them.
 
-import { actions, api, badge, button, dateInWords, el, field, fill, group, navigate, note, prose, reasonInWords, refresh, row, setBehind, whoDidIt } from "../kit.js";
+import { actions, api, badge, button, dateInWords, el, field, fill, group, navigate, note, prose, reasonInWords, refresh, row, ruleInWords, setBehind, whoDidIt } from "../kit.js";
 import { withCode } from "../lib/dom.js";
 import { asFailure } from "../lib/failure.js";
 import { addressQuery, daysAgo, periodLinks } from "./period.js";
@@ -164,7 +164,7 @@ function lineRow({ time, by, how, result, title, reason, agreement, run, rule, w
     title: [badge(reason ? `${result}: ${reasonInWords(reason)}` : result, tones[result]), " ", prose(title)],
     details: [
       why && prose(why),
-      rule && !saysEnough(why, rule) && `Rule: ${rule}`,
+      rule && !saysEnough(why, rule) && `Rule: ${ruleInWords(rule)}`,
       `${whoDidIt(by, how)}${run ? `; run ${run}` : ""}`,
       [dateInWords(time), agreement && [", agreement ", el("span", { class: "mono" }, agreement.slice(0, 12))]],
     ],

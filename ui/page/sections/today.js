@@ -1,6 +1,6 @@
 // What agents asked, changed and cost, as `assent summary` shows it.
 
-import { api, badge, counted, dateInWords, el, group, note, prose, reasonInWords, row, setBehind } from "../kit.js";
+import { api, badge, counted, dateInWords, el, group, note, prose, reasonInWords, row, ruleInWords, setBehind } from "../kit.js";
 import { addressQuery, daysAgo, periodLinks } from "./period.js";
 import { chart, costInWords, dollars, figures, tokensInWords } from "./today-figures.js";
 
@@ -104,7 +104,7 @@ function sessionRow({ id, program, seat, first, last, totals, outcomes = [], mod
 
 /** @param {Outcome} outcome */
 function outcomeItem({ result, what, why, rule, reason, count }) {
-  const because = why ?? rule ?? (reason && reasonInWords(reason));
+  const because = why ?? (rule && ruleInWords(rule)) ?? (reason && reasonInWords(reason));
   return [badge(count > 1 ? `${result} ${count} times` : result, tones[result]), " ", prose(what), because && el("p", { class: "detail" }, prose(because))];
 }
 

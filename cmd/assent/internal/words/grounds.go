@@ -21,6 +21,8 @@ func Grounds(rules string) string {
 			said = append(said, "the team's presets")
 		case mode != "":
 			said = append(said, "the seat's mode ("+mode+")")
+		case strings.Contains(pattern, "{"):
+			said = append(said, Rule(imported+list+" "+pattern))
 		case imported != "":
 			said = append(said, "the imported rule "+pattern)
 		case list != "":
@@ -30,6 +32,14 @@ func Grounds(rules string) string {
 		}
 	}
 	return strings.Join(said, ", ")
+}
+
+// Rule gives a rule as a verdict cites it, but only the list of one whose {a,b} choices would bury the sentence.
+func Rule(cited string) string {
+	if list, pattern, _ := strings.Cut(cited, ` "`); strings.Contains(pattern, "{") {
+		return "a rule under " + list
+	}
+	return cited
 }
 
 func otherGround(name string) string {

@@ -8,6 +8,7 @@ func TestGroundsReadAsASentence(t *testing.T) {
 		"no rule needed": "default, since it needs no rule",
 		`allow.shell "echo a, presets", mode prompt`:   `the rule "echo a, presets" under allow.shell, the seat's mode (prompt)`,
 		"presets, the signature for shell: a, presets": "the team's presets, the signature for shell: a, presets",
+		`allow.shell "git {add,diff} *"`:               "a rule under allow.shell",
 		`imported allow.shell "make *"`:                `the imported rule "make *"`,
 	} {
 		if got := Grounds(rules); got != want {

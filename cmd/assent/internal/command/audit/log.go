@@ -148,6 +148,8 @@ func printLogLines(a *cli.App, lines []api.LogLine) {
 		// Only a rule of one plain pattern speaks for itself.
 		if plain := strings.Contains(line.Rule, `"`) && !strings.Contains(line.Rule, "{"); line.Rule != "" && line.Why != "" && !plain {
 			about = line.Why + "; " + about
+		} else if told := words.Rule(line.Rule); told != line.Rule {
+			about = told + "; " + about
 		} else if line.Rule != "" {
 			about = "rule: " + line.Rule + "; " + about
 		}

@@ -92,7 +92,7 @@ func printSession(a *cli.App, s api.SessionSummary) {
 			what += fmt.Sprintf(" (%d times)", o.Count)
 		}
 		a.Print("    %-10s  %s", o.Result, what)
-		if why := cmp.Or(o.Why, o.Rule, words.Reason(approve.Reason(o.Reason))); why != "" {
+		if why := cmp.Or(o.Why, words.Rule(o.Rule), words.Reason(approve.Reason(o.Reason))); why != "" {
 			a.Print("    %-10s  %s", "", cli.Paint(cli.Dim, oneLine(why)))
 		}
 	}
