@@ -160,7 +160,7 @@ func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
 		spelt = rule.Length()
 		return true
 	}
-	if !j.asksNothing() && j.permitted(func(p Permit) bool {
+	if !j.asksNothing() && j.permitted(j.openingsOf(c), func(p Permit) bool {
 		return p.Scope == ScopePattern && p.Kind == KindShell && covers(p, j.gate.signedRule)
 	}) {
 		return spelt

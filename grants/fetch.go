@@ -106,7 +106,7 @@ func (j *judgement) fetch(target string) {
 		if a.port != "80" && a.port != "443" {
 			host += ":" + a.port
 		}
-		j.unlisted(subject, Permit{Kind: KindFetch, Match: host}, func(p Permit) bool { return p.Match == host })
+		j.unlisted(subject, Permit{Kind: KindFetch, Match: host}, host)
 	}
 }
 

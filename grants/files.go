@@ -54,7 +54,7 @@ func (j *judgement) file(file shell.File, sure bool) {
 	}
 	if file.Real == "" {
 		if sure && !j.sweeps(file) && !j.editsWorkFiles(file) && !j.harmlessAnywhere(file) {
-			j.unlisted(verb+file.Name+", which cannot be known without running it", j.whole(), nil)
+			j.unlisted(verb+file.Name+", which cannot be known without running it", j.whole())
 		}
 		return
 	}

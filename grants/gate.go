@@ -217,7 +217,7 @@ func (j *judgement) tool(name string) {
 	subject := "the tool " + name
 	caught := j.caught(KindTool, subject, j.seat.deny.named(KindTool, name), j.seat.ask.named(KindTool, name), j.whole())
 	if !caught && !j.listed(KindTool, j.seat.allow.named(KindTool, name)) && !j.toolBelow(name) {
-		j.unlisted(subject, Permit{Kind: KindTool, Match: name}, func(p Permit) bool { return p.Match == name })
+		j.unlisted(subject, Permit{Kind: KindTool, Match: name}, name)
 	}
 }
 

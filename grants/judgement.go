@@ -117,7 +117,7 @@ func (j *judgement) ask(rule, question, signers string, remember Permit) {
 func (j *judgement) answered(signers string, remember Permit) bool {
 	whole := j.whole()
 	remember.Signers, whole.Signers = signers, signers
-	return j.permitted(func(p Permit) bool {
+	return j.permitted([]string{remember.Match, whole.Match}, func(p Permit) bool {
 		if signers == "" {
 			p.Signers = ""
 		}
@@ -166,8 +166,9 @@ func (j *judgement) remember(permit Permit) {
 	v.Remember = append(v.Remember, permit)
 }
 
-func (j *judgement) permitted(covers func(Permit) bool) bool {
-	at := slices.IndexFunc(j.situation.Permits, covers)
+// permitted relies on the first permit that covers accepts. keys must hold the key of each such permit.
+func (j *judgement) permitted(keys []string, covers func(Permit) bool) bool {
+	at := j.situation.first(keys, covers)
 	if at < 0 {
 		return false
 	}
@@ -248,14 +249,16 @@ func (j *judgement) allowsAnything() bool {
 	return j.seat.Mode == ModeFullAccess || j.seat.Mode == ModeAllow && j.situation.Contained
 }
 
-// unlisted lets the mode decide what no rule covers. covers tests a pattern permit of the same kind.
-func (j *judgement) unlisted(subject string, remember Permit, covers func(Permit) bool) {
+// unlisted lets the mode decide what no rule covers. A pattern permit of the same kind covers it if it is one of matches.
+func (j *judgement) unlisted(subject string, remember Permit, matches ...string) {
 	switch {
 	case j.allowsAnything():
 		j.allowedBy(j.mode())
 	case j.asksNothing():
 		j.refuse(reasonNotListed, j.mode(), subject+" is not on this agent's lists, and it cannot ask for more ("+j.mode()+")")
-	case covers != nil && j.permitted(func(p Permit) bool { return p.Scope == ScopePattern && p.Kind == remember.Kind && covers(p) }):
+	case len(matches) > 0 && j.permitted(matches, func(p Permit) bool {
+		return p.Scope == ScopePattern && p.Kind == remember.Kind && slices.Contains(matches, p.Match)
+	}):
 	default:
 		j.ask(j.mode(), "no rule allows "+subject+" yet", "", remember)
 	}

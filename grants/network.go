@@ -162,7 +162,7 @@ func (j *judgement) connect(action Action) {
 		j.allowedBy("network")
 	case j.asksNothing():
 		j.refuse(reasonNotListed, j.mode(), target+" is not on the network list of "+j.seat.name+", and it cannot ask for more ("+j.mode()+")")
-	case !j.permitted(func(p Permit) bool { return p == permit }):
+	case !j.permitted(j.keysOf(permit), func(p Permit) bool { return p == permit }):
 		j.ask(j.mode(), target+" is not on this agent's network list, and a connection can carry out whatever the agent can read", "", permit)
 	}
 }

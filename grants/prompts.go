@@ -22,7 +22,7 @@ func (j *judgement) programPrompts() {
 	for _, j.action = range j.seen.Actions {
 		permit := j.whole()
 		permit.Scope = ScopePrompt
-		if !j.isSignedPush() && !j.permitted(func(p Permit) bool { return p == permit }) {
+		if !j.isSignedPush() && !j.permitted(j.keysOf(permit), func(p Permit) bool { return p == permit }) {
 			j.put(rulePrompt, "the agent program wants a yes of its own: one of its rules asks, or it would leave its sandbox. A yes allows both", "", permit)
 		}
 	}
@@ -40,7 +40,7 @@ func (j *judgement) isSignedPush() bool {
 		return false
 	}
 	for _, used := range j.verdict.Used {
-		if prompt, ok := promptOfPush(j.situation.Permits[used]); !ok || !slices.Contains(j.situation.Permits, prompt) {
+		if prompt, ok := promptOfPush(j.situation.Permits[used]); !ok || !j.holds(prompt) {
 			return false
 		}
 	}

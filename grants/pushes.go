@@ -140,11 +140,11 @@ func (j *judgement) askOfPush(rule, question, signers string, remember Permit) (
 		j.put(rule, question, signers, remember)
 	}
 	for _, permit := range needed {
-		if !j.permitted(func(p Permit) bool {
+		if !j.permitted(j.keysOf(permit), func(p Permit) bool {
 			// The people of a signing rule need not be owners, so their yes reaches no other line.
 			whole, signed := j.whole(), permit
 			whole.Signers, signed.Signers = p.Signers, p.Signers
-			return p == signed && (signers == "" || signers == p.Signers) && (p.Signers == "" || slices.Contains(j.situation.Permits, whole))
+			return p == signed && (signers == "" || signers == p.Signers) && (p.Signers == "" || j.holds(whole))
 		}) && !j.answeredWidely(rule, signers, permit) {
 			j.put(rule, question, signers, permit)
 		}

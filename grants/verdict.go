@@ -29,6 +29,8 @@ type Situation struct {
 	Decided func(kind string) bool
 	// Permits are those in force for this seat in this checkout.
 	Permits []Permit
+	// Index, if set, is what [Gate.IndexPermits] made of the first of them. It changes no verdict.
+	Index *PermitIndex
 	// Pushing, if set, has each git push remembered and covered by where it goes. Without
 	// it a push is remembered by its words, which can come to mean another branch.
 	Pushing *Pushing

@@ -62,7 +62,7 @@ func (j *judgement) wider(rule string, narrow Permit) (wide Permit) {
 // answeredWidely reports whether a permit that is wider than narrow answers a question.
 func (j *judgement) answeredWidely(rule, signers string, narrow Permit) bool {
 	wide := j.wider(rule, narrow)
-	return signers == "" && j.permitted(func(p Permit) bool {
+	return signers == "" && j.permitted(append(foldersAround(wide.Match), wide.Match, narrow.Match), func(p Permit) bool {
 		if scope, _ := p.Scope.Cut(); scope == ScopeFolder && paths.Within(p.Match, wide.Match) {
 			p.Match = wide.Match
 		}
@@ -99,7 +99,7 @@ func (j *judgement) unlistedProgram(c *shell.Command, remember Permit) {
 	if program != "" && placed && !j.mayRunCaught(c) {
 		j.widths.program = Permit{Kind: KindShell, Match: program, Scope: ScopeProgram, Dir: dir}
 	}
-	j.unlisted(brief(c), remember, nil)
+	j.unlisted(brief(c), remember)
 	j.widths.program = Permit{}
 }
 
@@ -111,10 +111,12 @@ func (j *judgement) unlistedFile(kind Kind, subject string, file shell.File, pro
 	} else {
 		j.widths.file = file.Real
 	}
-	j.unlisted(subject, remember, func(p Permit) bool {
+	matches := []string{paths.Escape(file.Real)}
+	if !file.Tree {
 		// Stored permits for reading may name all the files of a folder.
-		return p.Match == paths.Escape(file.Real) || !file.Tree && p.Match == paths.Escape(path.Dir(file.Real))+"/*"
-	})
+		matches = append(matches, paths.Escape(path.Dir(file.Real))+"/*")
+	}
+	j.unlisted(subject, remember, matches...)
 	j.widths.file = ""
 }
 

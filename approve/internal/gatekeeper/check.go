@@ -131,10 +131,10 @@ func (k *Gatekeeper) applyRules(v *ledger.View, c *check) error {
 	if c.byRules = gate.Judge(c.asker.Seat, c.Seen, prompted); c.byRules.Outcome != grants.Ask {
 		return nil
 	}
-	held, err := k.permitsInForce(v, c)
+	held, err := k.permitsInForce(v, c, gate)
 	rules, givenBy := held.rules, held.givenBy
 	permitted := situation
-	permitted.Permits = rules
+	permitted.Permits, permitted.Index, prompted.Index = rules, held.index, held.index
 	c.verdictOn = func(seen grants.Observation) grants.Verdict { return gate.Judge(c.asker.Seat, seen, permitted) }
 	judgeWith := func(more []grants.Permit) grants.Verdict {
 		prompted.Permits = append(slices.Clip(rules), more...)

@@ -64,6 +64,7 @@ type permitsKey struct {
 // heldPermits are a seat's remembered rules, and the grant behind each. They are shared, so no one alters them.
 type heldPermits struct {
 	rules   []grants.Permit
+	index   *grants.PermitIndex
 	givenBy []*fold.Grant
 	until   time.Time // when the first of them runs out, or zero
 }
@@ -83,7 +84,7 @@ func (h *heldPermits) add(p lastingPermit) {
 const maxHeld = 1024
 
 // permitsInForce weighs a seat's permits again only after an entry, or once one has run out.
-func (k *Gatekeeper) permitsInForce(v *ledger.View, c *check) (heldPermits, error) {
+func (k *Gatekeeper) permitsInForce(v *ledger.View, c *check, gate *grants.Gate) (heldPermits, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.heldAt != v.Head() || len(k.held) >= maxHeld {
@@ -95,6 +96,7 @@ func (k *Gatekeeper) permitsInForce(v *ledger.View, c *check) (heldPermits, erro
 	}
 	held, err := k.weighPermits(v, c)
 	if err == nil {
+		held.index = gate.IndexPermits(held.rules)
 		k.held[key] = held
 	}
 	return held, err
