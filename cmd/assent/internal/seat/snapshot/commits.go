@@ -40,7 +40,7 @@ func (s *Store) savePacks(ctx context.Context, id string, tips []Tip) error {
 		command.Stdin = strings.NewReader(tip.Objects + "\n")
 		pack, err := command.Output()
 		if err == nil {
-			err = s.checkRoom(s.dir, len(pack))
+			err = s.objects.CheckRoom(s.dir, len(pack))
 		}
 		if err == nil {
 			err = atomicfile.Write(s.packPath(id, i), pack, 0o600)

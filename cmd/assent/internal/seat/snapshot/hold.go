@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 )
 
 // A hold is a folder in the work folder. An undo deletes no file and writes over none: it renames
@@ -20,16 +22,16 @@ func (h hold) draft() string  { return path.Join(string(h), "draft") }
 func (h hold) ignore() string { return path.Join(string(h), ".gitignore") }
 
 // holdFor returns the hold on the file's own disk, since no rename leaves one.
-func (s *Store) holdFor(name, id string) hold {
-	top, disk := ".", device(s.folder)
+func (w workFolder) holdFor(name, id string) hold {
+	top, disk := ".", objects.Device(w.path)
 	parts := strings.Split(name, "/")
 	for i := 1; i < len(parts); i++ {
 		dir := path.Join(parts[:i]...)
-		full := filepath.Join(s.folder, dir)
+		full := filepath.Join(w.path, dir)
 		if info, err := os.Lstat(full); err != nil || !info.IsDir() {
 			break
 		}
-		if other := device(full); other != disk {
+		if other := objects.Device(full); other != disk {
 			top, disk = dir, other
 		}
 	}
@@ -64,10 +66,10 @@ func (h hold) take(root *os.Root, name string) error {
 // saveHeldFiles empties the holds of all attempts into their snapshots. It can be repeated from any point.
 func (s *Store) saveHeldFiles(ctx context.Context, j journal) (Outcome, error) {
 	outcome := Outcome{Target: j.Target, Before: j.Attempts[0].Before}
-	if err := s.checkFolder(Snapshot{Identity: j.Identity}); err != nil {
+	if err := s.folder.checkFolder(Snapshot{Identity: j.Identity}); err != nil {
 		return outcome, err
 	}
-	root, err := os.OpenRoot(s.folder)
+	root, err := os.OpenRoot(s.folder.path)
 	if err != nil {
 		return outcome, err
 	}
@@ -76,7 +78,7 @@ func (s *Store) saveHeldFiles(ctx context.Context, j journal) (Outcome, error) {
 		for _, h := range a.Holds {
 			held, err := s.empty(ctx, root, h, j, a.Before)
 			if err != nil {
-				return outcome, noRoom(err)
+				return outcome, objects.NoRoom(err)
 			}
 			outcome.Held = append(outcome.Held, held...)
 		}
@@ -93,11 +95,11 @@ func (s *Store) saveHeldFiles(ctx context.Context, j journal) (Outcome, error) {
 
 // empty stores a hold's files in the snapshot id and deletes them. It returns those that have to stay.
 func (s *Store) empty(ctx context.Context, root *os.Root, h hold, j journal, id string) (held []string, err error) {
-	if !s.isRealFolder(string(h), map[string]bool{".": true}) {
+	if !s.folder.isRealFolder(string(h), map[string]bool{".": true}) {
 		return nil, nil
 	}
 	_ = root.Remove(h.draft())
-	dir := filepath.Join(s.folder, h.taken())
+	dir := filepath.Join(s.folder.path, h.taken())
 	var names []string
 	written := map[string]bool{}
 	err = filepath.WalkDir(dir, func(full string, entry fs.DirEntry, err error) error {

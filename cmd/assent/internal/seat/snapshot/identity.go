@@ -36,30 +36,37 @@ func Identify(path string) (id Identity) {
 	return id
 }
 
-// checkPath makes sure that there is a folder at the store's path, reached through no link.
-func (s *Store) checkPath() error {
+// A workFolder is the owner's folder as it is now. Its methods only look.
+type workFolder struct {
+	path string
+	// state is Assent's own folder, which may lie inside.
+	state string
+}
+
+// checkPath makes sure that there is a folder at the path, reached through no link.
+func (w workFolder) checkPath() error {
 	// A seat that works further up can put a link to anywhere in the folder's place.
-	if target, err := project.Resolve(s.folder); err != nil || target != s.folder {
-		return errors.Join(fmt.Errorf("%s, or a folder above it, is now a link; remove the link and try again", s.folder), err)
+	if target, err := project.Resolve(w.path); err != nil || target != w.path {
+		return errors.Join(fmt.Errorf("%s, or a folder above it, is now a link; remove the link and try again", w.path), err)
 	}
-	info, err := os.Lstat(s.folder)
+	info, err := os.Lstat(w.path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
-		return fmt.Errorf("%s %w", s.folder, ErrFolderGone)
+		return fmt.Errorf("%s %w", w.path, ErrFolderGone)
 	}
 	return err
 }
 
-// checkFolder makes sure that the folder at the store's path is the one that was saved.
-func (s *Store) checkFolder(saved Snapshot) error {
-	if err := s.checkPath(); err != nil {
+// checkFolder makes sure that the folder at the path is the one that was saved.
+func (w workFolder) checkFolder(saved Snapshot) error {
+	if err := w.checkPath(); err != nil {
 		return err
 	}
-	same := saved.Identity == Identify(s.folder)
+	same := saved.Identity == Identify(w.path)
 	if saved.Identity == (Identity{}) { // older records have none
-		same = !born(s.folder).After(saved.Time)
+		same = !born(w.path).After(saved.Time)
 	}
 	if !same {
-		return fmt.Errorf("%s %w", s.folder, ErrFolderReplaced)
+		return fmt.Errorf("%s %w", w.path, ErrFolderReplaced)
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func Unfinished(state string, before Snapshot) (target string, err error) {
 // Recover saves what an unfinished undo has taken from the folder. The outcome is zero if there is no such undo.
 func (s *Store) Recover(ctx context.Context) (Outcome, error) {
 	j, err := readJournal(s.dir)
-	if err != nil || len(j.Attempts) == 0 || j.Identity != Identify(s.folder) {
+	if err != nil || len(j.Attempts) == 0 || j.Identity != Identify(s.folder.path) {
 		return Outcome{}, err
 	}
 	return s.saveHeldFiles(ctx, j)

@@ -79,7 +79,7 @@ func TestAFailedUndoIsFinishedAndKeepsEveryVersion(t *testing.T) {
 		t.Fatalf("%+v, %v", outcome, err)
 	}
 	t.Setenv("PATH", path)
-	if target, err := Unfinished(store.state, Snapshot{ID: "first", Folder: folder}); target != "run" {
+	if target, err := Unfinished(store.folder.state, Snapshot{ID: "first", Folder: folder}); target != "run" {
 		t.Errorf("unfinished: %q, %v", target, err)
 	}
 	seattest.Shell(t, folder, "echo between >a")
@@ -149,7 +149,7 @@ func TestAReleasedStoreOpens(t *testing.T) {
 	}
 	old := all[0]
 	old.Time = time.Now().Add(-time.Hour)
-	if err := store.checkFolder(old); !born(folder).IsZero() && !errors.Is(err, ErrFolderReplaced) {
+	if err := store.folder.checkFolder(old); !born(folder).IsZero() && !errors.Is(err, ErrFolderReplaced) {
 		t.Errorf("a folder made after the snapshot: %v", err)
 	}
 	old.Time = time.Now() // as if it had been taken of this folder

@@ -25,7 +25,7 @@ type Part struct {
 
 // Copy saves the named files, ignored or not, or fails if it cannot save them all.
 func (s *Store) Copy(ctx context.Context, id, label string, part Part) error {
-	err := s.allOrNothing(ctx, func() error {
+	err := s.objects.AllOrNothing(ctx, func() error {
 		snap, err := s.readPart(ctx, part)
 		if err == nil && len(snap.Skipped) > 0 {
 			err = fmt.Errorf("%q is too large or cannot be read", snap.Skipped[0])
@@ -51,11 +51,11 @@ func (s *Store) Copy(ctx context.Context, id, label string, part Part) error {
 
 func (s *Store) readPart(ctx context.Context, part Part) (Snapshot, error) {
 	part.Names = slices.Sorted(slices.Values(part.Names))
-	snap := Snapshot{Folder: s.folder, Identity: Identify(s.folder), Modes: map[string]fs.FileMode{}, Part: &part}
-	if err := s.checkPath(); err != nil {
+	snap := Snapshot{Folder: s.folder.path, Identity: Identify(s.folder.path), Modes: map[string]fs.FileMode{}, Part: &part}
+	if err := s.folder.checkPath(); err != nil {
 		return snap, err
 	}
 	var err error
-	snap.Tree, err = s.saveTree(ctx, lookAll(s.folder, part.Names), nil, &snap)
+	snap.Tree, err = s.saveTree(ctx, lookAll(s.folder.path, part.Names), nil, &snap)
 	return snap, err
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 )
 
 // What a Change does to its file.
@@ -26,7 +28,7 @@ type Change struct {
 
 type entry struct {
 	mode   fs.FileMode
-	object objectID
+	object objects.ID
 }
 
 // Plan is the way from the folder as it is now back to a snapshot.
@@ -71,7 +73,7 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 	target := plan.Target
 	plan.Tips = missingTips(ctx, target)
 	if !anyFolder && !plan.Resumes() {
-		if err := s.checkFolder(target); err != nil {
+		if err := s.folder.checkFolder(target); err != nil {
 			return plan, err
 		}
 	}
@@ -79,7 +81,7 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 	if err != nil {
 		return plan, err
 	}
-	err = s.allOrNothing(ctx, func() (err error) {
+	err = s.objects.AllOrNothing(ctx, func() (err error) {
 		if target.Part != nil {
 			plan.Now, err = s.readPart(ctx, Part{Names: target.Part.Names, For: target.Part.For})
 		} else {
@@ -105,18 +107,18 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 	}
 	var worktrees []string
 	if target.Part == nil {
-		worktrees = s.newWorktrees(then, now)
+		worktrees = s.folder.newWorktrees(then, now)
 	}
 	for name := range now {
 		if _, existed := then[name]; !existed && !target.leftOut(name) && !anyCovers(worktrees, name) {
 			plan.Changes = append(plan.Changes, Change{Action: Remove, Path: name})
 		}
 	}
-	plan.Changes = append(plan.Changes, s.caseTwins(plan.Changes, then, now)...)
-	plan.Left = slices.Concat(unsaved(plan.Now, target, now), s.overwritten(target, then), worktrees)
+	plan.Changes = append(plan.Changes, s.folder.caseTwins(plan.Changes, then, now)...)
+	plan.Left = slices.Concat(unsaved(plan.Now, target, now), s.folder.overwritten(target, then), worktrees)
 	slices.SortFunc(plan.Changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	gone, missing := s.gone(target, then)
-	plan.Gone, plan.OnlyCopies = gone, s.onlyCopies(plan.Changes, target, then, now, missing)
+	plan.Gone, plan.OnlyCopies = gone, s.folder.onlyCopies(plan.Changes, target, then, now, missing)
 	return plan, nil
 }
 
@@ -141,7 +143,7 @@ func anyCovers(list []string, name string) bool {
 }
 
 // newWorktrees lists the linked checkouts that were added since, where someone else may be at work.
-func (s *Store) newWorktrees(then, now map[string]entry) (found []string) {
+func (w workFolder) newWorktrees(then, now map[string]entry) (found []string) {
 	seen := map[string]bool{".": true}
 	for name := range then {
 		for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
@@ -151,7 +153,7 @@ func (s *Store) newWorktrees(then, now map[string]entry) (found []string) {
 	for name := range now {
 		for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
 			seen[dir] = true
-			if info, err := os.Lstat(filepath.Join(s.folder, dir, ".git")); err == nil && info.Mode().IsRegular() {
+			if info, err := os.Lstat(filepath.Join(w.path, dir, ".git")); err == nil && info.Mode().IsRegular() {
 				found = append(found, dir+"/")
 			}
 		}
@@ -161,7 +163,7 @@ func (s *Store) newWorktrees(then, now map[string]entry) (found []string) {
 }
 
 // caseTwins restores the files that a removal would take with it, on a disk that ignores letter case.
-func (s *Store) caseTwins(changes []Change, then, now map[string]entry) (more []Change) {
+func (w workFolder) caseTwins(changes []Change, then, now map[string]entry) (more []Change) {
 	removed := map[string]string{}
 	for _, change := range changes {
 		if change.Action == Remove {
@@ -169,15 +171,15 @@ func (s *Store) caseTwins(changes []Change, then, now map[string]entry) (more []
 		}
 	}
 	for name, old := range then {
-		if other, found := removed[strings.ToLower(name)]; found && now[name] == old && s.sameFile(name, other) {
+		if other, found := removed[strings.ToLower(name)]; found && now[name] == old && w.sameFile(name, other) {
 			more = append(more, Change{Restore, name, old})
 		}
 	}
 	return more
 }
 
-func (s *Store) sameFile(a, b string) bool {
-	first, err1 := os.Lstat(filepath.Join(s.folder, a))
-	second, err2 := os.Lstat(filepath.Join(s.folder, b))
+func (w workFolder) sameFile(a, b string) bool {
+	first, err1 := os.Lstat(filepath.Join(w.path, a))
+	second, err2 := os.Lstat(filepath.Join(w.path, b))
 	return err1 == nil && err2 == nil && os.SameFile(first, second)
 }

@@ -14,8 +14,8 @@ import (
 
 // read stores the folder's files as a tree: those that git would not ignore, and those named in also.
 func (s *Store) read(ctx context.Context, also []file) (Snapshot, error) {
-	snap := Snapshot{Folder: s.folder, Identity: Identify(s.folder), Modes: map[string]fs.FileMode{}}
-	if err := s.checkPath(); err != nil {
+	snap := Snapshot{Folder: s.folder.path, Identity: Identify(s.folder.path), Modes: map[string]fs.FileMode{}}
+	if err := s.folder.checkPath(); err != nil {
 		return snap, err
 	}
 	files, err := s.list(ctx, "", &snap)
@@ -29,17 +29,17 @@ func (s *Store) read(ctx context.Context, also []file) (Snapshot, error) {
 			unlisted = append(unlisted, f.name)
 		}
 	}
-	snap.Commit, _ = gitcmd.Git{Dir: s.folder}.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // none outside git
-	snap.Branch, _ = gitcmd.Git{Dir: s.folder}.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
-	snap.Tree, err = s.saveTree(ctx, append(files, lookAll(s.folder, unlisted)...), s.readStamps(), &snap)
+	snap.Commit, _ = gitcmd.Git{Dir: s.folder.path}.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // none outside git
+	snap.Branch, _ = gitcmd.Git{Dir: s.folder.path}.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
+	snap.Tree, err = s.saveTree(ctx, append(files, lookAll(s.folder.path, unlisted)...), s.readStamps(), &snap)
 	return snap, err
 }
 
 // saveTree stores those of the folder's files that are reached through no link.
 func (s *Store) saveTree(ctx context.Context, files []file, known stamps, snap *Snapshot) (string, error) {
 	folders := map[string]bool{".": true}
-	files = slices.DeleteFunc(sortFiles(files), func(f file) bool { return !s.isRealFolder(path.Dir(f.name), folders) })
-	files, err := s.save(ctx, s.folder, files, known, snap)
+	files = slices.DeleteFunc(sortFiles(files), func(f file) bool { return !s.folder.isRealFolder(path.Dir(f.name), folders) })
+	files, err := s.save(ctx, s.folder.path, files, known, snap)
 	if err != nil {
 		return "", err
 	}
@@ -48,14 +48,14 @@ func (s *Store) saveTree(ctx context.Context, files []file, known stamps, snap *
 
 // list names the files under prefix. Git stops at a repository inside the folder, so list goes into it.
 func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]file, error) {
-	dir := filepath.Join(s.folder, prefix)
+	dir := filepath.Join(s.folder.path, prefix)
 	theirs := gitcmd.Git{Dir: dir}
 	// Without an index, every file counts as "other".
 	ours := s.git.With("GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+filepath.Join(s.dir, "no-index"))
 	ours.Dir, ours.Lock = dir, nil                               // it writes nothing, and may hang on a named pipe
 	found, err := theirs.List(ctx, "ls-files", "-z", "--cached") // tracked files count even if they match an ignore rule
 	lister := ours
-	if err == nil && s.isRepository(ctx, theirs) {
+	if err == nil && isRepository(ctx, theirs) {
 		lister = theirs // which knows the ignore rules above this folder, and the owner's
 	} else {
 		found = nil
@@ -84,7 +84,7 @@ func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]file
 		if !isPlain(name) {
 			continue
 		}
-		if f, exists := look(s.folder, name); !exists {
+		if f, exists := look(s.folder.path, name); !exists {
 			continue
 		} else if !f.mode.IsDir() {
 			files = append(files, f)
@@ -127,7 +127,7 @@ func covers(listed, name string) bool {
 }
 
 // isRepository reports whether git takes this folder for part of a checkout that does not ignore it.
-func (s *Store) isRepository(ctx context.Context, git gitcmd.Git) bool {
+func isRepository(ctx context.Context, git gitcmd.Git) bool {
 	top, err := git.Output(ctx, "rev-parse", "--show-toplevel")
 	if err != nil || top == git.Dir {
 		return err == nil
@@ -147,11 +147,11 @@ func isPlain(name string) bool {
 }
 
 // isRealFolder reports whether name is a folder that is reached through no link, and is not Assent's.
-func (s *Store) isRealFolder(name string, known map[string]bool) bool {
+func (w workFolder) isRealFolder(name string, known map[string]bool) bool {
 	if _, ok := known[name]; !ok {
-		full := filepath.Join(s.folder, name)
+		full := filepath.Join(w.path, name)
 		info, err := os.Lstat(full)
-		known[name] = err == nil && info.IsDir() && full != s.state && s.isRealFolder(path.Dir(name), known)
+		known[name] = err == nil && info.IsDir() && full != w.state && w.isRealFolder(path.Dir(name), known)
 	}
 	return known[name]
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 	"golang.org/x/sys/unix"
 )
 
@@ -17,25 +18,25 @@ import (
 // plan for the same snapshot finishes it; an outcome without Before means that nothing was changed.
 // After success, tell the owner and then call Finish.
 func (s *Store) Apply(ctx context.Context, plan Plan, id string) (Outcome, error) {
-	root, err := os.OpenRoot(s.folder)
+	root, err := os.OpenRoot(s.folder.path)
 	if err != nil {
 		return plan.resumed(), err
 	}
 	defer root.Close()
-	if err := s.checkFolder(plan.Now); err != nil {
+	if err := s.folder.checkFolder(plan.Now); err != nil {
 		return plan.resumed(), err
 	}
 	holds := map[string]hold{}
 	this := attempt{Before: id}
 	for _, change := range plan.Changes {
-		h := s.holdFor(change.Path, id)
+		h := s.folder.holdFor(change.Path, id)
 		if holds[change.Path] = h; !slices.Contains(this.Holds, h) {
 			this.Holds = append(this.Holds, h)
 		}
 	}
 	j, err := s.begin(ctx, plan, this)
 	if err != nil {
-		return plan.resumed(), noRoom(err)
+		return plan.resumed(), objects.NoRoom(err)
 	}
 	var newer []string
 	for _, h := range this.Holds {
@@ -46,7 +47,7 @@ func (s *Store) Apply(ctx context.Context, plan Plan, id string) (Outcome, error
 	}
 	outcome, settling := s.saveHeldFiles(context.WithoutCancel(ctx), j)
 	outcome.Newer = newer
-	return outcome, errors.Join(noRoom(err), settling)
+	return outcome, errors.Join(objects.NoRoom(err), settling)
 }
 
 // begin writes the journal first: the new snapshot without it would pass for that of a finished undo.
@@ -68,11 +69,11 @@ func (s *Store) begin(ctx context.Context, plan Plan, this attempt) (j journal, 
 }
 
 func (s *Store) change(ctx context.Context, root *os.Root, changes []Change, holds map[string]hold) (newer []string, err error) {
-	blobs, err := s.objects.newReader(ctx)
+	blobs, err := s.objects.NewReader(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { blobs.close() }()
+	defer func() { blobs.Close() }()
 	s.progress.begin(len(changes))
 	var failures []error
 	for _, removing := range []bool{true, false} { // removals first, since a new file or link may stand where a folder was
@@ -84,7 +85,7 @@ func (s *Store) change(ctx context.Context, root *os.Root, changes []Change, hol
 				return newer, context.Cause(ctx)
 			}
 			s.progress.step()
-			switch err := noRoom(s.step(blobs, root, holds[change.Path], change)); {
+			switch err := objects.NoRoom(s.step(blobs, root, holds[change.Path], change)); {
 			case errors.Is(err, errSavedMeanwhile):
 				newer = append(newer, change.Path)
 			case err != nil:
@@ -92,8 +93,8 @@ func (s *Store) change(ctx context.Context, root *os.Root, changes []Change, hol
 				if errors.Is(err, ErrNoRoom) {
 					return newer, errors.Join(failures...)
 				}
-				blobs.close() // git ends at a damaged object, and the other files can still be put back
-				fresh, err := s.objects.newReader(ctx)
+				blobs.Close() // git ends at a damaged object, and the other files can still be put back
+				fresh, err := s.objects.NewReader(ctx)
 				if err != nil {
 					return newer, errors.Join(append(failures, err)...)
 				}
@@ -107,7 +108,7 @@ func (s *Store) change(ctx context.Context, root *os.Root, changes []Change, hol
 var errSavedMeanwhile = errors.New("a file was saved in its place")
 
 // step follows no link, and never leaves a file half written.
-func (s *Store) step(blobs *blobReader, root *os.Root, h hold, change Change) error {
+func (s *Store) step(blobs *objects.Reader, root *os.Root, h hold, change Change) error {
 	dir := path.Dir(change.Path)
 	for above := dir; above != "."; above = path.Dir(above) {
 		if info, err := root.Lstat(above); err == nil && !info.IsDir() {
@@ -137,12 +138,12 @@ func (s *Store) step(blobs *blobReader, root *os.Root, h hold, change Change) er
 	return root.Rename(h.draft(), change.Path) // a disk without hard links
 }
 
-func (s *Store) writeDraft(blobs *blobReader, root *os.Root, h hold, file entry) error {
-	content, err := blobs.read(file.object)
+func (s *Store) writeDraft(blobs *objects.Reader, root *os.Root, h hold, file entry) error {
+	content, err := blobs.Read(file.object)
 	if err != nil {
 		return fmt.Errorf("the snapshot's copy cannot be read: %w", err)
 	}
-	if err := s.checkRoom(filepath.Join(s.folder, string(h)), len(content)); err != nil {
+	if err := s.objects.CheckRoom(filepath.Join(s.folder.path, string(h)), len(content)); err != nil {
 		return err
 	}
 	if file.mode == fs.ModeSymlink {

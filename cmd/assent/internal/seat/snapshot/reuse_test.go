@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 	"example.com/assent/cmd/assent/internal/seattest"
 )
 
@@ -96,8 +97,8 @@ func TestPruneFreesWhatIsPacked(t *testing.T) {
 	}
 	seattest.Must(t, store.Prune(t.Context()))
 	wantSound(t, store)
-	dropped := store.objects.name(blob, []byte("file 1\n"))
-	if missing, err := store.objects.missing(t.Context(), []objectID{dropped}); !missing[dropped] {
+	dropped := store.objects.Name(objects.Blob, []byte("file 1\n"))
+	if missing, err := store.objects.Missing(t.Context(), []objects.ID{dropped}); !missing[dropped] {
 		t.Errorf("a dropped file is still stored: %v", err)
 	}
 }

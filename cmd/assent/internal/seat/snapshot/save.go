@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+
+	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 )
 
 // save stores the sorted files of dir, and returns those that it could. It notes in snap what a tree cannot say.
@@ -22,7 +24,7 @@ func (s *Store) save(ctx context.Context, dir string, files []file, known stamps
 			s.progress.step()
 			content, err := f.content(dir, buffer)
 			if f.object = ""; err == nil {
-				buffer, f.object = content, s.objects.name(blob, content)
+				buffer, f.object = content, s.objects.Name(objects.Blob, content)
 				if err := use(f); err != nil {
 					return err
 				}
@@ -40,22 +42,22 @@ func (s *Store) save(ctx context.Context, dir string, files []file, known stamps
 			changed = append(changed, &files[i])
 		}
 	}
-	var ids []objectID
+	var ids []objects.ID
 	if err := each(changed, func(f *file) error { ids = append(ids, f.object); return nil }); err != nil {
 		return nil, err
 	}
 	spare := overhead(files)
-	missing, err := s.objects.missing(ctx, ids)
-	if err == nil && len(missing) >= worthAPack {
-		s.borrow(ctx, missing, spare)
-		missing, err = s.objects.missing(ctx, ids)
+	missing, err := s.objects.Missing(ctx, ids)
+	if err == nil && len(missing) >= objects.WorthAPack {
+		s.objects.Borrow(ctx, missing, spare)
+		missing, err = s.objects.Missing(ctx, ids)
 	}
 	if err != nil {
 		return nil, err
 	}
-	w := s.newWriter(len(missing), spare)
+	w := s.objects.NewWriter(len(missing), spare)
 	changed = slices.DeleteFunc(changed, func(f *file) bool { return !missing[f.object] })
-	if err := each(changed, func(f *file) error { return w.add(ctx, f.name, blob, f.object, buffer) }); err != nil {
+	if err := each(changed, func(f *file) error { return w.Add(ctx, f.name, objects.Blob, f.object, buffer) }); err != nil {
 		return nil, err
 	}
 	files = slices.DeleteFunc(files, func(f file) bool { return f.object == "" })
@@ -64,5 +66,14 @@ func (s *Store) save(ctx context.Context, dir string, files []file, known stamps
 			snap.Modes[f.name] = f.mode
 		}
 	}
-	return files, w.flush(ctx)
+	return files, w.Flush(ctx)
+}
+
+// overhead estimates what a snapshot needs besides its files and folders: the stamps and its record.
+func overhead(files []file) int64 {
+	size := 16 * objects.Block
+	for _, f := range files {
+		size += len(f.name) + 80
+	}
+	return int64(size)
 }

@@ -21,6 +21,7 @@ import (
 
 	"example.com/assent/cmd/assent/internal/atomicfile"
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 )
 
 // Limits of a store.
@@ -28,6 +29,9 @@ const (
 	Keep        = 50        // snapshots of one folder; older ones are dropped
 	MaxFileSize = 100 << 20 // larger files are left out
 )
+
+// ErrNoRoom is in the error of what did not fit on the disk.
+var ErrNoRoom = objects.ErrNoRoom
 
 // A Snapshot is a folder's files at one time.
 type Snapshot struct {
@@ -59,31 +63,32 @@ type Snapshot struct {
 
 // Store holds one folder's snapshots. One process at a time has it open.
 type Store struct {
-	folder, state, dir string
-	git                gitcmd.Git
-	lock               *os.File
-	objects            objects
-	trees              map[string][]file // those read or written since it was opened
-	progress           progress
+	folder   workFolder
+	dir      string
+	git      gitcmd.Git
+	lock     *os.File
+	objects  *objects.DB
+	trees    map[string][]file // those read or written since it was opened
+	progress progress
 }
 
 // Open opens the store of folder, in the state folder. Both have their links resolved.
 func Open(ctx context.Context, state, folder string) (*Store, error) {
 	dir := storeDir(state, folder)
 	if err := os.MkdirAll(filepath.Join(dir, "git", "info"), 0o700); err != nil {
-		return nil, noRoom(err)
+		return nil, objects.NoRoom(err)
 	}
 	lock, err := os.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{folder: folder, state: state, dir: dir, git: gitcmd.Own(filepath.Join(dir, "git")), lock: lock, trees: map[string][]file{}}
+	s := &Store{folder: workFolder{folder, state}, dir: dir, git: gitcmd.Own(filepath.Join(dir, "git")), lock: lock, trees: map[string][]file{}}
 	s.git.Lock = lock
 	if err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err == nil {
-		err = noRoom(s.initialise(ctx))
+		err = objects.NoRoom(s.initialise(ctx))
 	}
 	if err == nil {
-		s.objects, err = openObjects(ctx, s.git)
+		s.objects, err = objects.Open(ctx, s.git, dir, folder)
 	}
 	if err != nil {
 		s.Close()
@@ -141,7 +146,7 @@ func (s *Store) Take(ctx context.Context, id, label string) (snap Snapshot, err 
 	if _, err := s.Recover(ctx); err != nil {
 		return snap, err
 	}
-	err = s.allOrNothing(ctx, func() (err error) {
+	err = s.objects.AllOrNothing(ctx, func() (err error) {
 		if snap, err = s.read(ctx, nil); err == nil {
 			snap, err = s.keep(ctx, snap, id, label)
 		}
@@ -226,7 +231,7 @@ func (s *Store) Prune(ctx context.Context) error {
 	if _, err := s.git.Output(ctx, "prune", "--expire=now"); err != nil { // unlike gc, it needs no room
 		return err
 	}
-	return s.repack(ctx, all[0].Time)
+	return s.objects.Repack(ctx, all[0].Time)
 }
 
 // List returns the snapshots of every folder, newest first.

@@ -125,7 +125,7 @@ func TestPruneKeepsTheNewest(t *testing.T) {
 		seattest.Must(t, err)
 	}
 	seattest.Must(t, store.Prune(t.Context()))
-	all, err := List(store.state)
+	all, err := List(store.folder.state)
 	if err != nil || len(all) != Keep || all[Keep-1].ID != "1" {
 		t.Errorf("%d snapshots are left: %v", len(all), err)
 	}

@@ -18,15 +18,15 @@ func TestASnapshotThatDoesNotFitTakesNoSpace(t *testing.T) {
 		return
 	}
 	store, folder := open(t, "mkdir ../state; mount -t tmpfs -o size=8m tmpfs ../state; echo old >notes")
-	unmountLater(t, store.state)
+	unmountLater(t, store.folder.state)
 	first, err := store.Take(t.Context(), "first", "")
 	seattest.Must(t, err)
-	before, reserve, err := store.room()
+	before, reserve, err := store.objects.Room()
 	seattest.Must(t, err)
 	// These would fit on the disk, but only by using the reserve.
 	seattest.Shell(t, folder, "for i in $(seq 15); do head -c 500000 /dev/urandom >big$i; done")
 	_, err = store.Take(t.Context(), "second", "")
-	if after, _, _ := store.room(); !errors.Is(err, ErrNoRoom) || after != before || reserve != 1<<20 {
+	if after, _, _ := store.objects.Room(); !errors.Is(err, ErrNoRoom) || after != before || reserve != 1<<20 {
 		t.Fatalf("room went from %d to %d, with %d in reserve: %v", before, after, reserve, err)
 	}
 	// These are larger than the disk, and fit once compressed.

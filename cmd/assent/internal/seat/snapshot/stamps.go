@@ -6,10 +6,11 @@ import (
 	"path/filepath"
 
 	"example.com/assent/cmd/assent/internal/atomicfile"
+	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 )
 
 // stamps say what the files held at the last run, so that only those changed since are read. They can be deleted at any time.
-type stamps map[stamp]objectID
+type stamps map[stamp]objects.ID
 
 func (s *Store) stampsPath() string { return filepath.Join(s.dir, "stamps") }
 
@@ -22,7 +23,7 @@ func (s *Store) writeStamps(snap Snapshot) {
 		}
 	}
 	_ = os.Remove(filepath.Join(s.git.Dir, "index")) // which did this job in released stores, and keeps objects from being pruned
-	if s.checkRoom(s.dir, len(data)) == nil {
+	if s.objects.CheckRoom(s.dir, len(data)) == nil {
 		_ = atomicfile.Write(s.stampsPath(), data, 0o600)
 	}
 }
@@ -32,11 +33,11 @@ func (s *Store) readStamps() stamps {
 	data, _ := os.ReadFile(s.stampsPath())
 	line, data, _ := bytes.Cut(data, []byte("\n"))
 	id, tree, _ := bytes.Cut(line, []byte(" "))
-	size := len(stamp{}) + s.objects.hash.Size()
+	size := len(stamp{}) + s.objects.IDSize()
 	if snap, err := s.Get(string(id)); err != nil || snap.Tree != string(tree) || len(data)%size != 0 {
 		return nil
 	}
-	known, text := make(stamps, len(data)/size), objectID(data)
+	known, text := make(stamps, len(data)/size), objects.ID(data)
 	for at := 0; at < len(data); at += size {
 		known[stamp(data[at:])] = text[at+len(stamp{}) : at+size]
 	}

@@ -6,28 +6,30 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 )
 
 // writeTree stores the folders of the sorted files, which are stored already, and returns the name of the top one.
 func (s *Store) writeTree(ctx context.Context, files []file) (string, error) {
-	folders := map[objectID][]byte{}
-	top := s.objects.nameFolder(files, 0, folders).String()
-	missing, err := s.objects.missing(ctx, slices.Collect(maps.Keys(folders)))
+	folders := map[objects.ID][]byte{}
+	top := s.nameFolder(files, 0, folders).String()
+	missing, err := s.objects.Missing(ctx, slices.Collect(maps.Keys(folders)))
 	if err != nil {
 		return "", err
 	}
-	w := s.newWriter(len(missing), overhead(files))
+	w := s.objects.NewWriter(len(missing), overhead(files))
 	for id := range missing {
-		if err := w.add(ctx, s.folder, tree, id, folders[id]); err != nil {
+		if err := w.Add(ctx, s.folder.path, objects.Tree, id, folders[id]); err != nil {
 			return "", err
 		}
 	}
 	s.trees[top] = files
-	return top, w.flush(ctx)
+	return top, w.Flush(ctx)
 }
 
 // nameFolder adds to folders git's tree for files, whose names share their first skip bytes, and the trees below it.
-func (o objects) nameFolder(files []file, skip int, folders map[objectID][]byte) objectID {
+func (s *Store) nameFolder(files []file, skip int, folders map[objects.ID][]byte) objects.ID {
 	var content []byte
 	for len(files) > 0 {
 		name, _, isFolder := strings.Cut(files[0].name[skip:], "/")
@@ -38,7 +40,7 @@ func (o objects) nameFolder(files []file, skip int, folders map[objectID][]byte)
 			for count < len(files) && strings.HasPrefix(files[count].name, prefix) {
 				count++
 			}
-			mode, id = "40000 ", o.nameFolder(files[:count], len(prefix), folders)
+			mode, id = "40000 ", s.nameFolder(files[:count], len(prefix), folders)
 		case files[0].mode == fs.ModeSymlink:
 			mode = "120000 "
 		case files[0].mode&0o100 != 0:
@@ -47,7 +49,7 @@ func (o objects) nameFolder(files []file, skip int, folders map[objectID][]byte)
 		content = append(append(append(append(content, mode...), name...), 0), id...)
 		files = files[count:]
 	}
-	id := o.name(tree, content)
+	id := s.objects.Name(objects.Tree, content)
 	folders[id] = content
 	return id
 }
@@ -66,7 +68,7 @@ func (s *Store) files(ctx context.Context, tree string) ([]file, error) {
 	for i, line := range lines {
 		about, name, _ := strings.Cut(line, "\t")
 		mode, id, _ := strings.Cut(about, " blob ")
-		files[i] = file{name: name, entry: entry{modes[mode], parseID(id)}}
+		files[i] = file{name: name, entry: entry{modes[mode], objects.ParseID(id)}}
 	}
 	s.trees[tree] = files
 	return files, nil

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/atomicfile"
+	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 )
 
 // maxInventory bounds the names noted for one ignored folder, since node_modules is such a folder.
@@ -26,12 +27,12 @@ func (s *Store) writeInventory(snap Snapshot) error {
 	names := gzip.NewWriter(&packed)
 	for _, ignored := range snap.Ignored {
 		count := 0
-		_ = filepath.WalkDir(filepath.Join(s.folder, ignored), func(full string, entry fs.DirEntry, unreadable error) error {
-			if count++; count > maxInventory || full == s.state {
+		_ = filepath.WalkDir(filepath.Join(s.folder.path, ignored), func(full string, entry fs.DirEntry, unreadable error) error {
+			if count++; count > maxInventory || full == s.folder.state {
 				return fs.SkipAll
 			}
 			if unreadable == nil && !entry.IsDir() {
-				_, _ = io.WriteString(names, strings.TrimPrefix(full, s.folder+"/")+"\x00")
+				_, _ = io.WriteString(names, strings.TrimPrefix(full, s.folder.path+"/")+"\x00")
 			}
 			return nil
 		})
@@ -57,7 +58,7 @@ func (s *Store) gone(snap Snapshot, saved map[string]entry) (gone []string, base
 	bases = map[string]bool{}
 	for _, name := range names {
 		_, isSaved := saved[name]
-		if _, err := os.Lstat(filepath.Join(s.folder, name)); isSaved || !errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Lstat(filepath.Join(s.folder.path, name)); isSaved || !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		bases[path.Base(name)] = true
@@ -69,23 +70,23 @@ func (s *Store) gone(snap Snapshot, saved map[string]entry) (gone []string, base
 }
 
 // overwritten names the single files that the snapshot left out, and that were written since. Ignored folders are not searched.
-func (s *Store) overwritten(snap Snapshot, saved map[string]entry) []string {
+func (w workFolder) overwritten(snap Snapshot, saved map[string]entry) []string {
 	return slices.DeleteFunc(slices.Concat(snap.Skipped, snap.Ignored), func(name string) bool {
 		_, isSaved := saved[name]
-		info, err := os.Lstat(filepath.Join(s.folder, name))
+		info, err := os.Lstat(filepath.Join(w.path, name))
 		return isSaved || err != nil || info.IsDir() || !info.ModTime().After(snap.Time)
 	})
 }
 
 // onlyCopies names the files about to go whose content the snapshot lacks, though it seems not to be the run's work:
 // they are older than the snapshot, or named like an unsaved file that is missing.
-func (s *Store) onlyCopies(changes []Change, target Snapshot, then, now map[string]entry, missing map[string]bool) (names []string) {
-	saved := map[objectID]bool{}
+func (w workFolder) onlyCopies(changes []Change, target Snapshot, then, now map[string]entry, missing map[string]bool) (names []string) {
+	saved := map[objects.ID]bool{}
 	for _, old := range then {
 		saved[old.object] = true
 	}
 	for _, change := range changes {
-		full := filepath.Join(s.folder, change.Path)
+		full := filepath.Join(w.path, change.Path)
 		info, err := os.Lstat(full)
 		if err != nil || change.Action == Restore || saved[now[change.Path].object] {
 			continue

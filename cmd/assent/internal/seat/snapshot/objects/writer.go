@@ -1,4 +1,4 @@
-package snapshot
+package objects
 
 import (
 	"bytes"
@@ -12,31 +12,31 @@ import (
 
 // Many small objects go into packs, where each does not take a block. The others get a file each, which is cheap to prune.
 const (
-	worthAPack    = 200      // objects
+	WorthAPack    = 200      // objects
 	largestPacked = 1 << 20  // bytes of an object
 	largestPack   = 32 << 20 // bytes, held in memory
 	indexedSize   = 48       // bytes for each object beside a pack, at most
 )
 
-// A writer adds objects to the store, as long as the disk has room.
-type writer struct {
-	store    *Store
+// A Writer adds objects to the store, as long as the disk has room.
+type Writer struct {
+	db       *DB
 	packing  bool
 	spare    int64
-	added    map[objectID]bool
+	added    map[ID]bool
 	compress *zlib.Writer
 	pack     bytes.Buffer
 	packed   int
 }
 
-// newWriter is for about count objects. It leaves spare bytes beside the reserve.
-func (s *Store) newWriter(count int, spare int64) *writer {
+// NewWriter is for about count objects. It leaves spare bytes beside the reserve.
+func (db *DB) NewWriter(count int, spare int64) *Writer {
 	compress, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // the level is valid
-	return &writer{store: s, packing: count >= worthAPack, spare: spare, added: map[objectID]bool{}, compress: compress}
+	return &Writer{db: db, packing: count >= WorthAPack, spare: spare, added: map[ID]bool{}, compress: compress}
 }
 
-// add stores an object, by the next flush at the latest. name is for errors.
-func (w *writer) add(ctx context.Context, name string, k kind, id objectID, content []byte) error {
+// Add stores an object, by the next flush at the latest. name is for errors.
+func (w *Writer) Add(ctx context.Context, name string, k Kind, id ID, content []byte) error {
 	if w.added[id] {
 		return nil
 	}
@@ -49,12 +49,12 @@ func (w *writer) add(ctx context.Context, name string, k kind, id objectID, cont
 	w.pack.Write(binary.AppendUvarint([]byte{0x80 | first}, uint64(len(content)>>4)))
 	w.deflate(&w.pack, content)
 	if w.packed++; w.pack.Len() > largestPack {
-		return w.flush(ctx)
+		return w.Flush(ctx)
 	}
 	return nil
 }
 
-func (w *writer) deflate(to *bytes.Buffer, parts ...[]byte) {
+func (w *Writer) deflate(to *bytes.Buffer, parts ...[]byte) {
 	w.compress.Reset(to)
 	for _, part := range parts {
 		_, _ = w.compress.Write(part) // a buffer does not fail
@@ -62,13 +62,13 @@ func (w *writer) deflate(to *bytes.Buffer, parts ...[]byte) {
 	_ = w.compress.Close()
 }
 
-func (w *writer) addLoose(name string, k kind, id objectID, content []byte) error {
+func (w *Writer) addLoose(name string, k Kind, id ID, content []byte) error {
 	var data bytes.Buffer
 	w.deflate(&data, k.header(len(content)), content)
-	if err := w.store.checkFits(name, int64(data.Len())+w.spare); err != nil {
+	if err := w.db.checkFits(name, int64(data.Len())+w.spare); err != nil {
 		return err
 	}
-	dir := filepath.Join(w.store.git.Dir, "objects", id.String()[:2])
+	dir := filepath.Join(w.db.git.Dir, "objects", id.String()[:2])
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
@@ -83,17 +83,18 @@ func (w *writer) addLoose(name string, k kind, id objectID, content []byte) erro
 	return os.Rename(draft.Name(), filepath.Join(dir, id.String()[2:]))
 }
 
-func (w *writer) flush(ctx context.Context) error {
+// Flush stores what is still in memory.
+func (w *Writer) Flush(ctx context.Context) error {
 	if w.packed == 0 {
 		return nil
 	}
-	if err := w.store.checkFits(w.store.folder, int64(w.pack.Len()+indexedSize*w.packed)+w.spare); err != nil {
+	if err := w.db.checkFits(w.db.folder, int64(w.pack.Len()+indexedSize*w.packed)+w.spare); err != nil {
 		return err
 	}
 	header := binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(w.packed))
-	pack := string(header) + w.pack.String() + string(w.store.objects.sum(header, w.pack.Bytes()))
+	pack := string(header) + w.pack.String() + string(w.db.sum(header, w.pack.Bytes()))
 	w.pack.Reset()
 	w.packed = 0
-	_, err := w.store.git.Feed(ctx, pack, "index-pack", "--stdin")
+	_, err := w.db.git.Feed(ctx, pack, "index-pack", "--stdin")
 	return err
 }

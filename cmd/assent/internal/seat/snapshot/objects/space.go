@@ -1,4 +1,4 @@
-package snapshot
+package objects
 
 import (
 	"context"
@@ -12,16 +12,17 @@ import (
 const (
 	// maxReserve stays free for the verifier, which refuses everything on a full disk. A small disk keeps an eighth.
 	maxReserve = 64 << 20
-	block      = 4096
+	// Block is what the smallest file takes on disk.
+	Block = 4096
 )
 
 // ErrNoRoom is in the error of what did not fit on the disk.
 var ErrNoRoom = errors.New("the disk is too full")
 
-// room is how many bytes may still be written to the state folder's disk.
-func (s *Store) room() (room, reserve int64, err error) {
+// Room is how many bytes may still be written to the state folder's disk.
+func (db *DB) Room() (room, reserve int64, err error) {
 	var disk unix.Statfs_t
-	if err := unix.Statfs(s.dir, &disk); err != nil {
+	if err := unix.Statfs(db.dir, &disk); err != nil {
 		return 0, 0, err
 	}
 	if disk.Blocks == 0 { // it states no size
@@ -33,44 +34,35 @@ func (s *Store) room() (room, reserve int64, err error) {
 }
 
 // checkFits refuses to store size bytes for name if they would reach into the reserve.
-func (s *Store) checkFits(name string, size int64) error {
-	room, reserve, err := s.room()
-	if err == nil && room < size+2*block {
+func (db *DB) checkFits(name string, size int64) error {
+	room, reserve, err := db.Room()
+	if err == nil && room < size+2*Block {
 		return fmt.Errorf("%w to save %q and leave %.1f MiB for the verifier", ErrNoRoom, name, float64(reserve)/(1<<20))
 	}
 	return err
 }
 
-// overhead estimates what a snapshot needs besides its files and folders: the stamps and its record.
-func overhead(files []file) int64 {
-	size := 16 * block
-	for _, f := range files {
-		size += len(f.name) + 80
-	}
-	return int64(size)
-}
-
-// checkRoom keeps a file that is put back out of the reserve, if it shares the verifier's disk.
-func (s *Store) checkRoom(dir string, size int) error {
-	if device(dir) != device(s.dir) {
+// CheckRoom keeps a file that is put back out of the reserve, if it shares the verifier's disk.
+func (db *DB) CheckRoom(dir string, size int) error {
+	if Device(dir) != Device(db.dir) {
 		return nil
 	}
-	room, _, err := s.room()
+	room, _, err := db.Room()
 	if err == nil && room < int64(size) {
 		return fmt.Errorf("%w to write it and leave room for the verifier", ErrNoRoom)
 	}
 	return err
 }
 
-// device is zero for what does not exist.
-func device(path string) int64 {
+// Device is zero for what does not exist.
+func Device(path string) int64 {
 	var stat unix.Stat_t
 	_ = unix.Lstat(path, &stat)
 	return int64(stat.Dev) //nolint:unconvert // its type differs between systems
 }
 
-// noRoom marks the error of a full disk, be it the system's or git's.
-func noRoom(err error) error {
+// NoRoom marks the error of a full disk, be it the system's or git's.
+func NoRoom(err error) error {
 	if err == nil || errors.Is(err, ErrNoRoom) {
 		return err
 	}
@@ -82,17 +74,17 @@ func noRoom(err error) error {
 	return err
 }
 
-// allOrNothing runs save, and if that fails gives back the space that it took.
-func (s *Store) allOrNothing(ctx context.Context, save func() error) error {
-	packs := s.packFiles()
-	err := noRoom(save())
+// AllOrNothing runs save, and if that fails gives back the space that it took.
+func (db *DB) AllOrNothing(ctx context.Context, save func() error) error {
+	packs := db.packFiles()
+	err := NoRoom(save())
 	if err == nil {
 		return nil
 	}
-	s.removePacksBut(packs)
-	_, pruning := s.git.Output(context.WithoutCancel(ctx), "prune", "--expire=now")
+	db.removePacksBut(packs)
+	_, pruning := db.git.Output(context.WithoutCancel(ctx), "prune", "--expire=now")
 	if errors.Is(err, ErrNoRoom) {
-		err = fmt.Errorf("%w\nFree some space, or have git ignore large files. This folder's earlier snapshots are in %s", err, s.dir)
+		err = fmt.Errorf("%w\nFree some space, or have git ignore large files. This folder's earlier snapshots are in %s", err, db.dir)
 	}
 	return errors.Join(err, pruning)
 }

@@ -1,4 +1,4 @@
-package snapshot
+package objects
 
 import (
 	"context"
@@ -16,44 +16,44 @@ import (
 // borrowLimit ends the wait for a repository that a named pipe blocks.
 const borrowLimit = 2 * time.Minute
 
-// borrow copies what it can of the wanted objects from the folder's repository, where they are compressed already.
+// Borrow copies what it can of the wanted objects from the folder's repository, where they are compressed already.
 // Nothing is shared or believed: the store names each copy by its content, so a forged object just stays missing.
 // That is also all that comes of a failure.
-func (s *Store) borrow(ctx context.Context, wanted map[objectID]bool, spare int64) {
+func (db *DB) Borrow(ctx context.Context, wanted map[ID]bool, spare int64) {
 	ctx, cancel := context.WithTimeout(ctx, borrowLimit)
 	defer cancel()
-	theirs := gitcmd.Git{Dir: s.folder}
+	theirs := gitcmd.Git{Dir: db.folder}
 	staged, _ := theirs.List(ctx, "ls-files", "-z", "--stage")
-	var ids []objectID
+	var ids []ID
 	for _, line := range staged {
 		_, rest, _ := strings.Cut(line, " ")
-		if id, _, _ := strings.Cut(rest, " "); wanted[parseID(id)] {
-			ids = append(ids, parseID(id))
+		if id, _, _ := strings.Cut(rest, " "); wanted[ParseID(id)] {
+			ids = append(ids, ParseID(id))
 		}
 	}
-	room, _, err := s.room()
-	if room -= spare + int64(indexedSize*len(ids)); err != nil || room <= 0 || len(ids) < worthAPack {
+	room, _, err := db.Room()
+	if room -= spare + int64(indexedSize*len(ids)); err != nil || room <= 0 || len(ids) < WorthAPack {
 		return
 	}
 	send := theirs.Command(ctx, "pack-objects", "--stdout", "--quiet", "--window=0", "--delta-base-offset", "--compression=1", "--missing=allow-any")
-	receive := s.git.Command(ctx, "index-pack", "--stdin", fmt.Sprint("--max-input-size=", room))
+	receive := db.git.Command(ctx, "index-pack", "--stdin", fmt.Sprint("--max-input-size=", room))
 	send.Stdin = strings.NewReader(lines(ids))
 	if receive.Stdin, err = send.StdoutPipe(); err != nil || send.Start() != nil {
 		return
 	}
-	before := s.packFiles()
+	before := db.packFiles()
 	if receive.Run() != nil {
-		s.removePacksBut(before)
+		db.removePacksBut(before)
 	}
 	cancel()
 	_ = send.Wait()
 }
 
-func (s *Store) packFolder() string { return filepath.Join(s.git.Dir, "objects", "pack") }
+func (db *DB) packFolder() string { return filepath.Join(db.git.Dir, "objects", "pack") }
 
 // packFiles is nil if the folder cannot be read.
-func (s *Store) packFiles() []fs.DirEntry {
-	files, err := os.ReadDir(s.packFolder())
+func (db *DB) packFiles() []fs.DirEntry {
+	files, err := os.ReadDir(db.packFolder())
 	if err != nil {
 		return nil
 	}
@@ -61,25 +61,25 @@ func (s *Store) packFiles() []fs.DirEntry {
 }
 
 // removePacksBut removes the packs, whole or not, that have come since kept was listed.
-func (s *Store) removePacksBut(kept []fs.DirEntry) {
-	for _, file := range s.packFiles() {
+func (db *DB) removePacksBut(kept []fs.DirEntry) {
+	for _, file := range db.packFiles() {
 		if kept != nil && !slices.ContainsFunc(kept, func(old fs.DirEntry) bool { return old.Name() == file.Name() }) {
-			_ = os.Remove(filepath.Join(s.packFolder(), file.Name()))
+			_ = os.Remove(filepath.Join(db.packFolder(), file.Name()))
 		}
 	}
 }
 
-// repack frees what only dropped snapshots had in packs. It copies all the rest, so it waits until a pack
-// is older than a dropped snapshot, which is once in [Keep] runs, and until there is room.
-func (s *Store) repack(ctx context.Context, dropped time.Time) error {
-	if !slices.ContainsFunc(s.packFiles(), func(file fs.DirEntry) bool {
+// Repack frees what only dropped snapshots had in packs. It copies all the rest, so it waits until a pack
+// is older than a dropped snapshot, which is once in many runs, and until there is room.
+func (db *DB) Repack(ctx context.Context, dropped time.Time) error {
+	if !slices.ContainsFunc(db.packFiles(), func(file fs.DirEntry) bool {
 		info, err := file.Info()
 		return err == nil && strings.HasSuffix(file.Name(), ".pack") && info.ModTime().Before(dropped)
 	}) {
 		return nil
 	}
 	var size int64
-	err := filepath.WalkDir(filepath.Dir(s.packFolder()), func(full string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(filepath.Dir(db.packFolder()), func(full string, _ fs.DirEntry, err error) error {
 		if info, err := os.Lstat(full); err == nil {
 			size += info.Size()
 		}
@@ -89,9 +89,9 @@ func (s *Store) repack(ctx context.Context, dropped time.Time) error {
 		return err
 	}
 	// Twice, since an object that was stored as a difference from a dropped one grows.
-	if room, _, err := s.room(); err != nil || room < 2*size {
+	if room, _, err := db.Room(); err != nil || room < 2*size {
 		return err
 	}
-	_, err = s.git.Output(ctx, "-c", "repack.writeBitmaps=false", "repack", "-a", "-d", "-n", "-q", "--window=0")
+	_, err = db.git.Output(ctx, "-c", "repack.writeBitmaps=false", "repack", "-a", "-d", "-n", "-q", "--window=0")
 	return err
 }
