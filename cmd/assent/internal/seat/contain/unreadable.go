@@ -65,7 +65,7 @@ func (s *survey) addUnreadable(ctx context.Context) error {
 
 func outermost(folders []string) (outer []string) {
 	for _, folder := range slices.Sorted(slices.Values(folders)) {
-		if !withinAny(outer, folder) {
+		if !pathrules.WithinAny(outer, folder) {
 			outer = append(outer, folder)
 		}
 	}
@@ -77,15 +77,11 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func withinAny(folders []string, path string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return pathrules.Within(folder, path) })
-}
-
 // walkPlace looks where a rule starts, beyond the work folders: in the system, or among the toolchains.
 func (f *search) walkPlace(place string) {
 	for _, rule := range f.plan.Rules {
 		switch {
-		case !rule.ShowsReal() || withinAny(f.roots, place) || withinAny(f.roots, rule.Path):
+		case !rule.ShowsReal() || pathrules.WithinAny(f.roots, place) || pathrules.WithinAny(f.roots, rule.Path):
 		case pathrules.Within(rule.Path, place):
 			f.walk(place, false)
 		case pathrules.Within(place, rule.Path):
@@ -128,7 +124,7 @@ func (f *search) note(found map[string]bool, path string, entry fs.DirEntry) {
 	isFolder := entry.IsDir()
 	if entry.Type()&fs.ModeSymlink != 0 {
 		target, err := filepath.EvalSymlinks(path)
-		if err != nil || f.seatWrites(path) && (!withinAny(f.roots, target) || f.touchesProtected(target)) {
+		if err != nil || f.seatWrites(path) && (!pathrules.WithinAny(f.roots, target) || f.touchesProtected(target)) {
 			return
 		}
 		path, isFolder = target, isDir(target)

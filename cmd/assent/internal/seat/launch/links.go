@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 const maxLinks = 255
@@ -42,5 +44,5 @@ func follow(path string) (target string, links []string, err error) {
 
 // liesInAny reports whether one of the links lies in one of the folders.
 func liesInAny(folders, links []string) bool {
-	return slices.ContainsFunc(links, func(link string) bool { return withinAny(folders, filepath.Dir(link)) })
+	return slices.ContainsFunc(links, func(link string) bool { return pathrules.WithinAny(folders, filepath.Dir(link)) })
 }

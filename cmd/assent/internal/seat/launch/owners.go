@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/assent/cmd/assent/internal/seat/contain"
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
 const maxSettings = 1 << 20
@@ -19,7 +20,7 @@ func OwnersFile(spec contain.Spec, path string) ([]byte, error) {
 	if err != nil {
 		return nil, nil //nolint:nilerr // its program would not find it either
 	}
-	if theirs := slices.Concat(spec.Written, spec.Write, []string{spec.Folder}); withinAny(theirs, target) || liesInAny(theirs, links) {
+	if theirs := slices.Concat(spec.Written, spec.Write, []string{spec.Folder}); pathrules.WithinAny(theirs, target) || liesInAny(theirs, links) {
 		return nil, fmt.Errorf("a seat could have written %s", path)
 	}
 	file, err := os.Open(target)

@@ -81,10 +81,6 @@ func written(p project.Project, policy grants.Policy) []string {
 	return folders
 }
 
-func withinAny(folders []string, path string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return pathrules.Within(folder, path) })
-}
-
 func absolute(base string, paths ...string) []string {
 	full := make([]string, len(paths))
 	for i, path := range paths {
@@ -105,7 +101,7 @@ func absolute(base string, paths ...string) []string {
 func DistrustPath(theirs []string) error {
 	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
 		target, _ := project.Resolve(dir) // judged as written if it cannot be resolved
-		return !filepath.IsAbs(dir) || withinAny(theirs, filepath.Clean(dir)) || withinAny(theirs, target)
+		return !filepath.IsAbs(dir) || pathrules.WithinAny(theirs, filepath.Clean(dir)) || pathrules.WithinAny(theirs, target)
 	})
 	return os.Setenv("PATH", strings.Join(dirs, string(os.PathListSeparator)))
 }

@@ -2,7 +2,10 @@
 // I/O, and knows no sandbox program: a back end turns a [Plan] into a sandbox.
 package pathrules
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Access is what a seat finds at a path and below it.
 type Access int
@@ -77,4 +80,9 @@ func Conceal(purpose Purpose, path string, isFolder bool) Need {
 func Within(folder, path string) bool {
 	rest, ok := strings.CutPrefix(path, folder)
 	return ok && (rest == "" || rest[0] == '/' || folder == "/")
+}
+
+// WithinAny is Within for several folders.
+func WithinAny(folders []string, path string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return Within(folder, path) })
 }
