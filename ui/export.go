@@ -28,14 +28,10 @@ func Export(relay string) (map[string][]byte, error) {
 	// A static host sends no policy, and a tag cannot forbid frames: the page does that itself.
 	policy := strings.NewReplacer("connect-src 'self'", "connect-src "+html.EscapeString(relay)+"/", "frame-ancestors 'none'; ", "").Replace(contentSecurityPolicy)
 	const first = `<meta charset="utf-8">` + "\n"
-	tags := first + `<meta http-equiv="Content-Security-Policy" content="` + policy + `">` + "\n" + RelayTag(relay) + "\n" +
+	relayTag := `<meta name="assent-relay" content="` + html.EscapeString(relay) + `">`
+	tags := first + `<meta http-equiv="Content-Security-Policy" content="` + policy + `">` + "\n" + relayTag + "\n" +
 		`<meta name="referrer" content="no-referrer">` + "\n" + `<meta name="robots" content="noindex">` + "\n"
 	files["index.html"] = []byte(strings.NewReplacer(first, tags, `="/`, `="./`).Replace(string(files["index.html"])))
 	files["manifest.webmanifest"] = bytes.ReplaceAll(files["manifest.webmanifest"], []byte(`": "/`), []byte(`": "./`))
 	return files, nil
-}
-
-// RelayTag is the line of an exported index.html that names its relay.
-func RelayTag(relay string) string {
-	return `<meta name="assent-relay" content="` + html.EscapeString(relay) + `">`
 }

@@ -157,9 +157,9 @@ func (s setting) isSecret() bool {
 		return false
 	case name == "":
 		return true
-	case !IsName(s.name), strings.ContainsAny(s.value, " \t") && !strings.Contains(name, "pass"):
+	case !isSecretName(s.name), strings.ContainsAny(s.value, " \t") && !strings.Contains(name, "pass"):
 		return false
-	case name == "-secret", name == "--secret", strings.HasSuffix(name, "_key") && !IsName(name):
+	case name == "-secret", name == "--secret", strings.HasSuffix(name, "_key") && !isSecretName(name):
 		// These as often say which secret, or which key of a table.
 		return looksRandom(s.value)
 	case quote == `"`, quote == "'":
@@ -170,10 +170,10 @@ func (s setting) isSecret() bool {
 	case s.lead == ":":
 		// As in a refspec, an image's tag or a remote path.
 		return name == "authorization" || strings.HasPrefix(name, "x-") && !strings.HasSuffix(s.before, "/") && looksRandom(s.value)
-	case strings.ContainsAny(s.value, digits), len(s.value) > longestWord && !strings.Contains(s.value, ".") && !IsName(s.value):
+	case strings.ContainsAny(s.value, digits), len(s.value) > longestWord && !strings.Contains(s.value, ".") && !isSecretName(s.value):
 		return true
 	}
-	isCode := IsName(s.value) || strings.Contains(s.value, ".") || strings.Contains(s.lead, "= ") || strings.HasPrefix(s.rest, ")")
+	isCode := isSecretName(s.value) || strings.Contains(s.value, ".") || strings.Contains(s.lead, "= ") || strings.HasPrefix(s.rest, ")")
 	startsLine := len(s.before) < maxLookBack && strings.Trim(s.before, " \t-\"'") == ""
 	isProse := strings.TrimSpace(s.lead) == ":" && !strings.Contains(name, "-") && (!startsLine || strings.TrimSpace(s.rest) != "")
 	return !isCode && !isProse
@@ -186,8 +186,8 @@ func isKeyword(word string) bool {
 	return slices.Contains(strings.Fields("true false yes no on off null nil none undefined string str bytes int bool any read write inherit required"), strings.ToLower(word))
 }
 
-// IsName reports whether a variable, flag, header or field of this name holds a secret.
-func IsName(name string) bool { return secretName().MatchString(name) }
+// isSecretName reports whether a variable, flag, header or field of this name holds a secret.
+func isSecretName(name string) bool { return secretName().MatchString(name) }
 
 var secretName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i:password|passwd|passphrase|(?:^|[_.-])pass|_pwd|secret|token|credentials?|authorization|cookie|` +

@@ -53,7 +53,7 @@ const maxVariables = 100
 
 // assignedSecret finds a quoted value, which may hold any character.
 func assignedSecret(line string, assign *syntax.Assign) []value {
-	if assign.Name == nil || assign.Value == nil || len(assign.Value.Parts) != 1 || !IsName(assign.Name.Value) {
+	if assign.Name == nil || assign.Value == nil || len(assign.Value.Parts) != 1 || !isSecretName(assign.Name.Value) {
 		return nil
 	}
 	start, end := int(assign.Value.Pos().Offset())+1, int(assign.Value.End().Offset())-1

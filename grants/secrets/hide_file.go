@@ -44,7 +44,7 @@ func (h *Hider) File(name, text string) string {
 			key, rest = "", content // the padded end of some base64
 		}
 		switch bare := strings.Trim(rest, "\"', \t{}[]"); {
-		case bare == "", isSwitch(bare) && !IsName(strings.Trim(key, "\"=: \t")):
+		case bare == "", isSwitch(bare) && !isSecretName(strings.Trim(key, "\"=: \t")):
 			out.WriteString(line)
 		case strings.Contains(rest, "$("), strings.Contains(rest, "`"):
 			out.WriteString(h.Text(line))
@@ -77,7 +77,7 @@ func (h *Hider) field(name string, data any) any {
 		}
 		for _, key := range slices.Sorted(maps.Keys(data)) {
 			inner, as := data[key], key
-			if key == "value" && IsName(label) {
+			if key == "value" && isSecretName(label) {
 				as = label
 			}
 			delete(data, key)
@@ -90,14 +90,14 @@ func (h *Hider) field(name string, data any) any {
 	case string:
 		lower := strings.ToLower(name)
 		switch mayHaveBlanks := strings.Contains(lower, "pass") || lower == "authorization" || lower == "cookie"; {
-		case IsName(name) && data != "" && !isKeyword(data) && (mayHaveBlanks || !strings.ContainsAny(data, " \t\n")):
+		case isSecretName(name) && data != "" && !isKeyword(data) && (mayHaveBlanks || !strings.ContainsAny(data, " \t\n")):
 			return h.mark(data)
 		case lower == "command", lower == "cmd", lower == "script":
 			return h.Command(data)
 		}
 		return h.Text(data)
 	case json.Number:
-		if IsName(name) {
+		if isSecretName(name) {
 			return h.mark(data.String())
 		}
 	}

@@ -14,12 +14,6 @@ import (
 // Without a server it skips the test, or fails it when CI is "true".
 func StartNtfy(t testing.TB) string {
 	t.Helper()
-	return StartNtfyWith(t)
-}
-
-// StartNtfyWith is StartNtfy with settings, given as environment variables.
-func StartNtfyWith(t testing.TB, env ...string) string {
-	t.Helper()
 	if testing.Short() {
 		t.Skip("-short leaves out the tests that start an ntfy server")
 	}
@@ -36,7 +30,7 @@ func StartNtfyWith(t testing.TB, env ...string) string {
 		t.Fatal(err)
 	}
 	server := exec.Command(program, "serve", "--config", config)
-	server.Env, server.Stderr = append([]string{"HOME=" + home}, env...), t.Output()
+	server.Env, server.Stderr = []string{"HOME=" + home}, t.Output()
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"example.com/assent/notify/notifytest"
 )
 
 // A Post is one message on its way to the relay.
@@ -43,7 +41,7 @@ func Start(t testing.TB, settings ...string) *Relay {
 	t.Helper()
 	r := &Relay{t: t, door: httptest.NewUnstartedServer(nil)}
 	r.URL = "http://" + r.door.Listener.Addr().String()
-	r.ntfy = notifytest.StartNtfyWith(t, append([]string{
+	r.ntfy = startNtfy(t, append([]string{
 		"NTFY_BASE_URL=" + r.URL, "NTFY_BEHIND_PROXY=true", "NTFY_ATTACHMENT_CACHE_DIR=" + t.TempDir(),
 		"NTFY_CACHE_FILE=" + filepath.Join(t.TempDir(), "cache.db"),
 		"NTFY_VISITOR_MESSAGE_DAILY_LIMIT=250", "NTFY_VISITOR_REQUEST_LIMIT_BURST=60", "NTFY_VISITOR_REQUEST_LIMIT_REPLENISH=5s",

@@ -102,7 +102,7 @@ func printLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQu
 // printWholeLog holds one page at a time, and returns the cursor after the last.
 func printWholeLog(ctx context.Context, a *cli.App, c *client.Client, query api.LogQuery) (cursor string, err error) {
 	found := 0
-	cursor, err = c.WalkLog(ctx, query, func(lines []api.LogLine) {
+	cursor, err = walkLog(ctx, c, query, func(lines []api.LogLine) {
 		printLogLines(a, lines)
 		found += len(lines)
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html"
 	"io"
 	"net/http"
 	"os"
@@ -14,7 +15,6 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/cmd/assent/internal/atomicfile"
-	"example.com/assent/ui"
 )
 
 const (
@@ -56,7 +56,7 @@ func Check(ctx context.Context, page, relay string) error {
 	switch {
 	case err != nil:
 		return approve.Unreachable.Refuse(next, "the page at %s cannot be read: %v", page, err)
-	case !strings.Contains(index, ui.RelayTag(relay)):
+	case !strings.Contains(index, `<meta name="assent-relay" content="`+html.EscapeString(relay)+`">`):
 		return approve.Unreachable.Refuse(next, "%s is not Assent's page for the relay %s", page, relay)
 	}
 	return nil

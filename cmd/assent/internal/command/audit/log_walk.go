@@ -1,18 +1,19 @@
-package client
+package audit
 
 import (
 	"context"
 	"fmt"
 
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/client"
 )
 
 // logStart is the cursor before every line.
 const logStart = "0.0"
 
-// WalkLog visits every line that matches, oldest first and a page at a time, and returns
+// walkLog visits every line that matches, oldest first and a page at a time, and returns
 // the cursor after them. It ignores the query's cursors and limit.
-func (c *Client) WalkLog(ctx context.Context, q api.LogQuery, visit func([]api.LogLine)) (cursor string, err error) {
+func walkLog(ctx context.Context, c *client.Client, q api.LogQuery, visit func([]api.LogLine)) (cursor string, err error) {
 	q.Before, q.After, q.Limit = "", "", api.MaxLogLines
 	page, err := c.Log(ctx, q)
 	end := page.Newer
