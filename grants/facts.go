@@ -46,7 +46,9 @@ const (
 	LookWrite = "write"
 	// LookEdit is LookRewrite for an edit in place, which puts only ignored data at stake. Only is as for LookRemove.
 	LookEdit = shell.Edits
-	// LookSearch is about the files of secrets below the folder in Args that have a line which fits Lines. Only has
+	// LookSplit is LookRemove for the pieces that a shell in Dir makes of the names with a space below Args, which may be relative.
+	LookSplit = shell.Splits
+	// LookSearch is about the files of secrets below the folders in Args that have a line which fits Lines. Only has
 	// patterns for the names that are searched, and Rebuilt for those that are not.
 	LookSearch = "search"
 	// LookRevert is about uncommitted edits under the pathspecs in Args. Only may have "staged" if those
@@ -74,8 +76,10 @@ type Look struct {
 	Archive string `json:"archive,omitempty"`
 	// Lines, for LookSearch, is a regular expression.
 	Lines string `json:"lines,omitempty"`
-	// Secrets, for LookSearch, has patterns for the names of files of secrets.
+	// Secrets, for LookSearch, has patterns in lower case for the names of files of secrets, or for their whole paths.
 	Secrets []string `json:"secrets,omitempty"`
+	// Depth, for LookSearch, is how far below Args the files lie. It is 0 for any depth.
+	Depth uint8 `json:"depth,omitempty"`
 	// Rebuilt has patterns for the names of what is not at stake, if git ignores it.
 	Rebuilt []string `json:"rebuilt,omitempty"`
 }

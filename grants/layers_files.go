@@ -28,32 +28,10 @@ func (j *judgement) secret(file shell.File, names []string) bool {
 		j.presetAsks(shown+" usually holds passwords or keys, and this reads it", j.exactFile(KindRead, file))
 	case file.Tree && slices.ContainsFunc(p.credentials, func(rule fileRule) bool { return rule.pattern.Under(j.anchors, file.Real) }):
 		j.presetAsks("reading all of "+shown+" may reach your credentials", j.exactFile(KindRead, file))
-	case file.Search != nil:
-		return j.searchShowsSecret(file)
 	default:
-		return false
+		return file.Search != nil && j.showsSecret(*file.Search)
 	}
 	return true
-}
-
-// searchShowsSecret asks about a search of a folder in which a file of secrets has a line that matches.
-func (j *judgement) searchShowsSecret(folder shell.File) bool {
-	p, search := j.seat.presets, folder.Search
-	found := j.find(Look{
-		Kind: LookSearch, Args: []string{folder.Real}, Lines: search.Lines, Only: search.Only,
-		Secrets: p.Secrets, Rebuilt: slices.Concat(search.Skips, p.Rebuilt),
-	})
-	if found.Unknown != "" {
-		j.presetAsks("searching "+j.show(folder.Real)+" may show passwords or keys, and that is not known, since "+found.Unknown, j.exact())
-		return true
-	}
-	for _, file := range found.Files {
-		if j.matchesAny(p.secrets, file.Path) && !j.matchesAny(p.samples, file.Path) && !j.matchesAny(j.seat.allow.files[KindRead], file.Path) {
-			j.presetAsks(j.show(file.Path)+" usually holds passwords or keys, and this search may show lines of it", j.exact())
-			return true
-		}
-	}
-	return false
 }
 
 // instructs reports whether the presets take a file for one that tells agents what to do.

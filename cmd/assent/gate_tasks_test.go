@@ -57,6 +57,10 @@ func TestATaskIsJudgedByWhatItRuns(t *testing.T) {
 		allow make
 		allow make test clean
 		ask make clean OUT=data
+		ask OUT=data make clean
+		ask node --run build:site
+		allow node --run docs
+		ask npx nx run-many -t build
 		ask make tidy
 		ask make check
 		ask make again

@@ -116,6 +116,14 @@ func (p Pattern) Base(at Anchors) string {
 	return path.Join(from, p.base)
 }
 
+// Glob spells a generous pattern as an absolute one in lower case. What lies below a match is not part of it.
+func (p Pattern) Glob(at Anchors) string {
+	if p.anywhere {
+		return "/" + p.rest
+	}
+	return path.Join(Escape(p.Base(at)), p.rest)
+}
+
 // Match reports whether the clean, absolute name matches.
 func (p Pattern) Match(at Anchors, name string) bool {
 	if p.generous {

@@ -16,7 +16,7 @@ func (w *walker) files(c *Command, s state) {
 	}
 	switch program {
 	case "echo", "printf", "test", "[", "basename", "dirname", "which", "type", "tr", "git", "eval", "alias", "trap":
-	case "grep", "egrep", "fgrep", "rg", "ag", "ack":
+	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":
 		w.search(c, s)
 	case "sed", "awk", "gawk", "mawk", "jq", "yq", "perl":
 		w.filter(c, s)
@@ -159,7 +159,7 @@ func (w *walker) patch(c *Command, s state) {
 	}
 }
 
-const searchValued = "-e --regexp -f --file -g --glob -t --type -A -B -C -m --context --after-context --before-context --max-count --include --exclude --exclude-dir"
+const searchValued = "-d -e --regexp -f --file -g --glob -t --type -A -B -C -m --context --after-context --before-context --max-count --include --exclude --exclude-dir"
 
 // searched returns the files and folders among the arguments of grep and its kin.
 func searched(args []Word) []Word {
@@ -173,16 +173,18 @@ func searched(args []Word) []Word {
 func (w *walker) search(c *Command, s state) {
 	args := c.Words[1:]
 	files := searched(args)
-	recursive := !strings.HasSuffix(c.Program(), "grep") || hasOption(args, "rR", "--recursive")
+	recursive := !strings.HasSuffix(c.Program(), "grep") || hasOption(args, "rR", "--recursive --dereference-recursive") ||
+		slices.Contains(optionValues(args, "-d --directories"), Word{Text: "recurse"})
 	if recursive && len(files) == 0 && !c.Fed {
 		files = Known(".")
 	}
 	w.useAll(c, Mention, files, recursive, s)
 	if recursive {
 		search := searchOf(c.Program(), args)
-		for i := range c.Files {
-			if c.Files[i].Tree {
-				c.Files[i].Search = search
+		for i, file := range c.Files {
+			if file.Tree {
+				search.Starts = []string{file.Real}
+				c.Files[i].Search = new(search)
 			}
 		}
 	}

@@ -12,7 +12,8 @@ func (w *walker) find(c *Command, s state) {
 	if starts := findStarts(words[1:]); len(starts) == 1 && !starts[0].Unknown {
 		prefix = starts[0].Text
 	}
-	defer func(lister *Command) { w.input.lister = lister }(w.input.lister)
+	defer func(in input) { w.input = in }(w.input)
+	w.input.handed = namesFrom([]*Command{c})
 	if w.input.lister = nil; c.Program() == "find" {
 		w.input.lister = c
 	}

@@ -16,6 +16,7 @@ const (
 	Replaces = "replace" // them with other files
 	Rewrites = "rewrite" // them with text that the line makes, which is how work files are edited
 	Edits    = "edit"    // them in place
+	Splits   = "split"   // what the pieces of a name in Args stand for, if it has a space, since xargs cuts it there
 	Reverts  = "revert"  // the edits to what the git pathspecs in Args match
 	Cleans   = "clean"   // the files that git clean finds for those pathspecs
 	Unstash  = "stash"   // the stashes in Args, or all
@@ -26,7 +27,7 @@ const (
 // A Hazard is what a command would destroy, if it is there.
 type Hazard struct {
 	Kind string
-	// Dir is where git runs. For files it is empty, and Args are absolute.
+	// Dir is where git runs. For files it is empty, and Args are absolute; for Splits they are as find was given them there.
 	Dir  string
 	Args []string
 	// Only narrows it: to what has one of these names for Removes and Edits, to what also lies in one of
@@ -64,7 +65,7 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 			return within.findHazards(), true
 		}
 		if from := c.foundBy(names); from != nil {
-			return from.findHazards(), true
+			return append(from.findHazards(), c.splitHazards(from)...), true
 		}
 		return []Hazard{c.removal(names)}, true
 	case among(program, "sed perl yq awk gawk"):
@@ -75,6 +76,9 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 		return c.ofFiles(Rewrites, all), true
 	case among(program, "cp mv ln install rsync"):
 		return c.transferHazards(), true
+	case program == "zip" && hasOption(args, "m", "--move"):
+		names := operands(withoutExclusions(program, args), "")
+		return []Hazard{c.removal(names[min(1, len(names)):])}, true
 	case among(program, "tar unzip"):
 		return c.unpackHazards(), true
 	case among(program, "truncate dd"):
@@ -91,7 +95,7 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 func fateUnder(command syntax.Command) string {
 	if call, ok := command.(*syntax.CallExpr); command == nil || ok && len(call.Args) == 1 && among(call.Args[0].Lit(), ": true echo") {
 		return Replaces
-	} else if ok && len(call.Args) > 2 && call.Args[0].Lit() == "git" && call.Args[1].Lit() == "show" && strings.Contains(call.Args[2].Lit(), ":") {
+	} else if ok && len(call.Args) > 2 && call.Args[0].Lit() == "git" && among(call.Args[1].Lit(), "show cat-file") && strings.Contains(call.Args[len(call.Args)-1].Lit(), ":") {
 		return Replaces // this is git restore by other means
 	}
 	return Rewrites
@@ -142,6 +146,19 @@ func (c *Command) removal(names []Word) Hazard {
 		}
 	}
 	return h
+}
+
+// splitHazards is for an rm that gets the names of a find from xargs, or from a loop over its output.
+func (c *Command) splitHazards(find *Command) []Hazard {
+	if !c.splitsNames && c.listedAs == "" {
+		return nil
+	}
+	args := find.Words[1:]
+	starts := findStarts(args)
+	if len(starts) == 0 {
+		starts = Known(".")
+	}
+	return []Hazard{{Kind: Splits, Dir: c.Dir, Args: texts(starts), Only: findSearch(args).Only, Perhaps: true}}
 }
 
 // editHazards takes the files that c edits in place, or all among which a search finds them.

@@ -13,7 +13,7 @@ import (
 // inspect works out what else a simple command runs, and which files it uses.
 func (w *walker) inspect(c *Command, s state) {
 	c.Dir, c.Fed, c.inputFile, c.after = s.dir(), w.input.fed, w.input.file, s.after
-	c.Input, c.lister = w.input.text, w.input.lister
+	c.Input, c.lister, c.handed, c.splitsNames = w.input.text, w.input.lister, w.input.handed, w.input.splitsNames
 	w.takeLoopLister(c)
 	if w.spent() || w.charge(len(c.Words)) {
 		return
@@ -37,6 +37,7 @@ func (w *walker) inspect(c *Command, s state) {
 		return
 	}
 	w.files(c, s)
+	w.noteShown(c, s)
 	c.describeFiles()
 	switch args := c.Words[1:]; {
 	case among(program, shells), among(program, "source ."):
@@ -118,6 +119,8 @@ func (w *walker) wrapped(c *Command, wrap wrapper, s state) {
 	words := c.Words[at:]
 	if program == "xargs" {
 		words = xargsWords(own, words)
+		defer func(in input) { w.input = in }(w.input)
+		w.input.splitsNames = !hasOption(own, "0dIi", "--null --delimiter --replace")
 	}
 	w.run(c, at, words, s)
 }

@@ -151,9 +151,10 @@ func (c *Command) showsNoText() bool {
 	switch c.Program() {
 	case "wc":
 		return true
-	case "grep", "rg":
+	case "grep", "egrep", "fgrep", "rg":
 		return slices.ContainsFunc(c.Words[1:], func(arg Word) bool {
-			return among(arg.Text, "--count --quiet --files") || isOption(arg) && among(strings.Trim(arg.Text[1:], "iEFrsvwx"), "c q l")
+			return among(arg.Text, "--count --quiet --files --files-with-matches --files-without-match") ||
+				isOption(arg) && among(strings.Trim(arg.Text[1:], "iEFHIPRZnrsvwx"), "c q l L")
 		})
 	}
 	return false

@@ -15,6 +15,7 @@ func (w *walker) output(node *syntax.CmdSubst, s state) (string, bool) {
 	}
 	before := len(w.into.Runs)
 	w.stmts(node.Stmts, s)
+	w.noteNames(w.into.Runs[before:])
 	if w.task {
 		if folder, ok := ownFolder(w.into.Runs[before:]); ok {
 			return folder, true

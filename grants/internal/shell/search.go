@@ -8,8 +8,11 @@ import (
 	"example.com/assent/grants/internal/lazy"
 )
 
-// A Search bounds the lines that grep or its kin print from a folder.
+// A Search bounds the lines that a command prints from the files in some folders.
 type Search struct {
+	// Starts are absolute. Depth, unless it is 0, says how far below them the files lie.
+	Starts []string
+	Depth  uint8
 	// Lines is a regular expression that each printed line fits. It is empty if any may be printed.
 	Lines string
 	// Only and Skips have patterns for the names that are searched, if there are any, and for those that are not.
@@ -18,14 +21,16 @@ type Search struct {
 
 var basicOperator = lazy.Regexp(`\\.|[|(){}+?]`)
 
-func searchOf(program string, args []Word) *Search {
-	search, isGrep := &Search{}, strings.HasSuffix(program, "grep")
+func searchOf(program string, args []Word) Search {
+	search, isGrep := Search{}, strings.HasSuffix(program, "grep")
 	isPlain := func(glob Word) bool { return !glob.Unknown && !strings.ContainsAny(glob.Text, "/{") }
 	globs := optionValues(args, "--include -g --glob")
-	search.Skips = texts(optionValues(args, "--exclude --exclude-dir"))
+	for _, name := range optionValues(args, "--exclude --exclude-dir") {
+		search.Skips = append(search.Skips, skippedName(name.Text))
+	}
 	for _, glob := range globs {
 		if name, negated := strings.CutPrefix(glob.Text, "!"); negated {
-			search.Skips = append(search.Skips, name)
+			search.Skips = append(search.Skips, skippedName(name))
 		} else if isPlain(glob) {
 			search.Only = append(search.Only, name)
 		} else {
@@ -33,7 +38,7 @@ func searchOf(program string, args []Word) *Search {
 		}
 	}
 	if among(program, "rg ag") && len(search.Only) == 0 && !hasOption(args, "u.", "--hidden --unrestricted") {
-		search.Skips = append(search.Skips, ".*")
+		search.Skips = append(search.Skips, hiddenNames)
 	}
 	patterns := optionValues(args, "-e --regexp")
 	if all := operands(args, searchValued); len(patterns) == 0 && len(all) > 0 {
@@ -48,7 +53,7 @@ func searchOf(program string, args []Word) *Search {
 		for text := range strings.SplitSeq(pattern.Text, "\n") {
 			if program == "fgrep" || hasOption(flags, "F", "--fixed-strings") {
 				text = regexp.QuoteMeta(text)
-			} else if text = strings.NewReplacer(`\<`, `\b`, `\>`, `\b`).Replace(text); program == "grep" && !hasOption(flags, "EP", "--extended-regexp --perl-regexp") {
+			} else if text = strings.NewReplacer(`\<`, `\b`, `\>`, `\b`).Replace(text); among(program, "grep zgrep") && !hasOption(flags, "EP", "--extended-regexp --perl-regexp") {
 				text = basicOperator().ReplaceAllStringFunc(text, extended)
 			}
 			choices = append(choices, text)

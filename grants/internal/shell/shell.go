@@ -79,6 +79,9 @@ type Command struct {
 	inputFile string
 	// lister is the search that hands it names of files, if that is known.
 	lister *Command
+	// handed bounds the files whose names may be in its input. splitsNames is set if xargs cuts them at spaces.
+	handed      []Search
+	splitsNames bool
 	// listedAs is the variable that holds those names, as it is spelt, if a loop hands them on.
 	listedAs string
 	// unordered is set on a whole line whose commands may run in another order than they are listed.
@@ -130,7 +133,7 @@ type File struct {
 	Among *Listing
 	// Swept is set if the file is unknown, and is one of those that find names for removal.
 	Swept *Listing
-	// Search is set for a folder from whose files the program prints the lines that match.
+	// Search bounds the lines that the program prints, of a folder or of a file whose name a listing gives it.
 	Search *Search
 }
 

@@ -32,6 +32,7 @@ func (w *walker) substitute(f *fields, part syntax.WordPart, whole bool, s *stat
 		w.input = input{fed: part.Op == syntax.CmdOut}
 		w.stmts(part.Stmts, *s)
 		w.input = before
+		w.noteNames(w.into.Runs)
 		value, known = "/dev/fd/63", true
 	case *syntax.ArithmExp:
 		w.sideEffects(part, s)

@@ -41,11 +41,21 @@ func ownFolder(ran []*Command) (string, bool) {
 }
 
 // Args spells the words for a machine that looks for the task, with "$" for one that is unknown.
+// Make takes variables from its environment, so those of the line go among its words.
 func (c *Command) Args() []string {
 	args := texts(c.Words)
 	for i, word := range c.Words {
 		if word.Unknown {
 			args[i] = "$"
+		}
+	}
+	if among(c.Program(), "make gmake") {
+		for _, variable := range c.vars {
+			name, value, _ := strings.Cut(variable.Text, "=")
+			if variable.Unknown {
+				value = "$(UNKNOWN)"
+			}
+			args = append(args, name+"?="+value)
 		}
 	}
 	return args

@@ -30,6 +30,8 @@ type walker struct {
 	words    int
 	parsed   int
 	depth    int
+
+	substituted []Search // the files whose names a substitution has put in a word or a variable
 }
 
 type uncalledFunc struct {
@@ -44,6 +46,9 @@ type input struct {
 	text *Word
 	// lister is the search whose names of files it is.
 	lister *Command
+	// handed and splitsNames are as in Command.
+	handed      []Search
+	splitsNames bool
 }
 
 // Analyse returns a command without words that runs every command in line.
@@ -252,7 +257,7 @@ func (w *walker) binary(node *syntax.BinaryCmd, s state) outcome {
 			after = outcome{merge(after.ok, next.ok), next.failed}
 		default:
 			before := w.input
-			w.input = input{fed: true, file: catted(w.into.Runs)}
+			w.input = input{fed: true, file: catted(w.into.Runs), handed: namesFrom(w.into.Runs)}
 			if isPlainPipe(link.X) {
 				w.input.lister = listerOf(w.into.Runs)
 			}

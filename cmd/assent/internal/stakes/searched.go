@@ -2,6 +2,7 @@ package stakes
 
 import (
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -26,21 +27,43 @@ func matchingSecrets(look grants.Look) (found grants.Finding) {
 		lines = regexp.MustCompile("") // it is in another dialect, and may match anything
 	}
 	isSecret := func(name string) bool {
-		return slices.ContainsFunc(look.Secrets, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+		whole := strings.ToLower(name)
+		return slices.ContainsFunc(look.Secrets, func(pattern string) bool {
+			if strings.HasPrefix(pattern, "/") {
+				return doublestar.MatchUnvalidated(pattern, whole)
+			}
+			return doublestar.MatchUnvalidated(pattern, filepath.Base(whole))
+		})
 	}
-	folders := slices.Clone(look.Args)
+	type place struct {
+		name   string
+		depth  int
+		secret bool // it is, or lies in, what the patterns name
+	}
+	var folders []place
+	visit := func(at place, mode fs.FileMode) {
+		searched := mode.IsRegular() && (len(look.Only) == 0 || hasPart(filepath.Base(at.name), look.Only))
+		switch {
+		case mode.IsDir() && (look.Depth == 0 || at.depth < int(look.Depth)):
+			at.secret = at.secret || isSecret(at.name)
+			folders = append(folders, at)
+		case searched && len(found.Files) < maxListed && (at.secret || isSecret(at.name)) && hasLine(at.name, lines):
+			found.Files = append(found.Files, grants.Stake{Path: strings.ToValidUTF8(at.name, "?")})
+		}
+	}
+	for _, start := range look.Args {
+		real, _ := filepath.EvalSymlinks(start)
+		if info, err := os.Stat(real); err == nil {
+			visit(place{name: real}, info.Mode())
+		}
+	}
 	for seen := 0; len(folders) > 0 && seen < maxSearched; folders = folders[1:] {
-		entries, _ := os.ReadDir(folders[0]) // the search, too, finds nothing in what it cannot list
+		in := folders[0]
+		entries, _ := os.ReadDir(in.name) // the search, too, finds nothing in what it cannot list
 		seen += len(entries)
 		for _, entry := range entries {
-			name := filepath.Join(folders[0], entry.Name())
-			switch {
-			case !entry.IsDir() && (!entry.Type().IsRegular() || !isSecret(strings.ToLower(entry.Name()))):
-			case entry.Name() == ".git" || hasPart(entry.Name(), look.Rebuilt):
-			case entry.IsDir():
-				folders = append(folders, name)
-			case (len(look.Only) == 0 || hasPart(entry.Name(), look.Only)) && len(found.Files) < maxListed && hasLine(name, lines):
-				found.Files = append(found.Files, grants.Stake{Path: strings.ToValidUTF8(name, "?")})
+			if entry.Name() != ".git" && !hasPart(entry.Name(), look.Rebuilt) {
+				visit(place{filepath.Join(in.name, entry.Name()), in.depth + 1, in.secret}, entry.Type())
 			}
 		}
 	}

@@ -68,6 +68,8 @@ func (s *Survey) Find(ctx context.Context, look grants.Look) grants.Finding {
 		return matchingSecrets(look)
 	case grants.LookRemove, grants.LookReplace, grants.LookRewrite, grants.LookWrite, grants.LookEdit:
 		err = f.paths(ctx)
+	case grants.LookSplit:
+		err = f.pieces(ctx)
 	case grants.LookRevert:
 		err = f.edits(ctx)
 	case grants.LookClean:

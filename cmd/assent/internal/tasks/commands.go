@@ -67,6 +67,8 @@ func (f *finder) command(at site, argv []string) {
 		f.just(at, args)
 	case among(program, "run-s run-p npm-run-all turbo lerna"):
 		f.runners(at, program, args)
+	case program == "nx":
+		f.nx(at, args)
 	case program == "<" && len(args) == 1:
 		f.file(at, args[:1], false)
 	case among(program, "psql mysql mariadb sqlite duckdb"):

@@ -39,7 +39,10 @@ func (f *finder) readRecipes(at site, file string, args, goals []string, just bo
 	whole := f.withIncludes(at, file)
 	m.parse(whole)
 	for _, arg := range args {
-		if name, value, ok := strings.Cut(arg, "="); ok && !strings.HasPrefix(name, "-") {
+		if name, value, ok := strings.Cut(arg, "="); ok && strings.HasSuffix(name, "?") {
+			name = strings.TrimSuffix(name, "?") // it is from the environment, which the file may or may not overrule
+			m.values[name] = append(m.values[name], value)
+		} else if ok && !strings.HasPrefix(name, "-") {
 			m.values[name] = []string{value}
 		}
 	}

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -129,5 +130,23 @@ func (f *finder) everyWorkspace(at site, manifest, name string) {
 	}
 	for _, member := range members(root, nil) {
 		f.manifest(at, member, "npm", strings.Join(names, " "), false, nil)
+	}
+}
+
+// nx follows the targets that are scripts of a package.
+func (f *finder) nx(at site, args []string) {
+	f.unread = "nx also takes targets from files that are not read"
+	manifest, places := at.first(true, "package.json"), operands(args, "")
+	if manifest == "" || len(places) == 0 {
+		return
+	}
+	for _, place := range places {
+		for word := range strings.SplitSeq(args[place], ",") {
+			_, target, _ := strings.Cut(word, ":")
+			f.everyWorkspace(at, manifest, cmp.Or(target, word))
+		}
+	}
+	for target := range strings.SplitSeq(value(args, "--target --targets"), ",") {
+		f.everyWorkspace(at, manifest, target)
 	}
 }
