@@ -38,7 +38,7 @@ func Difference(before, after Policy) []Change {
 	for _, name := range after.SeatNames() {
 		d.voidRules(name, before.Seats[name], after.Seats[name])
 	}
-	before, after = before.asJudged(), after.asJudged()
+	before, after = before.withEffectiveSeats(), after.withEffectiveSeats()
 	if before.Seats == nil {
 		d.firstTeam(after)
 	} else {

@@ -84,23 +84,23 @@ func examplesOf(kind Kind, match string) []string {
 	return examples
 }
 
-// asJudged returns the policy with its lists as the gate reads them.
-func (p Policy) asJudged() Policy {
+// withEffectiveSeats returns the policy with its lists as the gate reads them.
+func (p Policy) withEffectiveSeats() Policy {
 	if p.Seats == nil {
 		return p
 	}
 	seats := map[string]Seat{}
 	for name, seat := range p.Seats {
-		seats[name] = p.AsJudged(seat)
+		seats[name] = p.EffectiveSeat(seat)
 	}
 	p.Seats = seats
 	return p
 }
 
-// AsJudged returns one of the policy's seats with its lists as the gate reads them:
+// EffectiveSeat returns one of the policy's seats with its lists as the gate reads them:
 // in Assent's own spelling, and without the rules that can match nothing.
-func (p Policy) AsJudged(seat Seat) Seat {
-	seat.Ask, seat.Deny = seat.Ask.AsMeant(), seat.Deny.AsMeant()
+func (p Policy) EffectiveSeat(seat Seat) Seat {
+	seat.Ask, seat.Deny = seat.Ask.Normalized(), seat.Deny.Normalized()
 	if p.Semantics >= SemanticsAsMeant {
 		seat.Imported = Imported{seat.Imported.User.asMeant(false), seat.Imported.Repository.asMeant(false)}
 		seat.Allow = seat.Allow.asMeant(false)
@@ -110,7 +110,7 @@ func (p Policy) AsJudged(seat Seat) Seat {
 	return seat
 }
 
-// voidRules tells of the removal of ask and deny rules that asJudged leaves out.
+// voidRules tells of the removal of ask and deny rules that withEffectiveSeats leaves out.
 func (d *sentences) voidRules(name string, before, after Seat) {
 	for _, kind := range Kinds() {
 		gone := slices.Concat(without(before.Ask[kind], after.Ask[kind]), without(before.Deny[kind], after.Deny[kind]))

@@ -42,7 +42,7 @@ func (j *judgement) losses(c *shell.Command, discards bool) {
 		case past.Endangers(h, strings.ContainsAny(j.action.Target, "*?[")):
 			unsure("an earlier command of the line moves files")
 			j.atStake(shell.Hazard{Kind: shell.Removes, Args: past.MovedFrom()})
-		case found.InGit && h.Kind != shell.Rewrites && h.Kind != shell.Edits && past.Unsettles(h):
+		case found.InGit && h.Kind != shell.Rewrites && h.Kind != shell.Edits && past.MayHaveChanged(h):
 			unsure("an earlier command of the line could change that")
 		}
 		// What is moved among things that may go unasked is as good as removed, so a copy is kept.

@@ -17,7 +17,7 @@ const (
 	KindConnectWithKey Kind = "connect-with-key"
 )
 
-// Connects reports whether the kind is one of those two.
+// Connects reports whether the kind is [KindConnect] or [KindConnectWithKey].
 func (k Kind) Connects() bool { return k == KindConnect || k == KindConnectWithKey }
 
 // Network closes a contained seat's network, and says what is let through.
@@ -108,8 +108,8 @@ func listsHost(entries []string, a address) bool {
 	})
 }
 
-// HostsOf lists what a seat's presets add to its network list: its lab, and package registries.
-func (p Policy) HostsOf(seat Seat) []string {
+// presetHosts lists what a seat's presets add to its network list: its lab, and package registries.
+func (p Policy) presetHosts(seat Seat) []string {
 	presets := p.PresetsOf(seat)
 	return slices.Concat(presets.Labs[seat.Lab], presets.Registries)
 }
@@ -122,7 +122,7 @@ func (j *judgement) closed() bool { return j.situation.Contained && j.seat.Netwo
 
 // onNetworkList reports whether the seat's network list, or its presets', has the address.
 func (j *judgement) onNetworkList(a address) bool {
-	return j.seat.Network != nil && (listsHost(j.seat.Network.Hosts, a) || listsHost(j.gate.policy.HostsOf(j.seat.Seat), a))
+	return j.seat.Network != nil && (listsHost(j.seat.Network.Hosts, a) || listsHost(j.gate.policy.presetHosts(j.seat.Seat), a))
 }
 
 // passesUnknown reports whether the sandbox and the proxy stand in for a question about a command.

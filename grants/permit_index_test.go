@@ -32,7 +32,7 @@ func TestTheIndexAnswersAsTheScanDoes(t *testing.T) {
 			return observed(t, shopRoot, KindShell, one("", "", "cd src && ")+line()+one("", "", " $X", " > /srv/data/a"))
 		}
 		situation := func() Situation {
-			return Situation{Prompt: random.IntN(5) == 0, Pushing: &Pushing{Destinations: []Destination{{URLs: []string{"/a"}, Branches: []string{one("x", "y")}, Default: "main"}}}}
+			return Situation{Prompt: random.IntN(5) == 0, PushFacts: &PushFacts{Destinations: []Destination{{URLs: []string{"/a"}, Branches: []string{one("x", "y")}, Default: "main"}}}}
 		}
 		var permits []Permit
 		for range 25 {

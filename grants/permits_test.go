@@ -37,13 +37,13 @@ func TestAPatternCoversOneFoldersScript(t *testing.T) {
 
 func TestAPushIsCoveredByItsDestination(t *testing.T) {
 	gate := NewGate(policyIn(t, "gate.yaml"))
-	to := func(url, branch string) *Pushing {
-		return &Pushing{Destinations: []Destination{{URLs: []string{url}, Branches: []string{branch}}}}
+	to := func(url, branch string) *PushFacts {
+		return &PushFacts{Destinations: []Destination{{URLs: []string{url}, Branches: []string{branch}}}}
 	}
-	judge := func(line string, pushing *Pushing, permits []Permit) Verdict {
-		return gate.Judge("builder", observed(t, shopRoot, KindShell, line), Situation{Pushing: pushing, Permits: permits})
+	judge := func(line string, pushing *PushFacts, permits []Permit) Verdict {
+		return gate.Judge("builder", observed(t, shopRoot, KindShell, line), Situation{PushFacts: pushing, Permits: permits})
 	}
-	topic, blind := to("/a", "topic"), &Pushing{Blind: true}
+	topic, blind := to("/a", "topic"), &PushFacts{Blind: true}
 	signed := judge("git push", topic, nil).Remember
 	byWords := append(judge("git push", nil, nil).Remember, judge("export CI=1; git push", nil, nil).Remember...)
 	named := judge("git push origin topic", blind, nil).Remember
@@ -54,7 +54,7 @@ func TestAPushIsCoveredByItsDestination(t *testing.T) {
 		"another spelling":     {judge("git add . && git -C src push -u origin HEAD", topic, signed), Allow},
 		"another branch":       {judge("git push", to("/a", "main"), signed), Ask},
 		"another address":      {judge("git push", to("/b", "topic"), signed), Ask},
-		"no facts":             {judge("git push", &Pushing{}, signed), Ask},
+		"no facts":             {judge("git push", &PushFacts{}, signed), Ask},
 		"another program":      {judge("./git push", topic, signed), Ask},
 		"within more":          {judge("sh -c 'git push; rm x'", topic, signed), Ask},
 		"stored words":         {judge("git push", topic, byWords), Ask},

@@ -75,8 +75,8 @@ func (p Policy) PresetsOf(seat Seat) Preset {
 // anythingUnknown is the phrase of [Preset.Asks] that a seat's mode or network can make untrue.
 const anythingUnknown = "anything unknown"
 
-// AsksOf returns the presets' phrases for what is asked, as they hold for the seat.
-func (s Seat) AsksOf(presets Preset) []string {
+// AskPhrases returns the presets' phrases for what is asked, as they hold for the seat.
+func (s Seat) AskPhrases(presets Preset) []string {
 	asks := mapEach(presets.Asks, func(phrase string) string {
 		if phrase == anythingUnknown && s.Contain && (s.Mode == ModeAllow || s.Network != nil) {
 			return phrase + ", unless contained"
@@ -98,9 +98,9 @@ func (p Policy) hasLayers() bool {
 	return p.EachRepository
 }
 
-// ReadAs returns the policy with its rules matched, and its presets filled, as those
+// WithSemanticsOf returns the policy with its rules matched, and its presets filled, as those
 // of an agreed policy are. Only a person's signature moves a team to newer ones.
-func (p Policy) ReadAs(agreed Policy) Policy {
+func (p Policy) WithSemanticsOf(agreed Policy) Policy {
 	if !p.hasLayers() || agreed.Semantics >= SemanticsPresets {
 		p.Semantics = agreed.Semantics
 	}

@@ -61,11 +61,11 @@ func TestTheAgreedPresetsJudgeAndNoSeatChangesThem(t *testing.T) {
 	if _, err := (Amendment{Before: agreed, After: offered, Seat: "builder"}).Right(); err == nil {
 		t.Error("a seat moved the team to other presets")
 	}
-	if changes := Difference(agreed, offered.ReadAs(agreed)); len(changes) > 0 {
+	if changes := Difference(agreed, offered.WithSemanticsOf(agreed)); len(changes) > 0 {
 		t.Errorf("read as agreed, it still differs: %v", changes)
 	}
 	released := parsed(t, teamWith(ModePrompt, "may: [grant]"))
-	if _, err := (Amendment{Before: released, After: offered.ReadAs(released), Seat: "builder"}).Right(); err == nil {
+	if _, err := (Amendment{Before: released, After: offered.WithSemanticsOf(released), Seat: "builder"}).Right(); err == nil {
 		t.Error("a seat moved a released team to presets")
 	}
 }

@@ -37,8 +37,8 @@ type Destination struct {
 	Unfit string `json:"unfit,omitempty"`
 }
 
-// Pushing is what is known of where pushes go.
-type Pushing struct {
+// PushFacts is what is known of where pushes go.
+type PushFacts struct {
 	// Destinations follow the order of [Observation.Pushes].
 	Destinations []Destination
 	// Blind is set for a caller that cannot find destinations. Its push can be
@@ -68,7 +68,7 @@ func (o Observation) othersChange(at int) bool {
 // pushesInHand returns the permits that the pushes within the outermost command need.
 // bare is set if that command does nothing else, and unfit if no permit may cover it.
 func (j *judgement) pushesInHand() (permits []Permit, bare bool, unfit string) {
-	if j.situation.Pushing == nil || j.outer == nil {
+	if j.situation.PushFacts == nil || j.outer == nil {
 		return nil, false, ""
 	}
 	line := j.lines[len(j.lines)-1]
@@ -78,8 +78,8 @@ func (j *judgement) pushesInHand() (permits []Permit, bare bool, unfit string) {
 		}
 		bare = push.Bare()
 		var to Destination
-		byWords := j.situation.Pushing.Blind
-		if known, at := j.situation.Pushing.Destinations, j.pushesBefore()+i; at < len(known) {
+		byWords := j.situation.PushFacts.Blind
+		if known, at := j.situation.PushFacts.Destinations, j.pushesBefore()+i; at < len(known) {
 			to = known[at]
 			byWords = to.Unfit == "" && len(to.URLs) == 0 // there is no repository to look in
 		}

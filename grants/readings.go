@@ -31,9 +31,9 @@ func readRule(kind Kind, match string, generous bool) dialect.Reading {
 	return reading
 }
 
-// AsMeant returns the list as ask and deny read it: in Assent's own spelling, each rule under the
+// Normalized returns the list as ask and deny read it: in Assent's own spelling, each rule under the
 // kind of action that it is about. Rules that can match nothing are left out.
-func (r Rules) AsMeant() Rules { return r.asMeant(true) }
+func (r Rules) Normalized() Rules { return r.asMeant(true) }
 
 func (r Rules) asMeant(generous bool) (meant Rules) {
 	for _, kind := range slices.Sorted(maps.Keys(r)) {

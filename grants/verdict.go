@@ -31,9 +31,9 @@ type Situation struct {
 	Permits []Permit
 	// Index, if set, is what [Gate.IndexPermits] made of the first of them. It changes no verdict.
 	Index *PermitIndex
-	// Pushing, if set, has each git push remembered and covered by where it goes. Without
+	// PushFacts, if set, has each git push remembered and covered by where it goes. Without
 	// it a push is remembered by its words, which can come to mean another branch.
-	Pushing *Pushing
+	PushFacts *PushFacts
 	// Prompt is set if the agent program wants a yes of its own for the actions.
 	Prompt bool
 }

@@ -9,8 +9,8 @@ import (
 	"sync"
 )
 
-// Mark starts what a [Hider] puts in a secret's place.
-const Mark = "[hidden-secret-"
+// HiddenPrefix starts what a [Hider] puts in a secret's place.
+const HiddenPrefix = "[hidden-secret-"
 
 // A Hider takes secrets out of texts that a person is to approve. Unlike [Redact] it
 // hides single values only, never an operator or the words around them. Each value
@@ -22,8 +22,8 @@ type Hider struct {
 // Count is the number of different secrets hidden so far.
 func (h *Hider) Count() int { return len(h.numbers) }
 
-// Again hides the secrets found so far wherever they stand, but for those so short that they could be any word.
-func (h *Hider) Again(text string) string {
+// Known hides the secrets found so far wherever they stand, but for those so short that they could be any word.
+func (h *Hider) Known(text string) string {
 	const shortest = 4
 	var values []value
 	for secret := range h.numbers {
@@ -49,7 +49,7 @@ func (h *Hider) mark(value string) string {
 	if h.numbers[value] == 0 {
 		h.numbers[value] = len(h.numbers) + 1
 	}
-	return fmt.Sprintf("%s%d]", Mark, h.numbers[value])
+	return fmt.Sprintf("%s%d]", HiddenPrefix, h.numbers[value])
 }
 
 // A value is the secret at text[start:end]. What gives it away starts at named,
@@ -152,7 +152,7 @@ func (s setting) isSecret() bool {
 	const longestWord = 20
 	name, quote := strings.ToLower(s.name), s.lead[max(0, len(s.lead)-1):]
 	switch {
-	case isScheme(s.value), isKeyword(s.value), strings.HasPrefix(s.value, Mark), strings.Contains(s.value, ".."), strings.Contains(s.value, "://"),
+	case isScheme(s.value), isKeyword(s.value), strings.HasPrefix(s.value, HiddenPrefix), strings.Contains(s.value, ".."), strings.Contains(s.value, "://"),
 		strings.ContainsAny(s.value[:1], "-.~$"), s.value[0] == '/' && len(s.value) < 2*longestWord:
 		return false
 	case name == "":

@@ -27,7 +27,7 @@ type Settings struct {
 	InRepository bool
 }
 
-// IsSettings reports whether a file is one of those, by its name or its text.
+// IsSettings reports whether a file is one of the kinds of [Settings], by its name or its text.
 func IsSettings(name string, text []byte) bool { return permissions.Recognises(name, text) }
 
 // Import tells what a first team file takes from one of the project's Settings.

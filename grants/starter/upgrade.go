@@ -13,8 +13,8 @@ import (
 	"example.com/assent/grants/internal/yamltree"
 )
 
-// ErrNothingToMove means that no seat of a team file has the long lists that presets replace.
-var ErrNothingToMove = errors.New("no seat has the long lists that presets replace")
+// ErrNoLongLists means that no seat of a team file has the long lists that presets replace.
+var ErrNoLongLists = errors.New("no seat has the long lists that presets replace")
 
 // longLists holds all that a starter file had before there were presets.
 type longLists struct {
@@ -65,7 +65,7 @@ func ToPresets(p Project, file []byte) ([]byte, error) {
 		edit.insertAfter(lab, "use: "+flow(presets))
 	}
 	if moved == 0 {
-		return nil, ErrNothingToMove
+		return nil, ErrNoLongLists
 	}
 	if moved == len(before.Seats) {
 		wrappers, _ := root.Get("wrappers")
@@ -110,7 +110,7 @@ func ownRules(list, starters, looser grants.Rules) (own grants.Rules) {
 
 func holdsBack(kind grants.Kind, rule grants.Rule, looser grants.Rules) bool {
 	strict, err := shell.ParseRule(rule.Match)
-	return slices.ContainsFunc(looser.AsMeant()[kind], func(other grants.Rule) bool {
+	return slices.ContainsFunc(looser.Normalized()[kind], func(other grants.Rule) bool {
 		loose, unread := shell.ParseRule(other.Match)
 		return kind != grants.KindShell || err != nil || unread != nil || strict.MayMeet(loose)
 	})

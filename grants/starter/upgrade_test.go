@@ -40,7 +40,7 @@ seats:
     launch: [codex]
 `, "\n", ending))
 		_, err = ToPresets(project(nil), moved)
-		equal(t, errors.Is(err, ErrNothingToMove), true)
+		equal(t, errors.Is(err, ErrNoLongLists), true)
 	}
 }
 

@@ -118,7 +118,7 @@ func (k *Gatekeeper) applyRules(v *ledger.View, c *check) error {
 	gate := k.gateOf(c.team)
 	situation := grants.Situation{
 		Contained:  c.contained,
-		Pushing:    &grants.Pushing{Destinations: c.Destinations, Blind: c.Destinations == nil && !c.KnowsDestinations},
+		PushFacts:  &grants.PushFacts{Destinations: c.Destinations, Blind: c.Destinations == nil && !c.KnowsDestinations},
 		PlanAgreed: c.Plan != nil && c.Plan.Path == c.planPath() && agreed.File(v, c.asker.Machine, approve.File{Path: c.Plan.Path, SHA256: c.Plan.SHA256}).Err == nil,
 	}
 	if c.Commit != nil && *c.Commit != "" {

@@ -83,7 +83,7 @@ func (v *View) Message(text string) string {
 	if v.hider.Count() > 0 && len(text) > searched {
 		return shorten(v.Message(text[:searched]))
 	}
-	return v.hider.Text(v.hider.Again(text))
+	return v.hider.Text(v.hider.Known(text))
 }
 
 // Notes are the sentences that every choice shows.
@@ -110,7 +110,7 @@ func (v *View) HoldsSecret(rule grants.Permit) bool {
 	}
 	var quoted secrets.Hider
 	quoted.Command(rule.Match)
-	return v.hider.Count() > 0 && (quoted.Count() > 0 || v.hider.Again(rule.Match) != rule.Match)
+	return v.hider.Count() > 0 && (quoted.Count() > 0 || v.hider.Known(rule.Match) != rule.Match)
 }
 
 // Breadth says what a rule of this kind leaves open, as the end of a sentence.
@@ -155,8 +155,8 @@ func (v *View) leftOut(tone, format string, values ...any) {
 
 // own warns of a text of the agent's that could pass for a hidden secret.
 func (v *View) own(text string) string {
-	if strings.Contains(text, secrets.Mark) {
-		v.note("warn", "The call itself contains the words %s…], so not every such mark stands for a secret, and a diff may miss a change there.", secrets.Mark)
+	if strings.Contains(text, secrets.HiddenPrefix) {
+		v.note("warn", "The call itself contains the words %s…], so not every such mark stands for a secret, and a diff may miss a change there.", secrets.HiddenPrefix)
 	}
 	return text
 }

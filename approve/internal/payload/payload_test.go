@@ -97,7 +97,7 @@ func TestASecretIsHiddenWhereverItIsRepeated(t *testing.T) {
 		all(write(reported.Change{Target: "/shop/a", Text: new(address)}, payload.Readable)),
 		payload.Logged(action(grants.KindTool, "db")[0], arguments),
 	} {
-		if strings.Contains(shown, secret) || !strings.Contains(shown, secrets.Mark) {
+		if strings.Contains(shown, secret) || !strings.Contains(shown, secrets.HiddenPrefix) {
 			t.Errorf("the secret is not hidden in %s", shown)
 		}
 	}
@@ -113,7 +113,7 @@ func TestWhatAYesCoversUnseenIsWarnedOf(t *testing.T) {
 		"large arguments": payload.Show(tool, &reported.Call{Omitted: 1 << 30}, nil, ""),
 		"no text":         payload.Show(action(grants.KindWrite, "/shop/a"), &reported.Call{}, nil, ""),
 		"a large text":    write(reported.Change{Target: "/shop/a", Omitted: 1 << 30}, payload.Readable),
-		"a forged mark":   payload.Show(action(grants.KindShell, "echo "+secrets.Mark+"1]"), &reported.Call{}, nil, ""),
+		"a forged mark":   payload.Show(action(grants.KindShell, "echo "+secrets.HiddenPrefix+"1]"), &reported.Call{}, nil, ""),
 	} {
 		if !warns(v) {
 			t.Errorf("%s: no warning in %s", name, all(v))

@@ -47,7 +47,7 @@ func (v *View) AddScripts(scripts []reported.Script, readable map[string]bool, u
 		}
 	}
 	if v.hider.Count() > hidden {
-		v.leftOut("info", "In a script, %sN] stands for what looks like a secret, which is neither shown nor stored.", secrets.Mark)
+		v.leftOut("info", "In a script, %sN] stands for what looks like a secret, which is neither shown nor stored.", secrets.HiddenPrefix)
 	}
 }
 

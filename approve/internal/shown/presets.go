@@ -20,7 +20,7 @@ func Presets(before, after grants.Policy) (facts []approve.Fact) {
 		}
 		if i := slices.IndexFunc(groups, func(group []string) bool {
 			other, presets := after.Seats[group[0]], after.PresetsOf(seat)
-			return slices.Equal(other.Use, seat.Use) && slices.Equal(other.AsksOf(presets), seat.AsksOf(presets))
+			return slices.Equal(other.Use, seat.Use) && slices.Equal(other.AskPhrases(presets), seat.AskPhrases(presets))
 		}); i >= 0 {
 			groups[i] = append(groups[i], name)
 		} else {
@@ -38,7 +38,7 @@ func Presets(before, after grants.Policy) (facts []approve.Fact) {
 		}
 		presets := after.PresetsOf(after.Seats[group[0]])
 		add("Runs freely", withToolsTogether(presets.Free)...)
-		add("Asks first", after.Seats[group[0]].AsksOf(presets)...)
+		add("Asks first", after.Seats[group[0]].AskPhrases(presets)...)
 		add("Never", presets.Never...)
 		add("Other rules", otherRules(after, group)...)
 	}

@@ -105,8 +105,8 @@ func (p Past) Endangers(h Hazard, wildcards bool) bool {
 	})
 }
 
-// Unsettles reports whether what git holds of the hazard's files or commits may have changed.
-func (p Past) Unsettles(h Hazard) bool {
+// MayHaveChanged reports whether what git holds of the hazard's files or commits may have changed.
+func (p Past) MayHaveChanged(h Hazard) bool {
 	harmless := gitLooks + " fetch push tag add"
 	switch h.Kind {
 	case Unstash, Rewinds:

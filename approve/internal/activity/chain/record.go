@@ -85,7 +85,7 @@ func (r Record) At(detail Detail) Record {
 	return r
 }
 
-var numberedMark = regexp.MustCompile(regexp.QuoteMeta(secrets.Mark) + `\d+\]`)
+var numberedMark = regexp.MustCompile(regexp.QuoteMeta(secrets.HiddenPrefix) + `\d+\]`)
 
 // hide leaves out at least what a request would. Below Full it also leaves out whatever may be a secret.
 func (r Record) hide(target string, detail Detail) string {

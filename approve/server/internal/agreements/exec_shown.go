@@ -40,8 +40,8 @@ func showCommand(who string, c api.Command) approve.Shown {
 			page.Blocks = append(page.Blocks, approve.Block{Title: f.Path + ", signed unread by its checksum", Format: "code", Text: shown.Checksum(reported.File(f))})
 		}
 	}
-	if slices.ContainsFunc(page.Blocks, func(b approve.Block) bool { return strings.Contains(b.Text, secrets.Mark) }) {
-		page.Notes = append(page.Notes, shown.Info("%sN] stands for what looks like a secret, which is neither shown nor stored.", secrets.Mark))
+	if slices.ContainsFunc(page.Blocks, func(b approve.Block) bool { return strings.Contains(b.Text, secrets.HiddenPrefix) }) {
+		page.Notes = append(page.Notes, shown.Info("%sN] stands for what looks like a secret, which is neither shown nor stored.", secrets.HiddenPrefix))
 	}
 	return page
 }

@@ -62,7 +62,7 @@ func readTeam(in api.AgreeTeam) (*offeredTeam, error) {
 // Only a person's signature moves a team to new semantics.
 func (t *offeredTeam) readAs(other *grants.Policy) approve.TeamContent {
 	content := t.content
-	content.Policy = content.Policy.ReadAs(*other)
+	content.Policy = content.Policy.WithSemanticsOf(*other)
 	return content
 }
 

@@ -52,17 +52,17 @@ func (r *Relay) look(ctx context.Context, l *letter) (results []result, open boo
 	results = r.runAll(ctx, l, l.Follow)
 	for i, c := range l.Follow {
 		if c.Wakes {
-			var settled bool
-			results[i].Mark, settled = markOf(results[i])
-			open = open || !settled
+			var final bool
+			results[i].Mark, final = markOf(results[i])
+			open = open || !final
 		}
 	}
 	return results, open
 }
 
 // markOf is the same for two results that differ only in when they were read.
-// A failure and a closed request are settled.
-func markOf(r result) (mark string, settled bool) {
+// A failure and a closed request are final.
+func markOf(r result) (mark string, final bool) {
 	var fields map[string]json.RawMessage
 	if r.Status != http.StatusOK || json.Unmarshal(r.Body, &fields) != nil {
 		return strconv.Itoa(r.Status), true

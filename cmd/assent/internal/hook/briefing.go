@@ -33,11 +33,11 @@ func Briefing(policy grants.Policy, name string, contained bool, memory string) 
 	if memory != "" {
 		tail += "\n" + memory
 	}
-	lists := listsOf(policy.AsJudged(seat), contained)
+	lists := listsOf(policy.EffectiveSeat(seat), contained)
 	if presets := policy.PresetsOf(seat); len(seat.Use) > 0 {
 		lists = append(lists, list{"Otherwise refused", presets.Never})
 		if seat.Mode == grants.ModePrompt || seat.Mode == grants.ModeAllow {
-			lists = append(lists, list{"Otherwise needs a signature", seat.AsksOf(presets)}, list{"Otherwise allowed", presets.Free})
+			lists = append(lists, list{"Otherwise needs a signature", seat.AskPhrases(presets)}, list{"Otherwise allowed", presets.Free})
 		}
 	}
 	for length := maxBriefing; ; length = length * 9 / 10 {

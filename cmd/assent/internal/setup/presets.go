@@ -25,7 +25,7 @@ func MoveToPresets(p project.Project) (putBack func() error, err error) {
 		return nil, err
 	}
 	after, err := starter.ToPresets(factsOf(p), before)
-	if errors.Is(err, starter.ErrNothingToMove) {
+	if errors.Is(err, starter.ErrNoLongLists) {
 		return nil, nil
 	} else if err != nil {
 		return nil, teamfile.Located(p.File(), err)

@@ -72,7 +72,7 @@ After --no-wait, the same check in the same folder picks up the answer.`,
 				a.Say("%s %s", cli.Paint(cli.Yellow, "Warning:"), warning)
 			}
 			if verdict.Status == api.Allowed {
-				a.Done(verdict, "Allowed by %s.", words.Grounds(verdict.Rule))
+				a.Done(verdict, "Allowed by %s.", words.AllowedBy(verdict.Rule))
 				return nil
 			}
 			if a.Emit(verdict); a.JSON {

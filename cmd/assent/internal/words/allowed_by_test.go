@@ -2,7 +2,7 @@ package words
 
 import "testing"
 
-func TestGroundsReadAsASentence(t *testing.T) {
+func TestTheRulesThatAllowReadAsASentence(t *testing.T) {
 	for rules, want := range map[string]string{
 		"presets":        "the team's presets",
 		"no rule needed": "default, since it needs no rule",
@@ -11,7 +11,7 @@ func TestGroundsReadAsASentence(t *testing.T) {
 		`allow.shell "git {add,diff} *"`:               "a rule under allow.shell",
 		`imported allow.shell "make *"`:                `the imported rule "make *"`,
 	} {
-		if got := Grounds(rules); got != want {
+		if got := AllowedBy(rules); got != want {
 			t.Errorf("%s: got %s, want %s", rules, got, want)
 		}
 	}

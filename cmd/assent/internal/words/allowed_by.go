@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// Grounds puts a verdict's rules, which the gate joins with commas, into words that can follow "Allowed by".
+// AllowedBy puts a verdict's rules, which the gate joins with commas, into words that can follow "Allowed by".
 // From the first one that it does not know, the text stays as it is.
-func Grounds(rules string) string {
-	ground := regexp.MustCompile(`^(?:(presets)|mode ([a-z-]+)|(imported )?(allow\.[a-z]+) ("[^"]*")|(scratch space|no rule needed|network))(?:, |$)`)
+func AllowedBy(rules string) string {
+	reason := regexp.MustCompile(`^(?:(presets)|mode ([a-z-]+)|(imported )?(allow\.[a-z]+) ("[^"]*")|(scratch space|no rule needed|network))(?:, |$)`)
 	var said []string
 	for rules != "" {
-		found := ground.FindStringSubmatch(rules)
+		found := reason.FindStringSubmatch(rules)
 		if found == nil {
 			return strings.Join(append(said, rules), ", ")
 		}
@@ -28,7 +28,7 @@ func Grounds(rules string) string {
 		case list != "":
 			said = append(said, "the rule "+pattern+" under "+list)
 		default:
-			said = append(said, otherGround(other))
+			said = append(said, otherReason(other))
 		}
 	}
 	return strings.Join(said, ", ")
@@ -42,7 +42,7 @@ func Rule(cited string) string {
 	return cited
 }
 
-func otherGround(name string) string {
+func otherReason(name string) string {
 	switch name {
 	case "scratch space":
 		return "the rule for scratch space"
