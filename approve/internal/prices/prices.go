@@ -82,7 +82,7 @@ func (t Table) With(file []byte) (Table, error) {
 	return joined, nil
 }
 
-var releaseDate = regexp.MustCompile(`[-@](\d{8}|\d{4}-\d\d-\d\d)$`)
+var releaseDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-@](\d{8}|\d{4}-\d\d-\d\d)$`) })
 
 // Cost is in millionths of a dollar. A model is known by its whole name, with or
 // without the date of its release: a name that is merely alike would be a guess.
@@ -90,7 +90,7 @@ func (t Table) Cost(model string, used reported.Tokens) (cost int64, known bool)
 	model = strings.ToLower(model)
 	p, known := t[model]
 	if !known {
-		if p, known = t[releaseDate.ReplaceAllString(model, "")]; !known {
+		if p, known = t[releaseDate().ReplaceAllString(model, "")]; !known {
 			return 0, false
 		}
 	}

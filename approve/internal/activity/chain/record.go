@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/assent/approve"
@@ -85,7 +86,7 @@ func (r Record) At(detail Detail) Record {
 	return r
 }
 
-var numberedMark = regexp.MustCompile(regexp.QuoteMeta(secrets.HiddenPrefix) + `\d+\]`)
+var numberedMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(regexp.QuoteMeta(secrets.HiddenPrefix) + `\d+\]`) })
 
 // hide leaves out at least what a request would. Below Full it also leaves out whatever may be a secret.
 func (r Record) hide(target string, detail Detail) string {
@@ -94,7 +95,7 @@ func (r Record) hide(target string, detail Detail) string {
 	}
 	switch r.Action {
 	case "shell":
-		return numberedMark.ReplaceAllLiteralString(new(secrets.Hider).Command(target), "[redacted]")
+		return numberedMark().ReplaceAllLiteralString(new(secrets.Hider).Command(target), "[redacted]")
 	case "fetch", "team":
 		return new(secrets.Hider).Text(target)
 	}

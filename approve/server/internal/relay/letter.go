@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"example.com/assent/approve/api"
@@ -33,7 +34,7 @@ const (
 	kept = 12 * time.Hour
 )
 
-var replyTopic = regexp.MustCompile(`^assent-[0-9a-f]{32}$`)
+var replyTopic = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^assent-[0-9a-f]{32}$`) })
 
 // Topic is where calls for a public key are posted.
 func Topic(key []byte) string {
@@ -108,7 +109,7 @@ func openLetter(key hpke.PrivateKey, message []byte) (*letter, error) {
 		return nil, err
 	}
 	writes := func(c call) bool { return c.Method != http.MethodGet }
-	if !replyTopic.MatchString(l.Reply) || len(l.Calls) > maxCalls || len(l.Follow) > maxCalls || slices.ContainsFunc(l.Follow, writes) {
+	if !replyTopic().MatchString(l.Reply) || len(l.Calls) > maxCalls || len(l.Follow) > maxCalls || slices.ContainsFunc(l.Follow, writes) {
 		return nil, errors.New("the letter is malformed")
 	}
 	return l, nil
