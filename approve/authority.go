@@ -183,13 +183,13 @@ func (a *Authority) steps() []step {
 }
 
 // followedBy returns a copy that has recorded s, and that s may then alter.
-func (a *Authority) followedBy(s step) *Authority {
+func (a *Authority) followedBy(s step) draft {
 	next := *a
 	next.prev, next.step, next.length = a, s, a.length+1
 	next.people, next.keys, next.machines = copyOf(a.people), copyOf(a.keys), copyOf(a.machines)
 	next.rules, next.recoveries, next.papers = copyOf(a.rules), copyOf(a.recoveries), slices.Clone(a.papers)
 	next.doubted = slices.Clone(a.doubted)
-	return &next
+	return draft{&next}
 }
 
 func copyOf[V any](m map[string]V) map[string]V {

@@ -13,14 +13,14 @@ func (a *Authority) Extend(entry Entry) (*Authority, error) {
 	if err != nil {
 		return nil, err
 	}
-	judge, next, err := a.attempt(s)
+	informed, next, err := a.attempt(s)
 	if err != nil {
 		return nil, err
 	}
 	if s.change.Key != nil && !s.signers.newKey {
 		return nil, unverifiable("the new passkey has not signed the request that adds it")
 	}
-	if err := judge.stepQuorum(s).Err(); err != nil {
+	if err := informed.stepQuorum(s).Err(); err != nil {
 		return nil, err
 	}
 	return next, nil
@@ -33,11 +33,11 @@ func (a *Authority) StepQuorum(entry Entry) (Quorum, error) {
 	if err != nil {
 		return Quorum{}, err
 	}
-	judge, _, err := a.attempt(s)
+	informed, _, err := a.attempt(s)
 	if err != nil {
 		return Quorum{}, err
 	}
-	return judge.stepQuorum(s), nil
+	return informed.stepQuorum(s), nil
 }
 
 func (a *Authority) readStep(entry Entry) (step, error) {
@@ -71,26 +71,27 @@ func (a *Authority) readStep(entry Entry) (step, error) {
 }
 
 // attempt takes a step without asking who signed. It also returns the authority
-// that must judge the signers: a step that tells of a theft is judged as if the
+// that must weigh the signers: a step that tells of a theft is weighed as if the
 // theft were known, so that nothing the thief made can sign it.
-func (a *Authority) attempt(s step) (judge, next *Authority, err error) {
-	if err := a.checkChange(s); err != nil {
+func (a *Authority) attempt(s step) (informed, next *Authority, err error) {
+	if err := (stepChecker{a}).checkChange(s); err != nil {
 		return nil, nil, err
 	}
-	judge, base := a, a
+	informed, base := a, a
 	if keys, since := a.theftIn(s); !since.IsZero() {
-		judge = a.Voiding(keys, since)
+		informed = a.Voiding(keys, since)
 		if s.statement.Kind == KindKeyStolen || s.statement.Kind == KindRecoveryFinish {
-			base = judge
+			base = informed
 		}
 	}
-	next = base.followedBy(s)
-	next.apply(s)
+	drafted := base.followedBy(s)
+	drafted.apply(s)
+	next = drafted.Authority
 	if !slices.ContainsFunc(next.Keys(), func(k Key) bool { return next.people[k.Person].Role == Owner }) {
 		return nil, nil, Denied.Refuse("Add another passkey with `assent pair` first, or choose a later point for the theft.",
 			"this would remove the last passkey of the last owner")
 	}
-	return judge, next, nil
+	return informed, next, nil
 }
 
 // theftIn returns the keys that a step calls stolen, and since when.
@@ -118,12 +119,14 @@ func (a *Authority) Voiding(keys []string, since time.Time) *Authority {
 		}
 	}
 	for _, s := range a.steps() {
-		stands := takesAway(s.statement.Kind) || replayed.checkChange(s) == nil && replayed.stepQuorum(s).Missing == 0
-		if replayed = replayed.followedBy(s); stands {
-			replayed.apply(s)
+		stands := takesAway(s.statement.Kind) || stepChecker{replayed}.checkChange(s) == nil && replayed.stepQuorum(s).Missing == 0
+		next := replayed.followedBy(s)
+		if stands {
+			next.apply(s)
 		} else {
-			replayed.applyVoid(s)
+			next.applyVoid(s)
 		}
+		replayed = next.Authority
 	}
 	return replayed
 }
@@ -198,7 +201,7 @@ func provedBy(proved bool, words string) Quorum {
 func (a *Authority) withoutKeys(ids []string) *Authority {
 	without := *a
 	without.keys = copyOf(a.keys)
-	without.removeKeys(ids)
+	draft{&without}.removeKeys(ids)
 	return &without
 }
 

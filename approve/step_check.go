@@ -13,82 +13,85 @@ import (
 
 const maxNameLength = 100
 
+// A stepChecker holds changes against an authority, whoever signed them.
+type stepChecker struct{ *Authority }
+
 // checkChange refuses a change that makes no sense under this authority.
-func (a *Authority) checkChange(s step) error {
+func (k stepChecker) checkChange(s step) error {
 	c := s.change
 	switch s.statement.Kind {
 	case KindGenesis:
 		if c.Person.Role != Owner || c.Machine.Person != c.Person.ID {
 			return invalidStep("the first person must be an owner, and own the first machine")
 		}
-		return cmp.Or(a.checkNewPerson(*c.Person, *c.Key), checkNames(c.Machine.ID, c.Machine.Name, c.Machine.Token), checkEd25519(c.VerifierKey))
+		return cmp.Or(k.checkNewPerson(*c.Person, *c.Key), checkNames(c.Machine.ID, c.Machine.Name, c.Machine.Token), checkEd25519(c.VerifierKey))
 	case KindPersonAdd:
-		return a.checkNewPerson(*c.Person, *c.Key)
+		return k.checkNewPerson(*c.Person, *c.Key)
 	case KindKeyAdd:
-		return cmp.Or(exists(a.people, c.Key.Person, "person"), a.checkNewKey(*c.Key))
+		return cmp.Or(exists(k.people, c.Key.Person, "person"), k.checkNewKey(*c.Key))
 	case KindKeyRetire:
-		return exists(a.keys, c.Target, "passkey")
+		return exists(k.keys, c.Target, "passkey")
 	case KindKeyStolen:
-		if _, ever := a.everAdded(c.Target); !ever {
+		if _, ever := k.everAdded(c.Target); !ever {
 			return invalidStep("there is no such passkey")
 		}
 		return checkPast(c.Since, s.entry.Time)
 	case KindPersonRemove:
-		return exists(a.people, c.Target, "person")
+		return exists(k.people, c.Target, "person")
 	case KindMachineAdd:
-		return a.checkMachine(*c.Machine)
+		return k.checkMachine(*c.Machine)
 	case KindMachineRevoke:
-		return exists(a.machines, c.Target, "machine")
+		return exists(k.machines, c.Target, "machine")
 	case KindRuleSet:
-		return a.checkRule(*c.Rule)
+		return k.checkRule(*c.Rule)
 	case KindRuleRemove:
-		if !a.hasRule(c.Target) {
+		if !k.hasRule(c.Target) {
 			return invalidStep("there is no such signing rule")
 		}
 	case KindPaperSet:
-		return cmp.Or(exists(a.people, c.Target, "person"), checkEd25519(c.PaperKey))
+		return cmp.Or(exists(k.people, c.Target, "person"), checkEd25519(c.PaperKey))
 	case KindRecoveryStart:
-		return a.checkRecovery(c, s.entry.Time)
+		return k.checkRecovery(c, s.entry.Time)
 	case KindRecoveryCancel:
-		return exists(a.recoveries, c.Target, "pending recovery")
+		return exists(k.recoveries, c.Target, "pending recovery")
 	case KindRecoveryFinish:
-		if due := a.recoveries[c.Target].Due; s.entry.Time.Before(due) {
+		if due := k.recoveries[c.Target].Due; s.entry.Time.Before(due) {
 			return invalidStep("the recovery is not due before %s", due.Format(time.RFC3339))
 		}
-		return exists(a.recoveries, c.Target, "pending recovery")
+		return exists(k.recoveries, c.Target, "pending recovery")
 	case KindVerifierReplace:
 		return checkEd25519(c.VerifierKey)
 	case KindEpoch:
-		if c.Epoch <= a.epoch {
-			return invalidStep("epoch %d does not follow epoch %d", c.Epoch, a.epoch)
+		if c.Epoch <= k.epoch {
+			return invalidStep("epoch %d does not follow epoch %d", c.Epoch, k.epoch)
 		}
 	}
 	return nil
 }
 
-func (a *Authority) checkNewPerson(p Person, key Key) error {
+func (k stepChecker) checkNewPerson(p Person, key Key) error {
 	if p.Role != Owner && p.Role != Approver {
 		return invalidStep("a person is an owner or an approver, not %q", p.Role)
 	}
 	if key.Person != p.ID {
 		return invalidStep("the passkey belongs to someone else")
 	}
-	for _, other := range a.people {
+	for _, other := range k.people {
 		if strings.EqualFold(other.Name, p.Name) {
 			return invalidStep("there is already someone called %q", other.Name)
 		}
 	}
 	// Rules keep the ids of people who left, so an id is never given out again.
-	for _, s := range a.steps() {
+	for _, s := range k.steps() {
 		if s.change.Person != nil && s.change.Person.ID == p.ID {
 			return invalidStep("that person's id has been used before")
 		}
 	}
-	return cmp.Or(checkNames(p.ID, p.Name), a.checkNewKey(key))
+	return cmp.Or(checkNames(p.ID, p.Name), k.checkNewKey(key))
 }
 
-func (a *Authority) checkNewKey(key Key) error {
-	if _, used := a.everAdded(key.ID.String()); used {
+func (k stepChecker) checkNewKey(key Key) error {
+	if _, used := k.everAdded(key.ID.String()); used {
 		return invalidStep("this passkey has been added before")
 	}
 	if origin, err := url.Parse(key.Origin); err != nil || key.RPID == "" || origin.Hostname() != key.RPID {
@@ -112,33 +115,33 @@ func (a *Authority) everAdded(id string) (Key, bool) {
 
 // checkMachine lets an admitted machine come again with a new token. A revoked
 // one must take a new id, or its old grants would return with it.
-func (a *Authority) checkMachine(m Machine) error {
-	if _, admitted := a.machines[m.ID]; !admitted {
-		for _, s := range a.steps() {
+func (k stepChecker) checkMachine(m Machine) error {
+	if _, admitted := k.machines[m.ID]; !admitted {
+		for _, s := range k.steps() {
 			if s.change.Machine != nil && s.change.Machine.ID == m.ID {
 				return invalidStep("that machine was revoked; it must connect as a new one")
 			}
 		}
 	}
-	if a.people[m.Person].Role != Owner {
+	if k.people[m.Person].Role != Owner {
 		return invalidStep("a machine belongs to an owner")
 	}
 	return checkNames(m.ID, m.Name, m.Token)
 }
 
-func (a *Authority) checkRule(r SigningRule) error {
+func (k stepChecker) checkRule(r SigningRule) error {
 	able, mayAsk := 0, false
 	for i, id := range r.People {
-		if err := exists(a.people, id, "person"); err != nil {
+		if err := exists(k.people, id, "person"); err != nil {
 			return err
 		}
 		if slices.Contains(r.People[:i], id) {
-			return invalidStep("the rule names %s twice", a.people[id].Name)
+			return invalidStep("the rule names %s twice", k.people[id].Name)
 		}
-		if a.hasKey(id) {
+		if k.hasKey(id) {
 			able++
 		}
-		mayAsk = mayAsk || a.people[id].Role == Owner
+		mayAsk = mayAsk || k.people[id].Role == Owner
 	}
 	if mayAsk && !r.AskerCounts {
 		able--
@@ -157,13 +160,13 @@ func (a *Authority) checkRule(r SigningRule) error {
 	return checkNames(r.Name)
 }
 
-func (a *Authority) checkRecovery(c Change, t time.Time) error {
+func (k stepChecker) checkRecovery(c Change, t time.Time) error {
 	for _, id := range c.Lost {
-		if key, _ := a.everAdded(id); key.Person != c.Key.Person {
+		if key, _ := k.everAdded(id); key.Person != c.Key.Person {
 			return invalidStep("a paper key can only replace its own person's passkeys")
 		}
 	}
-	return cmp.Or(exists(a.people, c.Key.Person, "person"), a.checkNewKey(*c.Key), checkPast(c.Since, t))
+	return cmp.Or(exists(k.people, c.Key.Person, "person"), k.checkNewKey(*c.Key), checkPast(c.Since, t))
 }
 
 func checkPast(since, now time.Time) error {

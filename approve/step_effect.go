@@ -14,95 +14,98 @@ const (
 	paperOverlap = 7 * 24 * time.Hour
 )
 
-// apply makes a step's change. Only followedBy's fresh copy may be altered.
-func (a *Authority) apply(s step) {
+// A draft is a copy of an authority that no one else holds yet. Only a draft can be altered.
+type draft struct{ *Authority }
+
+// apply makes a step's change.
+func (d draft) apply(s step) {
 	c := s.change
 	switch s.statement.Kind {
 	case KindGenesis:
-		a.ledger, a.verifierKey = s.id, c.VerifierKey
-		a.people[c.Person.ID], a.keys[c.Key.ID.String()], a.machines[c.Machine.ID] = *c.Person, *c.Key, *c.Machine
+		d.ledger, d.verifierKey = s.id, c.VerifierKey
+		d.people[c.Person.ID], d.keys[c.Key.ID.String()], d.machines[c.Machine.ID] = *c.Person, *c.Key, *c.Machine
 	case KindPersonAdd:
-		a.people[c.Person.ID], a.keys[c.Key.ID.String()] = *c.Person, *c.Key
+		d.people[c.Person.ID], d.keys[c.Key.ID.String()] = *c.Person, *c.Key
 	case KindPersonRemove:
-		a.removePerson(c.Target)
+		d.removePerson(c.Target)
 	case KindKeyAdd:
-		a.keys[c.Key.ID.String()] = *c.Key
+		d.keys[c.Key.ID.String()] = *c.Key
 	case KindKeyRetire, KindKeyStolen:
-		delete(a.keys, c.Target)
+		delete(d.keys, c.Target)
 	case KindMachineAdd:
-		a.machines[c.Machine.ID] = *c.Machine
+		d.machines[c.Machine.ID] = *c.Machine
 	case KindMachineRevoke:
-		delete(a.machines, c.Target)
+		delete(d.machines, c.Target)
 	case KindRuleSet:
-		a.removeRule(c.Rule.Name)
-		a.rules[c.Rule.Name] = *c.Rule
+		d.removeRule(c.Rule.Name)
+		d.rules[c.Rule.Name] = *c.Rule
 	case KindRuleRemove:
-		a.removeRule(c.Target)
+		d.removeRule(c.Target)
 	case KindPaperSet:
-		a.setPaper(c.Target, c.PaperKey, s.entry.Time)
+		d.setPaper(c.Target, c.PaperKey, s.entry.Time)
 	case KindRecoveryStart:
 		id := s.id.String()
-		a.recoveries[id] = Recovery{ID: id, Key: *c.Key, Lost: c.Lost, Since: c.Since, Due: s.entry.Time.Add(recoveryDelay)}
+		d.recoveries[id] = Recovery{ID: id, Key: *c.Key, Lost: c.Lost, Since: c.Since, Due: s.entry.Time.Add(recoveryDelay)}
 	case KindRecoveryCancel:
-		delete(a.recoveries, c.Target)
+		delete(d.recoveries, c.Target)
 	case KindRecoveryFinish:
-		a.finishRecovery(c.Target)
+		d.finishRecovery(c.Target)
 	case KindVerifierReplace:
-		a.verifierKey = c.VerifierKey
+		d.verifierKey = c.VerifierKey
 	case KindEpoch:
-		a.epoch = c.Epoch
+		d.epoch = c.Epoch
 	}
 }
 
 // applyVoid keeps what a void step took away, so that telling of a theft gives no one more.
-func (a *Authority) applyVoid(s step) {
+func (d draft) applyVoid(s step) {
 	switch s.statement.Kind {
 	case KindRuleSet:
-		a.doubted = append(a.doubted, *s.change.Rule)
+		d.doubted = append(d.doubted, *s.change.Rule)
 	case KindRecoveryFinish:
-		for _, start := range a.steps() {
+		for _, start := range d.steps() {
 			if start.id.String() == s.change.Target {
-				a.removeKeys(start.change.Lost)
+				d.removeKeys(start.change.Lost)
 			}
 		}
 	}
 }
 
-func (a *Authority) removeRule(name string) {
-	delete(a.rules, name)
-	a.doubted = slices.DeleteFunc(a.doubted, func(r SigningRule) bool { return r.Name == name })
+func (d draft) removeRule(name string) {
+	delete(d.rules, name)
+	d.doubted = slices.DeleteFunc(d.doubted, func(r SigningRule) bool { return r.Name == name })
 }
 
-func (a *Authority) removeKeys(ids []string) {
+func (d draft) removeKeys(ids []string) {
 	for _, id := range ids {
-		delete(a.keys, id)
+		delete(d.keys, id)
 	}
 }
 
 // removePerson leaves the rules as they are: a lost person never lowers a number.
-func (a *Authority) removePerson(id string) {
-	delete(a.people, id)
-	maps.DeleteFunc(a.keys, func(_ string, k Key) bool { return k.Person == id })
-	maps.DeleteFunc(a.machines, func(_ string, m Machine) bool { return m.Person == id })
-	maps.DeleteFunc(a.recoveries, func(_ string, r Recovery) bool { return r.Key.Person == id })
-	a.papers = slices.DeleteFunc(a.papers, func(p paper) bool { return p.person == id })
+func (d draft) removePerson(id string) {
+	delete(d.people, id)
+	maps.DeleteFunc(d.keys, func(_ string, k Key) bool { return k.Person == id })
+	maps.DeleteFunc(d.machines, func(_ string, m Machine) bool { return m.Person == id })
+	maps.DeleteFunc(d.recoveries, func(_ string, r Recovery) bool { return r.Key.Person == id })
+	d.papers = slices.DeleteFunc(d.papers, func(p paper) bool { return p.person == id })
 }
 
-func (a *Authority) setPaper(person string, key Bytes, t time.Time) {
-	for i, old := range a.papers {
+func (d draft) setPaper(person string, key Bytes, t time.Time) {
+	for i, old := range d.papers {
 		if old.person == person && old.until.IsZero() {
-			a.papers[i].until = t.Add(paperOverlap)
+			d.papers[i].until = t.Add(paperOverlap)
 		}
 	}
-	a.papers = append(a.papers, paper{person: person, key: key})
+	d.papers = append(d.papers, paper{person: person, key: key})
 }
 
-func (a *Authority) finishRecovery(id string) {
-	recovery, pending := a.recoveries[id]
+func (d draft) finishRecovery(id string) {
+	recovery, pending := d.recoveries[id]
 	if !pending {
 		return
 	}
-	delete(a.recoveries, id)
-	a.removeKeys(recovery.Lost)
-	a.keys[recovery.Key.ID.String()] = recovery.Key
+	delete(d.recoveries, id)
+	d.removeKeys(recovery.Lost)
+	d.keys[recovery.Key.ID.String()] = recovery.Key
 }
