@@ -67,7 +67,7 @@ func (d *Decision) checkTurn(cast castAnswer) error {
 		return fmt.Errorf("%s has already answered on this state", cast.Voice)
 	case cast.Round < len(d.Rounds):
 		return nil
-	case d.grounding() != held:
+	case d.checks() != held:
 		return errors.New("nobody is asked until the checks pass on this state")
 	case !slices.Contains(d.Waiting(), cast.Voice):
 		return fmt.Errorf("%s is no longer asked in this round", cast.Voice)

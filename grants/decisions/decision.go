@@ -127,7 +127,7 @@ func (d *Decision) MayClose(actor Actor) bool {
 	return holds && !actor.Claimed && actor.Name != d.Producer
 }
 
-// conducts reports whether the actor may run the ground, ask again or withdraw.
+// conducts reports whether the actor may run the checks, ask again or withdraw.
 func (d *Decision) conducts(actor Actor) bool {
 	isMachine := strings.HasPrefix(actor.Name, "machine:") // which could claim any of the others
 	return isMachine || actor.Owner || actor.is(d.Opened.By.Name) || actor.is(d.Producer) || d.MayClose(actor)
@@ -155,7 +155,7 @@ func (d *Decision) Apply(event Event, stamp Stamp) (*Decision, error) {
 func (d *Decision) apply(event Event, stamp Stamp) error {
 	switch {
 	case event.Ground != nil:
-		return d.recordGround(*event.Ground, stamp)
+		return d.recordChecks(*event.Ground, stamp)
 	case event.Answer != nil:
 		return d.answer(*event.Answer, stamp)
 	case event.Reveal != nil:
@@ -221,7 +221,7 @@ func (d *Decision) deciderInWords() string {
 
 // obstacle says why the closer cannot yet give this verdict.
 func (d *Decision) obstacle(verdict string, closer Actor) error {
-	switch d.grounding() {
+	switch d.checks() {
 	case missing:
 		return errors.New("there is no decision without its checks, which have not been recorded for this state")
 	case failed:

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	maxRounds  = 50
-	maxGrounds = 20 // in one round
+	maxRounds = 50
+	maxTries  = 20 // in one round
 )
 
 // A round is one asking, on one state.
@@ -34,11 +34,11 @@ func (d *Decision) round() *round { return &d.Rounds[len(d.Rounds)-1] }
 func (d *Decision) startRound(state string, stamp Stamp) {
 	d.State = state
 	d.Rounds = append(d.Rounds, round{State: state, Started: stamp})
-	d.askIfGrounded(stamp.Time)
+	d.askOnceChecked(stamp.Time)
 }
 
-func (d *Decision) askIfGrounded(now time.Time) {
-	if d.grounding() != held {
+func (d *Decision) askOnceChecked(now time.Time) {
+	if d.checks() != held {
 		return
 	}
 	for _, voice := range d.rule().Voices {
@@ -73,10 +73,10 @@ func (d *Decision) askAgain(state string, stamp Stamp) error {
 	return nil
 }
 
-type grounding int
+type checkResult int
 
 const (
-	missing grounding = iota
+	missing checkResult = iota
 	failed
 	held
 )
@@ -89,18 +89,18 @@ func (r Rule) Commands() [][]string {
 	return append([][]string{r.Fact}, r.Trial...)
 }
 
-func (r Rule) needsGround() bool {
+func (r Rule) needsChecks() bool {
 	return len(r.Commands()) > 0 || r.Means == byRule || r.Means == byProject
 }
 
-// NeedsGround reports whether the current state still lacks a ground that holds.
-func (d *Decision) NeedsGround() bool { return d.Closed == nil && d.grounding() != held }
+// NeedsGround reports whether the current state still lacks the checks or the evidence that its rule wants before anyone is asked.
+func (d *Decision) NeedsGround() bool { return d.Closed == nil && d.checks() != held }
 
-// grounding judges the round's latest ground. A trial compares, so its
+// checks says how the round's latest checks went. A trial compares, so its
 // commands need only have finished; a fact must pass.
-func (d *Decision) grounding() grounding {
+func (d *Decision) checks() checkResult {
 	grounds := d.round().Grounds
-	if !d.rule().needsGround() {
+	if !d.rule().needsChecks() {
 		return held
 	}
 	if len(grounds) == 0 {
@@ -116,21 +116,21 @@ func (d *Decision) grounding() grounding {
 	return held
 }
 
-func (d *Decision) recordGround(ground Ground, stamp Stamp) error {
+func (d *Decision) recordChecks(ground Ground, stamp Stamp) error {
 	current := d.round()
 	switch {
 	case !d.conducts(stamp.By):
 		return errors.New("only the opener, the producer, the decider or an owner can record the checks")
-	case d.grounding() == held:
+	case d.checks() == held:
 		return errors.New("this state needs no further checks")
-	case len(current.Grounds) == maxGrounds:
-		return fmt.Errorf("the checks are tried at most %d times on one state", maxGrounds)
+	case len(current.Grounds) == maxTries:
+		return fmt.Errorf("the checks are tried at most %d times on one state", maxTries)
 	}
 	if err := cmp.Or(d.checkCurrent(ground.State), checkCost(ground.Cost), d.rule().checkFits(ground)); err != nil {
 		return err
 	}
 	current.Grounds = append(current.Grounds, recordedGround{ground, stamp})
-	d.askIfGrounded(stamp.Time)
+	d.askOnceChecked(stamp.Time)
 	return nil
 }
 

@@ -28,13 +28,14 @@ type Summary struct {
 
 // Summary describes the decision at the given time.
 func (d *Decision) Summary(now time.Time) Summary {
-	s := Summary{Result: "open", Standing: d.standing(), Uncounted: map[string]string{}}
+	words := describer{d}
+	s := Summary{Result: "open", Standing: words.standing(), Uncounted: map[string]string{}}
 	var closer Actor
 	if d.Closed != nil {
 		s.Result, closer, now = d.Closed.Verdict, d.Closed.By, d.Closed.Time
 	}
 	s.Seconds = int64(now.Sub(d.Opened.Time) / time.Second)
-	s.Notes = slices.Concat(d.countNotes(closer), d.sharingNotes(), d.groundNotes(), d.actorNotes())
+	s.Notes = slices.Concat(words.countNotes(closer), words.sharingNotes(), words.checkNotes(), words.actorNotes())
 	for _, answer := range d.Answers {
 		s.Cost += answer.Cost
 		if why := d.whyUncounted(answer, closer); why != "" {
@@ -52,7 +53,10 @@ func (d *Decision) Summary(now time.Time) Summary {
 	return s
 }
 
-func (d *Decision) standing() string {
+// A describer puts a decision into words. No rule depends on it.
+type describer struct{ *Decision }
+
+func (d describer) standing() string {
 	switch {
 	case d.Closed != nil && d.Closed.Verdict == None:
 		return "no decision, withdrawn by " + d.Closed.By.Name
@@ -65,7 +69,7 @@ func (d *Decision) standing() string {
 	return "ready for " + d.deciderInWords() + " to close"
 }
 
-func (d *Decision) countNotes(closer Actor) (notes []string) {
+func (d describer) countNotes(closer Actor) (notes []string) {
 	c := d.count(closer)
 	labs, _ := c.totals()
 	if labs == 1 && len(c.agrees) == 1 || d.rule().Who == whoOne && d.isSeat(closer.Name) && d.Closed.Verdict != None {
@@ -79,7 +83,7 @@ func (d *Decision) countNotes(closer Actor) (notes []string) {
 }
 
 // heard lists who answered in this round in their own voice.
-func (d *Decision) heard() (names []string) {
+func (d describer) heard() (names []string) {
 	for _, answer := range d.Answers {
 		if answer.Round == len(d.Rounds) && !answer.Lent {
 			names = append(names, answer.By.Name)
@@ -96,7 +100,7 @@ func inWords(n int) string {
 }
 
 // sharingNotes names what the seats that answered have in common, with each other or with the producer.
-func (d *Decision) sharingNotes() (notes []string) {
+func (d describer) sharingNotes() (notes []string) {
 	names := d.heard()
 	if !slices.Contains(names, d.Producer) {
 		names = append(names, d.Producer)
@@ -119,7 +123,7 @@ func (d *Decision) sharingNotes() (notes []string) {
 	return notes
 }
 
-func (d *Decision) traits(name string) (traits []string) {
+func (d describer) traits(name string) (traits []string) {
 	seat, isSeat := d.seats[name]
 	if !isSeat {
 		return nil
@@ -135,7 +139,7 @@ func (d *Decision) traits(name string) (traits []string) {
 	return traits
 }
 
-func (d *Decision) groundNotes() (notes []string) {
+func (d describer) checkNotes() (notes []string) {
 	grounds := d.round().Grounds
 	if len(grounds) > 0 && grounds[len(grounds)-1].By.is(d.Producer) {
 		notes = append(notes, "the checks are the producer's own report")
@@ -179,7 +183,7 @@ func (d *Decision) Claimed() (names []string) {
 	return slices.Compact(names)
 }
 
-func (d *Decision) actorNotes() (notes []string) {
+func (d describer) actorNotes() (notes []string) {
 	if claimed := d.Claimed(); len(claimed) > 0 {
 		notes = append(notes, "names not verified, for lack of a seat token: "+strings.Join(claimed, ", "))
 	}

@@ -35,7 +35,7 @@ func (r Rule) Validate(kind string, seats map[string]Seat) error {
 		return fmt.Errorf("a kind of decision is 1 to %d lower-case letters, digits, - and _, not %q", maxName, kind)
 	}
 	r = r.Resolved()
-	if err := cmp.Or(r.checkNames(seats), r.checkWho(), r.checkMeans(), r.checkGround(), r.checkLimits()); err != nil {
+	if err := cmp.Or(r.checkNames(seats), r.checkWho(), r.checkMeans(), r.checkEvidence(), r.checkLimits()); err != nil {
 		return err
 	}
 	if seats == nil {
@@ -107,7 +107,7 @@ func (r Rule) checkMeans() error {
 	return nil
 }
 
-func (r Rule) checkGround() error {
+func (r Rule) checkEvidence() error {
 	noProgram := func(command []string) bool { return len(command) == 0 || command[0] == "" }
 	switch {
 	case (r.Means == byFact || len(r.Fact) > 0) && noProgram(r.Fact):
