@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -12,6 +13,9 @@ import (
 
 // replayBatch is how many entries have their signatures checked side by side.
 const replayBatch = 256
+
+// replayGCPercent takes a quarter off the peak memory of a long start, for a tenth more time (BenchmarkStart).
+const replayGCPercent = 40
 
 // CheckCopy verifies a copy of the database, and that the content of a key file belongs to it.
 func CheckCopy(records store.Snapshots, keyFile []byte) (approve.Head, error) {
@@ -28,6 +32,12 @@ func CheckCopy(records store.Snapshots, keyFile []byte) (approve.Head, error) {
 
 // replay verifies every row and the head over them. On failure the state holds the entries before the first bad one.
 func replay(records store.Snapshots, state *fold.State, writer fold.Writer) (signed approve.SignedHead, err error) {
+	if state.Head().Size == 0 {
+		// Of two replays at once, the first puts the setting back.
+		if usual := debug.SetGCPercent(replayGCPercent); usual != replayGCPercent {
+			defer debug.SetGCPercent(usual)
+		}
+	}
 	r := replayer{state: state, writer: writer}
 	var bad error
 	err = records.Snapshot(func(s store.Snapshot) error {
