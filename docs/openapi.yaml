@@ -1741,6 +1741,10 @@ components:
           type:
           - array
           - "null"
+        signed_deadline:
+          description: SignedDeadline is the deadline as the statements have it, while that differs after a clock that was ahead.
+          format: date-time
+          type: string
         signed_keys:
           description: SignedKeys holds every passkey of those who have signed.
           items:
@@ -3212,7 +3216,7 @@ components:
       description: Status is the state of a verifier, as far as it concerns the caller.
       properties:
         ahead_seconds:
-          description: AheadSeconds is how far Now is ahead of the verifier's system clock, as an owner has signed.
+          description: AheadSeconds is how far the time in a new receipt is ahead of Now, after a clock that was ahead.
           type: integer
         head:
           $ref: "#/components/schemas/approve.Head"

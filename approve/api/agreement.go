@@ -127,7 +127,7 @@ type Status struct {
 	Ledger approve.ID   `json:"ledger"`
 	Head   approve.Head `json:"head"`
 	Now    time.Time    `json:"now"`
-	// AheadSeconds is how far Now is ahead of the verifier's system clock, as an owner has signed.
+	// AheadSeconds is how far the time in a new receipt is ahead of Now, after a clock that was ahead.
 	AheadSeconds int64 `json:"ahead_seconds,omitempty"`
 	// Origin is where the page is served; KeyOrigins is where passkeys can sign.
 	Origin     string   `json:"origin"`

@@ -62,6 +62,7 @@ func (c *Client) checkSigned(ctx context.Context, receipt approve.Receipt, kind 
 	if err != nil {
 		return approve.Recorded{}, unverifiedAnswer(err.Error())
 	}
+	recorded.Time = c.realTime(recorded.Time)
 	return recorded, c.checkAbout(recorded.Statement, kind)
 }
 

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	// Unlike encoding/json, this prepares only the fields that a body has, which is a twentieth of a whole check.
@@ -17,6 +18,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/eras"
 )
 
 const (
@@ -32,18 +34,20 @@ type connection struct {
 	address   string
 	base      string
 	transport http.RoundTripper
+	// eras is what the verifier last said of its clock, as a string.
+	eras atomic.Value
 }
 
 func dial(address string) (*connection, error) {
 	if socket, local := strings.CutPrefix(address, "unix:"); local {
-		return &connection{address, "http://verifier", socketTransport(socket)}, nil
+		return &connection{address: address, base: "http://verifier", transport: socketTransport(socket)}, nil
 	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Host == "" || parsed.User != nil || parsed.Scheme != "https" && (parsed.Scheme != "http" || parsed.Hostname() != "localhost") {
 		return nil, api.Invalid("Give an address such as https://assent.example.org.", "%q is no verifier's address: it must be an https URL, or unix: and a path", address)
 	}
 	base := parsed.Scheme + "://" + parsed.Host
-	return &connection{base, base, http.DefaultTransport}, nil
+	return &connection{address: base, base: base, transport: http.DefaultTransport}, nil
 }
 
 // send makes one call, following no redirect. It returns the head that the answer names.
@@ -57,6 +61,9 @@ func (c *connection) send(ctx context.Context, method, path, authorization strin
 		return "", err
 	}
 	head = response.Header.Get(api.HeadHeader)
+	if text := response.Header.Get(eras.Header); text != "" {
+		c.eras.Store(text)
+	}
 	if response.StatusCode == http.StatusOK {
 		if err := json.Unmarshal(body, out); err != nil {
 			return head, approve.Unverifiable.Refuse("Check that the address leads to a verifier of this version.", "the answer from %s is malformed: %v", c.address, err)

@@ -39,6 +39,7 @@ func (c *Client) Team(ctx context.Context, project string) (approve.AgreedTeam, 
 	if err := c.checkAbout(team.Statement, approve.KindTeam); err != nil {
 		return approve.AgreedTeam{}, err
 	}
+	team.Time, team.Signed.Time = c.realTime(team.Time), c.realTime(team.Signed.Time)
 	return team, nil
 }
 

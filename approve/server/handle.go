@@ -16,6 +16,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/eras"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 )
@@ -153,6 +154,9 @@ func invoke[In, Out any](s *Server, c echo.Context, r route, caller callers.Call
 	if caller.Role&(machine|seat|pipeline) != 0 {
 		s.verifier.Ledger.View(func(v *ledger.View) {
 			c.Response().Header().Set(api.HeadHeader, api.FormatHead(v.Authority().Ledger(), v.Head()))
+			if all := v.Eras(); len(all) > 0 {
+				c.Response().Header().Set(eras.Header, all.Text())
+			}
 		})
 	}
 	return out, err

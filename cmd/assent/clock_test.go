@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"path/filepath"
@@ -32,11 +33,19 @@ func serveWithClock(t *testing.T, w *harness.World, ahead time.Duration) *clocke
 	c.set(ahead)
 	now := func() time.Time { return time.Now().Add(time.Duration(c.ahead.Load())) }
 	// A child of another test holds an earlier verifier's lock and port from its fork to its exec.
-	var s *server.Server
+	var s interface {
+		io.Closer
+		Handler() http.Handler
+		SocketHandler() http.Handler
+	}
 	var port net.Listener
 	var err error
 	harness.Eventually(t, "the verifier's folder is free", func() bool {
-		s, err = server.New(server.Config{Dir: filepath.Join(w.Home, "verifier"), Origin: w.Origin, Now: now})
+		if config := (server.Config{Dir: filepath.Join(w.Home, "verifier"), Origin: w.Origin, Now: now}); server.IsShared(config.Dir) {
+			s, err = server.NewShared(config)
+		} else {
+			s, err = server.New(config)
+		}
 		return err == nil
 	})
 	harness.Eventually(t, "the verifier's port is free", func() bool {
@@ -116,6 +125,60 @@ func TestAnOwnerSignsForAClockThatWasAhead(t *testing.T) {
 	w.Signed("clock").Says("answers checks again")
 	w.Run("verify", "a.md", "ahead.md").Yes()
 	w.Run("doctor").Says("was once ahead")
+
+	w.Write("after.md", "Signed on time.")
+	began := time.Now().Add(-time.Second)
+	w.Signed("agree", "after.md")
+	c, err := client.New(client.Config{Home: w.Home})
+	noError(t, err)
+	signed, err := c.Verify(t.Context(), []api.File{textFile(filepath.Join(w.Dir, "after.md"), "Signed on time.")})
+	noError(t, err)
+	if at := signed[0].Time; at.Before(began) || at.After(time.Now()) {
+		t.Errorf("what was signed just after %s is dated %s", began, at)
+	}
+}
+
+func TestTheClocksWayOutRevivesNothingOnAStandbyOrAfterARestore(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t)
+	w, first, second := f.machine, *f.verifiers[0], f.verifiers[1]
+	w.Write("assent.yaml", oneSeatTeam)
+	w.Signed("agree")
+	permit(t, w, "One hour", "make before")
+	backup := filepath.Join(w.Root, "backup")
+	second.Run("backup", backup).Yes()
+	second.Stop()
+	first.Stop()
+	first.Origin = f.origin
+	clock := serveWithClock(t, &first, 72*time.Hour)
+	f.start(1)
+	f.settle()
+	w.Owner.SignOut()
+	permit(t, w, "One hour", "make meanwhile")
+	permit(t, w, "Until revoked", "make always")
+	waiting := builderRuns(w, "make waiting").Exits(exitAsk).Link()
+	clock.set(0)
+	w.Signed("clock")
+	permit(t, w, "One hour", "make after")
+
+	clock.stop()
+	f.awaitLeader()
+	if w.Owner.Approve(waiting) == nil {
+		t.Error("a request from the wrong clock was signed")
+	}
+	for line, code := range map[string]int{"make before": exitAsk, "make meanwhile": exitAsk, "make always": exitYes, "make after": exitYes} {
+		builderRuns(w, line).Exits(code)
+	}
+	second.Run("audit", "verify").Yes()
+	w.Signed("audit", "export", "audit.jsonl", "--countersign")
+	w.Run("audit", "verify", "audit.jsonl").Yes()
+
+	second.Stop()
+	link := second.Run("restore", backup).Link()
+	f.start(1)
+	f.awaitLeader()
+	noError(t, w.Owner.Approve(link))
+	builderRuns(w, "make before").Exits(exitAsk)
 }
 
 func TestARestoreMendsALedgerThatAFastClockWroteTo(t *testing.T) {

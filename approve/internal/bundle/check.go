@@ -136,7 +136,7 @@ func (c *Check) pinCountersignatures(authority *approve.Authority) error {
 		if _, earlier := c.pinned[point.Size]; !earlier {
 			c.pinned[point.Size] = point.Hash
 		}
-		signature := &Countersignature{Time: e.Raw.Time, Entries: e.Seen.Size, Activity: point.Size}
+		signature := &Countersignature{Time: c.state.Eras().Real(e.Raw.Time), Entries: e.Seen.Size, Activity: point.Size}
 		for _, person := range quorum.Signed {
 			signature.By = append(signature.By, person.Name)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 	"maps"
 	"sync"
 	"time"
@@ -48,8 +49,11 @@ func NewSignIns(tokens *Tokens, uses store.KeyUses) *SignIns {
 // Challenge returns a nonce for a person to sign.
 func (s *SignIns) Challenge(v *ledger.View) approve.Bytes {
 	body := append(binary.BigEndian.AppendUint64(nil, uint64(v.Now().Add(challengeLifetime).Unix())), seal.Random()...)
-	return append(body, s.key.MAC("sign-in", body)...)
+	return append(body, s.key.MAC(signInPurpose(v), body)...)
 }
+
+// signInPurpose keeps a nonce that was used and forgotten from coming back with the clock.
+func signInPurpose(v *ledger.View) string { return fmt.Sprint("sign-in-", v.Eras().Name()) }
 
 // AcceptOwnNonces lets a page choose its nonce, with the relay key in place of the MAC. Asking for one would
 // take a message that strangers can use up. Such a sign-in travels sealed, so no one can repeat it after a restart.
@@ -67,26 +71,26 @@ func (s *SignIns) ByPasskey(v *ledger.View, nonce approve.Bytes, proof approve.P
 	}
 	key, known := v.Authority().Key(proof.CredentialID.String())
 	if !known {
-		return "", expires, whyUnknown(v.Authority(), ChallengeOf(nonce), proof)
+		return "", expires, whyUnknown(v, ChallengeOf(nonce), proof)
 	}
 	if err := key.Verify(ChallengeOf(nonce), proof); err != nil {
 		return "", expires, err
 	}
-	if err := s.useNonce(nonce, v.Now()); err != nil {
+	if err := s.useNonce(v, nonce); err != nil {
 		return "", expires, err
 	}
 	s.NoteUse(proof)
 	expires = v.Now().Add(sessionLifetime)
-	token, err = s.tokens.Issue(Session, key.Person, key.ID.String(), expires)
+	token, err = s.tokens.issue(Session, key.Person, key.ID.String(), expires, v.Eras().Name())
 	return token, expires, err
 }
 
 // whyUnknown tells only its holder that a passkey is on its way in.
-func whyUnknown(authority *approve.Authority, challenge approve.Digest, proof approve.Proof) error {
-	for _, recovery := range authority.Recoveries() {
+func whyUnknown(v *ledger.View, challenge approve.Digest, proof approve.Proof) error {
+	for _, recovery := range v.Authority().Recoveries() {
 		if bytes.Equal(recovery.Key.ID, proof.CredentialID) && recovery.Key.Verify(challenge, proof) == nil {
 			return approve.Denied.Refuse("Keep this passkey, and sign in then.",
-				"your recovery is pending: this passkey takes over at %s, unless the recovery is cancelled", recovery.Due.UTC().Format("2006-01-02 15:04 UTC"))
+				"your recovery is pending: this passkey takes over at %s, unless the recovery is cancelled", v.Eras().Reaches(recovery.Due).UTC().Format("2006-01-02 15:04 UTC"))
 		}
 	}
 	return approve.Unverifiable.Refuse("If its pairing still waits for approval, sign in after that. Otherwise choose another passkey, or pair this device with `assent pair`.",
@@ -95,22 +99,23 @@ func whyUnknown(authority *approve.Authority, challenge approve.Digest, proof ap
 
 // ByPaper says whose paper key signed a challenge. It gives no token.
 func (s *SignIns) ByPaper(v *ledger.View, nonce approve.Bytes, proof approve.Proof) (approve.Person, error) {
-	person, holds := v.Authority().PaperHolder(ChallengeOf(nonce), proof, v.Now())
+	person, holds := v.Authority().PaperHolder(ChallengeOf(nonce), proof, v.Stamp())
 	if !holds {
 		return person, approve.Unverifiable.Refuse("Check it for a typing error.", "this is no paper key of this signed record, or it has lapsed")
 	}
-	return person, s.useNonce(nonce, v.Now())
+	return person, s.useNonce(v, nonce)
 }
 
 // useNonce accepts a nonce of this verifier's once, before its deadline.
-func (s *SignIns) useNonce(nonce approve.Bytes, now time.Time) error {
+func (s *SignIns) useNonce(v *ledger.View, nonce approve.Bytes) error {
+	now := v.Now()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	maps.DeleteFunc(s.used, func(_ string, until time.Time) bool { return now.After(until) })
 	if _, used := s.used[string(nonce)]; !used && len(nonce) > nonceBody {
 		deadline := time.Unix(int64(binary.BigEndian.Uint64(nonce)), 0)
 		chosenByPage := bytes.Equal(nonce[nonceBody:], s.relayKey) && deadline.Before(now.Add(challengeLifetime))
-		if !now.After(deadline) && (chosenByPage || s.key.Made(nonce[nonceBody:], "sign-in", nonce[:nonceBody])) {
+		if !now.After(deadline) && (chosenByPage || s.key.Made(nonce[nonceBody:], signInPurpose(v), nonce[:nonceBody])) {
 			s.used[string(nonce)] = deadline
 			return nil
 		}

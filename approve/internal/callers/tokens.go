@@ -20,6 +20,8 @@ var scopes = map[Role]string{Session: "session", Machine: "machine", Seat: "seat
 type claims struct {
 	jwt.RegisteredClaims
 	Scope string `json:"scope"`
+	// Era is set for a session, which ends when the clock goes back.
+	Era int64 `json:"era,omitempty"`
 }
 
 // maxKnownTokens bounds the tokens whose signature is not checked again.
@@ -52,7 +54,11 @@ func NewTokens(l *ledger.Ledger, seatOf SeatOf) *Tokens {
 
 // Issue makes a token for a person or machine, and the id of what it rests on. The zero time means that it never runs out.
 func (t *Tokens) Issue(role Role, subject, id string, expires time.Time) (string, error) {
-	c := claims{RegisteredClaims: jwt.RegisteredClaims{Subject: subject, ID: id}, Scope: scopes[role]}
+	return t.issue(role, subject, id, expires, 0)
+}
+
+func (t *Tokens) issue(role Role, subject, id string, expires time.Time, era int64) (string, error) {
+	c := claims{RegisteredClaims: jwt.RegisteredClaims{Subject: subject, ID: id}, Scope: scopes[role], Era: era}
 	if !expires.IsZero() {
 		c.ExpiresAt = jwt.NewNumericDate(expires)
 	}
@@ -74,7 +80,7 @@ func (t *Tokens) holder(v *ledger.View, token string) (Caller, error) {
 		return Caller{}, err
 	}
 	switch c, err := t.read(token); {
-	case errors.Is(err, jwt.ErrTokenExpired):
+	case errors.Is(err, jwt.ErrTokenExpired), err == nil && c.Scope == scopes[Session] && c.Era != v.Eras().Name():
 		return Caller{}, problem.Unauthorised(approve.Expired, "Sign in again, or ask for a new token.", "the token has run out")
 	case err != nil:
 	case c.Scope == scopes[Session]:

@@ -109,7 +109,7 @@ func (c *Spend) check(s *State, e *Entry) error {
 	if len(e.Subjects) != 1 || !e.Signers.Told {
 		return malformed("a spend is the verifier's word about one subject")
 	}
-	g, err := s.InForce(e.Subjects[0], e.Raw.Time)
+	g, err := s.InForce(e.Subjects[0], s.when(e))
 	if err != nil {
 		return err
 	}
@@ -136,5 +136,5 @@ func (c *Restore) check(_ *State, e *Entry) error {
 }
 
 func (c *Restore) apply(s *State, e *Entry) {
-	s.restored, s.restoredAt, s.restoredOn = c.BackupTime, s.head.Size, e.Raw.Time
+	s.restored, s.restoredAt, s.restoredOn = c.BackupTime, s.head.Size, s.when(e)
 }

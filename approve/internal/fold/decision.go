@@ -51,6 +51,7 @@ type Decision struct {
 
 	rules      *Grant
 	signatures []signature
+	closedAt   int64 // the ledger's size then, since the time can go back
 }
 
 // Decisions returns every decision, oldest first.
@@ -88,13 +89,13 @@ func (c *DecisionOpen) open(s *State, e *Entry) (*Decision, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.InForce(team, e.Raw.Time); err != nil {
+	if _, err := s.InForce(team, s.when(e)); err != nil {
 		return nil, err
 	}
 	if err := s.checkRoomToOpen(team, c); err != nil {
 		return nil, err
 	}
-	stamp := decisions.Stamp{By: actor, Time: e.Raw.Time}
+	stamp := decisions.Stamp{By: actor, Time: s.when(e)}
 	opened, err := decisions.Open(decisions.Opening(*c), s.DecisionRule(g, c.Kind), policyIn(g).DecisionSeats(), stamp)
 	return &Decision{Decision: opened, ID: e.ID, Team: team, Agreement: g, rules: s.rulesNow()}, denied(err, "`assent decide rules` lists the rules.")
 }
@@ -131,7 +132,9 @@ func (c *DecisionStep) check(s *State, e *Entry) error {
 
 func (c *DecisionStep) apply(s *State, e *Entry) {
 	d := s.decisions.byID[c.Decision]
-	d.Decision, _ = c.next(s, e)
+	if d.Decision, _ = c.next(s, e); d.Closed != nil && d.closedAt == 0 {
+		d.closedAt = s.head.Size
+	}
 	if !e.Signers.Told {
 		d.signatures = append(d.signatures, signature{c.Signer, e.Signers, e.Raw.Time})
 	}
@@ -161,7 +164,7 @@ func (c *DecisionStep) next(s *State, e *Entry) (*decisions.Decision, error) {
 		return nil, approve.Stale.Refuse("Withdraw it with `assent decide close "+d.ID.Short()+" none`, and open a new one.",
 			"the rule for %s has changed since this decision opened, so it cannot move to another state", d.Kind)
 	}
-	stamp := decisions.Stamp{By: actor, Time: e.Raw.Time}
+	stamp := decisions.Stamp{By: actor, Time: s.when(e)}
 	if e.Signers.Told && e.Asker.Seat != "" {
 		if err := d.checkSeatUnder(g, event, stamp); err != nil {
 			return nil, err

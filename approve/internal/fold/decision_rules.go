@@ -74,7 +74,7 @@ func (s *State) setterOf(g *Grant, kind string) *Grant {
 }
 
 func (s *State) setRule(rule decisions.Rule, setter *Grant) *decisions.SetRule {
-	set := &decisions.SetRule{Rule: rule, SetAt: setter.Time}
+	set := &decisions.SetRule{Rule: rule, SetAt: s.eras.Real(setter.Time)}
 	if setter.Signers.Told {
 		set.SetBy = append(set.SetBy, s.ActorOf(setter.Asker))
 	}
@@ -101,7 +101,7 @@ func (s *State) latestDecision(team approve.Subject, kind, state string) *Decisi
 func (s *State) latestDecisionWhere(team approve.Subject, kind, state string, counts func(*Decision) bool) (latest *Decision) {
 	for _, d := range s.decisions.all {
 		decides := d.Kind == kind && d.State == state && keyOf(d.Team) == keyOf(team) && d.Closed != nil && d.Closed.Verdict != decisions.None
-		if decides && counts(d) && (latest == nil || d.Closed.Time.After(latest.Closed.Time)) {
+		if decides && counts(d) && (latest == nil || d.closedAt > latest.closedAt) {
 			latest = d
 		}
 	}

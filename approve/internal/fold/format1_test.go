@@ -69,12 +69,12 @@ func (s *State) replay(line []byte) (kind string, err error) {
 
 // whatHolds describes the state at the time of its last entry.
 func (s *State) whatHolds() []string {
-	a := s.authority
+	a, now := s.authority, s.eras.Real(s.time)
 	lines := []string{fmt.Sprintf("epoch %d, size %d, root %s: %d people, %d keys, %d machines, %d rules",
 		s.head.Epoch, s.head.Size, s.head.Root.Short(), len(a.People()), len(a.Keys()), len(a.Machines()), len(a.Rules()))}
 	for _, g := range s.Newest(func(*Grant) bool { return true }) {
 		standing := "in force"
-		if _, err := s.InForce(g.Subjects[0], s.time); err != nil {
+		if _, err := s.InForce(g.Subjects[0], now); err != nil {
 			standing = string(err.(*approve.Refusal).Reason) //nolint:errorlint // InForce returns refusals as they are
 		}
 		lines = append(lines, fmt.Sprintf("entry %d, %s: %s", g.Position, g.Kind(), standing))
@@ -82,11 +82,11 @@ func (s *State) whatHolds() []string {
 	for _, d := range s.Decisions() {
 		standing := "open"
 		if d.Closed != nil {
-			standing = fmt.Sprintf("%s, doubted %t", d.Closed.Verdict, s.Doubt(d, s.time) != "")
+			standing = fmt.Sprintf("%s, doubted %t", d.Closed.Verdict, s.Doubt(d, now) != "")
 		}
 		lines = append(lines, fmt.Sprintf("decision %s: %s", d.ID.Short(), standing))
 	}
-	for _, entry := range s.Memory(s.time) {
+	for _, entry := range s.Memory(now) {
 		lines = append(lines, fmt.Sprintf("memory %.12s: %s", entry.ID, entry.State))
 	}
 	return lines

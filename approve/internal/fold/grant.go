@@ -13,6 +13,7 @@ import (
 type Grant struct {
 	ID       approve.ID
 	Position int64
+	// Time is the stamp of its entry. [State.Eras] has the real time.
 	Time     time.Time
 	Subjects []approve.Subject
 	Shown    approve.Digest
@@ -83,7 +84,7 @@ func (s *State) addGrant(e *Entry) {
 		Via: s.grants[e.Via], Value: e.content, provenance: s.provenanceOf(e),
 	}
 	if content, ok := e.content.(expirer); ok {
-		g.Expires = content.expires(e.Raw.Time, e.Statement)
+		g.Expires = content.expires(s.when(e), e.Statement)
 	}
 	s.grants[g.ID] = g
 	for _, subject := range e.Subjects {
@@ -131,7 +132,7 @@ func (s *State) notEnded(g *Grant, subject approve.Subject, now time.Time) error
 		return approve.Expired.Refuse(again, "it was good for one use, which a restored backup may have lost")
 	case s.lostItsTime(g):
 		return approve.Expired.Refuse(again, "it was for a limited time, and the verifier's clock went back")
-	case !g.Expires.IsZero() && now.After(g.Expires):
+	case !g.Expires.IsZero() && s.eras.Passed(g.Expires, g.Time, now):
 		return approve.Expired.Refuse(again, "it ran out at %s", g.Expires.UTC().Format("2006-01-02 15:04 UTC"))
 	}
 	if theft := s.theftOfGrant(g); theft != "" {

@@ -142,7 +142,7 @@ func (c *MemoryPropose) next(s *State, e *Entry) (memory.Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	book, err := s.memoryFor(member, []string{c.Overrides, c.Replaces}, e.Raw.Time).Propose(e.ID.String(), memory.Proposal(*c), member, e.Raw.Time)
+	book, err := s.memoryFor(member, []string{c.Overrides, c.Replaces}, s.when(e)).Propose(e.ID.String(), memory.Proposal(*c), member, s.when(e))
 	return book, denied(err, seeMemory)
 }
 
@@ -177,7 +177,7 @@ func (c *MemoryAccept) next(s *State, e *Entry) (memory.Book, *Grant, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	book, err := s.memoryFor(member, c.ids(), e.Raw.Time).Accept(c.ids(), member, e.Raw.Time)
+	book, err := s.memoryFor(member, c.ids(), s.when(e)).Accept(c.ids(), member, s.when(e))
 	return book, g, denied(err, seeMemory)
 }
 
@@ -185,7 +185,7 @@ func (c *MemoryAccept) check(s *State, e *Entry) error {
 	_, g, err := c.next(s, e)
 	for _, id := range c.Entries {
 		if err == nil && e.Signers.Told {
-			err = s.checkDecided(g, MemoryDecision, id, e.Raw.Time)
+			err = s.checkDecided(g, MemoryDecision, id, s.when(e))
 		}
 	}
 	return err
@@ -220,7 +220,7 @@ func (c *MemoryRemove) next(s *State, e *Entry) (memory.Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	book, err := s.memoryFor(member, c.ids(), e.Raw.Time).Remove(c.ids(), member, e.Raw.Time)
+	book, err := s.memoryFor(member, c.ids(), s.when(e)).Remove(c.ids(), member, s.when(e))
 	return book, denied(err, seeMemory)
 }
 

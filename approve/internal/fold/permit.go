@@ -132,7 +132,7 @@ func (s *State) LastingPermits(team *Grant) []*Grant {
 	return nil
 }
 
-// LastSigned returns when an owner last signed for a team: its agreement, a permit
+// LastSigned returns the stamp of an owner's last signature for a team: its agreement, a permit
 // or a renewal. What a seat agreed through a right does not count, nor a thief's answer.
 func (s *State) LastSigned(team *Grant) time.Time {
 	signed, _ := team.Signature()

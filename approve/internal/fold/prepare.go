@@ -172,7 +172,7 @@ func (s *State) checkVia(e *Entry) error {
 	if right == nil {
 		return malformed("it relies on entry %s, which is no grant", e.Via.Short())
 	}
-	if err := s.rightHolds(right, e.Raw.Time); err != nil {
+	if err := s.rightHolds(right, s.when(e)); err != nil {
 		return stale("what it relies on has ended: " + err.Error())
 	}
 	// A resume does not revive a question from before the stop.

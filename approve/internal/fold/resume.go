@@ -29,7 +29,7 @@ func (c *Resume) check(s *State, e *Entry) error {
 	}
 	for _, id := range c.Grants {
 		g := s.grants[id]
-		if g == nil || !s.Resumable(g, e.Raw.Time) {
+		if g == nil || !s.Resumable(g, s.when(e)) {
 			return stale("something that it lists has ended, or is no longer stopped")
 		}
 		if s.movedSince(g, e.Seen.Size) || slices.ContainsFunc(s.permitsOf(g), func(p *Grant) bool { return s.movedSince(p, e.Seen.Size) }) {

@@ -89,7 +89,7 @@ func teamOfRecord(e *Entry, subjectType string) (approve.Subject, error) {
 // agreementFor returns the team's agreement. A seat can speak only while that
 // is in force and has the seat.
 func (s *State) agreementFor(team approve.Subject, e *Entry) (*Grant, error) {
-	g, err := s.InForce(team, e.Raw.Time)
+	g, err := s.InForce(team, s.when(e))
 	if g == nil || err != nil && e.Asker.Seat != "" {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/eras"
 )
 
 // The types of subject that the fold itself knows.
@@ -33,8 +34,8 @@ type State struct {
 	restoredOn time.Time // when that restore was recorded
 	// lastStop is the ledger's size after the newest stop of any kind.
 	lastStop int64
-	clock    Clock
-	clockAt  int64 // the ledger's size after that was signed
+	eras     eras.Eras
+	clockAt  int64 // the ledger's size when the last of them began
 
 	positions   map[approve.ID]int64 // of the entries that are not in grants
 	provenances map[provenanceKey]*provenance
@@ -78,7 +79,7 @@ func (s *State) Authority() *approve.Authority { return s.authority }
 // Head returns the ledger's head.
 func (s *State) Head() approve.Head { return s.head }
 
-// Time returns the time of the newest entry.
+// Time returns the stamp of the newest entry.
 func (s *State) Time() time.Time { return s.time }
 
 // Restored reports whether the ledger came from a backup that no owner has

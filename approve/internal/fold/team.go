@@ -110,7 +110,7 @@ func (c *teamProposal) check(s *State, e *Entry) error {
 	if err := (*Team)(c).check(s, e); err != nil {
 		return err
 	}
-	current, err := s.InForce(e.Subjects[0], e.Raw.Time)
+	current, err := s.InForce(e.Subjects[0], s.when(e))
 	if err == nil && (!e.Signers.Told || !e.Asker.BySeat() || e.Subjects[0].Base != current.ID) {
 		return malformed("a proposal is a seat's word about the agreement in force")
 	}
@@ -128,7 +128,7 @@ func (c *teamProposal) apply(s *State, e *Entry) {
 
 // Proposals returns the changes to a team that wait for confirmation, oldest first.
 func (s *State) Proposals(team approve.Subject, now time.Time) []*Proposal {
-	return slices.DeleteFunc(slices.Clone(s.teams.proposals[keyOf(team)]), func(p *Proposal) bool { return now.Sub(p.Time) > ProposalLifetime })
+	return slices.DeleteFunc(slices.Clone(s.teams.proposals[keyOf(team)]), func(p *Proposal) bool { return s.eras.Age(p.Time, now) > ProposalLifetime })
 }
 
 // Policy returns the policy of a team's agreement. It must not be altered.

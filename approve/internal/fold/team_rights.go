@@ -36,7 +36,7 @@ func (c *Create) check(s *State, e *Entry) error {
 func (s *State) Created(right *Grant) int { return s.teams.created[right.ID] }
 
 func (c *Team) allowedBy(s *State, e *Entry, right *Grant) error {
-	if _, err := s.SeatRight(e.Asker, e.Subjects[0], c.Content(), right, e.Raw.Time); err != nil {
+	if _, err := s.SeatRight(e.Asker, e.Subjects[0], c.Content(), right, s.when(e)); err != nil {
 		return approve.Unsigned.Refuse("An owner must sign it: assent agree", "%v", err)
 	}
 	return nil

@@ -156,5 +156,5 @@ func joinGauges(gauges []grants.Gauge) string {
 // usage needs the meter's lock.
 func (k *Gatekeeper) usage(v *ledger.View, team *fold.Grant, day, run string, now time.Time) grants.Usage {
 	counts := k.meter.counts
-	return grants.Usage{Day: counts[day].Count, Run: counts[run].Count, Unattended: int64(now.Sub(v.LastSigned(team)) / time.Second)}
+	return grants.Usage{Day: counts[day].Count, Run: counts[run].Count, Unattended: int64(v.Eras().Age(v.LastSigned(team), now) / time.Second)}
 }

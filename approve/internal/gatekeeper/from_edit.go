@@ -147,8 +147,8 @@ func (k *Gatekeeper) openFromEdit(u *ledger.Update, c *check, edit fromEdit, onc
 }
 
 // spendFromEdit lets through, once, the write that the agreement in force was asked for.
-func (k *Gatekeeper) spendFromEdit(c *check, attempt string) bool {
-	if _, asked := k.edits[attempt]; !asked || c.now.Sub(c.team.Time) > fold.UseWithin {
+func (k *Gatekeeper) spendFromEdit(v *ledger.View, c *check, attempt string) bool {
+	if _, asked := k.edits[attempt]; !asked || v.Eras().Age(c.team.Time, c.now) > fold.UseWithin {
 		return false
 	}
 	if c.permits = append(c.permits, c.team); !c.Explain {

@@ -67,7 +67,17 @@ func New(c Config) *Gatekeeper {
 	}
 	c.Ledger.Listen(ledger.Listener{Appended: k.noteAnswer})
 	c.Ledger.Listen(ledger.Listener{Appended: k.forgetEditsAtStop})
+	c.Ledger.Listen(ledger.Listener{Appended: k.forgetTimes})
 	return k
+}
+
+// forgetTimes drops what a clock that has gone back would keep for too long.
+func (k *Gatekeeper) forgetTimes(_ *ledger.Update, e *fold.Entry) {
+	if e.Kind == fold.KindClock {
+		clear(k.unanswered)
+		clear(k.spent)
+		clear(k.edits)
+	}
 }
 
 // Check gives the verdict on a seat's actions once it is in the activity log. If that

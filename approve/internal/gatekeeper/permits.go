@@ -167,7 +167,7 @@ func (k *Gatekeeper) askOrSpend(v *ledger.View, c *check) (Verdict, error) {
 		}
 		return allowed, k.spendPermit(c.update, c, once)
 	}
-	if k.spendFromEdit(c, once.Name) {
+	if k.spendFromEdit(v, c, once.Name) {
 		return Verdict{Status: Allowed, Rule: "the team's agreement to this text", Once: true}, nil
 	}
 	verdict := Verdict{Status: Ask, Rule: c.byRules.Rule, Message: c.byRules.Message}

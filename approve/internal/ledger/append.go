@@ -22,13 +22,7 @@ func (l *Ledger) Verify(statement approve.Bytes, proofs []approve.Proof) (*fold.
 }
 
 // next places an entry after the last one.
-func (v *View) next(e *fold.Entry) *fold.Entry {
-	at := v.Now()
-	if !at.After(v.Time()) {
-		at = v.Time().Add(time.Millisecond)
-	}
-	return e.At(v.Head().Size, at)
-}
+func (v *View) next(e *fold.Entry) *fold.Entry { return e.At(v.Head().Size, v.Stamp()) }
 
 // Lacks refuses an entry that could not be appended now, whoever signed it.
 // Otherwise it says whose signatures are still needed.
@@ -51,7 +45,7 @@ func (u *Update) Reinstate(raw approve.Entry) error {
 		return err
 	}
 	// A revocation from a clock that was ahead holds at any time, and must not bring that clock back.
-	if e.TakesBack() && raw.Time.After(u.Now()) {
+	if e.TakesBack() && raw.Time.After(u.Stamp()) {
 		return u.Append(e, nil)
 	}
 	return u.append(e.At(u.Head().Size, raw.Time), nil)
@@ -115,8 +109,9 @@ func (u *Update) append(e *fold.Entry, also func(store.Tx) error) error {
 		}
 		return NotWritten(err)
 	}
-	if pending.Commit(); e.Kind == fold.KindClock {
-		u.followClock()
+	pending.Commit()
+	if signed, isClock := e.Value().(*fold.Clock); isClock {
+		l.clock.goBack(signed.SystemTime)
 	}
 	l.signedHead = signed
 	l.authority.Store(pending.Authority)

@@ -12,12 +12,11 @@ import (
 // clockSlack is how far the system clock may lag before the verifier refuses.
 const clockSlack = 5 * time.Minute
 
-// clock follows the system clock forwards, and never back.
+// clock follows the system clock forwards, and back only for an owner's signature.
 type clock struct {
 	wall func() time.Time
 
 	mu     sync.Mutex
-	signed fold.Clock
 	latest time.Time     // the latest time given out
 	readAt time.Duration // when that was, on the monotonic clock
 }
@@ -37,7 +36,7 @@ func (c *clock) atLeast(t time.Time) {
 func (c *clock) read() (now time.Time, lag time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	wall, monotonic := c.signed.Ahead(c.wall().Round(0)), time.Since(started)
+	wall, monotonic := c.wall().Round(0), time.Since(started)
 	now = wall
 	if wall.Before(c.latest) {
 		now = aheadOf(wall, c.latest, monotonic-c.readAt)
@@ -49,7 +48,7 @@ func (c *clock) read() (now time.Time, lag time.Duration) {
 // aheadOf moves on a time that the system clock is behind. It runs a hundredth slow, so that
 // grants still run out and the clock catches up. Past the slack, where all is refused, it waits.
 func aheadOf(wall, latest time.Time, elapsed time.Duration) time.Time {
-	return latest.Add(max(0, min(fold.Slowed(elapsed), wall.Add(clockSlack).Sub(latest))))
+	return latest.Add(max(0, min(elapsed-elapsed/100, wall.Add(clockSlack).Sub(latest))))
 }
 
 func (c *clock) check() error {
@@ -60,13 +59,22 @@ func (c *clock) check() error {
 	return nil
 }
 
-// followClock tells the clock what the entries say of time.
-func (u *Update) followClock() {
-	c := &u.l.clock
-	c.atLeast(u.Time())
+// goBack forgets every time after one that an owner has signed for.
+func (c *clock) goBack(to time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.signed = u.Clock()
+	c.latest, c.readAt = to, time.Since(started)
+}
+
+// followClock tells the clock what the entries say of time.
+func (u *Update) followClock() { u.l.clock.atLeast(u.Eras().Real(u.Time())) }
+
+// Stamp returns the time that an entry would get now. Keys and rules are judged by it.
+func (v *View) Stamp() time.Time {
+	if at := v.Eras().Stamp(v.Now()); at.After(v.Time()) {
+		return at
+	}
+	return v.Time().Add(time.Millisecond)
 }
 
 // ClockLifetime is how long an owner has to sign for a reading of the system clock.

@@ -47,7 +47,7 @@ func (v *View) Compose(d Draft, asker approve.Asker, deadline time.Time, reason 
 	}
 	statement := approve.Statement{
 		Kind: d.Kind, Version: 1, Ledger: v.Authority().Ledger(), Subjects: d.Subjects, Seen: v.Head(),
-		Via: d.Via, Asker: asker, Deadline: deadline, Nonce: d.Nonce, Reason: reason, Content: content,
+		Via: d.Via, Asker: asker, Deadline: v.Eras().Stamp(deadline), Nonce: d.Nonce, Reason: reason, Content: content,
 	}
 	if d.Nonce == nil {
 		statement.Nonce = seal.Random()

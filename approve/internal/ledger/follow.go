@@ -47,19 +47,20 @@ func (f *Follower) Follow(tail Tail) (missed approve.Head, err error) {
 		return missed, err
 	}
 	mark, err := ReadMark(f.files)
+	era, latest := f.state.Eras().Name(), f.state.Eras().Real(f.state.Time())
 	switch head := f.state.Head(); {
 	case err != nil || mark.Head == head:
 		return missed, err
 	case lacks(f.state, mark.Head):
 		return mark.Head, nil
-	case f.state.Time().After(mark.Time) || head.Epoch > mark.Head.Epoch:
-		mark.Time = f.state.Time()
+	case latest.After(mark.Time) || head.Epoch > mark.Head.Epoch || era != mark.Era:
+		mark.Time = latest
 	}
 	// Anyone can make a ledger that verifies under keys of their own.
 	if err := f.CheckKeys(); err != nil {
 		return missed, err
 	}
-	data, err := json.Marshal(Mark{f.state.Head(), mark.Time})
+	data, err := json.Marshal(Mark{f.state.Head(), mark.Time, era})
 	if err == nil {
 		err = f.files.Write(MarkFile, data, false)
 	}

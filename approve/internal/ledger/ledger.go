@@ -102,7 +102,7 @@ func (l *Ledger) Listen(listener Listener) { l.listeners = append(l.listeners, l
 // Log returns the verifier's own log.
 func (l *Ledger) Log() *slog.Logger { return l.log }
 
-// Now returns the verifier's time, which never goes back.
+// Now returns the verifier's time, which goes back only with an entry of [fold.KindClock].
 func (l *Ledger) Now() time.Time {
 	now, _ := l.clock.read()
 	return now

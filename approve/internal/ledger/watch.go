@@ -20,6 +20,8 @@ const MarkFile = "mark.json"
 type Mark struct {
 	Head approve.Head `json:"head"`
 	Time time.Time    `json:"time"`
+	// Era is the one in which Time was seen.
+	Era int64 `json:"era,omitempty"`
 }
 
 // ReadMark returns the zero mark if there is none.
@@ -40,7 +42,10 @@ func (v *View) checkMark() error {
 	if err != nil {
 		return approve.Unverifiable.Refuse("If the database is the current one, delete "+MarkFile+" beside it.", "the verifier's %s cannot be read: %v", MarkFile, err)
 	}
-	if v.l.clock.atLeast(m.Time); m.Head != (approve.Head{}) && !v.Had(m.Head) {
+	if m.Era == v.Eras().Name() {
+		v.l.clock.atLeast(m.Time)
+	}
+	if m.Head != (approve.Head{}) && !v.Had(m.Head) {
 		return olderCopy(v.Head(), m.Head)
 	}
 	return nil
@@ -56,7 +61,7 @@ func (v *View) saveMark() {
 	if v.l.fault != nil || v.Head().Size == 0 {
 		return
 	}
-	data, err := json.Marshal(Mark{v.Head(), v.Now()})
+	data, err := json.Marshal(Mark{v.Head(), v.Now(), v.Eras().Name()})
 	if err == nil {
 		err = v.l.files.Write(MarkFile, data, false)
 	}

@@ -63,7 +63,12 @@ func New(l *ledger.Ledger, records store.Outbox, origin string, send Send) *Outb
 	l.Listen(ledger.Listener{
 		Appending: o.enqueueEntry,
 		Appended: func(u *ledger.Update, e *fold.Entry) {
-			if e.IsStep() || e.Kind == fold.KindChannelAdd || e.Kind == fold.KindChannelRemove {
+			if e.Kind == fold.KindClock {
+				for _, c := range o.all() {
+					o.alter(c.ID(), func(c *Channel) { c.Next = time.Time{} })
+				}
+			}
+			if e.IsStep() || e.Kind == fold.KindClock || e.Kind == fold.KindChannelAdd || e.Kind == fold.KindChannelRemove {
 				o.followChannels(u.View)
 			}
 		},
@@ -121,7 +126,7 @@ func (o *Outbox) followChannels(v *ledger.View) {
 		added := g.Value.(*fold.ChannelAdd)
 		id := added.Target.String()
 		if o.channels[id] == nil {
-			o.channels[id] = &Channel{Target: added.Target, Name: name, Type: added.Type, Added: g.Time}
+			o.channels[id] = &Channel{Target: added.Target, Name: name, Type: added.Type, Added: v.Eras().Real(g.Time)}
 		}
 		o.channels[id].Removed = false
 	}

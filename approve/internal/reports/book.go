@@ -148,8 +148,8 @@ func (b *Book) ForgetOld(v *ledger.View) {
 		return
 	}
 	oldest := v.Now().Add(-time.Duration(v.ActivitySettings().KeepSeconds) * time.Second)
-	if order := v.Setting(fold.SubjectActivity, fold.KindActivityPrune); order != nil && order.Time.After(oldest) {
-		oldest = order.Time
+	if order := v.Setting(fold.SubjectActivity, fold.KindActivityPrune); order != nil && v.Eras().Real(order.Time).After(oldest) {
+		oldest = v.Eras().Real(order.Time)
 	}
 	if err := b.store.WriteLight(func(tx store.Tx) error { return tx.ForgetReports(oldest) }); err != nil {
 		b.ledger.Log().Warn("old reports were not deleted", "error", err)

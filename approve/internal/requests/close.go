@@ -10,6 +10,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
 	"example.com/assent/approve/internal/shown"
@@ -99,12 +100,19 @@ func (in *Inbox) close(u *ledger.Update, r *Request, state string, why *approve.
 	return closed, err
 }
 
+// outlived reports whether the clock has gone back since a request was opened, other than by its own signature.
+func (r *Request) outlived(v *ledger.View) bool {
+	return r.Era != v.Eras().Name() && (r.Kind != fold.KindClock || r.State != Signed)
+}
+
 // lapse says why an open request can no longer be signed, or nil.
 func (in *Inbox) lapse(v *ledger.View, r *Request) (state string, why *approve.Refusal) {
 	switch {
 	case r.State != Pending:
 	case v.Now().After(r.Deadline):
 		return Expired, approve.Expired.Refuse("Ask again; --timeout gives the owner longer.", "the request expired after %s without a signature", shown.Span(r.Deadline.Sub(r.Opened)))
+	case r.outlived(v):
+		return Stale, approve.Stale.Refuse("Ask again.", "the verifier's clock went back after this was asked")
 	case len(r.Options) > 0:
 		_, _, err := in.tally(v, r, r.Options[r.Default])
 		if refusal, ok := errors.AsType[*approve.Refusal](err); ok {

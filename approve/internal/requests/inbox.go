@@ -191,7 +191,7 @@ func (in *Inbox) Await(ctx context.Context, caller callers.Caller, id string, pr
 // Waiting returns the open requests that the caller may read, oldest first.
 func (in *Inbox) Waiting(v *ledger.View, caller callers.Caller) (waiting []Status) {
 	for _, r := range in.open {
-		if r.readableBy(caller) && !v.Now().After(r.Deadline) {
+		if r.readableBy(caller) && !v.Now().After(r.Deadline) && !r.outlived(v) {
 			waiting = append(waiting, in.status(v, r))
 		}
 	}
@@ -227,7 +227,7 @@ func (in *Inbox) status(v *ledger.View, r *Request) Status {
 	quorum := in.quorum(v, r)
 	origin, path := shown.Origin(in.config.Origin, quorum.Open), "/r/"+r.ID
 	return Status{
-		Request: r, Now: v.Now(), Open: quorum.Open, Need: len(r.SignedBy) + quorum.Missing,
+		Request: r, Now: v.Now(), Late: v.Now().After(r.Deadline) || r.outlived(v), Open: quorum.Open, Need: len(r.SignedBy) + quorum.Missing,
 		Page: in.config.Site.Link(origin, path, ""), Link: in.config.Site.Link(origin, path, r.Secret),
 	}
 }

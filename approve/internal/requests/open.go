@@ -131,7 +131,7 @@ func (in *Inbox) newRequest(v *ledger.View, asking Asking, asker approve.Asker, 
 	now := v.Now()
 	return in.withSecret(&Request{
 		ID: seal.RandomID(), Seed: seal.Random()[:16].String(), Keyed: true, State: Pending, Kind: kind, Title: title, Asker: asker,
-		Opened: now, Deadline: now.Add(cmp.Or(time.Duration(asking.Seconds)*time.Second, defaultLifetime)),
+		Era: v.Eras().Name(), Opened: now, Deadline: now.Add(cmp.Or(time.Duration(asking.Seconds)*time.Second, defaultLifetime)),
 	}), nil
 }
 

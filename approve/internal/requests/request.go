@@ -24,13 +24,15 @@ const (
 // A Request is a question to the owner. It is stored as JSON, and replaced
 // rather than altered, so that a failed write leaves it as it was.
 type Request struct {
-	ID       string           `json:"id"`
-	State    string           `json:"state"`
-	Kind     string           `json:"kind"`
-	Title    string           `json:"title"`
-	Asker    approve.Asker    `json:"asker"`
-	Opened   time.Time        `json:"opened"`
-	Deadline time.Time        `json:"deadline"`
+	ID       string        `json:"id"`
+	State    string        `json:"state"`
+	Kind     string        `json:"kind"`
+	Title    string        `json:"title"`
+	Asker    approve.Asker `json:"asker"`
+	Opened   time.Time     `json:"opened"`
+	Deadline time.Time     `json:"deadline"`
+	// Era is the one in which it was opened, by whose clock its deadline counts.
+	Era      int64            `json:"era,omitempty"`
 	Options  []Option         `json:"options"`
 	Default  int              `json:"default"`
 	Progress int              `json:"progress"`
@@ -74,6 +76,8 @@ type Option struct {
 type Status struct {
 	*Request
 	Now time.Time
+	// Late is set once its link has run out.
+	Late bool
 	// Open lists the passkeys that can sign it now.
 	Open []approve.Key
 	// Need is the number of people who must sign, those who have included.

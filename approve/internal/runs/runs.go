@@ -70,6 +70,7 @@ func New(l *ledger.Ledger, records store.Runs, log *activity.Log, box *outbox.Ou
 	rs := &Runs{ledger: l, store: records, activity: log, outbox: box, all: map[string]*Run{}, told: map[hookedSeat]time.Time{}}
 	// At once, so that a stop ends a run even if the team is resumed before anyone looks.
 	l.Listen(ledger.Listener{Appended: func(u *ledger.Update, _ *fold.Entry) { rs.endLapsed(u) }})
+	l.Listen(ledger.Listener{Appended: rs.followClock})
 	return rs
 }
 

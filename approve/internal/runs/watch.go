@@ -85,6 +85,20 @@ func (rs *Runs) Review(u *ledger.Update) {
 	rs.reviewHooked(u)
 }
 
+// followClock counts silence anew when the clock goes back.
+func (rs *Runs) followClock(u *ledger.Update, e *fold.Entry) {
+	if e.Kind != fold.KindClock {
+		return
+	}
+	rs.hooked.Clear()
+	clear(rs.told)
+	for _, r := range rs.all {
+		if r.Heard.After(u.Now()) {
+			r.Heard = u.Now()
+		}
+	}
+}
+
 // reviewHooked tells readers when a hooked seat comes or goes, and once a minute that it is still heard.
 func (rs *Runs) reviewHooked(u *ledger.Update) {
 	for key, value := range rs.hooked.Range {

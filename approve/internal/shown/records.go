@@ -97,7 +97,7 @@ type Grant struct {
 func (r Records) Grant(g *fold.Grant, held []approve.Subject, now time.Time) Grant {
 	_, err := r.State.InForce(held[0], now)
 	grant := Grant{
-		ID: g.ID, Kind: g.Kind(), Subjects: held, Time: g.Time, Expires: g.Expires, Once: g.Once(), Project: r.project(g, held),
+		ID: g.ID, Kind: g.Kind(), Subjects: held, Time: r.State.Eras().Real(g.Time), Expires: g.Expires, Once: g.Once(), Project: r.project(g, held),
 		Stopped: err != nil || r.State.Halted(held[0], now), SignedBy: Names(r.State.SignedBy(g)),
 	}
 	if grant.Title, grant.Where = r.titleAndPlace(g, held); g.Signers.Told {
@@ -146,7 +146,7 @@ type Line struct {
 
 // Line tells of an entry that the state holds.
 func (r Records) Line(e *fold.Entry) Line {
-	line := Line{Position: e.Raw.Position, ID: e.ID, Kind: e.Kind, Title: r.EntryTitle(e), Time: e.Raw.Time, By: r.By(e), How: "told"}
+	line := Line{Position: e.Raw.Position, ID: e.ID, Kind: e.Kind, Title: r.EntryTitle(e), Time: r.State.Eras().Real(e.Raw.Time), By: r.By(e), How: "told"}
 	if len(r.Signers(e)) > 0 {
 		line.How = "seen"
 	} else if e.Asker.Claimed {

@@ -108,7 +108,7 @@ func (r Records) Ending(e *fold.Entry, now time.Time) []string {
 		title, where := r.titleAndPlace(g, []approve.Subject{subject})
 		line := title + " (" + where + ")"
 		if g.Position >= e.Seen.Size {
-			line += ", which was agreed anew on " + g.Time.UTC().Format(Minute)
+			line += ", which was agreed anew on " + r.State.Eras().Real(g.Time).UTC().Format(Minute)
 		}
 		lines = append(lines, line)
 	}

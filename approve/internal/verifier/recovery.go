@@ -18,7 +18,7 @@ const waitAfterRestore = 24 * time.Hour
 func Recoveries(v *ledger.View) []approve.Recovery {
 	pending, earliest := v.Authority().Recoveries(), v.RestoredOn().Add(waitAfterRestore)
 	for i := range pending {
-		if pending[i].Due.Before(earliest) {
+		if pending[i].Due = v.Eras().Reaches(pending[i].Due); pending[i].Due.Before(earliest) {
 			pending[i].Due = earliest
 		}
 	}

@@ -87,7 +87,7 @@ async function readChoice(view, { label, picks = [label], statement: encoded }, 
   const statement = readJSON(source);
   const read = readerOf(statement);
   const { kind, content } = statement;
-  agree(kind === view.kind && statement.ledger === view.ledger && Date.parse(statement.deadline) === Date.parse(view.deadline), "the request");
+  agree(kind === view.kind && statement.ledger === view.ledger && Date.parse(statement.deadline) === Date.parse(view.signed_deadline ?? view.deadline), "the request");
   const asked = askedIn(view.id);
   if (!isAsked(asked, kind, content)) throw new Error("it is not what you asked for on this device");
   /** @param {string} digest */

@@ -36,6 +36,7 @@
  * @property {string} title
  * @property {"pending" | "signed" | "declined" | "expired" | "withdrawn" | "stale"} state
  * @property {string} deadline
+ * @property {string} [signed_deadline]
  * @property {string} now
  * @property {string} ledger
  * @property {Refusal} [refusal]

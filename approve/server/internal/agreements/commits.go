@@ -71,7 +71,7 @@ func (h *Handlers) AgreeCommit(u *ledger.Update, caller callers.Caller, in api.A
 	}
 	content := fold.Commit{Commit: in.Commit, Audience: in.Audience}
 	subject := u.Subject(fold.SubjectCommit, caller.Machine, content.SubjectName())
-	if g, err := u.InForce(subject, u.Now()); err == nil && (in.MaxAgeSeconds == 0 || u.Now().Sub(g.Time).Seconds() < float64(in.MaxAgeSeconds)) {
+	if g, err := u.InForce(subject, u.Now()); err == nil && (in.MaxAgeSeconds == 0 || u.Eras().Age(g.Time, u.Now()).Seconds() < float64(in.MaxAgeSeconds)) {
 		return api.Request{State: api.Signed, Kind: approve.KindCommit, Title: "Already in force", Statement: g.ID, SignedBy: shown.Names(u.SignedBy(g))}, u.Usable()
 	}
 	page := showCommit(shown.Asker(u.Authority(), caller.Asker()), in, signedCommits(u.State, in.Audience, u.Now()))

@@ -20,7 +20,7 @@ func ForAsker(s requests.Status) api.Request {
 		ID: s.ID, State: s.State, Kind: s.Kind, Title: s.Title, URL: s.Link, Deadline: s.Deadline, Progress: s.Progress,
 		SignedBy: s.SignedBy, Need: s.Need, Statement: s.Landed, Refusal: s.Refusal, Fingerprint: s.Fingerprint(), Shown: Shown(s.Shown), Joined: s.Joined,
 	}
-	if s.Now.After(s.Deadline) {
+	if s.Late {
 		out.Title = ""
 	}
 	return out

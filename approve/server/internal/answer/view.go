@@ -12,23 +12,25 @@ import (
 
 // A View is a request as the page needs it.
 type View struct {
-	ID          string                        `json:"id"`
-	Kind        string                        `json:"kind"`
-	Title       string                        `json:"title"`
-	State       string                        `json:"state"`
-	Deadline    time.Time                     `json:"deadline"`
-	Now         time.Time                     `json:"now"`
-	Refusal     *approve.Refusal              `json:"refusal,omitempty"`
-	Default     int                           `json:"default"`
-	Options     []option                      `json:"options,omitempty"`
-	Attachments map[string]approve.Attachment `json:"attachments,omitempty"`
-	Keys        []Key                         `json:"keys"`
-	SignedBy    []string                      `json:"signed_by"`
-	Need        int                           `json:"need"`
-	Ledger      approve.ID                    `json:"ledger,omitzero"`
-	Head        approve.Head                  `json:"head"`
-	Pairing     *pairing                      `json:"pairing,omitempty"`
-	Progress    int                           `json:"progress"`
+	ID       string    `json:"id"`
+	Kind     string    `json:"kind"`
+	Title    string    `json:"title"`
+	State    string    `json:"state"`
+	Deadline time.Time `json:"deadline"`
+	// SignedDeadline is the deadline as the statements have it, while that differs after a clock that was ahead.
+	SignedDeadline time.Time                     `json:"signed_deadline,omitzero"`
+	Now            time.Time                     `json:"now"`
+	Refusal        *approve.Refusal              `json:"refusal,omitempty"`
+	Default        int                           `json:"default"`
+	Options        []option                      `json:"options,omitempty"`
+	Attachments    map[string]approve.Attachment `json:"attachments,omitempty"`
+	Keys           []Key                         `json:"keys"`
+	SignedBy       []string                      `json:"signed_by"`
+	Need           int                           `json:"need"`
+	Ledger         approve.ID                    `json:"ledger,omitzero"`
+	Head           approve.Head                  `json:"head"`
+	Pairing        *pairing                      `json:"pairing,omitempty"`
+	Progress       int                           `json:"progress"`
 	Standing
 }
 
@@ -86,8 +88,11 @@ func (p Page) View(v *ledger.View, s requests.Status, err error) (View, error) {
 		ID: s.ID, State: s.State, Deadline: s.Deadline, Now: s.Now, Refusal: s.Refusal, Progress: s.Progress,
 		Keys: []Key{}, SignedBy: []string{}, Ledger: v.Authority().Ledger(), Head: v.Head(),
 	}
-	if p.Caller.Role == callers.Link && s.Now.After(s.Deadline) {
+	if p.Caller.Role == callers.Link && s.Late {
 		return view, nil // past the deadline a link only tells what became of its request
+	}
+	if stamp := v.Eras().Stamp(s.Deadline); !stamp.Equal(s.Deadline) {
+		view.SignedDeadline = stamp
 	}
 	view.Kind, view.Title, view.Default, view.Need = s.Kind, s.Title, s.Default, s.Need
 	view.Keys, view.SignedBy, view.Pairing = Keys(s.Open), append(view.SignedBy, s.SignedBy...), p.pairing(v, s)

@@ -11,9 +11,11 @@ import (
 	"example.com/assent/approve/api"
 )
 
-// now is the verifier's time, which gives up a hundredth of what passes until it is no longer ahead.
-func (g *game) now() time.Time {
-	return g.systemTime().Add(max(0, g.lead-g.systemTime().Sub(g.leadAt)/100))
+func (g *game) now() time.Time { return g.systemTime() }
+
+// stamp is the time that an entry gets, which moves at a tenth of the pace while it is ahead.
+func (g *game) stamp() time.Time {
+	return g.now().Add(max(0, g.lead-g.now().Sub(g.leadAt)*9/10))
 }
 
 // misleadClock puts the system clock ahead for a few moves, sets it right, and has one owner sign for that.
@@ -25,14 +27,14 @@ func (g *game) misleadClock() {
 		pick(g, []func(){g.askFile, g.askTeam, g.askCommand, g.act, g.revoke, g.pair, g.changeRule, g.restart})()
 		g.pass(time.Second)
 	}
-	seen, s := g.now(), g.state()
+	seen, s := g.stamp(), g.state()
 	g.setClock(0)
 	g.expect(g.fileHolds(), false, "a file, with the clock set back,")
 	r := must[api.Request](g.verifier, g.machine, "/v1/clock", api.Asking{})
 	g.lead, g.leadAt = time.Until(seen), time.Now()
 	g.approve(r, g.phones[slices.IndexFunc(g.phones, func(p *phone) bool { return s.phones[p] && s.people[p.person] })])
 	g.record(&event{kind: "clock"})
-	g.end("the clock went back meanwhile", func(e *event) bool { return e.kind == "grant" || e.kind == "resume" })
+	g.end("the clock went back meanwhile", func(*event) bool { return true })
 }
 
 func (v *verifier) systemTime() time.Time { return time.Now().Add(time.Duration(v.wrongBy.Load())) }
@@ -81,9 +83,14 @@ func TestASignatureEndsTheWaitForAClockThatWasAhead(t *testing.T) {
 		v.wantVerdict("reboot before", api.Ask)
 		v.wantVerdict("reboot meanwhile", api.Ask)
 		v.allowForAnHour("reboot after", ada)
+		if got := must[api.Status](v, v.machine, "/v1/status", nil); !got.Now.Equal(time.Now()) || !got.InForce[0].Time.Equal(time.Now()) || !got.InForce[0].Expires.Equal(time.Now().Add(time.Hour)) {
+			t.Errorf("at %s, the status is of %s, with %+v", time.Now(), got.Now, got.InForce[0])
+		}
 		v.stop()
-		time.Sleep(61 * time.Minute)
+		time.Sleep(time.Hour - time.Second)
 		v.start()
+		v.wantVerdict("reboot after", api.Allowed)
+		time.Sleep(2 * time.Second)
 		v.wantVerdict("reboot after", api.Ask)
 		lines := must[api.LogPage](v, v.machine, "/v1/log?result=asked&limit=1", nil).Lines
 		if off := time.Since(lines[0].Time).Abs(); off > time.Second {

@@ -42,7 +42,7 @@ type game struct {
 	commands int
 	// opening is the length of the history before the first random move. No theft reaches back into it.
 	opening int
-	// lead is how far the verifier's time was ahead when an owner last signed for its clock.
+	// lead is how far the entries' times were ahead when an owner last signed for its clock.
 	lead   time.Duration
 	leadAt time.Time
 	played []string
@@ -153,7 +153,7 @@ func (g *game) describe(e *event) string {
 
 func (g *game) record(e *event) {
 	before := len(g.state().grants)
-	e.at, g.history = g.now(), append(g.history, e)
+	e.at, e.stamp, g.history = g.now(), g.stamp(), append(g.history, e)
 	g.note("recorded: %s", g.describe(e))
 	g.seen[e.kind]++
 	if e.kind == "stolen" && len(g.state().grants) < before {
@@ -168,7 +168,7 @@ func (g *game) pass(span time.Duration) {
 	for _, id := range g.finished {
 		s := g.state()
 		i := slices.IndexFunc(g.history, func(e *event) bool { return e.id == id })
-		if start := g.history[i]; !s.recoveries[start] || min(g.now().Sub(start.at), g.now().Sub(s.restored)) < 24*time.Hour {
+		if start := g.history[i]; !s.recoveries[start] || min(g.stamp().Sub(start.stamp), g.now().Sub(s.restored)) < 24*time.Hour {
 			g.t.Fatalf("finished early, or after it was cancelled: %s", g.describe(start))
 		}
 		g.record(&event{kind: "finish", via: g.history[i]})
@@ -227,7 +227,7 @@ func (g *game) signWith(r *request, p *phone) {
 	if err != nil || view.State != api.Signed {
 		return
 	}
-	e.at, e.signers = g.now(), slices.DeleteFunc(e.signers, func(p *phone) bool { return g.mustNotCount(s, e, p) })
+	e.at, e.stamp, e.signers = g.now(), g.stamp(), slices.DeleteFunc(e.signers, func(p *phone) bool { return g.mustNotCount(s, e, p) })
 	if e.kind == "stolen" {
 		s = stateAfter(append(slices.Clone(g.history), e)) // a rule that the thief set cannot block the report
 	}

@@ -10,10 +10,10 @@ import (
 
 // An event is something that the verifier said it has recorded.
 type event struct {
-	kind    string
-	at      time.Time
-	asker   string
-	signers []*phone
+	kind      string
+	at, stamp time.Time
+	asker     string
+	signers   []*phone
 
 	subject string // of a grant, spend, revocation or stop; the name of a rule
 	scope   string // what a signing rule must cover to apply
@@ -175,12 +175,12 @@ func (s *state) canMeet(r rule) bool {
 func (s *state) signed(e *event) bool {
 	if e.kind == "resume" {
 		return !slices.ContainsFunc(e.back, func(g *event) bool {
-			return !s.signed(&event{kind: "grant", at: e.at, asker: e.asker, signers: e.signers, scope: g.scope})
+			return !s.signed(&event{kind: "grant", stamp: e.stamp, asker: e.asker, signers: e.signers, scope: g.scope})
 		})
 	}
 	people, anOwner := map[string]bool{}, false
 	for _, p := range e.signers {
-		if s.phones[p] && !s.void(p, e.at) {
+		if s.phones[p] && !s.void(p, e.stamp) {
 			people[p.person], anOwner = true, anOwner || s.people[p.person]
 		}
 	}

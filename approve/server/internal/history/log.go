@@ -55,7 +55,6 @@ func (h *Handlers) Log(ctx context.Context, caller callers.Caller, in api.LogQue
 	}
 	at = logCursor{min(at.ledger, end.ledger), min(max(at.activity, first.activity), end.activity)}
 	reader := logReader{h: h, actions: h.Activity.Read(first.activity, end.activity, forwards), at: at, first: first, end: end, forwards: forwards}
-	h.Ledger.View(func(v *ledger.View) { reader.clock = v.Clock() })
 	reader.narrow(caller, in)
 	lines, more, err := reader.page(caller, in)
 	if err != nil {

@@ -27,7 +27,6 @@ type logReader struct {
 	actions        *activity.Reader
 	at, first, end logCursor
 	forwards       bool
-	clock          fold.Clock
 
 	entry, action *logItem // the next of each chain, once read
 }
@@ -58,9 +57,6 @@ func (r *logReader) next() (item *logItem, err error) {
 	case r.entry != nil:
 		item, r.entry = r.entry, nil
 		r.at.ledger += step
-	}
-	if item != nil {
-		item.Time = r.clock.System(item.Time)
 	}
 	return item, nil
 }

@@ -37,7 +37,7 @@ func (h *Handlers) Status(v *ledger.View, caller callers.Caller, in Paging) (api
 		Ledger: authority.Ledger(), Head: v.Head(), Now: v.Now(), Origin: h.Origin,
 		Machine: shown.Machine(v.Authority(), caller.Machine), Waiting: []api.Request{},
 	}
-	status.AheadSeconds = int64(status.Now.Sub(v.Clock().System(status.Now)).Seconds())
+	status.AheadSeconds = int64(v.Eras().Stamp(status.Now).Sub(status.Now).Seconds())
 	status.Revision, _ = v.Revision()
 	for _, p := range authority.People() {
 		if p.Role == approve.Owner {

@@ -39,7 +39,7 @@ func keysOf(v *ledger.View, person string, uses map[string]store.KeyUse) []api.K
 		if _, live := v.Authority().Key(id); !live || added.Person != person {
 			continue
 		}
-		key := api.Key{ID: id, Handle: safeguard.Handle(added.Key), Name: added.Name, Origin: added.Origin, Added: added.at, Synced: added.Synced}
+		key := api.Key{ID: id, Handle: safeguard.Handle(added.Key), Name: added.Name, Origin: added.Origin, Added: v.Eras().Real(added.at), Synced: added.Synced}
 		if use, used := uses[id]; used {
 			key.LastUsed, key.Synced = use.Time, use.Synced
 		}

@@ -102,8 +102,8 @@ func Clock(verifier, before, after time.Time) Check {
 }
 
 func catchingUp(ahead time.Duration) Check {
-	return Check{"clock", Warning, "The verifier's clock was once ahead, and its own time is still " + grants.DurationInWords(ahead) + " ahead. A deploy gate that limits a receipt's age refuses new ones.",
-		"It catches up by about 14 minutes a day."}
+	return Check{"clock", Warning, "The verifier's clock was once ahead, and the time inside new receipts is still " + grants.DurationInWords(ahead) + " ahead. A deploy gate that limits a receipt's age refuses them.",
+		"This ends by itself, in a little more than that time."}
 }
 
 // Passkeys says which passkeys have copies elsewhere.

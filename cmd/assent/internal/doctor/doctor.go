@@ -84,7 +84,7 @@ func (e *examination) askVerifier(ctx context.Context) error {
 		return err
 	}
 	ahead := time.Duration(status.AheadSeconds) * time.Second
-	clock := Clock(status.Now.Add(-ahead), before, time.Now())
+	clock := Clock(status.Now, before, time.Now())
 	if clock.Result == OK && ahead > maxSkew {
 		clock = catchingUp(ahead)
 	}

@@ -100,7 +100,7 @@ func forTests(name string) bool {
 
 // floors lists the rooms from the top. Rooms on one floor do not use each other.
 var floors = [][]string{
-	{"approve/internal/strict", "approve/internal/disk", "approve/internal/diff", "approve/internal/workers", "grants", "webauthn"},
+	{"approve/internal/strict", "approve/internal/eras", "approve/internal/disk", "approve/internal/diff", "approve/internal/workers", "grants", "webauthn"},
 	{"approve"},
 	{"approve/reported"},
 	{"approve/api", "approve/internal/problem", "approve/internal/seal", "approve/internal/activity/chain"},
