@@ -149,6 +149,14 @@ func TestMovingToPostgreSQLAndBack(t *testing.T) {
 	}
 	w.Signed("agree", "plan.md")
 	w.Signed("agree", "old.md")
+	var delivered atomic.Int64
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); r.URL.Path == "/hidden-topic" && bytes.Contains(body, []byte(`"test"`)) {
+			delivered.Add(1)
+		}
+	}))
+	defer receiver.Close()
+	w.Signed("notify", "add", "webhook", receiver.URL+"/hidden-topic")
 	link := w.Run("agree", "next.md", "--no-wait").Exits(4).Link()
 	before := w.Owner.Overview()
 	w.Run("move", database.URL).Exits(2).Says("Stop it first")
@@ -179,6 +187,18 @@ func TestMovingToPostgreSQLAndBack(t *testing.T) {
 	w.Run("verify", "plan.md").Yes()
 	w.Run("verify", "old.md").Refused("revoked")
 	w.Run("audit", "verify").Yes()
+
+	w.Run("notify", "test").Yes()
+	if delivered.Load() != 1 {
+		t.Errorf("%d tests were delivered", delivered.Load())
+	}
+	for table, column := range map[string]string{"attachments": "data", "requests": "body", "channels": "body", "outbox": "body", "entries": "statement", "activity": "record"} {
+		noError(t, database.Exec(fmt.Sprintf("ALTER TABLE %s ADD CHECK (position('hidden-topic' IN %s) + position('whsec_' IN %[2]s) = 0)", table, column)))
+	}
+
+	w.Write("assent.yaml", oneSeatTeam)
+	noError(t, database.Exec("ALTER TABLE requests ADD CONSTRAINT closed CHECK (false) NOT VALID"))
+	w.Run("agree").Refused("unverifiable").Says("Check that PostgreSQL")
 
 	noError(t, database.Exec("UPDATE entries SET time_ms = time_ms + 1 WHERE position = 1"))
 	w.Run("verify", "plan.md").Refused("unverifiable")

@@ -12,6 +12,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
+	"example.com/assent/approve/internal/seal"
 	"example.com/assent/approve/internal/store"
 	"example.com/assent/approve/internal/store/postgres"
 	"example.com/assent/approve/internal/store/sqlite"
@@ -28,7 +29,11 @@ func connect(ctx context.Context, dir string) (*postgres.Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	return postgres.Connect(ctx, strings.TrimSpace(string(url)))
+	return postgres.Connect(ctx, strings.TrimSpace(string(url)), secretIn(dir))
+}
+
+func secretIn(dir string) postgres.Secret {
+	return func() (seal.Key, error) { return ledger.ReadSecret(ledger.Folder{Path: dir}) }
 }
 
 // UseDatabase says where a stopped verifier's records are from now on. It copies
@@ -47,7 +52,7 @@ func UseDatabase(dir, url string) error {
 			return problem.Invalid("Move them first, with `assent move URL`.", "the verifier in %s has records of its own, in SQLite", dir)
 		}
 	}
-	database, err := postgres.Connect(context.Background(), url)
+	database, err := postgres.Connect(context.Background(), url, secretIn(dir))
 	if err != nil {
 		return err
 	}
@@ -115,11 +120,15 @@ func leadAlone(database *postgres.Database) (*postgres.Store, error) {
 
 // copyIn replaces the rows in PostgreSQL by those of a folder's SQLite file, which it first brings up to date.
 func copyIn(records *postgres.Store, dir string) error {
+	key, err := secretIn(dir)()
+	if err != nil {
+		return err
+	}
 	own, err := sqlite.Open(filepath.Join(dir, databaseFile))
 	if err != nil {
 		return err
 	}
-	return errors.Join(own.Dump(records.Replace), own.Close())
+	return errors.Join(own.Dump(func(dump store.Dump) error { return records.Replace(dump, key) }), own.Close())
 }
 
 // Move copies a stopped verifier's records into an empty PostgreSQL database, verifies
@@ -151,7 +160,7 @@ func Move(dir, url string) (head approve.Head, aside string, err error) {
 }
 
 func fillEmpty(url, dir string, head approve.Head) error {
-	database, err := postgres.Connect(context.Background(), url)
+	database, err := postgres.Connect(context.Background(), url, secretIn(dir))
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ type keyring struct {
 	Version int `json:"version"`
 	// Seeds holds the signing key, and successors that await an owner's signature.
 	Seeds []approve.Bytes `json:"seeds"`
-	// Secret authenticates the verifier's own rows outside the ledger.
+	// Secret authenticates the verifier's own rows outside the ledger, and encrypts the attachments in PostgreSQL.
 	Secret approve.Bytes `json:"secret"`
 
 	current ed25519.PrivateKey
@@ -85,6 +85,19 @@ func (r *keyring) namedBy(authority *approve.Authority) (*keyring, error) {
 
 // Secret returns the key for the verifier's rows outside the ledger. It never changes.
 func (l *Ledger) Secret() seal.Key { return seal.Key(l.keys.Load().Secret) }
+
+// ReadSecret is [Ledger.Secret] for a verifier that need not be running.
+func ReadSecret(files Files) (seal.Key, error) {
+	data, err := files.Read(KeyFile)
+	if err != nil {
+		return nil, fmt.Errorf("the verifier's keys cannot be read: %v", err) //nolint:errorlint // missing keys are not a missing database
+	}
+	ring, err := parseKeyring(data)
+	if err != nil {
+		return nil, err
+	}
+	return seal.Key(ring.Secret), nil
+}
 
 // TokenKey derives the key that signs tokens, so that a new signing key ends them all.
 func (l *Ledger) TokenKey() []byte { return seal.Key(l.keys.Load().current.Seed()).MAC("token") }

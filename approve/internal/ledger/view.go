@@ -27,7 +27,7 @@ func (v *View) Fault() error { return v.l.fault }
 // Sound refuses after a fault, and while a revocation is not on disk. Work that is under way must then end.
 func (v *View) Sound() error {
 	if v.l.fault == nil && len(v.l.unwritten) > 0 {
-		return approve.Unverifiable.Refuse("Free space on the verifier's disk; it tries again every second.",
+		return approve.Unverifiable.Refuse("Free space on the disk of the verifier's database; it tries again every second.",
 			"a revocation could not be written, so nothing is allowed until it is")
 	}
 	return v.l.fault

@@ -16,6 +16,9 @@ import (
 // ErrNotFound is returned for a row that is not there.
 var ErrNotFound = errors.New("no such record")
 
+// ErrRemote is in the chain of an error from a database that is a server of its own.
+var ErrRemote = errors.New("the database server failed")
+
 // A Store is a whole database. It is safe for concurrent use.
 type Store interface {
 	Ledger

@@ -8,15 +8,17 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"example.com/assent/approve/internal/seal"
 	"example.com/assent/approve/internal/store"
 )
 
-// Dump calls read with all that the database holds.
+// Dump calls read with all that the database holds. Without the secret, attachments stay encrypted.
 func (r reader) Dump(read func(store.Dump) error) error {
+	key, _ := r.secret()
 	enough := errors.New("no more rows are wanted")
 	return r.atOneMoment(func(m moment) error {
 		return read(func(table string) iter.Seq2[[]any, error] {
-			return func(yield func([]any, error) bool) {
+			return recoded(table, func(yield func([]any, error) bool) {
 				err := each(m, pgx.CollectableRow.Values, func(row []any) error {
 					if !yield(row, nil) {
 						return enough
@@ -26,13 +28,13 @@ func (r reader) Dump(read func(store.Dump) error) error {
 				if err != nil && !errors.Is(err, enough) {
 					yield(nil, err)
 				}
-			}
+			}, key, reveal)
 		})
 	})
 }
 
-// Replace puts another database's rows in place of this one's, all or nothing.
-func (s *Store) Replace(dump store.Dump) error {
+// Replace puts another database's rows in place of this one's, all or nothing. The key is that of their verifier.
+func (s *Store) Replace(dump store.Dump, key seal.Key) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return pgx.BeginFunc(s.ctx, s.session, func(tx pgx.Tx) error {
@@ -40,7 +42,7 @@ func (s *Store) Replace(dump store.Dump) error {
 			return err
 		}
 		for _, table := range store.Tables {
-			if err := fill(s.ctx, tx, table, dump(table)); err != nil {
+			if err := fill(s.ctx, tx, table, recoded(table, dump(table), key, conceal)); err != nil {
 				return err
 			}
 		}

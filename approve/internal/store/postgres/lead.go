@@ -91,7 +91,7 @@ func (s *Store) prepare(ctx context.Context) error {
 		return err
 	}
 	s.ctx, s.end = context.WithCancelCause(context.WithoutCancel(ctx))
-	s.pool, s.gone = pool, s.end
+	s.pool, s.gone, s.secret = pool, s.end, s.database.secret.kept()
 	return nil
 }
 
@@ -128,7 +128,7 @@ func (s *Store) Confirm(since time.Time) error {
 // commit sends a transaction in one exchange. It needs the store's lock.
 func (s *Store) commit(t *transaction) error {
 	if err := context.Cause(s.ctx); err != nil {
-		return err
+		return remote(err)
 	}
 	begun := time.Since(s.began)
 	ctx, cancel := context.WithTimeout(s.ctx, t.patience)
@@ -142,7 +142,7 @@ func (s *Store) commit(t *transaction) error {
 	if failure, answered := errors.AsType[*pgconn.PgError](err); !answered || failure.Code == notLeading || s.session.IsClosed() {
 		s.end(fmt.Errorf("the session that held the lead has ended: %w", err))
 	}
-	return err
+	return remote(err)
 }
 
 // Close gives up the lead.

@@ -34,7 +34,7 @@ type Database struct {
 
 // Connect reaches a database, and refuses one that a newer version has migrated. Reads
 // end with ctx. No error of this package holds the URL's password.
-func Connect(ctx context.Context, url string) (*Database, error) {
+func Connect(ctx context.Context, url string, secret Secret) (*Database, error) {
 	config, err := parse(url)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func Connect(ctx context.Context, url string) (*Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Database{reader: reader{ctx: ctx, pool: pool}}
+	d := &Database{reader: reader{ctx: ctx, pool: pool, secret: secret}}
 	applied, err := appliedMigrations(d.reader)
 	if err == nil && applied > 0 {
 		_, err = d.edited(d.reader)

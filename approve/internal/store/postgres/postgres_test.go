@@ -13,14 +13,19 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/activity/chain"
+	"example.com/assent/approve/internal/seal"
 	"example.com/assent/approve/internal/store"
 	"example.com/assent/approve/internal/store/postgres"
 	"example.com/assent/approve/internal/store/sqlite"
 	"example.com/assent/approve/internal/store/storetest"
 )
 
+var key = seal.Key(seal.Random())
+
+func secret() (seal.Key, error) { return key, nil }
+
 func (d database) Open() (store.Store, error) {
-	db, err := postgres.Connect(context.Background(), string(d))
+	db, err := postgres.Connect(context.Background(), string(d), secret)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +38,7 @@ func (d database) Meddle() error {
 }
 
 func (d database) connect(t *testing.T) *postgres.Database {
-	db, err := postgres.Connect(t.Context(), string(d))
+	db, err := postgres.Connect(t.Context(), string(d), secret)
 	must(t, err)
 	t.Cleanup(db.Close)
 	return db
@@ -56,6 +61,7 @@ func TestPostgreSQL(t *testing.T) {
 		"only a silent leader is ended":             silentLeaders,
 		"a newer version's database is refused":     newerVersion,
 		"a copy through SQLite loses nothing":       copies,
+		"attachments are encrypted":                 encryption,
 		"no error holds the password":               passwords,
 	} {
 		t.Run(name, func(t *testing.T) { rule(t, server.another(t)) })
@@ -102,7 +108,7 @@ func silentLeaders(t *testing.T, d database) {
 func newerVersion(t *testing.T, d database) {
 	d.lead(t)
 	must(t, d.exec("INSERT INTO migrations VALUES (999)"))
-	if _, err := postgres.Connect(t.Context(), string(d)); err == nil || !strings.Contains(err.Error(), "newer version") {
+	if _, err := postgres.Connect(t.Context(), string(d), secret); err == nil || !strings.Contains(err.Error(), "newer version") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -141,11 +147,32 @@ func copies(t *testing.T, d database) {
 	}
 	want := contents(copied.Dump)
 	must(t, d.exec("ALTER TABLE outbox ALTER id RESTART"))
-	must(t, copied.Dump(s.Replace))
+	must(t, copied.Dump(func(dump store.Dump) error { return s.Replace(dump, key) }))
+	wantNothingReadable(t, d)
 	if got := contents(s.Dump); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 	must(t, s.Write(func(tx store.Tx) error { return tx.Enqueue(row, 1, 9) }))
+}
+
+// wantNothingReadable fails if an attachment holds the body of row.
+func wantNothingReadable(t *testing.T, d database) {
+	t.Helper()
+	must(t, d.exec("ALTER TABLE attachments ADD CHECK (position('body' IN data) = 0)"))
+}
+
+func encryption(t *testing.T, d database) {
+	s, a := d.lead(t), approve.Attachment{Salt: seal.Random(), Data: row.Body}
+	must(t, s.Write(func(tx store.Tx) error { return tx.Hold("", a) }))
+	wantNothingReadable(t, d)
+	other, err := postgres.Connect(t.Context(), string(d), func() (seal.Key, error) { return seal.Key(seal.Random()), nil })
+	must(t, err)
+	defer other.Close()
+	for reader, whole := range map[*postgres.Database]bool{d.connect(t): true, other: false} {
+		if got, err := reader.Attachment(a.Digest()); err != nil || (got.Digest() == a.Digest()) != whole {
+			t.Errorf("with the right key: %t, it reads %q, %v", whole, got.Data, err)
+		}
+	}
 }
 
 func passwords(t *testing.T, d database) {
@@ -154,7 +181,7 @@ func passwords(t *testing.T, d database) {
 		with("hunter2"), with("1/hunter2"), with("a@hunter2"), with("hunter2%zz"), with("1?hunter2"), with("1#hunter2"),
 		with("hunter2") + "?sslmode=nonsense", with("x") + "?password=hunter2&connect_timeout=x", "password=hunter2 host", "mysql://a:hunter2@127.0.0.1/b",
 	} {
-		if _, err := postgres.Connect(t.Context(), url); err == nil || strings.Contains(fmt.Sprintf("%+v", err), "hunter2") {
+		if _, err := postgres.Connect(t.Context(), url, secret); err == nil || strings.Contains(fmt.Sprintf("%+v", err), "hunter2") {
 			t.Errorf("%s gives %v", url, err)
 		}
 	}

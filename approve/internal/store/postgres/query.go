@@ -17,8 +17,9 @@ import (
 
 // A reader reads until its context ends.
 type reader struct {
-	ctx  context.Context
-	pool *pgxpool.Pool
+	ctx    context.Context
+	pool   *pgxpool.Pool
+	secret Secret
 	// gone, if set, is told when the server has gone away.
 	gone func(cause error)
 }
@@ -30,8 +31,20 @@ func (r reader) note(err error) error {
 	if r.gone != nil && (answered && strings.HasPrefix(failure.Code, "57P") || errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, new(*net.OpError))) {
 		r.gone(err)
 	}
-	return err
+	return remote(err)
 }
+
+// remote marks an error as the server's, so that no one is sent to look at the verifier's folder.
+func remote(err error) error {
+	if err == nil {
+		return nil
+	}
+	return remoteError{err}
+}
+
+type remoteError struct{ error }
+
+func (e remoteError) Unwrap() []error { return []error{e.error, store.ErrRemote} }
 
 func all[T any](r reader, scan pgx.RowToFunc[T], query string, args ...any) ([]T, error) {
 	ctx, cancel := context.WithTimeout(r.ctx, patience)

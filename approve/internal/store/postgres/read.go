@@ -35,8 +35,13 @@ func (r reader) Entry(position int64) (store.Row, error) {
 }
 
 func (r reader) Attachment(digest approve.Digest) (approve.Attachment, error) {
+	key, err := r.secret()
+	if err != nil {
+		return approve.Attachment{}, err
+	}
 	return one(all(r, func(row pgx.CollectableRow) (a approve.Attachment, err error) {
-		if err = row.Scan((*[]byte)(&a.Salt), (*[]byte)(&a.Data)); len(a.Data) == 0 {
+		err = row.Scan((*[]byte)(&a.Salt), (*[]byte)(&a.Data))
+		if a = reveal(key, digest[:], a); len(a.Data) == 0 {
 			a.Data = nil
 		}
 		return a, err
@@ -62,7 +67,7 @@ func (r reader) ActivityBefore(position int64, limit int) ([]store.ActivityRow, 
 // Scrub frees the space of erased rows. PostgreSQL has no way to overwrite it, or its write-ahead log.
 func (r reader) Scrub() error {
 	_, err := r.pool.Exec(r.ctx, "VACUUM (SKIP_LOCKED, TRUNCATE false) activity, reports")
-	return err
+	return remote(err)
 }
 
 func (r reader) Channels() ([]store.Sealed, error) {

@@ -33,7 +33,7 @@ func (r reader) atOneMoment(read func(moment) error) error {
 func each[T any](m moment, scan pgx.RowToFunc[T], visit func(T) error, query string, args ...any) error {
 	rows, err := m.tx.Query(m.ctx, query, args...)
 	if err != nil {
-		return err
+		return remote(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -45,7 +45,7 @@ func each[T any](m moment, scan pgx.RowToFunc[T], visit func(T) error, query str
 			return err
 		}
 	}
-	return rows.Err()
+	return remote(rows.Err())
 }
 
 func (r reader) Snapshot(read func(store.Snapshot) error) error { return r.From(0).Snapshot(read) }
@@ -67,9 +67,9 @@ func (t tail) Snapshot(read func(store.Snapshot) error) error {
 	return t.reader.atOneMoment(func(m moment) error {
 		var head, anchor []byte
 		if err := m.tx.QueryRow(m.ctx, "SELECT (SELECT note FROM head), (SELECT body FROM anchor)").Scan(&head, &anchor); err != nil {
-			return err
+			return remote(err)
 		}
-		taken := snapshot{moment: m, first: t.first, head: approve.SignedHead(head)}
+		taken := snapshot{moment: m, secret: t.reader.secret, first: t.first, head: approve.SignedHead(head)}
 		if strict.Unmarshal(anchor, &taken.anchor) != nil {
 			taken.anchor = chain.Anchor{}
 		}
@@ -79,6 +79,7 @@ func (t tail) Snapshot(read func(store.Snapshot) error) error {
 
 type snapshot struct {
 	moment
+	secret Secret
 	first  int64
 	head   approve.SignedHead
 	anchor chain.Anchor
@@ -97,10 +98,14 @@ func (s snapshot) Activity(visit func(chain.Link) error) error {
 }
 
 func (s snapshot) Attachments(visit func(approve.Digest, approve.Attachment) error) error {
+	key, err := s.secret()
+	if err != nil {
+		return err
+	}
 	type stored struct{ Name, Salt, Data []byte }
 	return each(s.moment, pgx.RowToStructByPos[stored], func(a stored) error {
 		var digest approve.Digest
 		copy(digest[:], a.Name)
-		return visit(digest, approve.Attachment{Salt: a.Salt, Data: a.Data})
+		return visit(digest, reveal(key, a.Name, approve.Attachment{Salt: a.Salt, Data: a.Data}))
 	}, "SELECT digest, salt, data FROM attachments")
 }

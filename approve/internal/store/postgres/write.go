@@ -19,13 +19,14 @@ const erasing = 10 * time.Minute
 type transaction struct {
 	batch    pgx.Batch
 	patience time.Duration
+	secret   Secret
 	// New activity goes in as one statement.
 	positions             []int64
 	records, hashes, macs [][]byte
 }
 
 func (s *Store) begin(light bool) *transaction {
-	t := &transaction{patience: patience}
+	t := &transaction{patience: patience, secret: s.secret}
 	t.batch.Queue("SELECT leading_in($1, $2)", s.turn, light)
 	return t
 }
@@ -74,7 +75,12 @@ func (t *transaction) exec(query string, args ...any) error {
 }
 
 func (t *transaction) Hold(request string, a approve.Attachment) error {
+	key, err := t.secret()
+	if err != nil {
+		return err
+	}
 	digest := a.Digest()
+	a = conceal(key, digest[:], a)
 	return t.exec("INSERT INTO attachments VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING", digest[:], []byte(request), []byte(a.Salt), append([]byte{}, a.Data...))
 }
 
