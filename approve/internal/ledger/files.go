@@ -8,7 +8,7 @@ import (
 	"example.com/assent/approve/internal/disk"
 )
 
-// Files are the two that lie outside the database: [KeyFile] and [MarkFile].
+// Files are those that lie outside the database, such as [KeyFile] and [MarkFile].
 type Files interface {
 	// Read returns fs.ErrNotExist for a file that is not there.
 	Read(name string) ([]byte, error)

@@ -58,9 +58,10 @@ type Ledger struct {
 	signedHead approve.SignedHead
 	loaded     bool
 	unstarted  []func(*Update) error
-	fault      error       // why the records cannot be relied on
-	unread     error       // why the rows could not be compared with the state, until they can
-	unwritten  []unwritten // revocations that the disk has not taken yet
+	fault      error           // why the records cannot be relied on
+	unread     error           // why the rows could not be compared with the state, until they can
+	unwritten  []unwritten     // revocations that the disk has not taken yet
+	unchecked  []approve.Entry // revocations from a fault that are not in the file for them
 	revision   int64
 	changed    chan struct{} // closed and replaced at each revision
 }

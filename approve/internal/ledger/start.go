@@ -18,6 +18,8 @@ func (l *Ledger) Load(starts ...func(*Update) error) {
 	close(l.replayed)
 	if u.startParts(); l.fault != nil {
 		u.fail(l.fault)
+	} else {
+		u.recordDeferred()
 	}
 }
 
@@ -77,7 +79,9 @@ func (l *Ledger) startAgain() {
 		switch u.startParts(); {
 		case l.fault == nil:
 			// Edits were not looked for meanwhile.
-			u.compareRows()
+			if u.compareRows(); l.fault == nil {
+				u.recordDeferred()
+			}
 			u.Revise()
 		case !errors.As(l.fault, new(storeError)):
 			u.fail(l.fault)

@@ -44,16 +44,22 @@ func (ver *Verifier) HandIn(statement approve.Bytes, proof approve.Proof) (Hande
 		return bad != nil, bad
 	}
 	// Anyone can call this, so only a new statement with an owner's signature makes checks wait.
-	var done bool
+	var done, faulty bool
 	known, err := ledger.Read(ver.Ledger, func(v *ledger.View) (_ HandedIn, err error) {
 		done, err = settled(v)
+		_, recorded := v.Position(approve.StatementID(statement))
+		faulty = v.Fault() != nil && !recorded && (bad == nil || !v.Loaded())
 		return HandedIn{Head: v.Head()}, err
 	})
-	if done {
+	if done && !faulty {
 		return known, err
 	}
 	return ledger.Write(ver.Ledger, func(u *ledger.Update) (HandedIn, error) {
 		if done, err := settled(u.View); done {
+			// Its sender may be gone, as one at the relay often is, when the fault has been mended.
+			if u.Fault() != nil {
+				u.Defer(approve.Entry{Statement: statement, Proofs: []approve.Proof{proof}}, bad == nil)
+			}
 			return HandedIn{Head: u.Head()}, err
 		}
 		ended := ver.Records(u.View).Ending(e, u.Now())
