@@ -2,11 +2,13 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -34,14 +36,32 @@ func (s *Server) whyRefusing() (err error) {
 	return s.verifier.Activity.Writable()
 }
 
-// live answers unless the verifier is stuck. It takes the locks that a check would, but does not wait for a start.
+// busyLook is how often a wait for the locks looks whether a long job has them.
+const busyLook = 250 * time.Millisecond
+
+// live answers unless the verifier is stuck. It takes the locks that a check
+// would, the database's too, but does not wait for a job that is known to be long.
 func (s *Server) live(c echo.Context) error {
-	if !s.verifier.Ledger.Starting() {
-		s.verifier.Ledger.View(func(*ledger.View) {})
-		s.verifier.Activity.Extent()
-	}
+	s.awaitLocks(c.Request().Context())
 	c.Response().Header().Set("Cache-Control", "no-store")
 	return c.NoContent(http.StatusNoContent)
+}
+
+func (s *Server) awaitLocks(ctx context.Context) {
+	for !s.verifier.Ledger.Busy() {
+		select {
+		case <-time.After(busyLook):
+		case <-ctx.Done():
+			return
+		case <-s.locks.DoChan("", s.takeLocks):
+			return
+		}
+	}
+}
+
+func (s *Server) takeLocks() (any, error) {
+	s.verifier.Activity.Extent()
+	return nil, s.whyRefusing()
 }
 
 // health says whether a check would work.

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/singleflight"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -64,7 +65,8 @@ type Server struct {
 	log      *slog.Logger
 	limits   limiter
 	answers  answerCounts
-	relay    *relay.Relay // nil without a page on a static host
+	locks    singleflight.Group // one try at them, however many ask for a sign of life
+	relay    *relay.Relay       // nil without a page on a static host
 	jobs     sync.WaitGroup
 }
 

@@ -54,6 +54,7 @@ func (l *Log) pruneAsSigned(v *ledger.View) error {
 		_ = l.config.Store.Scrub() // in case the verifier died before it could; a failure is tried again
 		return nil
 	}
+	defer l.config.Ledger.BeBusy()()
 	l.alarmed.Store(false)
 	if err := l.moveAnchor(anchor, func(tx store.Tx) error { return tx.EraseActivity(anchor.Pruned.Size) }); err != nil {
 		return err

@@ -51,6 +51,8 @@ type Ledger struct {
 	keys      atomic.Pointer[keyring]
 	// compared is the millisecond in which the database was last looked at for edits.
 	compared atomic.Int64
+	// busy counts the long jobs that hold the lock.
+	busy atomic.Int32
 
 	mu         sync.RWMutex
 	locked     Update

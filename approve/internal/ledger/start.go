@@ -13,6 +13,7 @@ import (
 // that finds the ledger not loaded, may be run again.
 func (l *Ledger) Load(starts ...func(*Update) error) {
 	defer l.mu.Unlock()
+	defer l.BeBusy()()
 	u := &l.locked
 	l.unstarted, l.fault = starts, u.load()
 	close(l.replayed)
@@ -73,6 +74,7 @@ func (l *Ledger) startAgain() {
 		if !errors.As(l.fault, new(storeError)) {
 			return
 		}
+		defer l.BeBusy()()
 		if l.fault = nil; !l.loaded {
 			l.fault = u.load()
 		}

@@ -125,6 +125,7 @@ func (u *Update) compareRows() {
 	if l.fault != nil {
 		return
 	}
+	defer l.BeBusy()()
 	var sound int64
 	err := l.store.Snapshot(func(s store.Snapshot) error {
 		err := s.Entries(func(row store.Row) error {

@@ -115,7 +115,10 @@ func detach(ctx context.Context, home, program string, ready func() bool) error 
 			cancel(fmt.Errorf("it ended (%w): %s", exit, quoteLog(home, logStart)))
 		}
 	}()
-	if err := waitUntil(ctx, ready); err != nil {
+	if err := waitUntil(ctx, ready); errors.Is(err, errGaveUp) {
+		// Killing it would leave a long record that can never be started.
+		return fmt.Errorf("the verifier is still starting, as it may with a very long record; `assent service status` says when it answers, and its log is %s", LogPath(home))
+	} else if err != nil {
 		_ = cmd.Process.Signal(syscall.SIGTERM) // It has usually ended already.
 		return fmt.Errorf("the verifier did not start: %w", err)
 	}
@@ -149,8 +152,10 @@ func Stop(ctx context.Context, home string) (bool, error) {
 	return true, nil
 }
 
+var errGaveUp = errors.New("gave up after " + grants.DurationInWords(patience))
+
 func waitUntil(ctx context.Context, done func() bool) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("gave up after %s", grants.DurationInWords(patience)))
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errGaveUp)
 	defer cancel()
 	for !done() {
 		select {
