@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -57,9 +58,9 @@ func (s *Shared) takeTurns(ctx context.Context, settled func()) {
 	var said string
 	report := func(standing datadir.Standing) {
 		health := *s.standby.Load()
-		health.Status, health.Ledger = "standby", standing.Ledger
+		health.Status, health.Ledger, health.Refusal = "standby", standing.Ledger, nil
 		if standing.Trouble != nil {
-			health.Status = "refusing"
+			health.Status, health.Refusal = "refusing", cannotLead(standing.Trouble)
 		}
 		s.standby.Store(&health)
 		switch news := fmt.Sprint(standing.Trouble); {
@@ -112,30 +113,47 @@ func (s *Shared) sayLeader(next echo.HandlerFunc) echo.HandlerFunc {
 			return next(c)
 		}
 		health := *s.standby.Load()
-		health.Status = "leader"
+		health.Status, health.Refusal = "leader", nil
 		writeJSON(c.Response(), http.StatusOK, health)
 		return nil
 	}
 }
 
 // Handler is [Server.Handler].
-func (s *Shared) Handler() http.Handler { return s.route((*Server).Handler) }
+func (s *Shared) Handler() http.Handler { return s.route((*Server).Handler, false) }
 
 // SocketHandler is [Server.SocketHandler].
-func (s *Shared) SocketHandler() http.Handler { return s.route((*Server).SocketHandler) }
+func (s *Shared) SocketHandler() http.Handler { return s.route((*Server).SocketHandler, true) }
 
 var errStandby = &api.Error{
 	Reason: approve.Unreachable, Message: "this verifier stands by, and only the one that leads answers",
 	Next: "Call the verifiers through their proxy. If none leads, check their database; their logs say more.",
 }
 
-func (s *Shared) route(handler func(*Server) http.Handler) http.Handler {
+func cannotLead(cause error) *approve.Refusal {
+	next := "Check that PostgreSQL is running, and that this host can reach it. The verifier keeps trying."
+	if refusal, ok := errors.AsType[*approve.Refusal](cause); ok {
+		next = refusal.Next
+	}
+	return approve.Unreachable.Refuse(next, "this verifier runs, but cannot lead: %v", cause)
+}
+
+// route tells only a local caller why this verifier cannot lead.
+func (s *Shared) route(handler func(*Server) http.Handler, local bool) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		health := *s.standby.Load()
+		if !local {
+			health.Refusal = nil
+		}
 		switch leader := s.leader.Load(); {
 		case leader != nil:
 			handler(leader).ServeHTTP(w, r)
 		case r.URL.Path == "/healthz":
-			writeJSON(w, http.StatusServiceUnavailable, s.standby.Load())
+			writeJSON(w, http.StatusServiceUnavailable, health)
+		case r.URL.Path == "/livez":
+			w.WriteHeader(http.StatusNoContent)
+		case health.Refusal != nil:
+			writeJSON(w, http.StatusServiceUnavailable, &api.Error{Reason: health.Refusal.Reason, Message: health.Refusal.Message, Next: health.Refusal.Next})
 		default:
 			writeJSON(w, http.StatusServiceUnavailable, errStandby)
 		}

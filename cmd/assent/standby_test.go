@@ -55,6 +55,16 @@ func TestAStandbyTakesOver(t *testing.T) {
 	f.start(0)
 	f.awaitStatus(0, "standby")
 	f.verifiers[0].Run("audit", "verify").Yes()
+	f.verifiers[0].Run("service", "status").Yes().Says("stands by")
+	if _, code := healthAt(f.verifiers[0].Origin + "/livez"); code != http.StatusNoContent {
+		t.Errorf("a standby's sign of life is %d", code)
+	}
+	f.database.Stop(syscall.SIGINT)
+	f.awaitStatus(0, "refusing")
+	f.verifiers[0].Run("service", "status").Refused("unreachable").Says("cannot lead", "Check that PostgreSQL")
+	if health, _ := healthAt(f.verifiers[0].Origin + "/healthz"); health.Refusal != nil {
+		t.Errorf("a stranger is told %v", health.Refusal)
+	}
 	for _, v := range f.verifiers {
 		if strings.Contains(v.Verifier.Output()+v.Run("serve", "--help").Stdout, harness.DatabasePassword) {
 			t.Error("the password was printed")

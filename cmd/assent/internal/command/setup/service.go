@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -131,10 +132,12 @@ func serviceStatusCommand(a *cli.App) *cobra.Command {
 			} else if !running {
 				return approve.Unreachable.Refuse("Run `assent service start`.", "no verifier is running for %s", dir)
 			}
-			if health, err := service.Health(command.Context(), dir); err != nil {
+			health, err := service.Health(command.Context(), dir)
+			if err = cmp.Or(err, health.Err()); err != nil {
 				return err
-			} else if err := health.Err(); err != nil {
-				return err
+			}
+			if health.Status == "standby" {
+				return reportRunning(a, dir, "The verifier is running, and stands by while another leads.")
 			}
 			return reportRunning(a, dir, "The verifier is running.")
 		},
