@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -106,6 +107,7 @@ func TestAnUncertainEditOfAFromFileAgreesToNothing(t *testing.T) {
 		{"Write", `{"file_path":"AGENTS.md","content":"new\n","mode":"append"}`},
 		{"Write", `{"file_path":"assent.yaml","content":"version: 1\n"}`},
 		{"Bash", `{"command":"echo more >>AGENTS.md"}`},
+		{"MultiEdit", `{"file_path":"AGENTS.md","edits":[{"old_string":"two","new_string":"one"},{"old_string":"one","new_string":"1"}]}`},
 	} {
 		link := sentCall{program: "claude", tool: c[0], input: c[1]}.ask(t, w)
 		expectShown(t, w.Owner.Text(link, "Once"), "!agree to the team")
@@ -136,4 +138,62 @@ func TestAResumeBringsBackNoEditOfAFromFile(t *testing.T) {
 	noError(t, w.Owner.Call("/v1/resume", struct{}{}, &resume))
 	approveLink(t, w, resume.URL)
 	expectShown(t, w.Owner.Text(editOfFrom.ask(t, w), "Once"), "-two\n+2\n", "!agree to the team")
+}
+
+func patchCall(body string) sentCall {
+	input, _ := json.Marshal(map[string]string{"command": "*** Begin Patch\n" + body + "*** End Patch"})
+	return sentCall{program: "codex", tool: "apply_patch", input: string(input)}
+}
+
+func TestEditsOfFromFilesAreAgreedOneAfterAnother(t *testing.T) {
+	t.Parallel()
+	w := instructedWorld(t)
+	w.Write("assent.yaml", instructedTeam+"  helper: {lab: google, launch: [gemini]}\n")
+	w.Signed("agree")
+	for _, step := range []struct {
+		call          sentCall
+		agents, notes string
+	}{
+		{sentCall{program: "claude", tool: "MultiEdit", input: `{"file_path":"AGENTS.md","edits":[{"old_string":"one\n","new_string":""},{"old_string":"two","new_string":"a $& a"}]}`}, "a $& a\n", "notes\n"},
+		{sentCall{program: "claude", tool: "Edit", input: `{"file_path":"CLAUDE.md","old_string":"a","new_string":"b","replace_all":true}`}, "b $& b\n", "notes\n"},
+		{sentCall{program: "gemini", tool: "replace", input: `{"file_path":"AGENTS.md","instruction":"x","old_string":"b","new_string":"c","allow_multiple":true,"wait_for_previous":true}`}, "c $& c\n", "notes\n"},
+		{sentCall{program: "gemini", tool: "write_file", input: `{"file_path":"notes.md","content":"later\n"}`}, "c $& c\n", "later\n"},
+		{patchCall("*** Update File: notes.md\n@@\n-later\n+last\n*** Add File: code.go\n+package code\n*** Update File: AGENTS.md\n@@\n-c $& c\n+d\n"), "d\n", "last\n"},
+	} {
+		hook := step.call.start(t, w)
+		expectShown(t, w.Owner.Text(hook.Link()), "agree to the team shop")
+		approveLink(t, w, hook.Link())
+		if reply := hook.Wait().Yes().Stdout; strings.Contains(reply, "deny") {
+			t.Fatalf("%s: %s", step.call.input, reply)
+		}
+		w.Run("verify").Refused("changed")
+		w.Write("AGENTS.md", step.agents)
+		w.Write("notes.md", step.notes)
+		w.Run("verify").Yes()
+	}
+	// Nothing that needs a yes of its own comes along unread.
+	for _, other := range []string{"*** Add File: .claude/settings.json\n+{}\n", "*** Update File: CLAUDE.md\n@@\n-d\n+f\n", "*** Delete File: notes.md\n", "*** Add File: assent.yaml\n+x\n"} {
+		expectShown(t, w.Owner.Text(patchCall("*** Update File: AGENTS.md\n@@\n-d\n+e\n"+other).ask(t, w), "Once"), "!agree to the team")
+	}
+}
+
+func TestAWaitingEditOfAFromFileBringsNoTeamBack(t *testing.T) {
+	t.Parallel()
+	w := instructedWorld(t)
+	for reason, takeBack := range map[string][]string{"stopped": {"stop"}, "revoked": {"revoke", "assent.yaml"}} {
+		link := editOfFrom.ask(t, w)
+		w.Run(takeBack...).Yes()
+		if w.Owner.Approve(link) == nil {
+			t.Errorf("the edit was signed once the team was %s", reason)
+		}
+		w.Run("verify").Refused(reason)
+		w.Signed("agree")
+	}
+	// Nor does it bring back rules that the owner has replaced since.
+	link := editOfFrom.ask(t, w)
+	w.Write("assent.yaml", strings.Replace(instructedTeam, "ask:", "deny:", 1))
+	w.Signed("agree")
+	if w.Owner.Approve(link) == nil {
+		t.Error("the edit was signed under an older agreement")
+	}
 }

@@ -24,6 +24,41 @@ func TestContainedSeatChecksOutOtherInstructions(t *testing.T) {
 	w.start("builder", "true").Wait().Refused("changed")
 }
 
+func TestContainedSeatMakesASignedEditOfAFromFile(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	const hook = `hook() { echo '{"hook_event_name":"PreToolUse","session_id":"s","cwd":"'$PWD'","tool_name":"'$1'","tool_input":'"$2}" | assent hook claude; }; set -e; `
+	const closes = "; while test -w docs/AGENTS.md; do sleep 0.02; done"
+	edit := func(old, text string) string {
+		return `; hook Edit '{"file_path":"docs/AGENTS.md","old_string":"` + old + `","new_string":"` + text + `"}'; sed -i s/` + old + "/" + text + "/ docs/AGENTS.md; echo made " + text + " >&2"
+	}
+	seat := w.start("builder", hook+"echo made careful >&2"+edit("careful", "quick")+edit("quick", "brief")+closes+edit("brief", "kind")+closes)
+	for _, step := range [][2]string{{"careful", "quick"}, {"quick", "brief"}, {"brief", "kind"}} {
+		words := strings.Fields(seat.Await(`(?s)made ` + step[0] + `.*?signature: \S+\n`))
+		link := words[len(words)-1]
+		expectShown(t, w.Owner.Text(link), "agree to the team shop", "-Be "+step[0]+".\n+Be "+step[1]+".")
+		seattest.Must(t, w.Owner.Approve(link))
+	}
+	seat.Wait().Yes()
+	w.start("builder", "cat docs/AGENTS.md").Wait().Yes().Says("Be kind.")
+
+	// Any other text than the signed one starts no run.
+	seat = w.start("builder", hook+"true"+strings.Replace(edit("kind", "fair"), "/fair/", "/unread/", 1))
+	seattest.Must(t, w.Owner.Approve(seat.Link()))
+	seat.Wait().Yes()
+	w.start("builder", "true").Wait().Refused("changed")
+	w.Write("docs/AGENTS.md", "Be fair.\n")
+
+	seat = w.start("builder", hook+`test ! -w docs/AGENTS.md
+		hook Bash '{"command":"echo more >>docs/AGENTS.md"}'; echo more >>docs/AGENTS.md`+closes)
+	expectShown(t, w.Owner.Text(seat.Link(), "Once"), "echo more", "!agree to the team")
+	seattest.Must(t, w.Owner.Approve(seat.Link(), "Once"))
+	seat.Wait().Yes()
+	w.start("builder", "true").Wait().Refused("changed")
+}
+
 func TestContainedSeatsGitPassesOverSettings(t *testing.T) {
 	if ranAsUser(t) {
 		return

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/assent/approve"
@@ -19,7 +20,7 @@ import (
 	"example.com/assent/grants/secrets"
 )
 
-// maxFromEdit bounds a diff that is worked out under the ledger's lock.
+// maxFromEdit bounds the diffs of one call, which are worked out under the ledger's lock.
 const maxFromEdit = 128 << 10
 
 // A fromEdit is a write that takes a file which seats start from, as it is agreed, to a known text.
@@ -30,53 +31,79 @@ type fromEdit struct {
 	places []int
 }
 
-// mayAmendTeam reports whether an owner's new agreement could stand in for a permit. A contained seat
-// cannot write such a file, a worktree's copy is not the project's, and what seats agreed no owner has read.
+// mayAmendTeam reports whether an owner's new agreement could stand in for a permit.
+// A worktree's copy is not the project's, and what seats agreed no owner has read.
 func (c *check) mayAmendTeam() bool {
-	return !c.contained && !c.Prompt && c.byRules.Signers == "" && !c.team.Signers.Told && !c.policy.EachRepository &&
+	return !c.Prompt && c.byRules.Signers == "" && !c.team.Signers.Told && !c.policy.EachRepository &&
 		c.Seen.Place.Root == c.team.Subjects[0].Name
 }
 
-// onlyChange returns the change of a call that writes one readable file and carries nothing else.
-func (c *check) onlyChange() (change reported.Change, ok bool) {
-	if c.Call == nil || len(c.Call.Changes) != 1 || len(c.Seen.Actions) != 1 || cmp.Or(c.Call.Arguments, "{}") != "{}" || c.Call.Omitted > 0 {
-		return change, false
-	}
-	change, action := c.Call.Changes[0], c.Seen.Actions[0]
-	file := path.Clean(action.Target)
-	if !path.IsAbs(file) {
-		file = path.Join(action.Dir, file)
-	}
-	return change, change.Target == action.Target && change.Before != nil && change.Before.Path == c.realPath(file) &&
-		c.access()[action.Target] == payload.Readable
+// onlyWrites reports whether the call has one change for each action, and carries nothing else.
+func (c *check) onlyWrites() bool {
+	return c.Call != nil && cmp.Or(c.Call.Arguments, "{}") == "{}" && c.Call.Omitted == 0 &&
+		slices.EqualFunc(c.Call.Changes, c.Seen.Actions, func(change reported.Change, a grants.Action) bool {
+			return a.Kind == grants.KindWrite && change.Target == a.Target
+		})
 }
 
 func (c *check) realPath(file string) string { return cmp.Or(c.Seen.Paths[file], file) }
 
-// fromEdit reports false in any doubt, and the owner is then asked about the write alone.
-func (c *check) fromEdit(l *ledger.Ledger) (edit fromEdit, ok bool) {
-	change, ok := c.onlyChange()
-	if !ok || !c.mayAmendTeam() {
-		return edit, false
+// fromEdits returns nothing in any doubt, and the owner is then asked about the writes alone.
+// The call's other writes must need no yes, since the owner is not shown them.
+func (c *check) fromEdits(l *ledger.Ledger) (edits []fromEdit) {
+	if !c.onlyWrites() || !c.mayAmendTeam() {
+		return nil
 	}
-	files := c.team.Value.(*fold.Team).Files
-	for i, file := range files {
-		if c.realPath(file.Path) == change.Before.Path {
-			edit.places = append(edit.places, i)
+	others, access, size := c.Seen, c.access(), 0
+	others.Actions = nil
+	for i, a := range c.Seen.Actions {
+		file := path.Clean(a.Target)
+		if !path.IsAbs(file) {
+			file = path.Join(a.Dir, file)
+		}
+		places := c.placesOf(c.realPath(file))
+		if len(places) == 0 {
+			others.Actions = append(others.Actions, a)
+			continue
+		}
+		edit, ok := c.fromEdit(l, c.Call.Changes[i], places)
+		size += max(len(edit.before), len(edit.after))
+		again := slices.ContainsFunc(edits, func(other fromEdit) bool { return other.places[0] == places[0] })
+		if !ok || again || size > maxFromEdit || access[a.Target] != payload.Readable {
+			return nil
+		}
+		edits = append(edits, edit)
+	}
+	if len(edits) == 0 || len(others.Actions) > 0 && c.verdictOn(others).Outcome != grants.Allow {
+		return nil
+	}
+	return edits
+}
+
+// placesOf finds a file, and the links to it, in the agreement.
+func (c *check) placesOf(real string) (places []int) {
+	for i, file := range c.team.Value.(*fold.Team).Files {
+		if c.realPath(file.Path) == real {
+			places = append(places, i)
 		}
 	}
-	if len(edit.places) == 0 || edit.places[0] == 0 { // the first is the team file
+	return places
+}
+
+func (c *check) fromEdit(l *ledger.Ledger, change reported.Change, places []int) (edit fromEdit, ok bool) {
+	files := c.team.Value.(*fold.Team).Files
+	file, isTeamFile := files[places[0]], places[0] == 0
+	if isTeamFile || change.Before == nil || change.Before.Path != c.realPath(file.Path) || file.Size > maxFromEdit {
 		return edit, false
 	}
-	isOther := func(i int) bool { return files[i].SHA256 != change.Before.SHA256 || files[i].Text.IsZero() }
-	if slices.ContainsFunc(edit.places, isOther) || files[edit.places[0]].Size > maxFromEdit {
+	if slices.ContainsFunc(places, func(i int) bool { return files[i].SHA256 != change.Before.SHA256 || files[i].Text.IsZero() }) {
 		return edit, false
 	}
-	agreed, err := l.Attachment(files[edit.places[0]].Text)
+	agreed, err := l.Attachment(file.Text)
 	if err != nil {
 		return edit, false
 	}
-	edit.before = string(agreed.Data)
+	edit = fromEdit{before: string(agreed.Data), places: places}
 	edit.after, ok = payload.Result(edit.before, change)
 	return edit, ok && edit.after != edit.before && len(edit.after) <= maxFromEdit && !holdsSecret(change.Before.Path, edit.after)
 }
@@ -88,14 +115,15 @@ func holdsSecret(file, text string) bool {
 	return found || hider.File(file, text) != text
 }
 
-// draftFromEdit is the agreement in force with one new text. Its policy and other files stay as they were signed.
-func (k *Gatekeeper) draftFromEdit(v *ledger.View, c *check, edit fromEdit) (ledger.Draft, error) {
+// draftFromEdit is the agreement in force with the new texts. Its policy and other files stay as they were signed.
+func (k *Gatekeeper) draftFromEdit(v *ledger.View, c *check, edits []fromEdit) (ledger.Draft, error) {
 	team, project := *c.team.Value.(*fold.Team), c.team.Subjects[0].Name
 	team.Files = slices.Clone(team.Files)
 	d := ledger.Draft{Kind: approve.KindTeam, Subjects: []approve.Subject{v.Subject(fold.SubjectTeam, c.asker.Machine, project)}}
-	d.Shown = c.showFromEdit(v, path.Base(team.Files[edit.places[0]].Path))
+	d.Shown = c.showFromEdit(v, edits)
 	for i, file := range team.Files {
-		if slices.Contains(edit.places, i) {
+		if at := slices.IndexFunc(edits, func(edit fromEdit) bool { return slices.Contains(edit.places, i) }); at >= 0 {
+			edit := edits[at]
 			text := ledger.Attach([]byte(edit.after))
 			file = approve.File{Path: file.Path, Size: int64(len(edit.after)), SHA256: sha256.Sum256(text.Data), Text: text.Digest()}
 			team.Files[i], d.Attachments = file, append(d.Attachments, text)
@@ -113,8 +141,15 @@ func (k *Gatekeeper) draftFromEdit(v *ledger.View, c *check, edit fromEdit) (led
 	return d, err
 }
 
-func (c *check) showFromEdit(v *ledger.View, name string) approve.Shown {
-	write := "Signing lets " + c.asker.Seat + " make this change once"
+func (c *check) showFromEdit(v *ledger.View, edits []fromEdit) approve.Shown {
+	names := make([]string, len(edits))
+	for i, edit := range edits {
+		names[i] = path.Base(c.team.Value.(*fold.Team).Files[edit.places[0]].Path)
+	}
+	name, write := strings.Join(names, " and "), "Signing lets "+c.asker.Seat+" make this change once"
+	if len(c.Seen.Actions) > len(edits) {
+		write += ", along with changes to other files that need no signature and are not shown"
+	}
 	if c.hasPrompts() {
 		write += ", with no further question from its agent program"
 	}
@@ -124,14 +159,14 @@ func (c *check) showFromEdit(v *ledger.View, name string) approve.Shown {
 		Notes: []approve.Note{
 			{Tone: "warn", Text: "Seats are started from " + name + ". " + write + ". It also agrees to the new text, so later runs start from it without another signature."},
 			{Tone: "info", Text: "No seat holds more or less than before. Running seats go on, and lasting approvals stay. The team's open questions and unused one-time approvals may have to be asked again."},
-			{Tone: "info", Text: "From then on, no run starts where " + name + " has any other text, as in a worktree or if the change is not made."},
+			{Tone: "info", Text: "From then on, no run starts where " + strings.Join(names, " or ") + " has any other text, as in a worktree or if the change is not made."},
 		},
 	}
 }
 
 // openFromEdit asks for the agreement, and remembers the attempt as it will be named once that is in force.
-func (k *Gatekeeper) openFromEdit(u *ledger.Update, c *check, edit fromEdit, once approve.Subject) error {
-	d, err := k.draftFromEdit(u.View, c, edit)
+func (k *Gatekeeper) openFromEdit(u *ledger.Update, c *check, edits []fromEdit, once approve.Subject) error {
+	d, err := k.draftFromEdit(u.View, c, edits)
 	if err != nil {
 		return err
 	}

@@ -177,8 +177,8 @@ func (k *Gatekeeper) askOrSpend(v *ledger.View, c *check) (Verdict, error) {
 		}
 		return verdict, nil
 	}
-	if edit, ok := c.fromEdit(k.ledger); ok {
-		return verdict, k.openFromEdit(c.update, c, edit, once)
+	if edits := c.fromEdits(k.ledger); len(edits) > 0 {
+		return verdict, k.openFromEdit(c.update, c, edits, once)
 	}
 	return verdict, k.openPermit(c.update, c, once)
 }

@@ -45,6 +45,9 @@ func (c Call) Carried() reported.Call {
 	}
 	var call reported.Call
 	if !c.usesMCP() {
+		if c.input.program == Gemini {
+			rest.take("wait_for_previous", new(bool)) // only orders the calls of one turn
+		}
 		call.Description = rest.takeDescription(c.input.tool)
 		call.Digest = sha256.Sum256([]byte(c.input.tool + " " + rest.canonical()))
 		call.Changes = c.takeChanges(rest)

@@ -31,6 +31,9 @@ func insideCommands(a *cli.App) []*cobra.Command {
 			return exit.Code(code)
 		},
 	}, {
+		Use: contain.EditCommand, Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, files []string) error { return contain.HoldForEdit(files, a.Stdout) },
+	}, {
 		Use: contain.RehearsalCommand, Hidden: true,
 		RunE: func(*cobra.Command, []string) error { return bubblewrap.Act(a.Stdout) },
 	}}

@@ -96,8 +96,10 @@ func (c *check) passOrAsk(ctx context.Context, call hook.Call, allowed func(api.
 			" . Go on with other work, and try exactly the same call again later: it runs once the owner has signed."}, nil
 	case err != nil:
 		return hook.Reply{}, err
+	case verdict.Signed:
+		err = openSignedFiles(call)
 	}
-	return hook.Reply{Decision: allowed(verdict)}, nil
+	return hook.Reply{Decision: allowed(verdict)}, err
 }
 
 // beforeTool spares the desk where the owner has agreed to that. Claude Code applies its own deny

@@ -14,3 +14,6 @@ func ScopesSockets() bool { return false }
 
 // TakeTurn only does the work: no Guard runs on this system.
 func TakeTurn(_ string, _ []string, work func() error) error { return work() }
+
+// IsReadOnly is false: there is no sandbox on this system.
+func IsReadOnly(string) bool { return false }

@@ -54,10 +54,15 @@ func TakeTurn(turn string, yielding []string, work func() error) error {
 	return err
 }
 
+// IsReadOnly reports whether path lies on a read-only mount.
+func IsReadOnly(path string) bool {
+	var system unix.Statfs_t
+	return unix.Statfs(path, &system) == nil && system.Flags&unix.ST_RDONLY != 0
+}
+
 func awaitAll(paths []string, readOnly bool) {
 	lags := func(path string) bool {
-		var system unix.Statfs_t
-		return unix.Statfs(path, &system) == nil && system.Flags&unix.ST_RDONLY != 0 != readOnly
+		return unix.Access(path, unix.F_OK) == nil && IsReadOnly(path) != readOnly
 	}
 	for start := time.Now(); slices.ContainsFunc(paths, lags) && time.Since(start) < yieldLimit; {
 		time.Sleep(2 * time.Millisecond)
