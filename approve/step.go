@@ -47,24 +47,24 @@ func (a *Authority) readStep(entry Entry) (step, error) {
 	}
 	switch subject := statement.Subjects[0]; {
 	case !statement.IsStep():
-		return step{}, Unverifiable.Refuse("Upgrade Assent.", "the authority step %q is not known to this program", statement.Kind)
+		return step{}, Unverifiable.Refuse("Upgrade Assent.", "the change %q to people and keys is not known to this program", statement.Kind)
 	case (statement.Kind == KindGenesis) != (a.length == 0):
-		return step{}, unverifiable("an authority chain has one %q entry, at its start", KindGenesis)
+		return step{}, unverifiable("the history of people and keys has one %q entry, at its start", KindGenesis)
 	case len(statement.Subjects) != 1 || subject != Subject{Type: "authority", Base: subject.Base} || !statement.Via.IsZero():
-		return step{}, unverifiable("an authority step has the one subject \"authority\", and relies on no right")
+		return step{}, unverifiable("a change to people and keys has the one subject \"authority\", and relies on no right")
 	case subject.Base != a.step.id:
 		return step{}, Stale.Refuse("Ask again.", "people, keys, machines or rules changed after this was asked")
 	case entry.Time.After(statement.Deadline):
 		return step{}, Expired.Refuse("Ask again.", "it was signed after its deadline")
 	case !entry.Time.After(a.step.entry.Time) || !entry.Time.Equal(entry.Time.Truncate(time.Millisecond)):
-		return step{}, unverifiable("the times in the authority chain do not rise in whole milliseconds")
+		return step{}, unverifiable("the times in the history of people and keys do not rise in whole milliseconds")
 	}
 	s := step{entry: entry, id: StatementID(entry.Statement), statement: statement}
 	if s.change, err = readChange(statement); err != nil {
 		return step{}, err
 	}
 	if a.length >= maxSteps && !takesAway(statement.Kind) {
-		return step{}, Denied.Refuse("Start a new signed record.", "an authority chain has at most %d steps", maxSteps)
+		return step{}, Denied.Refuse("Start a new signed record.", "the history of people and keys has at most %d changes", maxSteps)
 	}
 	s.signers, err = a.VerifyProofs(entry.Statement, statement, entry.Proofs)
 	return s, err

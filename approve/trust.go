@@ -66,7 +66,7 @@ func (a *Authority) Merge(chain []Entry) (*Authority, error) {
 		if i >= len(known) {
 			var err error
 			if a, err = a.Extend(entry); err != nil {
-				return nil, unverifiable("step %d of the authority chain does not hold: %v", i, err)
+				return nil, unverifiable("change %d in the history of people and keys does not hold: %v", i, err)
 			}
 			continue
 		}
@@ -77,7 +77,7 @@ func (a *Authority) Merge(chain []Entry) (*Authority, error) {
 				"this belongs to signed record %s, and the trusted signed record is %s", id.Short(), a.ledger.Short())
 		default:
 			return nil, RolledBack.Refuse("Do not rely on it. If the verifier was restored, restore it again with the newest trust file.",
-				"the authority chain forked from the trusted one at step %d", i)
+				"the history of people and keys forked from the trusted one at change %d", i)
 		}
 	}
 	return a, nil

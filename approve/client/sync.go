@@ -73,7 +73,7 @@ func extend(authority *approve.Authority, answer api.Sync) (*approve.Authority, 
 		next, err := authority.Extend(step)
 		if err != nil {
 			return nil, approve.Unverifiable.Refuse("Do not rely on this verifier. `assent audit verify` checks its records.",
-				"the verifier's authority chain does not continue the trusted one: %v", err)
+				"the verifier's history of people and keys does not continue the trusted one: %v", err)
 		}
 		authority = next
 	}

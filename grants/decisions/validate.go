@@ -63,7 +63,7 @@ func (r Rule) checkNames(seats map[string]Seat) error {
 		_, isSeat := seats[name]
 		switch {
 		case name == "" || name == personPrefix:
-			return errors.New("a voice needs a name: a seat, owner or person:NAME")
+			return errors.New("a voter needs a name: a seat, owner or person:NAME")
 		case isSeat && isPerson(name):
 			return fmt.Errorf("%q could be the seat or a person: rename the seat", name)
 		case seats != nil && !isSeat && !isPerson(name):
@@ -96,7 +96,7 @@ func (r Rule) checkMeans() error {
 	case r.Means == byVote && r.Who != whoNumber && r.Who != whoAll:
 		return errors.New("means: vote needs voters under the key voices, and who: number or all")
 	case r.Means == byHearing && r.Who != whoOne && r.Who != whoConsult:
-		return errors.New("means: hearing leaves the decision to one voice, so who is one or consult")
+		return errors.New("means: hearing leaves the decision to one decider, so who is one or consult")
 	case r.Means == byRounds && r.Who == whoOne:
 		return errors.New("means: rounds needs voters, listed under the key voices")
 	case r.Means != byRounds && r.Returns != 0:
