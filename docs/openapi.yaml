@@ -1044,7 +1044,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/api.Reported"
+                $ref: "#/components/schemas/api.ReportResult"
           description: The answer.
         default:
           $ref: "#/components/responses/Error"
@@ -2546,7 +2546,7 @@ components:
           $ref: "#/components/schemas/approve.Refusal"
           description: Refusal says why it is refusing. It is told only over the verifier's own socket.
         relay:
-          $ref: "#/components/schemas/api.Relay"
+          $ref: "#/components/schemas/api.RelayStatus"
           description: Relay is set if the verifier listens at one.
         status:
           description: Status is "ok", "unpaired", "refusing", or "standby" while another verifier leads. The one that leads answers /healthz?leader with "leader".
@@ -2779,8 +2779,8 @@ components:
           description: State is "commit:SHA" or "sha256:DIGEST".
           type: string
       type: object
-    api.Outcome:
-      description: An Outcome stands for questions or refusals that were alike.
+    api.OutcomeSummary:
+      description: An OutcomeSummary stands for questions or refusals that were alike.
       properties:
         count:
           type: integer
@@ -2927,8 +2927,8 @@ components:
           contentEncoding: base64url
           type: string
       type: object
-    api.Relay:
-      description: Relay is the state of a verifier whose page is on a static host.
+    api.RelayStatus:
+      description: RelayStatus is the state of a verifier whose page is on a static host.
       properties:
         allowed:
           description: Allowed and Used count today's messages from the verifier's network address.
@@ -2963,8 +2963,8 @@ components:
           description: Seconds is how long the request stays open. Zero means an hour.
           type: integer
       type: object
-    api.Reported:
-      description: Reported answers a report.
+    api.ReportResult:
+      description: ReportResult answers a report.
       properties:
         counted:
           description: Counted is set if the team's agreement counts tokens toward its limit on spend.
@@ -3098,7 +3098,7 @@ components:
         outcomes:
           description: Outcomes are its questions and refusals, the most frequent first.
           items:
-            $ref: "#/components/schemas/api.Outcome"
+            $ref: "#/components/schemas/api.OutcomeSummary"
           type:
           - array
           - "null"
@@ -3256,7 +3256,7 @@ components:
           description: Revision rises whenever anything here changes.
           type: integer
         stopped:
-          $ref: "#/components/schemas/api.Stopped"
+          $ref: "#/components/schemas/api.StoppedGrants"
         waiting:
           items:
             $ref: "#/components/schemas/api.Request"
@@ -3274,8 +3274,8 @@ components:
         team:
           type: string
       type: object
-    api.Stopped:
-      description: Stopped tells of the grants that are stopped, and can be resumed.
+    api.StoppedGrants:
+      description: StoppedGrants tells of the grants that are stopped, and can be resumed.
       properties:
         all:
           description: All is set if nothing else is in force.
@@ -4507,6 +4507,9 @@ components:
           type:
           - array
           - "null"
+        depth:
+          description: Depth, for LookSearch, is how far below Args the files lie. It is 0 for any depth.
+          type: integer
         dir:
           type: string
         kind:
@@ -4528,7 +4531,7 @@ components:
           - array
           - "null"
         secrets:
-          description: Secrets, for LookSearch, has patterns for the names of files of secrets.
+          description: Secrets, for LookSearch, has patterns in lower case for the names of files of secrets, or for their whole paths.
           items:
             type: string
           type:
@@ -4989,7 +4992,7 @@ components:
         revision:
           type: integer
         stopped:
-          $ref: "#/components/schemas/api.Stopped"
+          $ref: "#/components/schemas/api.StoppedGrants"
         waiting:
           items:
             $ref: "#/components/schemas/overview.waitingLine"

@@ -113,8 +113,8 @@ type Grant struct {
 	Project string `json:"project,omitempty"`
 }
 
-// Stopped tells of the grants that are stopped, and can be resumed.
-type Stopped struct {
+// StoppedGrants tells of the grants that are stopped, and can be resumed.
+type StoppedGrants struct {
 	Grants int `json:"grants"`
 	// All is set if nothing else is in force.
 	All bool `json:"all"`
@@ -139,8 +139,8 @@ type Status struct {
 	Waiting  []Request `json:"waiting"`
 	InForce  []Grant   `json:"in_force"`
 	// More counts the older grants that InForce leaves out.
-	More    int      `json:"more,omitempty"`
-	Stopped *Stopped `json:"stopped,omitempty"`
+	More    int            `json:"more,omitempty"`
+	Stopped *StoppedGrants `json:"stopped,omitempty"`
 }
 
 // A Line tells of one ledger entry.

@@ -74,5 +74,5 @@ type Health struct {
 	// Refusal says why it is refusing. It is told only over the verifier's own socket.
 	Refusal *approve.Refusal `json:"refusal,omitempty"`
 	// Relay is set if the verifier listens at one.
-	Relay *Relay `json:"relay,omitempty"`
+	Relay *RelayStatus `json:"relay,omitempty"`
 }

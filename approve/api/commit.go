@@ -43,8 +43,8 @@ type Listing struct {
 	More int `json:"more,omitempty"`
 }
 
-// An Audience names where commits are released to.
-type Audience struct {
+// An AudienceQuery names where commits are released to.
+type AudienceQuery struct {
 	Audience string `json:"audience" query:"audience"`
 }
 

@@ -1,7 +1,7 @@
 package api
 
-// Relay is the state of a verifier whose page is on a static host.
-type Relay struct {
+// RelayStatus is the state of a verifier whose page is on a static host.
+type RelayStatus struct {
 	// Page is the page's address, and URL the relay's.
 	Page string `json:"page"`
 	URL  string `json:"url"`

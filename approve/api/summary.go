@@ -81,7 +81,7 @@ type SessionSummary struct {
 	Last    time.Time `json:"last"`
 	Totals  Totals    `json:"totals"`
 	// Outcomes are its questions and refusals, the most frequent first.
-	Outcomes []Outcome         `json:"outcomes,omitempty"`
+	Outcomes []OutcomeSummary  `json:"outcomes,omitempty"`
 	Models   []ModelSummary    `json:"models,omitempty"`
 	Commits  []reported.Commit `json:"commits,omitempty"`
 	Files    []string          `json:"files,omitempty"`
@@ -89,8 +89,8 @@ type SessionSummary struct {
 	Hosts []string `json:"hosts,omitempty"`
 }
 
-// An Outcome stands for questions or refusals that were alike.
-type Outcome struct {
+// An OutcomeSummary stands for questions or refusals that were alike.
+type OutcomeSummary struct {
 	// Result is "signed", "declined", "unanswered", "waiting" or "refused".
 	Result string `json:"result"`
 	What   string `json:"what"`
@@ -122,8 +122,8 @@ type FrequentQuestion struct {
 	Advice string `json:"advice"`
 }
 
-// Reported answers a report.
-type Reported struct {
+// ReportResult answers a report.
+type ReportResult struct {
 	// Counted is set if the team's agreement counts tokens toward its limit on spend.
 	Counted bool `json:"counted"`
 }

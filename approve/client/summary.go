@@ -23,8 +23,8 @@ func (c *Client) Summary(ctx context.Context, q api.SummaryQuery) (api.Summary, 
 }
 
 // Report tells the verifier what a session of an agent program has used and changed.
-func (c *Client) Report(ctx context.Context, in reported.Report) (api.Reported, error) {
-	var answer api.Reported
+func (c *Client) Report(ctx context.Context, in reported.Report) (api.ReportResult, error) {
+	var answer api.ReportResult
 	err := c.call(ctx, http.MethodPost, "/v1/reports", in, &answer)
 	return answer, err
 }

@@ -37,7 +37,7 @@ func (s *Server) catchUp(c echo.Context, r route) error {
 	return s.relay.CatchUp(c.Request().Context())
 }
 
-func (s *Server) relayState(c echo.Context) *api.Relay {
+func (s *Server) relayState(c echo.Context) *api.RelayStatus {
 	if s.relay == nil {
 		return nil
 	}

@@ -174,9 +174,9 @@ func IsShared(dir string) bool { return datadir.IsShared(dir) }
 // [Backup], [Restore] and [Audit] from then on. It refuses a folder with records of its own.
 func UseDatabase(dir, url string) error { return public(datadir.UseDatabase(dir, url)) }
 
-// Move is [UseDatabase] for a folder with records, which it copies into the
+// MoveToDatabase is [UseDatabase] for a folder with records, which it copies into the
 // database. It returns their head, and the folder in which the SQLite file is kept.
-func Move(dir, url string) (head approve.Head, aside string, err error) {
+func MoveToDatabase(dir, url string) (head approve.Head, aside string, err error) {
 	head, aside, err = datadir.Move(dir, url)
 	return head, aside, public(err)
 }

@@ -80,7 +80,7 @@ func (h *Handlers) AgreeCommit(u *ledger.Update, caller callers.Caller, in api.A
 }
 
 // SignedCommits lists the commits that were last signed for an audience, on any machine.
-func (h *Handlers) SignedCommits(v *ledger.View, caller callers.Caller, in api.Audience) (api.SignedCommits, error) {
+func (h *Handlers) SignedCommits(v *ledger.View, caller callers.Caller, in api.AudienceQuery) (api.SignedCommits, error) {
 	if err := cmp.Or(v.Usable(), checkAudience(v, caller, in.Audience)); err != nil {
 		return api.SignedCommits{}, err
 	}

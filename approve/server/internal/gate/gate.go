@@ -12,9 +12,9 @@ import (
 )
 
 // Report takes a machine's word on what a session of an agent program has used and changed.
-func (h *Handlers) Report(_ context.Context, caller callers.Caller, in reported.Report) (api.Reported, error) {
+func (h *Handlers) Report(_ context.Context, caller callers.Caller, in reported.Report) (api.ReportResult, error) {
 	counted, err := h.Gatekeeper.Report(h.Reports, caller, in)
-	return api.Reported{Counted: counted}, err
+	return api.ReportResult{Counted: counted}, err
 }
 
 // Envelopes says how much each of the machine's teams has used.

@@ -71,17 +71,17 @@ func (h *Handlers) inForce(v *ledger.View, caller callers.Caller, skip int) (pag
 
 // Overview is the start page.
 type Overview struct {
-	Ledger   approve.ID     `json:"ledger"`
-	Head     approve.Head   `json:"head"`
-	Now      time.Time      `json:"now"`
-	Revision int64          `json:"revision"`
-	Person   approve.Person `json:"person"`
-	Keys     []answer.Key   `json:"keys"`
-	Waiting  []waitingLine  `json:"waiting"`
-	InForce  []api.Grant    `json:"in_force"`
-	More     int            `json:"more,omitempty"`
-	Stopped  *api.Stopped   `json:"stopped,omitempty"`
-	History  []api.Line     `json:"history"`
+	Ledger   approve.ID         `json:"ledger"`
+	Head     approve.Head       `json:"head"`
+	Now      time.Time          `json:"now"`
+	Revision int64              `json:"revision"`
+	Person   approve.Person     `json:"person"`
+	Keys     []answer.Key       `json:"keys"`
+	Waiting  []waitingLine      `json:"waiting"`
+	InForce  []api.Grant        `json:"in_force"`
+	More     int                `json:"more,omitempty"`
+	Stopped  *api.StoppedGrants `json:"stopped,omitempty"`
+	History  []api.Line         `json:"history"`
 	// Refusal is set while the verifier allows nothing.
 	Refusal *approve.Refusal `json:"refusal,omitempty"`
 }

@@ -16,14 +16,14 @@ func (h *Handlers) Resume(u *ledger.Update, caller callers.Caller, _ struct{}) (
 }
 
 // stopped tells of what is stopped as far as the caller may know, or is nil.
-func (h *Handlers) stopped(v *ledger.View, caller callers.Caller) (*api.Stopped, error) {
+func (h *Handlers) stopped(v *ledger.View, caller callers.Caller) (*api.StoppedGrants, error) {
 	now := v.Now()
 	known := func(g *fold.Grant) bool { return caller.MayKnowOf(g.Subjects...) }
 	grants := slices.DeleteFunc(v.Stopped(now), func(g *fold.Grant) bool { return !known(g) })
 	if len(grants) == 0 {
 		return nil, nil
 	}
-	var out api.Stopped
+	var out api.StoppedGrants
 	var newest int64
 	for _, g := range grants {
 		newest = max(newest, v.StopOf(g))

@@ -44,12 +44,12 @@ func (h *health) posted(now time.Time, err error) {
 }
 
 // State says whether the page can reach the verifier, and if not, what to do.
-func (r *Relay) State() api.Relay {
+func (r *Relay) State() api.RelayStatus {
 	now, h := r.config.Now(), &r.health
 	allowed, used, inReserve := r.ration.state(now)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	state := api.Relay{URL: r.config.URL, Connected: h.connected, Allowed: allowed, Used: used}
+	state := api.RelayStatus{URL: r.config.URL, Connected: h.connected, Allowed: allowed, Used: used}
 	mute := h.mute != nil && now.Sub(h.postedAt) < postMemory
 	refusal, refused := errors.AsType[*ntfy.Refusal](h.mute)
 	const renewal = "The allowance is new at midnight UTC; a relay of your own can allow more."

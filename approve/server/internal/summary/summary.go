@@ -83,7 +83,7 @@ func (b *Builder) count(from origin, at time.Time, change func(*tally)) *session
 	}
 	p := b.projects[where]
 	if p.sessions[id] == nil {
-		p.sessions[id] = &session{SessionSummary: api.SessionSummary{ID: id, First: at, Last: at}, outcomes: map[api.Outcome]int64{}, models: map[string]reported.Tokens{}}
+		p.sessions[id] = &session{SessionSummary: api.SessionSummary{ID: id, First: at, Last: at}, outcomes: map[api.OutcomeSummary]int64{}, models: map[string]reported.Tokens{}}
 	}
 	s := p.sessions[id]
 	p.team, s.Seat = cmp.Or(p.team, from.asker.Team), cmp.Or(s.Seat, from.asker.Seat)
@@ -101,7 +101,7 @@ func (b *Builder) AddRecord(r chain.Record) {
 	}
 	count := max(r.Count, 1)
 	target, _ := payload.SplitLogged(r.Action, r.Target)
-	outcome := api.Outcome{Result: r.Result, What: strings.TrimSpace(r.Action + " " + target), Why: r.Why, Rule: r.Rule, Reason: r.Reason}
+	outcome := api.OutcomeSummary{Result: r.Result, What: strings.TrimSpace(r.Action + " " + target), Why: r.Why, Rule: r.Rule, Reason: r.Reason}
 	if r.Request != "" {
 		outcome.Result, outcome.What, outcome.Reason = answerIn(r.Request), r.Target, ""
 	}

@@ -68,7 +68,7 @@ func (t *tally) once(name string) int64 {
 type session struct {
 	api.SessionSummary
 	tally    tally
-	outcomes map[api.Outcome]int64
+	outcomes map[api.OutcomeSummary]int64
 	models   map[string]reported.Tokens
 }
 
@@ -88,7 +88,7 @@ func (s *session) summary(table prices.Table, unpriced map[string]bool) api.Sess
 		outcome.Count = count
 		out.Outcomes = append(out.Outcomes, outcome)
 	}
-	slices.SortFunc(out.Outcomes, func(x, y api.Outcome) int {
+	slices.SortFunc(out.Outcomes, func(x, y api.OutcomeSummary) int {
 		return cmp.Or(cmp.Compare(y.Count, x.Count), cmp.Compare(x.Result, y.Result), cmp.Compare(x.What, y.What))
 	})
 	for _, name := range slices.Sorted(maps.Keys(s.models)) {

@@ -35,7 +35,7 @@ func pageApart(ctx context.Context, own api.Health, keyOrigins []string) Check {
 
 const republish = "Run `assent page publish`, or publish the files of `assent page export DIR` there."
 
-func pageFiles(ctx context.Context, relay api.Relay) Check {
+func pageFiles(ctx context.Context, relay api.RelayStatus) Check {
 	difference, err := published.Compare(ctx, relay.Page, relay.URL)
 	files := strings.Join(difference.Files[:min(3, len(difference.Files))], ", ")
 	if more := len(difference.Files) - 3; more > 0 {
@@ -52,7 +52,7 @@ func pageFiles(ctx context.Context, relay api.Relay) Check {
 	return Check{"page", Problem, "The published page has been changed, so it may not show what you sign. It differs in " + files + ".", "Find out who changed it. " + republish}
 }
 
-func relayCheck(relay api.Relay) Check {
+func relayCheck(relay api.RelayStatus) Check {
 	switch {
 	case relay.Problem != "":
 		return Check{"relay", Warning, relay.Problem, relay.Next}

@@ -38,7 +38,7 @@ type Session struct {
 // A Reporter sends reports, and keeps in Folder how far it has read.
 type Reporter struct {
 	Folder string
-	Send   func(context.Context, reported.Report) (api.Reported, error)
+	Send   func(context.Context, reported.Report) (api.ReportResult, error)
 }
 
 // Folder returns a folder in Assent's state or, for a seat that cannot reach that, a temporary one.

@@ -24,9 +24,9 @@ type listener struct {
 }
 
 func (l *listener) reporter(t *testing.T) Reporter {
-	return Reporter{Folder: t.TempDir(), Send: func(_ context.Context, r reported.Report) (api.Reported, error) {
+	return Reporter{Folder: t.TempDir(), Send: func(_ context.Context, r reported.Report) (api.ReportResult, error) {
 		l.reports = append(l.reports, r)
-		return api.Reported{Counted: l.counted}, l.err
+		return api.ReportResult{Counted: l.counted}, l.err
 	}}
 }
 
@@ -136,8 +136,8 @@ func TestChangesAreThoseOfTheSessionsTime(t *testing.T) {
 func BenchmarkBeforeCall(b *testing.B) {
 	for _, counted := range []bool{false, true} {
 		b.Run(fmt.Sprint("counted=", counted), func(b *testing.B) {
-			r := Reporter{Folder: b.TempDir(), Send: func(context.Context, reported.Report) (api.Reported, error) {
-				return api.Reported{Counted: counted}, nil
+			r := Reporter{Folder: b.TempDir(), Send: func(context.Context, reported.Report) (api.ReportResult, error) {
+				return api.ReportResult{Counted: counted}, nil
 			}}
 			s := Session{Program: "claude", ID: "one", Transcript: filepath.Join(b.TempDir(), "one.jsonl")}
 			file, err := os.Create(s.Transcript)

@@ -32,7 +32,7 @@ Without URL, it is taken from ` + cli.DatabaseVariable + `.`,
 			if err != nil {
 				return err
 			}
-			head, aside, err := server.Move(filepath.Join(dir, "verifier"), url)
+			head, aside, err := server.MoveToDatabase(filepath.Join(dir, "verifier"), url)
 			if err == nil {
 				a.Done(cli.Object{"status": "ok", "head": head, "aside": aside}, "The records are in PostgreSQL, with %d verified entries.", head.Size)
 				a.Print("The SQLite file is no longer used, and is kept in %s. Start the verifier as before.", aside)

@@ -97,7 +97,7 @@ func printStatus(ctx context.Context, a *cli.App, c *client.Client, all bool, se
 	return nil
 }
 
-func printStopped(a *cli.App, stopped api.Stopped) {
+func printStopped(a *cli.App, stopped api.StoppedGrants) {
 	what := "Some grants on this machine are stopped."
 	if stopped.All {
 		what = "Everything on this machine is stopped."
