@@ -9,6 +9,7 @@ import (
 
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/store"
+	"example.com/assent/approve/internal/store/sqlite/checkpoint"
 )
 
 var secret = []byte("hunter2 ")
@@ -44,8 +45,8 @@ func holdsSecret(t *testing.T, files ...string) bool {
 }
 
 func TestCheckpointsMoveTheLogAndAreNotTakenForEdits(t *testing.T) {
-	s, path := withRecords(t, checkpointEvery)
-	s.stopCheckpoints() // waits for the one that is due
+	s, path := withRecords(t, checkpoint.Every)
+	s.checkpoints.Stop() // waits for the one that is due
 	if !holdsSecret(t, path) {
 		t.Error("the records did not reach the database file")
 	}

@@ -13,6 +13,7 @@ import (
 	_ "github.com/mattn/go-sqlite3" // the driver
 
 	"example.com/assent/approve/internal/store"
+	"example.com/assent/approve/internal/store/sqlite/checkpoint"
 )
 
 const maxReaders = 4
@@ -21,7 +22,7 @@ const maxReaders = 4
 type Store struct {
 	readers     *sql.DB
 	writers     *sql.DB
-	checkpoints checkpointer
+	checkpoints *checkpoint.Worker // nil while the database is opened, or if it is only read
 
 	mu      sync.Mutex
 	writer  *sql.Conn // the only connection that writes, so that others' writes show
@@ -62,7 +63,11 @@ func (s *Store) connect(path string) (err error) {
 	if s.readers, err = open(path, "_query_only=1"); err != nil {
 		return err
 	}
-	return s.startCheckpoints()
+	conn, err := s.writingConn()
+	if err == nil {
+		s.checkpoints, err = checkpoint.Start(conn, &s.mu)
+	}
+	return err
 }
 
 // overwriteCheaply clears the copies that rows leave behind when a page splits, which erasing them later would miss.
@@ -72,7 +77,7 @@ func (s *Store) writingConn() (*sql.Conn, error) {
 	conn, err := s.writers.Conn(context.Background())
 	if err == nil {
 		// Without fullfsync, fsync on macOS stops at the drive's cache.
-		_, err = conn.ExecContext(context.Background(), "PRAGMA fullfsync = ON; "+autoCheckpoint+"; "+overwriteCheaply)
+		_, err = conn.ExecContext(context.Background(), "PRAGMA fullfsync = ON; "+checkpoint.Fallback+"; "+overwriteCheaply)
 	}
 	return conn, err
 }
@@ -105,17 +110,17 @@ func open(path, options string) (*sql.DB, error) {
 
 // Close closes the database.
 func (s *Store) Close() error {
-	s.stopCheckpoints()
+	var errs []error
+	if s.checkpoints != nil {
+		errs = append(errs, s.checkpoints.Close())
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var errs []error
 	if s.readers != nil {
 		errs = append(errs, s.readers.Close())
 	}
-	for _, conn := range []*sql.Conn{s.checkpoints.conn, s.writer} {
-		if conn != nil {
-			errs = append(errs, conn.Close())
-		}
+	if s.writer != nil {
+		errs = append(errs, s.writer.Close())
 	}
 	if s.writers != nil {
 		errs = append(errs, s.writers.Close())
@@ -158,9 +163,13 @@ func (s *Store) write(durable bool, fill func(transaction) error) error {
 	if err := fill(transaction{tx}); err != nil {
 		return err
 	}
-	s.checkpoints.committed()
+	if s.checkpoints != nil {
+		s.checkpoints.Committed()
+	}
 	return tx.Commit()
 }
+
+func (s *Store) Scrub() error { return s.checkpoints.Scrub() }
 
 func (s *Store) WrittenByOthers() (bool, error) {
 	s.mu.Lock()

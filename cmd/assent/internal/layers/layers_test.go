@@ -148,7 +148,7 @@ func TestWhatIsKeptToAFewPackages(t *testing.T) {
 	const ledger, datadir = "approve/internal/ledger", "approve/internal/datadir"
 	for what, only := range map[string][]string{
 		"github.com/labstack/echo/v4":     {"approve/server"},
-		"database/sql":                    {"approve/internal/store/sqlite"},
+		"database/sql":                    {"approve/internal/store/sqlite", "approve/internal/store/sqlite/checkpoint"},
 		"approve/internal/store/sqlite":   {datadir},
 		"github.com/jackc/pgx/v5":         {"approve/internal/store/postgres"},
 		"approve/internal/store/postgres": {datadir},
