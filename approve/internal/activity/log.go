@@ -36,7 +36,7 @@ type Config struct {
 	Ledger *ledger.Ledger
 	Store  store.Activity
 	// Write is the store's light write, or one that takes other rows along.
-	Write func(fill func(store.Tx) error) error
+	Write func(fill func(store.ActivityTx) error) error
 	// Broken is called once for each start if the chain does not verify.
 	Broken func(error)
 }
@@ -193,7 +193,7 @@ func (l *Log) append(records []chain.Record) error {
 		link := anchor.End.Next(data)
 		rows[i], anchor.End = store.ActivityRow{Link: link, MAC: l.mac(link)}, link.End()
 	}
-	err := l.moveAnchor(anchor, func(tx store.Tx) error {
+	err := l.moveAnchor(anchor, func(tx store.ActivityTx) error {
 		for _, row := range rows {
 			if err := tx.AppendActivity(row); err != nil {
 				return err
@@ -211,7 +211,7 @@ func (l *Log) append(records []chain.Record) error {
 }
 
 // moveAnchor signs an anchor and writes it together with the rows that it describes. It needs the writing lock.
-func (l *Log) moveAnchor(anchor chain.Anchor, rows func(store.Tx) error) error {
+func (l *Log) moveAnchor(anchor chain.Anchor, rows func(store.ActivityTx) error) error {
 	if !l.open {
 		return errors.New("the signed record does not verify")
 	}
@@ -219,7 +219,7 @@ func (l *Log) moveAnchor(anchor chain.Anchor, rows func(store.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	err = l.config.Write(func(tx store.Tx) error {
+	err = l.config.Write(func(tx store.ActivityTx) error {
 		if rows != nil {
 			if err := rows(tx); err != nil {
 				return err

@@ -17,6 +17,7 @@ import (
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/ledger/ledgertest"
+	"example.com/assent/approve/internal/store"
 	"example.com/assent/approve/internal/store/sqlite"
 )
 
@@ -36,7 +37,7 @@ func start(t testing.TB) *fixture {
 }
 
 func (f *fixture) restart() {
-	f.Log = activity.New(activity.Config{Ledger: f.Reopen(), Store: f.Store, Write: f.Store.WriteLight, Broken: func(err error) { f.alarms = append(f.alarms, err) }})
+	f.Log = activity.New(activity.Config{Ledger: f.Reopen(), Store: f.Parts().Activity, Write: f.Parts().Activity.WriteLight, Broken: func(err error) { f.alarms = append(f.alarms, err) }})
 	f.Ledger.Load(f.Start)
 }
 
@@ -200,7 +201,8 @@ func BenchmarkRecord(b *testing.B) {
 	}
 	defer records.Close()
 	l := ledgertest.Unpaired(b).Reopen()
-	log := activity.New(activity.Config{Ledger: l, Store: records, Write: records.WriteLight})
+	rows := store.PartsOf(records).Activity
+	log := activity.New(activity.Config{Ledger: l, Store: rows, Write: rows.WriteLight})
 	l.Load(log.Start)
 	record := func() {
 		if err := log.Record(ran("go test ./... -run TestCheckout")); err != nil {

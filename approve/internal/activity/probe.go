@@ -31,8 +31,8 @@ func (l *Log) Writable() error {
 		return p.err
 	}
 	filler := ledger.Attach(make([]byte, probeBytes))
-	if p.err = l.config.Store.WriteLight(func(tx store.Tx) error { return tx.Hold(probeHolder, filler) }); p.err == nil {
-		p.err = l.config.Store.WriteLight(func(tx store.Tx) error { return tx.Release(probeHolder) })
+	if p.err = l.config.Store.WriteLight(func(tx store.ActivityTx) error { return tx.Hold(probeHolder, filler) }); p.err == nil {
+		p.err = l.config.Store.WriteLight(func(tx store.ActivityTx) error { return tx.Release(probeHolder) })
 	}
 	if p.at = time.Now(); p.err != nil {
 		p.err = ledger.NotWritten(p.err)

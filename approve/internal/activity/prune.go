@@ -56,7 +56,7 @@ func (l *Log) pruneAsSigned(v *ledger.View) error {
 	}
 	defer l.config.Ledger.BeBusy()()
 	l.alarmed.Store(false)
-	if err := l.moveAnchor(anchor, func(tx store.Tx) error { return tx.EraseActivity(anchor.Pruned.Size) }); err != nil {
+	if err := l.moveAnchor(anchor, func(tx store.ActivityTx) error { return tx.EraseActivity(anchor.Pruned.Size) }); err != nil {
 		return err
 	}
 	return l.config.Store.Scrub()
@@ -128,5 +128,5 @@ func (l *Log) pruneThrough(through chain.Point) error {
 		return nil
 	}
 	anchor.Pruned = through
-	return l.moveAnchor(anchor, func(tx store.Tx) error { return tx.EraseActivity(through.Size) })
+	return l.moveAnchor(anchor, func(tx store.ActivityTx) error { return tx.EraseActivity(through.Size) })
 }

@@ -30,7 +30,7 @@ func (f *fixture) restart() {
 	f.Tokens = callers.NewTokens(f.Reopen(), func(_ *ledger.View, machine, run string) (callers.Caller, error) {
 		return callers.Caller{Role: callers.Seat, Machine: machine, Run: run}, nil
 	})
-	f.SignIns = callers.NewSignIns(f.Tokens, f.Store)
+	f.SignIns = callers.NewSignIns(f.Tokens, f.Parts().KeyUses)
 	f.Ledger.Load()
 }
 

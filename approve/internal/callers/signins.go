@@ -129,7 +129,7 @@ func (s *SignIns) NoteUse(proof approve.Proof) {
 		return
 	}
 	use := store.KeyUse{Time: s.tokens.ledger.Now(), Synced: webauthn.Assertion{AuthenticatorData: proof.AuthenticatorData}.Synced()}
-	if err := s.uses.WriteLight(func(tx store.Tx) error { return tx.NoteUse(proof.CredentialID.String(), use) }); err != nil {
+	if err := s.uses.WriteLight(func(tx store.KeyUsesTx) error { return tx.NoteUse(proof.CredentialID.String(), use) }); err != nil {
 		s.tokens.ledger.Log().Warn("a passkey's use was not noted", "error", err)
 	}
 }

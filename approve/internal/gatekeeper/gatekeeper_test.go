@@ -64,10 +64,10 @@ seats:
 
 func (f *fixture) restart() {
 	l := f.Reopen()
-	meter, box := gatekeeper.NewMeter(l, f.Store), outbox.New(l, f.Store, ledgertest.Origin, nil)
-	log := activity.New(activity.Config{Ledger: l, Store: f.Store, Write: meter.Write})
-	f.inbox = requests.New(requests.Config{Ledger: l, Store: f.Store, Activity: log, Outbox: box, Origin: ledgertest.Origin, Used: func(approve.Proof) {}})
-	f.keeper = gatekeeper.New(gatekeeper.Config{Ledger: l, Meter: meter, Requests: f.inbox, Runs: runs.New(l, f.Store, log, box), Activity: log, Outbox: box})
+	meter, box := gatekeeper.NewMeter(l, f.Parts().Usage), outbox.New(l, f.Parts().Outbox, ledgertest.Origin, nil)
+	log := activity.New(activity.Config{Ledger: l, Store: f.Parts().Activity, Write: meter.Write})
+	f.inbox = requests.New(requests.Config{Ledger: l, Store: f.Parts().Requests, Activity: log, Outbox: box, Origin: ledgertest.Origin, Used: func(approve.Proof) {}})
+	f.keeper = gatekeeper.New(gatekeeper.Config{Ledger: l, Meter: meter, Requests: f.inbox, Runs: runs.New(l, f.Parts().Runs, log, box), Activity: log, Outbox: box})
 	l.Load(log.Start, f.inbox.Start, meter.Start)
 }
 

@@ -95,18 +95,18 @@ func (m *Meter) save(change int64) error {
 	if m.saved.Load() >= change {
 		return nil
 	}
-	if err := m.Write(func(store.Tx) error { return nil }); err != nil {
+	if err := m.Write(func(store.ActivityTx) error { return nil }); err != nil {
 		return ledger.NotWritten(err)
 	}
 	return nil
 }
 
 // Write is a light write that takes the unsaved counts along.
-func (m *Meter) Write(fill func(store.Tx) error) error {
+func (m *Meter) Write(fill func(store.ActivityTx) error) error {
 	m.saving.Lock()
 	defer m.saving.Unlock()
 	rows, upTo := m.takeUnsaved()
-	err := m.store.WriteLight(func(tx store.Tx) error {
+	err := m.store.WriteLight(func(tx store.UsageTx) error {
 		for _, row := range rows {
 			row.MAC = m.mac(row)
 			if err := tx.PutCount(row); err != nil {
@@ -147,7 +147,7 @@ func (m *Meter) ForgetOld() {
 	maps.DeleteFunc(m.counts, func(_ string, t tally) bool { return t.updated.Before(oldest) })
 	maps.DeleteFunc(m.warned, func(_ string, at time.Time) bool { return at.Before(oldest) })
 	m.mu.Unlock()
-	if err := m.store.WriteLight(func(tx store.Tx) error { return tx.ForgetCounts(oldest) }); err != nil {
+	if err := m.store.WriteLight(func(tx store.UsageTx) error { return tx.ForgetCounts(oldest) }); err != nil {
 		m.ledger.Log().Warn("old counts were not deleted", "error", err)
 	}
 }

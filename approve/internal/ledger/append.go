@@ -34,7 +34,7 @@ func (v *View) Lacks(e *fold.Entry) (approve.Quorum, error) {
 }
 
 // Append puts an entry on disk, together with whatever also writes, and only then lets it take effect.
-func (u *Update) Append(e *fold.Entry, also func(store.Tx) error) error {
+func (u *Update) Append(e *fold.Entry, also func(store.EntryTx) error) error {
 	return u.append(u.next(e), also)
 }
 
@@ -71,7 +71,7 @@ func (u *Update) Record(asker approve.Asker, d Draft) (*fold.Entry, error) {
 		return nil, err
 	}
 	e = u.next(e)
-	return e, u.append(e, func(tx store.Tx) error {
+	return e, u.append(e, func(tx store.EntryTx) error {
 		for _, a := range attachments {
 			if err := errors.Join(tx.Hold("", a), tx.Keep(a.Digest())); err != nil {
 				return err
@@ -86,7 +86,7 @@ func (u *Update) Spend(asker approve.Asker, subject approve.Subject, nonce appro
 	return u.Record(asker, Draft{Kind: fold.KindSpend, Subjects: []approve.Subject{subject}, Content: fold.Spend{}, Nonce: nonce})
 }
 
-func (u *Update) append(e *fold.Entry, also func(store.Tx) error) error {
+func (u *Update) append(e *fold.Entry, also func(store.EntryTx) error) error {
 	l := u.l
 	if err := u.Usable(); l.fault != nil || err != nil && !e.HoldsAtAnyTime() {
 		return err
@@ -103,7 +103,7 @@ func (u *Update) append(e *fold.Entry, also func(store.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	if err := l.store.Append(e.Raw, signed, func(tx store.Tx) error { return u.writeBeside(tx, pending, also) }); err != nil {
+	if err := l.store.Append(e.Raw, signed, func(tx store.EntryTx) error { return u.writeBeside(tx, pending, also) }); err != nil {
 		if e.TakesBack() {
 			l.keepForRetry(e)
 		}
@@ -128,7 +128,7 @@ func (u *Update) append(e *fold.Entry, also func(store.Tx) error) error {
 	return nil
 }
 
-func (u *Update) writeBeside(tx store.Tx, pending *fold.Pending, also func(store.Tx) error) (err error) {
+func (u *Update) writeBeside(tx store.EntryTx, pending *fold.Pending, also func(store.EntryTx) error) (err error) {
 	if also != nil {
 		err = also(tx)
 	}

@@ -71,7 +71,7 @@ type Ledger struct {
 // A Listener follows the ledger. Any of its functions may be nil.
 type Listener struct {
 	// Appending adds to the transaction that writes an entry. The view does not hold the entry yet.
-	Appending func(v *View, tx store.Tx, e *fold.Entry, next approve.Head) error
+	Appending func(v *View, tx store.Enqueuer, e *fold.Entry, next approve.Head) error
 	// Appended is called once the entry is on disk and in force.
 	Appended func(u *Update, e *fold.Entry)
 	// Failed is called when the ledger starts to refuse everything.

@@ -87,7 +87,7 @@ func (o *Outbox) forget(id string) {
 	if o.mu.Unlock(); !removed {
 		return
 	}
-	if err := o.store.WriteLight(func(tx store.Tx) error { return tx.ForgetChannel(id) }); err != nil {
+	if err := o.store.WriteLight(func(tx store.OutboxTx) error { return tx.ForgetChannel(id) }); err != nil {
 		o.ledger.Log().Warn("a removed channel was not deleted", "error", err)
 	}
 }
@@ -107,7 +107,7 @@ func (o *Outbox) attempt(ctx context.Context, c Channel) {
 		}
 	}
 	if err == nil {
-		err = o.store.WriteLight(func(tx store.Tx) error {
+		err = o.store.WriteLight(func(tx store.OutboxTx) error {
 			if err := tx.Dequeue(done); err != nil {
 				return err
 			}

@@ -156,7 +156,7 @@ func (o *Outbox) Channels(name string) []Channel {
 // Backlog counts the messages that wait for each channel.
 func (o *Outbox) Backlog() (map[string]int, error) { return o.store.Backlog() }
 
-func (o *Outbox) saveChannels(tx store.Tx) error {
+func (o *Outbox) saveChannels(tx store.OutboxTx) error {
 	for _, c := range o.all() {
 		row, err := o.seal("channel", c.ID(), c)
 		if err == nil {
@@ -171,17 +171,17 @@ func (o *Outbox) saveChannels(tx store.Tx) error {
 
 // Tell queues a message about something that comes with no write of its own.
 func (o *Outbox) Tell(v *ledger.View, m Message) {
-	if err := o.store.WriteLight(func(tx store.Tx) error { return o.Enqueue(v, tx, m) }); err != nil {
+	if err := o.store.WriteLight(func(tx store.OutboxTx) error { return o.Enqueue(v, tx, m) }); err != nil {
 		o.ledger.Log().Error("the owner could not be told", "text", m.Body, "error", err)
 	}
 }
 
 // Enqueue queues a message for every channel, in the transaction that records its event.
-func (o *Outbox) Enqueue(v *ledger.View, tx store.Tx, m Message) error {
+func (o *Outbox) Enqueue(v *ledger.View, tx store.Enqueuer, m Message) error {
 	return o.enqueue(tx, o.recipients(), o.stamped(v, m, v.Head()))
 }
 
-func (o *Outbox) enqueueEntry(v *ledger.View, tx store.Tx, e *fold.Entry, next approve.Head) error {
+func (o *Outbox) enqueueEntry(v *ledger.View, tx store.Enqueuer, e *fold.Entry, next approve.Head) error {
 	recipients := o.recipients()
 	if e.Kind == fold.KindChannelAdd {
 		recipients = append(recipients, e.Value().(*fold.ChannelAdd).Target.String())
@@ -205,7 +205,7 @@ func (o *Outbox) recipients() (ids []string) {
 	return ids
 }
 
-func (o *Outbox) enqueue(tx store.Tx, recipients []string, m Message) error {
+func (o *Outbox) enqueue(tx store.Enqueuer, recipients []string, m Message) error {
 	for _, id := range recipients {
 		row, err := o.seal("message", id, m)
 		if err == nil {

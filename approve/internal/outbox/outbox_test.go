@@ -36,7 +36,7 @@ func withChannel(t *testing.T, kind string) *fixture {
 }
 
 func (f *fixture) restart() {
-	f.Outbox = outbox.New(f.Reopen(), f.Store, ledgertest.Origin, func(_ context.Context, _ approve.Attachment, m outbox.Message) (answer *outbox.Undelivered) {
+	f.Outbox = outbox.New(f.Reopen(), f.Parts().Outbox, ledgertest.Origin, func(_ context.Context, _ approve.Attachment, m outbox.Message) (answer *outbox.Undelivered) {
 		if f.got = append(f.got, m); len(f.answers) > 0 {
 			answer, f.answers = f.answers[0], f.answers[1:]
 		}

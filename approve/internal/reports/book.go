@@ -70,7 +70,7 @@ func (b *Book) Put(asker approve.Asker, in reported.Report, detail chain.Detail)
 	}
 	row = store.Sealed{ID: id, Body: body, MAC: b.ledger.Secret().MAC("report", []byte(id), body)}
 	now := b.ledger.Now()
-	if err := b.store.WriteLight(func(tx store.Tx) error { return tx.PutReport(row, now) }); err != nil {
+	if err := b.store.WriteLight(func(tx store.ReportsTx) error { return tx.PutReport(row, now) }); err != nil {
 		return Session{}, ledger.NotWritten(err)
 	}
 	return session, nil
@@ -151,7 +151,7 @@ func (b *Book) ForgetOld(v *ledger.View) {
 	if order := v.Setting(fold.SubjectActivity, fold.KindActivityPrune); order != nil && v.Eras().Real(order.Time).After(oldest) {
 		oldest = v.Eras().Real(order.Time)
 	}
-	if err := b.store.WriteLight(func(tx store.Tx) error { return tx.ForgetReports(oldest) }); err != nil {
+	if err := b.store.WriteLight(func(tx store.ReportsTx) error { return tx.ForgetReports(oldest) }); err != nil {
 		b.ledger.Log().Warn("old reports were not deleted", "error", err)
 	}
 }

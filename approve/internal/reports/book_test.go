@@ -20,7 +20,7 @@ func report(w *ledgertest.World, tokens int64, file string) reported.Report {
 
 func TestReportsMayRepeatAndOvertakeEachOther(t *testing.T) {
 	w := ledgertest.New(t)
-	book := New(w.Ledger, w.Store, w.Files)
+	book := New(w.Ledger, w.Parts().Reports, w.Files)
 	for _, in := range []reported.Report{report(w, 7, "a"), report(w, 7, "a"), report(w, 5, "b")} {
 		_, err := book.Put(ledgertest.Asker(), in, chain.Redacted)
 		w.Must(err)
@@ -37,7 +37,7 @@ func TestReportsMayRepeatAndOvertakeEachOther(t *testing.T) {
 
 func TestReportsKeepNoMoreThanTheActivityLog(t *testing.T) {
 	w := ledgertest.New(t)
-	book := New(w.Ledger, w.Store, w.Files)
+	book := New(w.Ledger, w.Parts().Reports, w.Files)
 	_, err := book.Put(ledgertest.Asker(), report(w, 7, "merger.md"), chain.Metadata)
 	w.Must(err)
 	w.Ledger.View(book.ForgetOld)

@@ -143,7 +143,7 @@ func (in *Inbox) Run(ctx context.Context) {
 	jobs.Go(func() { workers.Repeat(ctx, 250*time.Millisecond, nil, func() { in.Sweep(false) }) })
 	jobs.Go(func() { workers.Repeat(ctx, time.Hour, in.sweep, func() { in.Sweep(true) }) })
 	workers.Repeat(ctx, time.Hour, nil, func() {
-		if err := in.config.Store.WriteLight(func(tx store.Tx) error { return tx.ForgetRequests(in.config.Ledger.Now().Add(-keepClosed)) }); err != nil {
+		if err := in.config.Store.WriteLight(func(tx store.RequestsTx) error { return tx.ForgetRequests(in.config.Ledger.Now().Add(-keepClosed)) }); err != nil {
 			in.config.Ledger.Log().Warn("old requests were not deleted", "error", err)
 		}
 	})

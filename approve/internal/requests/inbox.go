@@ -59,7 +59,7 @@ func (in *Inbox) Start(u *ledger.Update) error {
 	return err
 }
 
-func (in *Inbox) save(tx store.Tx, r *Request) error {
+func (in *Inbox) save(tx store.RequestsTx, r *Request) error {
 	body, err := json.Marshal(r)
 	if err != nil {
 		return err
@@ -91,7 +91,7 @@ func (in *Inbox) withSecret(r *Request) *Request {
 
 // keep writes a request with its new attachments and messages, and then publishes it.
 func (in *Inbox) keep(u *ledger.Update, r *Request, attachments []approve.Attachment, messages ...outbox.Message) error {
-	err := in.config.Store.Write(func(tx store.Tx) error {
+	err := in.config.Store.Write(func(tx store.RequestsTx) error {
 		for _, a := range attachments {
 			if err := tx.Hold(r.ID, a); err != nil {
 				return err

@@ -36,9 +36,9 @@ func start(t *testing.T) *fixture {
 
 func (f *fixture) restart() {
 	l := f.Reopen()
-	log := activity.New(activity.Config{Ledger: l, Store: f.Store, Write: f.Store.WriteLight})
+	log := activity.New(activity.Config{Ledger: l, Store: f.Parts().Activity, Write: f.Parts().Activity.WriteLight})
 	f.inbox = requests.New(requests.Config{
-		Ledger: l, Store: f.Store, Activity: log, Outbox: outbox.New(l, f.Store, ledgertest.Origin, nil), Origin: ledgertest.Origin, Used: func(approve.Proof) {},
+		Ledger: l, Store: f.Parts().Requests, Activity: log, Outbox: outbox.New(l, f.Parts().Outbox, ledgertest.Origin, nil), Origin: ledgertest.Origin, Used: func(approve.Proof) {},
 	})
 	l.Load(log.Start, f.inbox.Start)
 }

@@ -102,7 +102,7 @@ func (in *Inbox) addProof(u *ledger.Update, r *Request, s signature) (*Request, 
 // record appends the entry and closes its request in one transaction.
 func (in *Inbox) record(u *ledger.Update, r *Request, e *fold.Entry, attachments []approve.Digest) error {
 	r.State, r.Landed = Signed, e.ID
-	err := u.Append(e, func(tx store.Tx) error {
+	err := u.Append(e, func(tx store.EntryTx) error {
 		for _, digest := range attachments {
 			if err := tx.Keep(digest); err != nil {
 				return err

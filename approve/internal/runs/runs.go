@@ -111,7 +111,7 @@ func (rs *Runs) Begin(u *ledger.Update, machine callers.Caller, project, checkou
 		return "", err
 	}
 	row := store.Sealed{ID: r.ID, Body: body, MAC: rs.ledger.Secret().MAC("run", body)}
-	if err := rs.store.Write(func(tx store.Tx) error { return tx.PutRun(row) }); err != nil {
+	if err := rs.store.Write(func(tx store.RunsTx) error { return tx.PutRun(row) }); err != nil {
 		return "", ledger.NotWritten(err)
 	}
 	rs.all[r.ID] = r
@@ -174,7 +174,7 @@ func (rs *Runs) End(u *ledger.Update, machine, id string) {
 func (rs *Runs) end(u *ledger.Update, r *Run, why *approve.Refusal, cause approve.Reason) {
 	r.over, r.Heard = why, u.Now()
 	rs.activity.Note(r.record(activity.Ended, cause))
-	if err := rs.store.WriteLight(func(tx store.Tx) error { return tx.ForgetRun(r.ID) }); err != nil {
+	if err := rs.store.WriteLight(func(tx store.RunsTx) error { return tx.ForgetRun(r.ID) }); err != nil {
 		rs.ledger.Log().Error("the end of a run was not written", "run", r.ID, "error", err)
 	}
 	u.Revise()

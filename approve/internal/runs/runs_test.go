@@ -35,8 +35,8 @@ func start(t *testing.T) *fixture {
 
 func (f *fixture) restart() {
 	l := f.Reopen()
-	log := activity.New(activity.Config{Ledger: l, Store: f.Store, Write: f.Store.WriteLight})
-	f.Runs = runs.New(l, f.Store, log, outbox.New(l, f.Store, ledgertest.Origin, nil))
+	log := activity.New(activity.Config{Ledger: l, Store: f.Parts().Activity, Write: f.Parts().Activity.WriteLight})
+	f.Runs = runs.New(l, f.Parts().Runs, log, outbox.New(l, f.Parts().Outbox, ledgertest.Origin, nil))
 	l.Load(log.Start, f.Start)
 }
 

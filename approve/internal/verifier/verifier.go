@@ -91,21 +91,22 @@ func New(c Config) (*Verifier, error) {
 	if c.Recorded != nil {
 		l.Listen(ledger.Listener{Appended: func(_ *ledger.Update, e *fold.Entry) { c.Recorded(e.Statement) }})
 	}
-	ver := &Verifier{Ledger: l, Origin: c.Origin, Site: site, RelayKey: relayKey, PushKey: &pushKey.PublicKey, meter: gatekeeper.NewMeter(l, c.Store)}
-	ver.Outbox = outbox.New(l, c.Store, c.Origin, send)
-	ver.Activity = activity.New(activity.Config{Ledger: l, Store: c.Store, Write: ver.meter.Write, Broken: func(cause error) {
+	rows := store.PartsOf(c.Store)
+	ver := &Verifier{Ledger: l, Origin: c.Origin, Site: site, RelayKey: relayKey, PushKey: &pushKey.PublicKey, meter: gatekeeper.NewMeter(l, rows.Usage)}
+	ver.Outbox = outbox.New(l, rows.Outbox, c.Origin, send)
+	ver.Activity = activity.New(activity.Config{Ledger: l, Store: rows.Activity, Write: ver.meter.Write, Broken: func(cause error) {
 		l.View(func(v *ledger.View) {
 			ver.Outbox.Tell(v, outbox.Unverifiable(fmt.Sprintf("The activity log does not verify: %v.", cause)))
 		})
 	}})
-	ver.Reports = reports.New(l, c.Store, c.Files)
-	ver.Runs = runs.New(l, c.Store, ver.Activity, ver.Outbox)
+	ver.Reports = reports.New(l, rows.Reports, c.Files)
+	ver.Runs = runs.New(l, rows.Runs, ver.Activity, ver.Outbox)
 	ver.Tokens = callers.NewTokens(l, ver.Runs.SeatOf)
-	ver.SignIns = callers.NewSignIns(ver.Tokens, c.Store)
+	ver.SignIns = callers.NewSignIns(ver.Tokens, rows.KeyUses)
 	if c.Page != "" {
 		ver.SignIns.AcceptOwnNonces(site.Key)
 	}
-	ver.Requests = requests.New(requests.Config{Ledger: l, Store: c.Store, Activity: ver.Activity, Outbox: ver.Outbox, Origin: c.Origin, Site: site, Used: ver.SignIns.NoteUse})
+	ver.Requests = requests.New(requests.Config{Ledger: l, Store: rows.Requests, Activity: ver.Activity, Outbox: ver.Outbox, Origin: c.Origin, Site: site, Used: ver.SignIns.NoteUse})
 	ver.Gatekeeper = gatekeeper.New(gatekeeper.Config{Ledger: l, Meter: ver.meter, Requests: ver.Requests, Runs: ver.Runs, Activity: ver.Activity, Outbox: ver.Outbox})
 	ver.Rounds = rounds.New(l, ver.Runs, ver.Requests, ver.Outbox)
 	return ver, nil

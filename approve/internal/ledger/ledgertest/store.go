@@ -92,7 +92,7 @@ func (s *Store) Write(fill func(store.Tx) error) error {
 
 func (s *Store) WriteLight(fill func(store.Tx) error) error { return s.Write(fill) }
 
-func (s *Store) Append(entry approve.Entry, head approve.SignedHead, also func(store.Tx) error) error {
+func (s *Store) Append(entry approve.Entry, head approve.SignedHead, also func(store.EntryTx) error) error {
 	row, err := store.RowOf(entry)
 	if err != nil {
 		return err

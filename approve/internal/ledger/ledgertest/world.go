@@ -4,7 +4,7 @@
 // A part that follows the ledger is tested on a restart:
 //
 //	w := ledgertest.New(t)
-//	part := outbox.New(w.Reopen(), w.Store, …)
+//	part := outbox.New(w.Reopen(), w.Parts().Outbox, …)
 //	w.Ledger.Load(part.Start)
 package ledgertest
 
@@ -97,7 +97,7 @@ func (w *World) Try(asker approve.Asker, d ledger.Draft, signers ...Signer) (*fo
 	}
 	return ledger.Write(w.Ledger, func(u *ledger.Update) (*fold.Entry, error) {
 		position := u.Head().Size
-		err := u.Append(e, func(tx store.Tx) (err error) {
+		err := u.Append(e, func(tx store.EntryTx) (err error) {
 			for _, a := range attachments {
 				err = errors.Join(err, tx.Hold("", a), tx.Keep(a.Digest()))
 			}
@@ -169,3 +169,6 @@ func (w *World) Refused(err error, reason approve.Reason, texts ...string) {
 		}
 	}
 }
+
+// Parts returns the store as each part of the verifier gets it.
+func (w *World) Parts() store.Parts { return store.PartsOf(w.Store) }

@@ -115,7 +115,8 @@ func newerVersion(t *testing.T, d database) {
 
 func copies(t *testing.T, d database) {
 	s, now, empty := d.lead(t), time.Now(), approve.Attachment{Salt: make([]byte, 32)}
-	must(t, s.Append(approve.Entry{Time: now, Statement: []byte("{}")}, "head", func(tx store.Tx) error {
+	must(t, s.Append(approve.Entry{Time: now, Statement: []byte("{}")}, "head", func(store.EntryTx) error { return nil }))
+	must(t, s.Write(func(tx store.Tx) error {
 		return errors.Join(tx.Hold("", empty), tx.Hold("kept", approve.Attachment{Salt: empty.Salt, Data: row.Body}), tx.Keep(empty.Digest()),
 			tx.PutRequest(row, time.Time{}), tx.AppendActivity(store.ActivityRow{Link: chain.Point{}.Next(row.Body), MAC: row.MAC}), tx.PutAnchor(chain.Anchor{}),
 			tx.Enqueue(row, 1, 9), tx.PutChannel(row), tx.PutCount(store.Count{Key: row.ID, Actions: 1, Spend: 2, Updated: now, MAC: row.MAC}),

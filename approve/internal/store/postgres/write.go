@@ -49,7 +49,7 @@ func (s *Store) WriteLight(fill func(store.Tx) error) error {
 	return s.write(true, func(t *transaction) error { return fill(t) })
 }
 
-func (s *Store) Append(entry approve.Entry, head approve.SignedHead, also func(store.Tx) error) error {
+func (s *Store) Append(entry approve.Entry, head approve.SignedHead, also func(store.EntryTx) error) error {
 	row, err := store.RowOf(entry)
 	if err != nil {
 		return err

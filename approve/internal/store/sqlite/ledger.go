@@ -17,7 +17,7 @@ func scanEntry(rows *sql.Rows) (r store.Row, err error) {
 	return r, err
 }
 
-func (s *Store) Append(entry approve.Entry, head approve.SignedHead, also func(store.Tx) error) error {
+func (s *Store) Append(entry approve.Entry, head approve.SignedHead, also func(store.EntryTx) error) error {
 	row, err := store.RowOf(entry)
 	if err != nil {
 		return err

@@ -19,7 +19,7 @@ func entryAt(position int64) approve.Entry {
 	}
 }
 
-func nothingElse(store.Tx) error { return nil }
+func nothingElse(store.EntryTx) error { return nil }
 
 func (t *trial) append(positions ...int64) {
 	t.Helper()

@@ -113,7 +113,10 @@ func allOrNothing(t *trial) {
 	}
 	t.is(t.Write(fill), errGiveUp)
 	t.is(t.WriteLight(fill), errGiveUp)
-	t.is(t.Append(entryAt(0), "head", fill), errGiveUp)
+	t.is(t.Append(entryAt(0), "head", func(tx store.EntryTx) error {
+		t.must(errors.Join(tx.PutRequest(sealed("request", ""), time.Time{}), tx.Enqueue(sealed("phone", ""), 0, 9)))
+		return errGiveUp
+	}), errGiveUp)
 	t.equal(len(get(t.Runs())(t))+len(get(t.OpenRequests())(t))+len(get(t.Backlog())(t)), 0)
 	head, rows := t.ledger()
 	t.equal(head, approve.SignedHead(""))

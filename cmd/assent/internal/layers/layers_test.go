@@ -23,6 +23,8 @@ type source struct {
 	imports map[string][]string
 	// names holds such as "time.Now".
 	names map[string]bool
+	// eager holds the files that compile a regular expression as the program starts.
+	eager map[string]bool
 }
 
 var read = sync.OnceValues(func() (map[string]source, error) {
@@ -45,7 +47,7 @@ var read = sync.OnceValues(func() (map[string]source, error) {
 			return err
 		}
 		if _, known := packages[path.Dir(name)]; !known {
-			packages[path.Dir(name)] = source{map[string][]string{}, map[string]bool{}}
+			packages[path.Dir(name)] = source{map[string][]string{}, map[string]bool{}, map[string]bool{}}
 		}
 		packages[path.Dir(name)].add(name, file)
 		return nil
@@ -64,6 +66,25 @@ func (s source) add(name string, file *ast.File) {
 			}
 		}
 	}
+	if slices.ContainsFunc(file.Decls, compilesAtStart) {
+		s.eager[name] = true
+	}
+}
+
+func compilesAtStart(decl ast.Decl) (found bool) {
+	ast.Inspect(decl, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			return node.Recv == nil && node.Name.Name == "init"
+		case *ast.FuncLit:
+			return false
+		case *ast.SelectorExpr:
+			from, ok := node.X.(*ast.Ident)
+			found = found || ok && from.Name == "regexp" && strings.Contains(node.Sel.Name, "Compile")
+		}
+		return true
+	})
+	return found
 }
 
 func repository(t *testing.T) map[string]source {
@@ -159,9 +180,11 @@ func TestWhatIsKeptToAFewPackages(t *testing.T) {
 		"approve.SignProof":      {ledger},
 		"ledger.KeyFile":         {datadir},
 		// The right to append. A whole store is only handed on.
-		"store.Ledger": {ledger},
-		"store.Store":  {"approve/internal/verifier", datadir},
-		"fold.New":     {ledger, "approve/internal/bundle"},
+		"store.Ledger":  {ledger},
+		"store.Store":   {"approve/internal/verifier", datadir},
+		"store.Tx":      {"approve/internal/store/sqlite", "approve/internal/store/postgres"},
+		"store.PartsOf": {"approve/internal/verifier"},
+		"fold.New":      {ledger, "approve/internal/bundle"},
 	} {
 		var users []string
 		for name, s := range repository(t) {
@@ -212,6 +235,15 @@ func TestTheBinaryHoldsNothingThatIsForTests(t *testing.T) {
 	for name, s := range reach(t, "cmd/assent") {
 		if forTests(name) || s.imports["testing"] != nil {
 			t.Errorf("the binary links %s", name)
+		}
+	}
+}
+
+// Every hook call pays for the program's start.
+func TestNoPatternIsCompiledAtStart(t *testing.T) {
+	for _, s := range reach(t, "cmd/assent") {
+		for file := range s.eager {
+			t.Errorf("%s compiles a regular expression at the top level: use lazy.Regexp or sync.OnceValue", file)
 		}
 	}
 }
