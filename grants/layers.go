@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/assent/grants/internal/dialect"
 	"example.com/assent/grants/internal/effects"
 	"example.com/assent/grants/internal/paths"
 )
@@ -75,12 +76,18 @@ func (j *judgement) toolBelow(name string) bool {
 		case effect.Consequence() != "":
 			j.presetAsks("going by its name, the tool "+name+" "+effect.Consequence(), j.whole())
 			return true
-		case effect.Passes():
+		case effect.Passes(), name == "PowerShell" && j.readsAsShell():
 			j.allowedBy(rulePreset)
 			return true
 		}
 	}
 	return j.allowedBelow(KindTool, func(l *list) []Rule { return l.named(KindTool, name) })
+}
+
+// readsAsShell reports whether a call of PowerShell comes with a command that is rightly judged as a shell's.
+func (j *judgement) readsAsShell() bool {
+	actions := j.seen.Actions
+	return len(actions) == 2 && actions[1].Kind == KindShell && dialect.SameInPowerShell(actions[1].Target)
 }
 
 func (j *judgement) matchesAny(rules []fileRule, name string) bool {

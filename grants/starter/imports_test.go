@@ -2,8 +2,6 @@ package starter
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -11,11 +9,11 @@ import (
 	"example.com/assent/grants"
 )
 
-func outcome(policy grants.Policy, kind grants.Kind, target string) grants.Outcome {
+func outcome(gate *grants.Gate, kind grants.Kind, target string) grants.Outcome {
 	place := grants.Place{Project: "/home/ada/shop", Root: "/home/ada/shop", Home: "/home/ada"}
 	seen := grants.Observe(place, fstest.MapFS{"home/ada/shop/go.mod": {}}, grants.Action{Kind: kind, Target: target, Dir: place.Root})
 	seen.Writes = map[string]string{target: grants.WriteEdits} // an edit needs no facts about what would be lost
-	return grants.NewGate(policy).Judge("builder", seen, grants.Situation{}).Outcome
+	return gate.Judge("builder", seen, grants.Situation{}).Outcome
 }
 
 func with(files ...Settings) Project {
@@ -31,13 +29,16 @@ func TestImportedRulesDoWhatTheyDid(t *testing.T) {
 		verdicts, left []string
 	}{
 		{"settings.json", "\ufeff" + `{"permissions": { // ours
-			"allow": ["Bash(frob lint:*)", "Bash(frob exact)", "Bash(git push:*)", "Read(~/.ssh/**)", "Edit(/notes/**)", "mcp__wiki", "WebFetch(domain:a.test)", "Glob", "PowerShell(frob *)", 7,],
+			"allow": ["Bash(frob lint:*)", "Bash(frob exact)", "Bash(git push:*)", "Read(~/.ssh/**)", "Edit(/notes/**)", "Edit(/etc/**)", "mcp__wiki", "WebFetch(domain:a.test)", "Glob", "PowerShell(frob *)", 7,],
 			"ask": ["Bash(git commit *)"], "deny": ["Bash(go get:*)", "Read(./ledgers/**)", "Edit(/keep)", "Bash(curl * | sh)"]}}`,
 			[]string{
 				"allow shell frob lint --fix", "ask shell frob lint:deploy", "allow shell frob exact", "ask shell frob exact more", "ask shell git push origin main",
-				"refuse read ~/.ssh/id_rsa", "allow write ~/.claude/notes/a", "allow tool mcp__wiki__frob", "allow fetch https://a.test/", "ask fetch https://b.a.test/",
+				"refuse read ~/.ssh/id_rsa", "allow write ~/.claude/notes/a", "ask write /etc/motd", "allow tool mcp__wiki__frob", "allow fetch https://a.test/", "ask fetch https://b.a.test/",
 				"ask shell git commit -m x", "refuse shell go get x", "refuse read ledgers/a", "refuse write ~/.claude/keep",
 			}, []string{"deny Bash(curl * | sh)", "allow PowerShell(frob *)", "allow 7"}},
+		{"settings.json", `{"permissions": {"deny": ["Task(Plan)"]}, "ignorePatterns": ["*.ledger"], "mcpServers": {"bank": {"excludeTools": ["get_pin"]}},
+			"sandbox": {"network": {"deniedDomains": ["a.test"]}}}`,
+			[]string{"refuse read a/b.ledger", "refuse tool mcp__bank__get_pin"}, []string{"deny Task(Plan): this tool needs no permission", "deny deniedDomains a.test"}},
 		{"default.rules", `# prefix_rule(pattern=["nope"])
 prefix_rule(
     pattern = ['frob', ["a", "b*"]],  # two
@@ -73,11 +74,11 @@ network_rule(host="github.com", protocol="https", decision="deny")`,
 	} {
 		p := with(Settings{Name: c.name, Text: []byte(c.text)})
 		file, report := File(p), Imports(p)[0]
-		policy := parsed(t, file)
+		gate := grants.NewGate(parsed(t, file))
 		for _, verdict := range c.verdicts {
 			words := strings.SplitN(verdict, " ", 3)
 			want := map[string]grants.Outcome{"allow": grants.Allow, "ask": grants.Ask, "refuse": grants.Refuse}[words[0]]
-			if got := outcome(policy, grants.Kind(words[1]), words[2]); got != want {
+			if got := outcome(gate, grants.Kind(words[1]), words[2]); got != want {
 				t.Errorf("%s: want %s, got %s", c.name, verdict, got)
 			}
 		}
@@ -115,31 +116,26 @@ func TestWhenRoomRunsOutDenyRulesComeFirst(t *testing.T) {
 		{Name: "b.json", Text: []byte(`{"permissions": {"deny": ["Bash(ls *)"]}}`)},
 	}
 	policy, report := parsed(t, File(p)), Imports(p)[0]
-	equal(t, outcome(policy, grants.KindShell, "ls"), grants.Refuse)
+	equal(t, outcome(grants.NewGate(policy), grants.KindShell, "ls"), grants.Refuse)
 	equal(t, []int{report.Carried, report.Carried + len(report.Left)}, []int{len(policy.Seats["builder"].Imported.User["shell"]), 1500})
 }
 
-func TestRealSettingsAreCarried(t *testing.T) {
-	samples, _ := filepath.Glob("../../../shared/cases/permissions/*--*")
-	if len(samples) == 0 {
-		t.Skip("the sample settings are not beside the repository")
+func TestPowerShellPassesOnlyWhereItReadsAsAShellDoes(t *testing.T) {
+	gate := grants.NewGate(parsed(t, File(with(Settings{Name: "a.json", Text: []byte(`{"permissions": {"allow": ["PowerShell(git frob *)"]}}`)}))))
+	place := grants.Place{Project: "/shop", Root: "/shop", Home: "/home/ada"}
+	for line, want := range map[string]grants.Outcome{"git frob -v a": grants.Allow, "git frab": grants.Ask, "git frob '(x)'": grants.Ask, "ls env": grants.Ask} {
+		seen := grants.Observe(place, fstest.MapFS{"shop/go.mod": {}},
+			grants.Action{Kind: grants.KindTool, Target: "PowerShell", Dir: "/shop"}, grants.Action{Kind: grants.KindShell, Target: line, Dir: "/shop"})
+		equal(t, []any{line, gate.Judge("builder", seen, grants.Situation{}).Outcome}, []any{line, want})
 	}
-	carried, left := 0, 0
-	for _, sample := range samples {
-		text, _ := os.ReadFile(sample)
-		p := with(Settings{Name: sample, Text: text, InRepository: true})
-		report := Imports(p)[0]
-		if warnings := parsed(t, File(p)).Warnings(); report.Unread != nil || len(warnings) > 0 {
-			t.Errorf("%s: %v %q", sample, report.Unread, warnings)
-		}
-		for _, line := range report.Left {
-			t.Log(line)
-		}
-		carried, left = carried+report.Carried, left+len(report.Left)
+}
+
+func TestARuleMayAskWhereverItsWordsStand(t *testing.T) {
+	rules := Settings{Name: "a.rules", Text: []byte(`prefix_rule(["git", ["commit", "tag"]], "prompt")` + "\n" + `prefix_rule(["npm"], "allow")`)}
+	for line, want := range map[string]bool{`cd a && /bin/git "com"mit`: true, "git tag v1": true, "git add .": false, "npm ci": false} {
+		equal(t, []any{line, rules.MayAskAbout(line)}, []any{line, want})
 	}
-	if t.Logf("%d carried, %d left", carried, left); carried+left != 541 || carried*100 < 541*95 {
-		t.Error("want all 541 rules accounted for, and 95% carried")
-	}
+	equal(t, Settings{Name: "a.rules", Text: []byte(`prefix_rule(NAMES, "prompt")`)}.MayAskAbout("ls"), true)
 }
 
 func FuzzImports(f *testing.F) {

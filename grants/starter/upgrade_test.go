@@ -61,7 +61,7 @@ func TestTheMoveKeepsOwnRulesAndWhatHeldThemBack(t *testing.T) {
 	equal(t, policy.Seats["codex"].Allow, grants.Rules{"shell": {{Match: "frob *"}, {Match: "git *"}}})
 	equal(t, policy.Seats["codex"].Deny, grants.Rules{"read": {{Match: "ledgers"}}})
 	for line, want := range map[string]grants.Outcome{"frob x": grants.Allow, "git push origin main": grants.Ask, "make ship": grants.Ask, "cat ledgers": grants.Refuse} {
-		if got := outcome(policy, grants.KindShell, line); got != want {
+		if got := outcome(grants.NewGate(policy), grants.KindShell, line); got != want {
 			t.Errorf("%s: got %s, want %s in\n%s", line, got, want, moved)
 		}
 	}

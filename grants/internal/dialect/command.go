@@ -53,6 +53,15 @@ func hasSubcommands(program string) bool {
 	return among(program, "git gh glab go cargo npm pnpm yarn bun deno uv poetry pip make just docker kubectl helm terraform")
 }
 
+var plainWords = lazy.Regexp(`^[a-z]+( \w[\w./-]*| --?[\w-]+)*$`)
+
+// SameInPowerShell reports whether PowerShell reads a command as a POSIX shell does: its words
+// are plain, and its program is no alias there, as ls and rm are.
+func SameInPowerShell(command string) bool {
+	program, _, _ := strings.Cut(command, " ")
+	return hasSubcommands(program) && plainWords().MatchString(command)
+}
+
 // readPrefix reads "npm run lint:*", which covers "npm run lint --fix" and "npm run lint:css".
 func readPrefix(stem string, generous, foreign bool) Reading {
 	words := strings.Fields(stem)
