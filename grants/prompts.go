@@ -16,14 +16,24 @@ const PromptsPhone Prompts = "phone"
 // rulePrompt is what a verdict cites when only the agent program asks.
 const rulePrompt = "prompts: phone"
 
+// leavesSandbox answers each prompt that no rule of the program raised, and no other question.
+var leavesSandbox = Permit{Kind: KindShell, Match: "whatever is otherwise allowed", Scope: ScopeSandbox}
+
 // programPrompts puts the agent program's own question. No rule of the team answers it.
 func (j *judgement) programPrompts() {
+	question := "the agent program wants a yes of its own: one of its rules asks, or it would leave its sandbox. A yes allows both"
+	if j.situation.NoRuleAsks {
+		if j.permitted(j.keysOf(leavesSandbox), func(p Permit) bool { return p == leavesSandbox }) {
+			return
+		}
+		question = "the agent program wants a yes of its own, which may let this run outside its sandbox"
+	}
 	j.outer = nil
 	for _, j.action = range j.seen.Actions {
 		permit := j.whole()
 		permit.Scope = ScopePrompt
 		if !j.isSignedPush() && !j.permitted(j.keysOf(permit), func(p Permit) bool { return p == permit }) {
-			j.put(rulePrompt, "the agent program wants a yes of its own: one of its rules asks, or it would leave its sandbox. A yes allows both", "", permit)
+			j.put(rulePrompt, question, "", permit)
 		}
 	}
 }

@@ -36,6 +36,8 @@ type Situation struct {
 	PushFacts *PushFacts
 	// Prompt is set if the agent program wants a yes of its own for the actions.
 	Prompt bool
+	// NoRuleAsks is set, with Prompt, if no ask rule of the program can be why.
+	NoRuleAsks bool
 }
 
 // Verdict is the gate's answer to a set of actions, with its grounds.
@@ -104,6 +106,8 @@ const (
 	ScopeBranches Scope = "branches"
 	// ScopePrompt answers the agent program's own prompt for one action as it was typed.
 	ScopePrompt Scope = "prompt"
+	// ScopeSandbox answers the agent program's prompts that none of its own rules raised.
+	ScopeSandbox Scope = "sandbox"
 )
 
 // Permit is a rule that an owner signed in answer to a question. None overrides a refusal.
@@ -132,6 +136,8 @@ func (p Permit) String() string {
 		return string(p.Kind) + " the files in and below " + p.Match
 	case p.Scope == ScopeServer:
 		return "any tool of the server " + p.Match
+	case p.Scope == ScopeSandbox:
+		return "outside the agent program's sandbox, " + p.Match
 	case p.Scope == ScopePrompt:
 		p.Scope = ScopeWhole
 		return "without the agent program's prompt or sandbox, " + p.String()

@@ -38,6 +38,8 @@ type widths struct {
 func (j *judgement) wider(rule string, narrow Permit) (wide Permit) {
 	ownRule := strings.HasPrefix(rule, "ask.")
 	switch {
+	case rule == rulePrompt && j.situation.NoRuleAsks:
+		return leavesSandbox
 	case narrow.Scope == ScopePush:
 		wide = j.widths.branches[narrow]
 	case narrow.Kind == KindTool && narrow.Scope != ScopePrompt && rule != rulePreset:
@@ -175,7 +177,7 @@ func ForAllProjects(permits []Permit, place Place) (shared []Permit) {
 			}
 			travels = travels || p.Scope == ScopeTool || p.Scope == ScopeServer
 		case KindShell:
-			travels = (travels || p.Scope == ScopeProgram) && p.Dir == "" && !strings.Contains(p.Match, "/")
+			travels = (travels || p.Scope == ScopeProgram || p.Scope == ScopeSandbox) && p.Dir == "" && !strings.Contains(p.Match, "/")
 		case KindRead, KindWrite:
 			travels = (travels || p.Scope == ScopeFolder) && !paths.Within(place.Root, p.Match)
 		}

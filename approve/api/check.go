@@ -25,6 +25,8 @@ type Check struct {
 	Explain bool `json:"explain,omitempty"`
 	// Prompt is set if the agent program wants a yes of its own for the actions. Only an owner gives that.
 	Prompt bool `json:"prompt,omitempty"`
+	// NoRuleAsks is set, with Prompt, if the machine found no ask rule of the program that could have raised it.
+	NoRuleAsks bool `json:"no_rule_asks,omitempty"`
 
 	// Arguments is the start of a tool's or fetch's arguments, for the log, which hides their secrets.
 	Arguments string `json:"arguments,omitempty"`

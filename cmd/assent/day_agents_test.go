@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -36,9 +37,8 @@ echo '// not saved anywhere else' >>code/mill/src/cart.js
 // A wantedQuestion is one that the owner should get, and the answer.
 type wantedQuestion struct{ about, label string }
 
-// Claude Code keeps its default permission mode. Codex runs without its own sandbox, since
-// every commit would have to leave that, and only the phone answers such a request.
-func TestAgentsWorkADayOnFourSignatures(t *testing.T) {
+// Both programs keep their default settings. Codex's sandbox costs the fifth signature.
+func TestAgentsWorkADayOnFiveSignatures(t *testing.T) {
 	if !agenttest.Isolate(t, "ASSENT_TEST_BINARY="+harness.Binary()) {
 		return
 	}
@@ -48,17 +48,19 @@ func TestAgentsWorkADayOnFourSignatures(t *testing.T) {
 			root = root.In(root.Root)
 			inShell(t, root, twoRepositories)
 			w, a := root.In(root.Root+"/code/shop"), agenttest.New(t, program, root.Root+"/home")
-			a.Prompts = program == "claude"
+			a.Prompts, a.Through = true, withOwnTmp
 			server := fmt.Sprintf("[%q, %q]", root.Write("notes.py", strings.Replace(notesServer, `"plain", "ruled"`, `"list_issues", "get_issue", "create_issue"`, 1)), root.Root)
-			root.Write("home/.codex/config.toml", "[mcp_servers.notes]\ncommand = \"python3\"\nargs = "+server+"\n")
+			root.Write("home/.codex/config.toml", fmt.Sprintf("projects.%q.trust_level = \"trusted\"\n[mcp_servers.notes]\ncommand = \"python3\"\nargs = %s\n", w.Dir, server))
 			root.Write("home/.claude.json", `{"mcpServers": {"notes": {"command": "python3", "args": `+server+`}}}`)
 			withOnlyPrograms(t, root, map[string]string{program: ""}).Signed("init", "--under", "code")
 			w.Run("hook", "install", program).Yes()
 
 			wait := a.Start(t, w.Dir, scriptedDay(a, w.Dir)...)
-			for _, want := range []wantedQuestion{
-				{"src/cart.js (uncommitted edits)", "Once"}, {"git push -u origin cart", "Until revoked"}, {"create_issue", "Once"},
-			} {
+			questions := []wantedQuestion{{"src/cart.js (uncommitted edits)", "Once"}, {"git push -u origin cart", "Until revoked"}, {"create_issue", "Once"}}
+			if program == "codex" {
+				questions = slices.Insert(questions, 0, wantedQuestion{"git switch -c cart", "Until revoked, any allowed call"})
+			}
+			for _, want := range questions {
 				link := awaitRequest(t, w)
 				if read := w.Owner.Text(link); !strings.Contains(read, want.about) {
 					t.Fatalf("the question is not about %s:\n%s", want.about, read)
@@ -89,7 +91,12 @@ func TestAgentsWorkADayOnFourSignatures(t *testing.T) {
 func scriptedDay(a *agenttest.Agent, dir string) []agenttest.Call {
 	shell := func(lines ...string) (calls []agenttest.Call) {
 		for _, line := range lines {
-			calls = append(calls, a.Shell("cd "+dir+" && "+line))
+			call := a.Shell("cd " + dir + " && " + line)
+			// Codex's sandbox lets nothing write to .git, to npm's cache or beside the project.
+			if a.Program == "codex" && regexp.MustCompile(`git |npm install|\.\./`).MatchString(line) {
+				call.Input["sandbox_permissions"], call.Input["justification"] = "require_escalated", "It writes outside the work folder."
+			}
+			calls = append(calls, call)
 		}
 		return calls
 	}

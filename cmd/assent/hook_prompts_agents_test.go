@@ -110,6 +110,34 @@ prefix_rule(pattern=["touch", "forbidden"], decision="forbidden")
 	})
 }
 
+func TestAgentsKeepTheirOwnRulesAfterAYesToLeaveTheSandbox(t *testing.T) {
+	eachAgent(t, func(t *testing.T, w *harness.World, a *agenttest.Agent) {
+		if a.Program != "codex" {
+			t.Skip("that yes is offered for Codex alone")
+		}
+		w.Write("assent.yaml", promptsTeam)
+		w.Signed("agree")
+		w.Write("../home/.codex/config.toml", codexSandbox)
+		w.Write("../home/.codex/rules/default.rules", `prefix_rule(pattern=["touch", "ruled"], decision="prompt")`)
+		w.Run("hook", "install", a.Program).Yes()
+		a.Prompts, a.Through = true, withOwnTmp
+		leaves := func(line string) agenttest.Call {
+			call := a.Shell(line)
+			call.Input["sandbox_permissions"], call.Input["justification"] = "require_escalated", "needs the network"
+			return call
+		}
+		wait := a.Start(t, w.Dir, leaves("touch first"), leaves("touch second"), leaves("touch ruled"))
+		link := awaitRequest(t, w)
+		t.Log(w.Owner.Text(link, "One hour, any allowed call"))
+		noError(t, w.Owner.Approve(link, "One hour, any allowed call"))
+		if link = awaitRequest(t, w); !strings.Contains(w.Owner.Text(link), "touch ruled\n") {
+			t.Fatalf("the question is not about the rule:\n%s", w.Owner.Text(link))
+		}
+		noError(t, w.Owner.Decline(link))
+		expectFiles(t, w.Dir, wait(), map[string]bool{"first": true, "second": true, "ruled": false})
+	})
+}
+
 func TestAgentsShowAWaitAtTheDesk(t *testing.T) {
 	eachAgent(t, func(t *testing.T, w *harness.World, a *agenttest.Agent) {
 		w.Run("hook", "install", a.Program).Yes()

@@ -127,7 +127,7 @@ func (k *Gatekeeper) applyRules(v *ledger.View, c *check) error {
 	}
 	// Most actions are on the list, and need no look at the permits.
 	prompted := situation
-	prompted.Prompt = c.Prompt
+	prompted.Prompt, prompted.NoRuleAsks = c.Prompt, c.NoRuleAsks
 	if c.byRules = gate.Judge(c.asker.Seat, c.Seen, prompted); c.byRules.Outcome != grants.Ask {
 		return nil
 	}

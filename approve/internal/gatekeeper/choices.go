@@ -1,6 +1,7 @@
 package gatekeeper
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -47,6 +48,7 @@ func permitChoices(v *ledger.View, c *check, once approve.Subject) ([]requests.C
 	question := shown.Question{
 		Who: shown.Asker(v.Authority(), c.asker), Seat: c.asker.Seat, Root: c.Seen.Place.Root, OneRun: c.asker.Run != "" || c.Run != "",
 		Scripts: len(c.Scripts) > 0, Verdict: c.byRules, Call: c.view(), Pushes: c.Pushes, AnswersPrompts: c.hasPrompts(),
+		InWorktrees: c.mainCheckout() != "",
 	}
 	onlyOnce, err := c.choice(once, nil, fold.Permit{Once: true, Seconds: int64(fold.UseWithin / time.Second)}, question.Once())
 	onlyOnce.Label = "Once"
@@ -76,6 +78,14 @@ func permitChoices(v *ledger.View, c *check, once approve.Subject) ([]requests.C
 	return choices, nil
 }
 
+// mainCheckout is empty for a seat without presets, whose work folder is one checkout alone.
+func (c *check) mainCheckout() string {
+	if seat, _ := c.policy.Seat(c.asker.Seat); len(seat.Use) == 0 {
+		return ""
+	}
+	return cmp.Or(c.Seen.Place.Repository, c.Seen.Place.Project)
+}
+
 // hasPrompts reports whether a yes can also answer the program that asks. No hook answers the other programs' prompts.
 func (c *check) hasPrompts() bool {
 	return c.answersPrompts() && (c.Program == "claude" || c.Program == "codex")
@@ -95,7 +105,11 @@ func (c *check) choice(subject approve.Subject, rules []grants.Permit, permit fo
 	if c.hasPrompts() {
 		rules = grants.WithPushPrompts(rules)
 	}
-	attached, err := ledger.AttachJSON(terms{Root: c.Seen.Place.Root, Actions: c.view().Actions, Rules: rules})
+	covered := terms{Root: c.Seen.Place.Root, Actions: c.view().Actions, Rules: rules}
+	if !permit.Once {
+		covered.Main = c.mainCheckout()
+	}
+	attached, err := ledger.AttachJSON(covered)
 	permit.Terms, permit.Signers = attached.Digest(), c.byRules.Signers
 	return requests.Choice{Draft: ledger.Draft{
 		Kind: fold.KindPermit, Subjects: []approve.Subject{subject}, Via: c.team.ID,

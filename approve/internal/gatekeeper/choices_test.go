@@ -180,6 +180,20 @@ func TestOnlyAnOwnerAnswersTheProgramsOwnPrompt(t *testing.T) {
 	f.want(more, gatekeeper.Ask)
 }
 
+func TestAYesToLeaveTheSandboxAnswersNoRule(t *testing.T) {
+	f, leaves := withWidths(t), func(c *gatekeeper.Check) { c.Prompt, c.NoRuleAsks = true, true }
+	if f.offered(line("lint; lint", prompted), "One hour, any allowed call") >= 0 {
+		t.Error("it is offered where a rule of the program may ask")
+	}
+	f.pick(line("lint", leaves), "One hour, any allowed call")
+	f.want(line("lint && lint", leaves), gatekeeper.Allowed)
+	f.want(line("lint", prompted), gatekeeper.Ask)
+	f.want(line("lint", leaves, asTester), gatekeeper.Ask)
+	f.want(line("frob list", leaves), gatekeeper.Ask)
+	f.want(line("frob list"), gatekeeper.Ask)
+	f.want(line("frob burn x", leaves), approve.Denied)
+}
+
 func TestAWiderYesAnswersPresetsForServersAndBranches(t *testing.T) {
 	f := start(t, "")
 	for _, folder := range []string{project, "/blog"} {

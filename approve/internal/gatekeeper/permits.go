@@ -23,6 +23,8 @@ const recently = time.Minute
 type terms struct {
 	// Root is the checkout that it holds in.
 	Root string `json:"root"`
+	// Main, if set, is the main checkout. The permit then holds there and in each of its worktrees too.
+	Main string `json:"main,omitempty"`
 	// Actions are what was asked about, with secrets hidden. A one-time permit covers these alone.
 	Actions []grants.Action `json:"actions"`
 	Rules   []grants.Permit `json:"rules,omitempty"`
@@ -31,6 +33,7 @@ type terms struct {
 type lastingPermit struct {
 	grant *fold.Grant
 	root  string
+	main  string
 	rules []grants.Permit
 }
 
@@ -48,7 +51,7 @@ func (p *permitCache) catchUp(l *ledger.Ledger, v *ledger.View, list []*fold.Gra
 			if err := l.ReadJSON(g.Value.(*fold.Permit).Terms, &t); err != nil {
 				return err
 			}
-			p.permits = append(p.permits, lastingPermit{g, t.Root, grants.Placed(t.Rules, t.Root, t.Actions)})
+			p.permits = append(p.permits, lastingPermit{g, t.Root, t.Main, grants.Placed(t.Rules, t.Root, t.Actions)})
 		}
 		p.read++
 	}
@@ -57,8 +60,8 @@ func (p *permitCache) catchUp(l *ledger.Ledger, v *ledger.View, list []*fold.Gra
 
 // A permitsKey names what a seat's permits in force depend on, besides the ledger and the time.
 type permitsKey struct {
-	team       *fold.Grant
-	seat, root string
+	team             *fold.Grant
+	seat, root, main string
 }
 
 // heldPermits are a seat's remembered rules, and the grant behind each. They are shared, so no one alters them.
@@ -90,7 +93,7 @@ func (k *Gatekeeper) permitsInForce(v *ledger.View, c *check, gate *grants.Gate)
 	if k.heldAt != v.Head() || len(k.held) >= maxHeld {
 		k.held, k.heldAt = map[permitsKey]heldPermits{}, v.Head()
 	}
-	key := permitsKey{c.team, c.asker.Seat, c.Seen.Place.Root}
+	key := permitsKey{c.team, c.asker.Seat, c.Seen.Place.Root, c.mainCheckout()}
 	if held, known := k.held[key]; known && (held.until.IsZero() || !v.Now().After(held.until)) {
 		return held, nil
 	}
@@ -124,7 +127,9 @@ func (k *Gatekeeper) weighPermits(v *ledger.View, c *check) (held heldPermits, e
 			return false
 		})
 	}
-	gather(own, func(p lastingPermit) bool { return p.root == c.Seen.Place.Root })
+	gather(own, func(p lastingPermit) bool {
+		return p.root == c.Seen.Place.Root || p.main != "" && p.main == c.mainCheckout()
+	})
 	gather(shared, func(p lastingPermit) bool {
 		_, err := v.InForce(p.grant.Via.Subjects[0], now)
 		return err == nil && v.SignedEnoughFor(p.grant, c.team)

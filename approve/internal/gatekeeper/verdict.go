@@ -16,6 +16,7 @@ type Check struct {
 	Seen               grants.Observation
 	Cost               *int64
 	Explain, Prompt    bool
+	NoRuleAsks         bool
 	Arguments          string
 
 	// What the caller can supply. One that is older than a status must not be given it.

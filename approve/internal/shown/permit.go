@@ -26,6 +26,8 @@ type Question struct {
 	Pushes []string
 	// AnswersPrompts is set if a yes also answers the agent program's own prompt.
 	AnswersPrompts bool
+	// InWorktrees is set if a lasting yes holds in every checkout of the repository.
+	InWorktrees bool
 }
 
 // Once is what the owner reads before permitting the actions once.
@@ -53,6 +55,8 @@ func (q Question) Lasting(howLong string, rules []grants.Permit, everywhere bool
 		page.Title += ", in all projects"
 		page.Facts[1].Value = "Every project on this machine"
 		page.Facts = append(page.Facts, approve.Fact{Label: "Asked in", Value: q.Root})
+	} else if q.InWorktrees {
+		page.Facts = append(page.Facts, approve.Fact{Label: "Also in", Value: "This repository's other git worktrees"})
 	}
 	page.Notes = slices.Concat([]approve.Note{{Tone: "widen", Text: q.Seat + " may then do what these rules cover without asking, any number of times."}},
 		q.widthNotes(rules, everywhere), payload.Lasting(rules), payload.LastingCommands(rules, q.Scripts), page.Notes)

@@ -46,6 +46,10 @@ func widthOf(rule grants.Permit) width {
 	case grants.ScopeBranches:
 		return width{"This branch", "Any but the default branch", "run " + rule.Match,
 			"This covers pushing any commits to those branches, new or old, whoever else works on them. It never covers force, deletion or tags."}
+	case grants.ScopeSandbox:
+		return width{"This call", "Any allowed call", "leave its program's sandbox for any allowed call",
+			"Whenever the agent asks, any command or edit that the team file or a signature allows then runs outside the agent program's sandbox, with your files and network. " +
+				"That includes the project's own scripts. The team file and the program's own rules still ask or forbid."}
 	}
 	return width{}
 }

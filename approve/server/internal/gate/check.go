@@ -28,7 +28,7 @@ func (h *Handlers) Check(_ context.Context, caller callers.Caller, in api.Check)
 func checkOf(in api.Check) gatekeeper.Check {
 	return gatekeeper.Check{
 		Asking: requests.Asking(in.Asking), Seat: in.Seat, Program: in.Program, Run: in.Run,
-		Seen: in.Seen, Cost: in.Cost, Explain: in.Explain, Prompt: in.Prompt, Arguments: in.Arguments,
+		Seen: in.Seen, Cost: in.Cost, Explain: in.Explain, Prompt: in.Prompt, NoRuleAsks: in.NoRuleAsks, Arguments: in.Arguments,
 		CanLook: slices.Contains(in.Supplies, api.WantsFacts), CanSendCall: slices.Contains(in.Supplies, api.WantsCall), KnowsDestinations: len(in.Supplies) > 0,
 		Call: in.Call, Scripts: in.Scripts, Plan: (*reported.File)(in.Plan), Commit: in.Commit, Pushes: in.Pushes, Destinations: in.Destinations,
 	}

@@ -3,6 +3,7 @@ package answer
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
@@ -72,6 +73,7 @@ func (h Hook) replyTo(ctx context.Context, call hook.Call) hook.Reply {
 // pass puts the call to the gate. Without await it only explains.
 func (c *check) pass(ctx context.Context, call hook.Call, actions []grants.Action, await gate.Await) (api.Verdict, error) {
 	in := api.Check{Seat: c.Seat, Program: string(call.Program), Run: call.Session, Explain: await == nil, Prompt: c.prompted}
+	in.NoRuleAsks = c.prompted && noRuleAsks(call)
 	verdict, err := gate.Pass(ctx, c.client, c.project, in, actions, call.Carried, await)
 	if err != nil {
 		return verdict, err
@@ -138,4 +140,11 @@ func (c *check) deskPrompt(ctx context.Context, call hook.Call) (hook.Reply, err
 	}
 	c.prompted = true
 	return c.passOrAsk(ctx, call, func(api.Verdict) hook.Decision { return hook.Signed })
+}
+
+// noRuleAsks reports whether a prompt cannot come from a rule of the program's own. Only Codex's rules are read.
+func noRuleAsks(call hook.Call) bool {
+	return call.Program == hook.Codex && !slices.ContainsFunc(call.Actions, func(a grants.Action) bool {
+		return a.Kind == grants.KindTool || a.Kind == grants.KindShell && settings.CodexAsksAboutCommand(call.Dir, a.Target)
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/hook"
+	"example.com/assent/grants/starter"
 )
 
 func (h Installed) switchedOffInCodex(dir string) []Problem {
@@ -53,6 +54,24 @@ func CodexAsksAboutTools(dir string) bool {
 		}
 	}
 	return false
+}
+
+// CodexAsksAboutCommand reports whether one of Codex's rules in dir may be why it asks about a command line.
+func CodexAsksAboutCommand(dir, line string) bool {
+	for _, file := range Files(hook.Codex, dir) {
+		folder := filepath.Join(filepath.Dir(file.Path), "rules")
+		entries, _ := os.ReadDir(folder) // a folder that cannot be read gives Codex no rule either
+		for _, entry := range entries {
+			if rules := (File{Path: filepath.Join(folder, entry.Name())}); filepath.Ext(rules.Path) == ".rules" {
+				if text, err := rules.read(); err != nil || (starter.Settings{Name: rules.Path, Text: text}).MayAskAbout(line) {
+					return true
+				}
+			}
+		}
+	}
+	// An administrator's rules have a form of their own, which is not read.
+	managed, err := ManagedFile(hook.Codex).read()
+	return err != nil || bytes.Contains(managed, []byte("prefix_rules"))
 }
 
 // checkoutAround returns the top of the git checkout around dir, or else dir. Codex loads
