@@ -75,7 +75,14 @@ func TestOneAgreementCoversEachRepositoryBelowAFolder(t *testing.T) {
 	if f.denial("mill", "touch a")+f.denial(".", "cd mill && touch a") != "" || f.denial("org/barn", "cat ~/.ssh/id_rsa") == "" {
 		t.Error("the hook does not apply the agreement")
 	}
+	asked := f.at("../apart").Start("check", "--seat", "builder", "shell", "frob list")
+	noError(t, f.Owner.Approve(asked.Link(), "Until revoked"))
+	asked.Wait().Yes()
+	f.check("mill", "frob list").Yes()
+	f.check("org/barn", "frob list").Exits(4)
+
 	f.at("org/barn").Run("verify").Yes()
+	f.With("HOME="+f.Root).Run("init", "--under=~/shop").Yes().Says("Already agreed")
 	f.Run("init", "--under", ".").Yes().Says("Already agreed")
 	f.Run("init", "--under", "mill").Exits(2).Says("one project")
 	f.Run("run", "builder").Refused("denied").Says("starts in one of those")

@@ -62,6 +62,7 @@ and takes the defaults.`,
 			if command.Flags().Changed("under") && (len(args) > 0 || flags.team.under == "") {
 				return exit.Usagef("Write it like: assent init --under ~/code", "--under takes the one folder to set up")
 			}
+			flags.team.under, flags.team.from = fromHome(flags.team.under), fromHome(flags.team.from)
 			return setUp(command.Context(), a, cmp.Or(flags.team.under, strings.Join(args, ""), setup.ProjectHere()), flags, steps)
 		},
 	}
@@ -75,6 +76,14 @@ and takes the defaults.`,
 	command.MarkFlagsMutuallyExclusive("tailscale", "page")
 	command.MarkFlagsMutuallyExclusive("tailscale", "tls-cert")
 	return command
+}
+
+// fromHome expands the ~ that a shell leaves alone in --under=~/code.
+func fromHome(name string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name+"/", "~/") {
+		return home + name[1:]
+	}
+	return name
 }
 
 func setUp(ctx context.Context, a *cli.App, dir string, flags initFlags, steps Steps) error {
