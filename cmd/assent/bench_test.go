@@ -28,6 +28,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/client"
 	"example.com/assent/cmd/assent/internal/harness"
+	"example.com/assent/grants/starter"
 )
 
 // Each benchmark takes its own number of samples, so run them with -benchtime 1x.
@@ -63,17 +64,14 @@ func timeProcess(b *testing.B, command *exec.Cmd) time.Duration {
 	return time.Since(start)
 }
 
-// BenchmarkProcess times whole processes in turn, so that drift hits them alike.
-func BenchmarkProcess(b *testing.B) {
-	long := benchWorld(b, longLedger)
-	short := benchWorld(b, 100)
-	long.Serve()
-	short.Serve()
-	empty := yardstick(b, "empty")
-	payload := long.Write("payload.json", fmt.Sprintf(`{"session_id":"s","cwd":%q,"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"go test ./..."}}`, long.Dir))
+// hookCall makes Claude Code's call of the hook for a command that is allowed.
+func hookCall(b *testing.B, w *harness.World, line string) func() *exec.Cmd {
+	payload := fmt.Sprintf(`{"session_id":"s","cwd":%q,"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":%q}}`, w.Dir, line)
+	file := w.In(b.TempDir()).Write("payload.json", payload)
+	w.Run("explain", "--seat", "builder", "shell", line).Yes()
 	hook := func() *exec.Cmd {
-		command := long.Command("hook", "claude")
-		input, err := os.Open(payload)
+		command := w.Command("hook", "claude")
+		input, err := os.Open(file)
 		benchCheck(b, err)
 		command.Stdin = input
 		return command
@@ -81,12 +79,36 @@ func BenchmarkProcess(b *testing.B) {
 	if answer, err := hook().Output(); err != nil || bytes.Contains(answer, []byte("deny")) {
 		b.Fatalf("the hook answers %s, %v", answer, err)
 	}
+	return hook
+}
+
+// starterWorld has agreed to what init writes for a Node project.
+func starterWorld(b *testing.B) *harness.World {
+	w := harness.Paired(b)
+	w.Write("package.json", `{"scripts": {"pretest": "npm run lint", "lint": "eslint src && tsc --noEmit", "test": "vitest run"}}`)
+	w.Write("src/cart.js", "let price = 1\n")
+	benchCheck(b, exec.Command("git", "init", "-q", w.Dir).Run())
+	w.Write("assent.yaml", string(starter.File(starter.Project{Name: "shop", Files: os.DirFS(w.Dir), Installed: func(name string) bool { return name == "claude" }})))
+	w.Signed("agree")
+	return w
+}
+
+// BenchmarkProcess times whole processes in turn, so that drift hits them alike.
+func BenchmarkProcess(b *testing.B) {
+	long := benchWorld(b, longLedger)
+	short := benchWorld(b, 100)
+	long.Serve()
+	short.Serve()
+	empty := yardstick(b, "empty")
+	fresh := starterWorld(b)
 	commands := map[string]func() *exec.Cmd{
 		"empty":   func() *exec.Cmd { return exec.Command(empty) },
 		"version": func() *exec.Cmd { return long.Command("version") },
 		"check":   func() *exec.Cmd { return long.Command(allowedCheck...) },
 		"short":   func() *exec.Cmd { return short.Command(allowedCheck...) },
-		"hook":    hook,
+		"hook":    hookCall(b, long, "go test ./..."),
+		"starter": hookCall(b, fresh, "git status --short && grep -n price src/cart.js | head"),
+		"task":    hookCall(b, fresh, "npm test"),
 	}
 	times := map[string]samples{}
 	for range 1000 {
@@ -99,7 +121,9 @@ func BenchmarkProcess(b *testing.B) {
 	b.ReportMetric(times["check"].median(), "check-ms")
 	b.ReportMetric(version/times["empty"].median(), "version/empty")
 	b.ReportMetric(times["check"].median()/version, "check/version")
-	b.ReportMetric(times["hook"].median()/version, "hook/version")
+	for _, name := range []string{"hook", "starter", "task"} {
+		b.ReportMetric(times[name].median()/version, name+"/version")
+	}
 	b.ReportMetric(times["check"].median()/times["short"].median(), "long/short")
 }
 
