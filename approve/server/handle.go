@@ -186,7 +186,7 @@ func (s *Server) admit(c echo.Context, r route) (callers.Caller, error) {
 		return caller, approve.Denied.Refuse("Ask the owner to do it.", "this credential cannot be used for that")
 	case caller.Void && !r.takesBack:
 		return caller, fold.ErrRestored()
-	case r.rationed && caller.Role == anyone && !caller.Local && !s.limits.allow(c.RealIP()):
+	case r.rationed && caller.Role == anyone && !caller.Local && !s.ration.Allow(c.RealIP()):
 		return caller, errTooOften(c)
 	}
 	return caller, nil
@@ -250,7 +250,7 @@ func (s *Server) answer(c echo.Context, status int, out any) error {
 	if err != nil {
 		return err
 	}
-	s.answers.count(status)
+	s.monitor.CountAnswer(status)
 	maps.Copy(c.Response().Header(), answerHeader)
 	return c.JSONBlob(status, body)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/assent/approve/internal/ledger"
+	"example.com/assent/approve/server/internal/monitor"
 )
 
 func TestALongJobIsASignOfLifeAndAStuckLockIsNot(t *testing.T) {
@@ -24,11 +25,11 @@ func TestALongJobIsASignOfLifeAndAStuckLockIsNot(t *testing.T) {
 		return ctx.Err() == nil
 	}
 	s.verifier.Ledger.Update(func(*ledger.Update) {
-		if answers(2 * busyLook) {
+		if answers(2 * monitor.BusyLook) {
 			t.Error("it gave a sign of life though its lock is stuck")
 		}
 		// The job may begin only after the question.
-		time.AfterFunc(busyLook, func() { t.Cleanup(s.verifier.Ledger.BeBusy()) })
+		time.AfterFunc(monitor.BusyLook, func() { t.Cleanup(s.verifier.Ledger.BeBusy()) })
 		if !answers(time.Minute) {
 			t.Error("it gave no sign of life during a long job")
 		}

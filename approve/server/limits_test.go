@@ -7,6 +7,8 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
+
+	"example.com/assent/approve/server/internal/strangers"
 )
 
 func TestForwardedAddressesCountOnlyFromATrustedProxy(t *testing.T) {
@@ -23,7 +25,7 @@ func TestForwardedAddressesCountOnlyFromATrustedProxy(t *testing.T) {
 			t.Fatal(err)
 		}
 		var last int
-		for i := range strangerBurst + 1 {
+		for i := range strangers.Burst + 1 {
 			request := httptest.NewRequest(http.MethodPost, "/v1/machines", strings.NewReader("{}"))
 			request.RemoteAddr = "127.0.0.1:1"
 			request.Header.Set("X-Forwarded-For", fmt.Sprintf("203.0.113.%d", i))

@@ -18,7 +18,6 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
-	"golang.org/x/sync/singleflight"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
@@ -28,7 +27,9 @@ import (
 	"example.com/assent/approve/internal/seal"
 	"example.com/assent/approve/internal/shown"
 	"example.com/assent/approve/internal/verifier"
+	"example.com/assent/approve/server/internal/monitor"
 	"example.com/assent/approve/server/internal/relay"
+	"example.com/assent/approve/server/internal/strangers"
 	"example.com/assent/ui"
 	"example.com/assent/webauthn"
 )
@@ -63,10 +64,10 @@ type Server struct {
 	echo     *echo.Echo
 	routes   []route
 	log      *slog.Logger
-	limits   limiter
-	answers  answerCounts
-	locks    singleflight.Group // one try at them, however many ask for a sign of life
-	relay    *relay.Relay       // nil without a page on a static host
+	ration   strangers.Ration
+	turns    strangers.Turns
+	monitor  *monitor.Monitor
+	relay    *relay.Relay // nil without a page on a static host
 	jobs     sync.WaitGroup
 }
 
@@ -103,6 +104,7 @@ func start(config Config, open func(verifier.Config) (*datadir.Opened, error), m
 	if s.verifier, err = open(parts); err != nil {
 		return nil, err
 	}
+	s.monitor = &monitor.Monitor{Verifier: s.verifier.Verifier}
 	s.closed, s.close = context.WithCancel(context.Background())
 	s.echo.IPExtractor = addressExtractor(config.TrustedProxies)
 	s.echo.HTTPErrorHandler = s.answerError

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"example.com/assent/approve/server/internal/strangers"
 )
 
 func callFrom(s *Server, address, path, credential string, body io.Reader) int {
@@ -20,7 +22,7 @@ func callFrom(s *Server, address, path, credential string, body io.Reader) int {
 	return answer.Code
 }
 
-// The clock is that of a bubble, in which a call takes no time and so costs leastCost.
+// The clock is that of a bubble, in which a call takes no time and so costs strangers.LeastCost.
 func TestAFloodGetsItsShareAndKeepsNoOtherAddressOut(t *testing.T) {
 	for path, credential := range map[string]string{
 		"/v1/revocations": "", "/v1/sessions": "Bearer forged", "/v1/receipt/redeem": "Link guessed", "/v1/requests/abc/decline": "Link guessed",
@@ -32,7 +34,7 @@ func TestAFloodGetsItsShareAndKeepsNoOtherAddressOut(t *testing.T) {
 			var served, turnedAway atomic.Int64
 			var flood sync.WaitGroup
 			defer time.Sleep(time.Second) // the last turn ends
-			for range 2 * maxQueued {
+			for range 2 * strangers.MaxQueued {
 				flood.Go(func() {
 					for end := time.Now().Add(span); time.Now().Before(end); {
 						if callFrom(s, "203.0.113.1", path, credential, strings.NewReader("{}")) == http.StatusTooManyRequests {
@@ -49,8 +51,8 @@ func TestAFloodGetsItsShareAndKeepsNoOtherAddressOut(t *testing.T) {
 				t.Errorf("%s: another address got %d after %s", path, got, time.Since(asked))
 			}
 			flood.Wait()
-			share := int64((mostCost + 2*strangersShare) / leastCost)
-			if served.Load() < share/2 || served.Load() > share+2*maxQueued || turnedAway.Load() == 0 {
+			share := int64((strangers.MostCost + 2*strangers.Share) / strangers.LeastCost)
+			if served.Load() < share/2 || served.Load() > share+2*strangers.MaxQueued || turnedAway.Load() == 0 {
 				t.Errorf("%s: %d were served and %d turned away, want about %d and some", path, served.Load(), turnedAway.Load(), share)
 			}
 		})
