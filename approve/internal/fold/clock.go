@@ -28,11 +28,11 @@ func (c *Clock) check(_ *State, e *Entry) error {
 func (c *Clock) scopes(*State, *Entry) []string { return nil }
 
 func (c *Clock) apply(s *State, e *Entry) {
-	seen, shelf := s.when(e), &s.decisions.memory.shelf
-	for _, entry := range shelf.book {
+	seen, shelf := s.when(e), &s.decisions.memory.Shelf
+	for _, entry := range shelf.All() {
 		if entry.Expires.After(c.SystemTime) && !entry.Expires.After(seen) {
 			entry.Expires = c.SystemTime
-			shelf.put(entry)
+			shelf.Put(entry)
 		}
 	}
 	s.eras, s.clockAt = append(s.eras, eras.Era{Began: c.SystemTime, Stamp: e.Raw.Time}), s.head.Size

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/fold/shelf"
 	"example.com/assent/grants"
 	"example.com/assent/grants/decisions"
 	"example.com/assent/grants/memory"
@@ -18,7 +19,7 @@ const (
 )
 
 type memoryState struct {
-	shelf
+	shelf.Shelf
 	acceptances map[string]acceptance // of the entries that are accepted
 	// resting has those entries by what they rest on. The zero right stands for a signature.
 	resting map[acceptRight]map[string]bool
@@ -60,12 +61,7 @@ func (s *State) lapsed(now time.Time) (ids []string) {
 
 // Memory returns every entry. One whose acceptance no longer stands is a proposal again.
 func (s *State) Memory(now time.Time) memory.Book {
-	state := &s.decisions.memory
-	book := slices.Clone(state.book)
-	for _, id := range s.lapsed(now) {
-		book[state.places[id]].State = memory.Proposed
-	}
-	return book
+	return s.decisions.memory.All(s.lapsed(now)...)
 }
 
 // memoryFor returns as much of Memory as a member's step about some entries needs.
@@ -73,7 +69,7 @@ func (s *State) memoryFor(by memory.Member, ids []string, now time.Time) memory.
 	if len(s.lapsed(now)) > 0 {
 		return s.Memory(now)
 	}
-	return s.decisions.memory.excerpt(by.Team, ids)
+	return s.decisions.memory.Excerpt(by.Team, ids)
 }
 
 // keepMemory takes in what a step has made of memoryFor.
@@ -81,10 +77,10 @@ func (s *State) keepMemory(book memory.Book) {
 	state := &s.decisions.memory
 	state.authority = s.authority
 	for _, entry := range book {
-		if place, there := state.places[entry.ID]; there && state.book[place] == entry {
+		if state.Get(entry.ID) == entry {
 			continue
 		}
-		state.put(entry)
+		state.Put(entry)
 		if before, was := state.acceptances[entry.ID]; was {
 			delete(state.acceptances, entry.ID)
 			if delete(state.resting[before.right], entry.ID); len(state.resting[before.right]) == 0 {
@@ -199,7 +195,7 @@ func (c *MemoryAccept) apply(s *State, e *Entry) {
 		state.acceptances, state.resting = map[string]acceptance{}, map[acceptRight]map[string]bool{}
 	}
 	for _, id := range c.Entries {
-		entry, accepted := state.book[state.places[id.String()]], acceptance{signature: signature{c.Signer, e.Signers, e.Raw.Time}}
+		entry, accepted := state.Get(id.String()), acceptance{signature: signature{c.Signer, e.Signers, e.Raw.Time}}
 		// A later one of the same step may have replaced it.
 		if entry.State != memory.Accepted {
 			continue
@@ -208,7 +204,10 @@ func (c *MemoryAccept) apply(s *State, e *Entry) {
 			accepted.right = acceptRight{g, entry.Accepted.By, s.basisOf(g, MemoryDecision, id)}
 		}
 		state.acceptances[entry.ID] = accepted
-		include(state.resting, accepted.right, entry.ID)
+		if state.resting[accepted.right] == nil {
+			state.resting[accepted.right] = map[string]bool{}
+		}
+		state.resting[accepted.right][entry.ID] = true
 	}
 }
 

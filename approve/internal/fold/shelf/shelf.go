@@ -1,4 +1,5 @@
-package fold
+// Package shelf indexes the entries of memory, so that a step costs no more than the entries it concerns.
+package shelf
 
 import (
 	"maps"
@@ -7,8 +8,8 @@ import (
 	"example.com/assent/grants/memory"
 )
 
-// A shelf holds every entry of memory, so that a step costs no more than the entries it concerns.
-type shelf struct {
+// A Shelf holds every entry. The zero value is empty.
+type Shelf struct {
 	book      memory.Book
 	places    map[string]int   // by id
 	replacers map[string][]int // the entries that name an id as the one they replace
@@ -17,8 +18,25 @@ type shelf struct {
 
 type teamTally struct{ team, state string }
 
-// put adds an entry, or changes it.
-func (sh *shelf) put(e memory.Entry) {
+// All returns a copy of the whole book, in which the entries with these ids are proposals again.
+func (sh *Shelf) All(lapsed ...string) memory.Book {
+	book := slices.Clone(sh.book)
+	for _, id := range lapsed {
+		book[sh.places[id]].State = memory.Proposed
+	}
+	return book
+}
+
+// Get returns the zero entry for an id that is not there.
+func (sh *Shelf) Get(id string) memory.Entry {
+	if place, there := sh.places[id]; there {
+		return sh.book[place]
+	}
+	return memory.Entry{}
+}
+
+// Put adds an entry, or changes it.
+func (sh *Shelf) Put(e memory.Entry) {
 	if sh.places == nil {
 		sh.places, sh.replacers, sh.inState = map[string]int{}, map[string][]int{}, map[teamTally]map[int]bool{}
 	}
@@ -32,18 +50,15 @@ func (sh *shelf) put(e memory.Entry) {
 			sh.replacers[e.Replaces] = append(sh.replacers[e.Replaces], place)
 		}
 	}
-	include(sh.inState, teamTally{e.Team, e.State}, place)
-}
-
-func include[K, V comparable](sets map[K]map[V]bool, key K, value V) {
-	if sets[key] == nil {
-		sets[key] = map[V]bool{}
+	tally := teamTally{e.Team, e.State}
+	if sh.inState[tally] == nil {
+		sh.inState[tally] = map[int]bool{}
 	}
-	sets[key][value] = true
+	sh.inState[tally][place] = true
 }
 
-// excerpt returns a book on which a team's step about some entries comes out as on the whole one.
-func (sh *shelf) excerpt(team string, ids []string) (book memory.Book) {
+// Excerpt returns a book on which a team's step about some entries comes out as on the whole one.
+func (sh *Shelf) Excerpt(team string, ids []string) (book memory.Book) {
 	needed, teams := map[int]bool{}, map[string]bool{team: true}
 	for _, id := range ids {
 		if place, there := sh.places[id]; there {
@@ -72,7 +87,7 @@ func (sh *shelf) excerpt(team string, ids []string) (book memory.Book) {
 }
 
 // includeCorrections takes in an entry and all that came to replace it.
-func (sh *shelf) includeCorrections(needed map[int]bool, id string) {
+func (sh *Shelf) includeCorrections(needed map[int]bool, id string) {
 	if place, there := sh.places[id]; there {
 		needed[place] = true
 		for _, later := range sh.replacers[id] {
