@@ -1,7 +1,7 @@
 // Package fold computes what holds now from the ledger's entries. It does no
 // I/O: entries and times are handed in.
 //
-// An entry is first verified ([Verify]), then judged against the state
+// An entry is first verified ([Verify]), then held against the state
 // ([Writer.Prepare]), and only applied ([Pending.Commit]) once it is on disk.
 package fold
 

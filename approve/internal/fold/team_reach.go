@@ -15,9 +15,9 @@ import (
 // compares: at owner-wide rules, and at the machine's other projects.
 
 // rulesFor returns the rules that a person signed for a team, by kind of decision.
-func (s *State) rulesFor(policy grants.Policy) map[string]decisions.Rule {
+func (r seatRights) rulesFor(policy grants.Policy) map[string]decisions.Rule {
 	rules := map[string]decisions.Rule{}
-	maps.Copy(rules, s.OwnerWideRules())
+	maps.Copy(rules, r.OwnerWideRules())
 	maps.Copy(rules, policy.Decisions)
 	return rules
 }
@@ -39,8 +39,8 @@ func awaitedKinds(policy grants.Policy) (kinds []string) {
 
 // checkVotersKept keeps a seat from choosing who decides. A rule names seats,
 // so to put another program behind such a name is to change the rule.
-func (s *State) checkVotersKept(before, after grants.Policy, isCopy bool) error {
-	rules, awaited := s.rulesFor(before), awaitedKinds(before)
+func (r seatRights) checkVotersKept(before, after grants.Policy, isCopy bool) error {
+	rules, awaited := r.rulesFor(before), awaitedKinds(before)
 	for _, name := range after.SeatNames() {
 		was, is := before.Seats[name], after.Seats[name]
 		same := was.Lab == is.Lab && slices.Equal(was.Launch, is.Launch) && slices.Equal(was.From, is.From)
@@ -70,9 +70,9 @@ func changesWhichVotesCount(rule decisions.Rule, team grants.Policy, from, to st
 
 // checkNoOwnDecider keeps a creating seat, which makes up every seat of the new
 // team, from making up the one whose yes the team's rules wait for.
-func (s *State) checkNoOwnDecider(policy grants.Policy) error {
+func (r seatRights) checkNoOwnDecider(policy grants.Policy) error {
 	for _, kind := range awaitedKinds(policy) {
-		for _, decider := range []string{policy.Decisions[kind].Decider, s.OwnerWideRules()[kind].Decider} {
+		for _, decider := range []string{policy.Decisions[kind].Decider, r.OwnerWideRules()[kind].Decider} {
 			if _, isSeat := policy.Seats[decider]; isSeat {
 				return fmt.Errorf("the new seat %s would decide %s, and only an owner can choose who does", decider, kind)
 			}
@@ -83,8 +83,8 @@ func (s *State) checkNoOwnDecider(policy grants.Policy) error {
 
 // checkApart keeps a new project from taking in another's files under other
 // rules, unless the ceilings themselves point into that project.
-func (s *State) checkApart(team approve.Subject, ceilings grants.Ceilings) error {
-	for _, g := range s.Newest(func(g *Grant) bool { return g.Kind() == approve.KindTeam && g.Subjects[0].Machine == team.Machine }) {
+func (r seatRights) checkApart(team approve.Subject, ceilings grants.Ceilings) error {
+	for _, g := range r.Newest(func(g *Grant) bool { return g.Kind() == approve.KindTeam && g.Subjects[0].Machine == team.Machine }) {
 		other := g.Subjects[0].Name
 		pointsInside := func(under string) bool { return within(under, other) && within(team.Name, under) }
 		if within(other, team.Name) || within(team.Name, other) && !slices.ContainsFunc(ceilings.Under, pointsInside) {

@@ -61,47 +61,50 @@ func (s *State) SeatRight(asker approve.Asker, team approve.Subject, content app
 	}
 	switch held := right.Value.(type) {
 	case *Create:
-		return SubjectCreate, s.checkCreation(asker, team, content, held, s.Created(right), now)
+		return SubjectCreate, seatRights{s}.checkCreation(asker, team, content, held, s.Created(right), now)
 	case *Team:
 		if team.Base == right.ID && asker.Team == held.Policy.Team {
-			return s.amendmentRight(asker, team, content, held, now)
+			return seatRights{s}.amendmentRight(asker, team, content, held, now)
 		}
 	}
 	return "", errors.New("a seat has rights only in its own team")
 }
 
-func (s *State) amendmentRight(asker approve.Asker, team approve.Subject, content approve.TeamContent, before *Team, now time.Time) (string, error) {
+// seatRights holds a seat's own agreement against the right that it relies on.
+type seatRights struct{ *State }
+
+func (r seatRights) amendmentRight(asker approve.Asker, team approve.Subject, content approve.TeamContent, before *Team, now time.Time) (string, error) {
 	seat, confirmer := asker.Seat, ""
 	if !content.Proposal.IsZero() {
-		waiting := s.Proposals(team, now)
+		waiting := r.Proposals(team, now)
 		i := slices.IndexFunc(waiting, func(p *Proposal) bool { return p.ID == content.Proposal && p.Content.Same(content) })
 		if i < 0 {
 			return "", errors.New("no such proposal is waiting")
 		}
 		seat, confirmer = waiting[i].Asker.Seat, asker.Seat
 	}
-	amendment, agreement := content.Amendment(before.Content(), seat, confirmer), s.Current(team)
+	amendment, agreement := content.Amendment(before.Content(), seat, confirmer), r.Current(team)
 	right, err := amendment.Right()
 	if err == nil || errors.Is(err, grants.ErrUnconfirmed) {
-		if err := s.checkVotersKept(before.Policy, content.Policy, right == grants.RightAgree); err != nil {
+		if err := r.checkVotersKept(before.Policy, content.Policy, right == grants.RightAgree); err != nil {
 			return "", err
 		}
 	}
 	if right != grants.RightGrant {
 		return right, err
 	}
-	if amendment.FromChanged && s.DecisionRule(agreement, right) != nil {
+	if amendment.FromChanged && r.DecisionRule(agreement, right) != nil {
 		return "", errors.New("a decision covers the team file alone, and a file that seats start from has changed")
 	}
 	file := content.Files[0].SHA256
-	if d := s.latestDecision(team, right, digestState(file)); d != nil && d.Agreement != agreement && s.DecisionRule(agreement, right) != nil {
+	if d := r.latestDecision(team, right, digestState(file)); d != nil && d.Agreement != agreement && r.DecisionRule(agreement, right) != nil {
 		return "", errors.New("the decision on this file was opened under an earlier agreement, so it needs a new one")
 	}
-	return right, s.checkDecided(agreement, right, file, now)
+	return right, r.checkDecided(agreement, right, file, now)
 }
 
-func (s *State) checkCreation(asker approve.Asker, team approve.Subject, content approve.TeamContent, right *Create, created int, now time.Time) error {
-	holder, err := s.InForce(s.Subject(SubjectTeam, asker.Machine, right.Project), now)
+func (r seatRights) checkCreation(asker approve.Asker, team approve.Subject, content approve.TeamContent, right *Create, created int, now time.Time) error {
+	holder, err := r.InForce(r.Subject(SubjectTeam, asker.Machine, right.Project), now)
 	if err != nil {
 		return fmt.Errorf("the holder's own agreement no longer holds: %v", err.Error())
 	}
@@ -119,5 +122,5 @@ func (s *State) checkCreation(asker approve.Asker, team approve.Subject, content
 		return err
 	}
 	creation.Creator = policy
-	return cmp.Or(creation.Check(), s.checkNoOwnDecider(content.Policy), s.checkApart(team, right.Ceilings))
+	return cmp.Or(creation.Check(), r.checkNoOwnDecider(content.Policy), r.checkApart(team, right.Ceilings))
 }
