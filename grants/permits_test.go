@@ -27,7 +27,7 @@ func TestAPatternCoversOneFoldersScript(t *testing.T) {
 		for i, permit := range permits {
 			stored[i] = Permit{Kind: permit.Kind, Match: permit.Match} // as the first release wrote it
 		}
-		for _, permits := range [][]Permit{permits, Placed(permits, shopRoot, asked.Actions), Placed(stored, shopRoot, asked.Actions)} {
+		for _, permits := range [][]Permit{permits, TieToFolders(permits, shopRoot, asked.Actions), TieToFolders(stored, shopRoot, asked.Actions)} {
 			if v := gate.Judge("builder", observed(t, shopRoot, KindShell, c.later), Situation{Permits: permits}); v.Outcome != c.want {
 				t.Errorf("%q under %v: got %s, want %s", c.later, permits, v.Outcome, c.want)
 			}

@@ -63,9 +63,9 @@ func folderOf(c *shell.Command, root string) (dir string, ok bool) {
 	return c.Dir, c.Dir != ""
 }
 
-// Placed ties each pattern for a command to the folder that the actions ran it in.
+// TieToFolders ties each pattern for a command to the folder that the actions ran it in.
 // It is for stored permits, whose patterns may name no folder though they were asked for below root.
-func Placed(permits []Permit, root string, actions []Action) (placed []Permit) {
+func TieToFolders(permits []Permit, root string, actions []Action) (placed []Permit) {
 	var commands []*shell.Command
 	seen := Observation{Place: Place{Root: root}}
 	for _, action := range actions {

@@ -51,7 +51,7 @@ func (p *permitCache) catchUp(l *ledger.Ledger, v *ledger.View, list []*fold.Gra
 			if err := l.ReadJSON(g.Value.(*fold.Permit).Terms, &t); err != nil {
 				return err
 			}
-			p.permits = append(p.permits, lastingPermit{g, t.Root, t.Main, grants.Placed(t.Rules, t.Root, t.Actions)})
+			p.permits = append(p.permits, lastingPermit{g, t.Root, t.Main, grants.TieToFolders(t.Rules, t.Root, t.Actions)})
 		}
 		p.read++
 	}
