@@ -79,15 +79,16 @@ func (g *Grant) Once() bool {
 func (g *Grant) Spent() bool { return g.spent }
 
 func (s *State) addGrant(e *Entry) {
-	g := &Grant{
-		ID: e.ID, Position: e.Raw.Position, Time: e.Raw.Time, Subjects: e.Subjects, Shown: e.Shown,
-		Via: s.grants[e.Via], Value: e.content, provenance: s.provenanceOf(e),
-	}
+	subjects := s.arena.subjects.clone(e.Subjects...)
+	g := s.arena.grants.keep(Grant{
+		ID: e.ID, Position: e.Raw.Position, Time: e.Raw.Time, Subjects: subjects, Shown: e.Shown,
+		Via: s.grants[e.Via], Value: s.arena.keepContent(e.content, subjects), provenance: s.provenanceOf(e),
+	})
 	if content, ok := e.content.(expirer); ok {
 		g.Expires = content.expires(s.when(e), e.Statement)
 	}
 	s.grants[g.ID] = g
-	for _, subject := range e.Subjects {
+	for _, subject := range subjects {
 		s.alter(subject).current = g
 	}
 }

@@ -47,6 +47,8 @@ type State struct {
 	teams     teamState
 	gate      gateState
 	decisions decisionState
+
+	arena arena
 }
 
 type subjectKey struct{ kind, machine, name string }
@@ -151,7 +153,7 @@ func (s *State) about(key subjectKey) subjectState {
 func (s *State) alter(subject approve.Subject) *subjectState {
 	key := keyOf(subject)
 	if s.subjects[key] == nil {
-		s.subjects[key] = new(subjectState)
+		s.subjects[key] = s.arena.states.keep(subjectState{})
 	}
 	return s.subjects[key]
 }
