@@ -173,19 +173,17 @@ func (in *Inbox) Read(v *ledger.View, caller callers.Caller, id string) (Status,
 
 // Await returns as soon as a request has moved past the caller's knowledge of it, or after a long poll.
 func (in *Inbox) Await(ctx context.Context, caller callers.Caller, id string, progress int) (Status, error) {
-	look := func(v *ledger.View) (Status, error) {
+	r, err := ledger.Read(in.config.Ledger, func(v *ledger.View) (*Request, error) { return in.find(v, caller, id) })
+	if err == nil && r.State == Pending && r.Progress <= progress {
+		workers.Wait(ctx, workers.LongPoll, r.changed, nil)
+	}
+	return ledger.Read(in.config.Ledger, func(v *ledger.View) (Status, error) {
 		r, err := in.find(v, caller, id)
 		if err != nil {
 			return Status{}, err
 		}
 		return in.status(v, r), nil
-	}
-	status, err := ledger.Read(in.config.Ledger, look)
-	if err != nil || status.State != Pending || status.Progress > progress {
-		return status, err
-	}
-	workers.Wait(ctx, workers.LongPoll, status.changed, nil)
-	return ledger.Read(in.config.Ledger, look)
+	})
 }
 
 // Waiting returns the open requests that the caller may read, oldest first.
