@@ -4453,6 +4453,9 @@ components:
         no_copy:
           description: NoCopy says why no copy can be kept.
           type: string
+        program:
+          description: Program is set, with Unknown, if the command names a compiled program, or a script in another language, by its path.
+          type: boolean
         stamp:
           description: Stamp changes when the whole list does.
           type: string

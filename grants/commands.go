@@ -23,7 +23,9 @@ func (j *judgement) command(c *shell.Command, how standing) {
 	}
 	if !j.redirectsHarmlessly(c) {
 		for _, why := range c.Doubts {
-			j.doubt(why)
+			if j.seat.presets == nil || !shell.OnlySetsEnvironment(why) {
+				j.doubt(why)
+			}
 		}
 	}
 	spelt := 0

@@ -57,7 +57,7 @@ const (
 	// LookClean is about what git clean would remove. Only has its short options, without their dashes.
 	LookClean = shell.Cleans
 	// LookStash, LookBranch and LookRewind are about the commits that only these stashes or
-	// branches hold, or that a reset to this commit would leave behind.
+	// branches hold, or that a reset to this commit would leave behind. For LookBranch, Only may have "unless-current".
 	LookStash  = shell.Unstash
 	LookBranch = shell.Unbranch
 	LookRewind = shell.Rewinds
@@ -108,6 +108,8 @@ type Finding struct {
 	Tasks []TaskText `json:"tasks,omitempty"`
 	// Unread is set, with Unknown, if there is shell text that would run and is not among them.
 	Unread bool `json:"unread,omitempty"`
+	// Program is set, with Unknown, if the command names a compiled program, or a script in another language, by its path.
+	Program bool `json:"program,omitempty"`
 }
 
 // The states of a file at stake.

@@ -59,7 +59,7 @@ func (j *judgement) file(file shell.File, sure bool) {
 		return
 	}
 	var rules []Rule
-	protected := kind == KindWrite && (j.protects(file) || j.instructs(file)) && !j.makesEmptyFolder(file)
+	protected := kind == KindWrite && (j.protects(file) || j.instructs(file)) && !j.makesEmptyFolder(file) && !j.removesLock(file)
 	for _, rule := range j.seat.allow.files[kind] {
 		switch {
 		case !rule.pattern.Match(j.anchors, file.Real):
@@ -88,6 +88,8 @@ func (j *judgement) fileByMode(kind Kind, verb string, file shell.File, protecte
 	case !protected && j.isPlan(file.Real):
 		j.allowedBy("plan: required")
 	case !protected && j.fileBelow(kind, file.Real):
+	case !protected && !j.asksNothing() && j.makesFolderAtHome(file):
+		j.allowedBy(rulePreset)
 	default:
 		j.unlistedFile(kind, verb+j.show(file.Real), file, protected)
 	}

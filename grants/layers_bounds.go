@@ -44,7 +44,7 @@ func onlySources(patterns []string) bool {
 	})
 }
 
-// builtElsewhere reports whether c's program is in a build folder that is not the project's.
+// builtElsewhere reports whether c's program is in a build folder that is neither the project's, nor among an agent's skills.
 func (j *judgement) builtElsewhere(c *shell.Command) bool {
 	name := c.Words[0].Text
 	if path.Ext(name) != "" {
@@ -53,7 +53,8 @@ func (j *judgement) builtElsewhere(c *shell.Command) bool {
 	full := path.Clean(paths.Join(cmp.Or(c.Dir, j.action.Dir), name))
 	real, _, known := replay{j.seen}.Resolve(full)
 	ours := func(name string) bool { return paths.Within(j.seen.Place.Root, name) || j.inWorkFolder(name) }
-	return !ours(full) && (!known || !ours(real)) && !j.inContainer(full)
+	isSkill := slices.ContainsFunc(j.seen.Place.settingsFiles(), func(setting string) bool { return paths.Within(setting, full) })
+	return !isSkill && !ours(full) && (!known || !ours(real)) && !j.inContainer(full)
 }
 
 // editsWorkFiles reports whether the file is one of those that a search finds among the

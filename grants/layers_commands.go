@@ -1,9 +1,11 @@
 package grants
 
 import (
+	"path"
 	"slices"
 
 	"example.com/assent/grants/internal/effects"
+	"example.com/assent/grants/internal/paths"
 	"example.com/assent/grants/internal/shell"
 )
 
@@ -32,7 +34,16 @@ func (j *judgement) byPresets(c *shell.Command, how standing) (settled bool) {
 	if found.ByPath && found.Effect == effects.Builds && j.builtElsewhere(c) {
 		found.Effect = effects.Unknown
 	}
-	read := found.Task && j.task(c)
+	read, isProgram := false, c.Built
+	if found.Task && !c.Built {
+		read, isProgram = j.task(c)
+	}
+	if found.ByPath && found.Effect == effects.Unknown && (c.Built || isProgram && j.inWorkFolder(programFile(c))) {
+		found.Effect = effects.Builds
+	}
+	for _, implied := range c.Implied {
+		j.command(implied, map[bool]standing{false: how, true: guessed}[implied.Guess])
+	}
 	j.losses(c, found.Effect == effects.Discards)
 	switch consequence := found.Effect.Consequence(); {
 	case consequence != "":
@@ -56,6 +67,9 @@ func (j *judgement) byPresets(c *shell.Command, how standing) (settled bool) {
 	}
 	return true
 }
+
+// programFile is the file of a program that is named by its path.
+func programFile(c *shell.Command) string { return path.Clean(paths.Join(c.Dir, c.Words[0].Text)) }
 
 // handOn judges the command that begins at one of c's words.
 func (j *judgement) handOn(c *shell.Command, at int, how standing) {

@@ -45,10 +45,22 @@ func (j *judgement) makesEmptyFolder(file shell.File) bool {
 	return j.seat.presets != nil && j.outer != nil && j.outer.Program() == "mkdir" && path.Ext(file.Real) == "" && !strings.Contains(file.Real, "/.git/")
 }
 
+// makesFolderAtHome reports whether a write is a plain mkdir in the home folder, which can lose nothing.
+func (j *judgement) makesFolderAtHome(file shell.File) bool {
+	return j.seat.presets != nil && file.Program == "mkdir" && paths.Within(j.seen.Place.Home, file.Real) &&
+		!j.matchesAny(j.seat.presets.credentials, file.Real)
+}
+
+// removesLock reports whether a write removes the lock that a git which was killed leaves behind.
+func (j *judgement) removesLock(file shell.File) bool {
+	return j.seat.presets != nil && file.Program == "rm" && !file.Tree && path.Base(file.Real) == "index.lock"
+}
+
 // harmlessAnywhere reports whether the presets pass the use of a file whose name is not
-// known in full: a read, or a write whose name begins in scratch space.
+// known in full: a read, a mkdir, or a write whose name begins in scratch space.
 func (j *judgement) harmlessAnywhere(file shell.File) bool {
-	return j.seat.presets != nil && (file.Use != shell.Write || !strings.Contains(file.Name, "..") && j.scratch(file.Name))
+	return j.seat.presets != nil && (file.Use != shell.Write || !strings.Contains(file.Name, "..") && j.scratch(file.Name) ||
+		file.Program == "mkdir" && j.needsNoNames() && !j.asksNothing())
 }
 
 // redirectsHarmlessly reports whether c is a redirection whose only doubt is a name that does not matter.

@@ -22,7 +22,8 @@ type startedTask struct {
 
 // task holds the commands that a project's own task or script runs against ask and
 // deny, and reports whether its text is known. One whose text is not counts as unknown.
-func (j *judgement) task(c *shell.Command) (read bool) {
+// isProgram is set if the command names a file that is a program, and no shell text.
+func (j *judgement) task(c *shell.Command) (read, isProgram bool) {
 	// If the folder is not certain, the text where the line starts is still the likeliest.
 	look := Look{Kind: LookTask, Dir: cmp.Or(c.Dir, j.action.Dir), Args: c.Args()}
 	if c.Dir != "" && j.inContainer(c.Dir) && len(j.inTasks) == 0 {
@@ -30,7 +31,7 @@ func (j *judgement) task(c *shell.Command) (read bool) {
 	}
 	key := look.key()
 	if slices.ContainsFunc(j.inTasks, func(outer startedTask) bool { return outer.key == key }) {
-		return true // it is being judged already
+		return true, false // it is being judged already
 	}
 	past, _ := j.past(c)
 	look.Only = past.Spelt()
@@ -43,14 +44,14 @@ func (j *judgement) task(c *shell.Command) (read bool) {
 		j.taskTexts, j.taskBytes = j.taskTexts+1, j.taskBytes+len(task.Text)
 		if len(j.inTasks) == maxTaskDepth || j.taskTexts > maxTaskTexts || j.taskBytes > maxTaskBytes {
 			j.doubt("its tasks are too long or too deeply nested to follow")
-			return false
+			return false, false
 		}
 		if past.Rewrote(task.File) && !j.muted && len(j.inTasks) == 0 {
 			j.presetAsks(brief(c)+" runs "+j.show(task.File)+", which the same line changes first", j.exact())
 		}
 		j.taskText(startedTask{c, j.seen.analyseTask(task, replay{j.seen}), key})
 	}
-	return read
+	return read, found.Program && !past.Rewrote(programFile(c))
 }
 
 func (j *judgement) taskText(task startedTask) {

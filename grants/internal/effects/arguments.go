@@ -70,8 +70,11 @@ func (a *arguments) readOption(text string, valued []string) string {
 	return ""
 }
 
-// text is the command's words, and then its here-document.
+// text is the command's words, and then its here-document or the code that it is given.
 func (a *arguments) text() string {
+	if a.command.Code != "" {
+		return a.command.Code
+	}
 	if a.joined == "" {
 		var texts []string
 		for _, word := range a.command.Words {
@@ -89,6 +92,14 @@ func (a *arguments) staysLocal() bool {
 	return len(a.operands) > 0 && !slices.ContainsFunc(a.operands, func(o operand) bool { return !isLocal(o.text) })
 }
 
+// namesRemote reports whether a word has the URL of another machine in it.
+func (a *arguments) namesRemote() bool {
+	return slices.ContainsFunc(a.command.Words, func(word shell.Word) bool {
+		scheme, address, isURL := strings.Cut(word.Text, "://")
+		return isURL && !strings.HasSuffix(scheme, "file") && !isLocal(address)
+	})
+}
+
 func isLocal(address string) bool {
 	if _, rest, ok := strings.Cut(address, "://"); ok && !strings.ContainsAny(address[:len(address)-len(rest)-len("://")], "/.$") {
 		address = rest
@@ -101,5 +112,5 @@ func isLocal(address string) bool {
 		address = host
 	}
 	parsed, err := url.Parse("http://" + strings.Replace(address, ":NUMBER", "", 1))
-	return err == nil && (slices.Contains([]string{"localhost", "127.0.0.1", "0.0.0.0", "::1"}, parsed.Hostname()) || strings.HasSuffix(parsed.Hostname(), ".localhost"))
+	return err == nil && (slices.Contains([]string{"localhost", "127.0.0.1", "0.0.0.0", "::1", "host.docker.internal"}, parsed.Hostname()) || strings.HasSuffix(parsed.Hostname(), ".localhost"))
 }

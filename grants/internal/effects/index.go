@@ -182,8 +182,10 @@ func isInstalled(c *shell.Command, root string) bool {
 		folder = path.Join(c.Dir, folder)
 	}
 	switch last, above := path.Base(folder), path.Base(path.Dir(folder)); {
-	case strings.Contains("/"+folder, "/node_modules/"):
+	case strings.Contains("/"+folder, "/node_modules/"), strings.HasPrefix(folder, "/Applications/"):
 		return true
+	case strings.Contains(folder, "/.") && (strings.Contains(folder, "/skills/") || strings.Contains(folder, "/plugins/")) && !strings.Contains(above, "env"):
+		return false
 	case last != "bin" && last != "sbin" && last != "shims" && last != "Scripts":
 		return false
 	default:

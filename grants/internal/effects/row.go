@@ -42,6 +42,8 @@ func parseTest(word string) (func(*arguments) bool, error) {
 	switch {
 	case word == "@local":
 		return (*arguments).staysLocal, nil
+	case word == "@remote":
+		return (*arguments).namesRemote, nil
 	case strings.HasPrefix(word, "-"):
 		options := choices(strings.Split(word, "|"))
 		return func(a *arguments) bool { return slices.ContainsFunc(a.options, options.match) }, nil

@@ -15,6 +15,9 @@ const (
 	PerhapsPaths = "perhaps"   // each of Args may be a branch
 )
 
+// UnlessCurrent, in a hazard of the kind Unbranch, spares the branch that is checked out: it is only set to itself.
+const UnlessCurrent = "unless-current"
+
 func (c *Command) gitHazards() (hazards []Hazard, known bool) {
 	at := gitSubcommand(c.Words)
 	if at == len(c.Words) {
@@ -34,6 +37,7 @@ func (c *Command) gitHazards() (hazards []Hazard, known bool) {
 		return among(name, "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE")
 	})
 	hazards, known = gitVerbHazards(verb, args, dir)
+	hazards = append(hazards, branchSetAnew(verb, args)...)
 	for i := range hazards {
 		h := &hazards[i]
 		h.Unknown = h.Unknown || dir == "" || elsewhere || hasOption(args, "", "--pathspec-from-file --recurse-submodules")
@@ -120,6 +124,32 @@ func gitVerbHazards(verb string, args []Word, dir string) (hazards []Hazard, kno
 		return []Hazard{h}, true
 	}
 	return hazards, true
+}
+
+// branchSetAnew is the hazard of giving a branch's name to another commit.
+func branchSetAnew(verb string, args []Word) []Hazard {
+	var name []Word
+	rest := operands(args, "-B -C")
+	switch {
+	case verb == "checkout", verb == "worktree":
+		name = optionValues(args, "-B")
+	case verb == "switch":
+		name = optionValues(args, "-C --force-create")
+	case verb != "branch", hasOption(args, "dD", "--delete"), !hasOption(args, "fMC", "--force"):
+	default:
+		if rest = operands(args, ""); hasOption(args, "mMcC", "--move --copy") {
+			slices.Reverse(rest)
+		}
+		name, rest = rest[:min(1, len(rest))], rest[min(1, len(rest)):]
+	}
+	if len(name) == 0 {
+		return nil
+	}
+	h := Hazard{Kind: Unbranch, Args: texts(name), Unknown: !allKnown(name)}
+	if len(rest) == 0 {
+		h.Only = []string{UnlessCurrent}
+	}
+	return []Hazard{h}
 }
 
 func cleaning(args, specs []Word) []Hazard {

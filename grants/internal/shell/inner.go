@@ -39,6 +39,7 @@ func (w *walker) inspect(c *Command, s state) {
 	w.files(c, s)
 	w.noteShown(c, s)
 	c.describeFiles()
+	w.imply(c, s)
 	switch args := c.Words[1:]; {
 	case among(program, shells), among(program, "source ."):
 		w.shell(c, s)

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func listerOf(commands []*Command) *Command {
 func (c *Command) describeFiles() {
 	program, unshown := c.Program(), c.showsNoText()
 	for i, file := range c.Files {
-		c.Files[i].Program, c.Files[i].Unshown = program, unshown
+		c.Files[i].Program, c.Files[i].Unshown = program, unshown || c.loads(file)
 		if listing, ok := c.edited(file); ok {
 			c.Files[i].Among = &listing
 		}
@@ -158,6 +159,22 @@ func (c *Command) showsNoText() bool {
 		})
 	}
 	return false
+}
+
+// loads reports whether c only takes the variables of the program that it starts from the file.
+func (c *Command) loads(file File) bool {
+	if !among(c.Program(), javaScripts+" npx pnpm bunx uv docker docker-compose podman uvicorn") {
+		return false
+	}
+	args := c.Words[1:]
+	named := func(word Word) bool {
+		return path.Base(word.Text[strings.LastIndexByte(word.Text, '=')+1:]) == path.Base(file.Name)
+	}
+	times := func(words []Word) int {
+		return len(slices.DeleteFunc(slices.Clone(words), func(word Word) bool { return !named(word) }))
+	}
+	loaded := times(optionValues(args, "--env-file --env-file-if-exists"))
+	return loaded > 0 && loaded == times(args)
 }
 
 // EntersContainer reports whether c hands a command to a container, whose files are its own.

@@ -112,6 +112,9 @@ func (p Past) MayHaveChanged(h Hazard) bool {
 	case Unstash, Rewinds:
 		return p.opaque || p.ranOtherThan(harmless+" clean restore")
 	case Unbranch:
+		if slices.Contains(h.Only, UnlessCurrent) {
+			return p.ranOtherThan(harmless + " init config remote commit")
+		}
 		return p.opaque || p.ranOtherThan(harmless+" clean restore checkout switch pull merge worktree")
 	}
 	ignoresAnew := h.Kind == Cleans && slices.ContainsFunc(p.written, func(name string) bool { return path.Base(name) == ".gitignore" })

@@ -100,6 +100,13 @@ type Command struct {
 	Fed bool
 	// Input is its here-document or here-string, if it has one.
 	Input *Word
+	// Implied is what it seems to do beyond Files and Runs, such as the writes in the code that it is given.
+	// It is kept apart since only presets go by it.
+	Implied []*Command
+	// Code, for an interpreter, is its words and the code that the line gives it, less what does not run or is Implied.
+	Code string
+	// Built is set if the line has just compiled its program.
+	Built bool
 	Files []File
 	URLs  []string
 	// Doubts say what cannot be known without running it.

@@ -37,6 +37,11 @@ func (f *search) history(ctx context.Context) error {
 }
 
 func (f *search) branches(ctx context.Context, git gitcmd.Git) error {
+	if slices.Contains(f.Only, "unless-current") {
+		if current, _ := git.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD"); slices.Contains(f.Args, current) { // none if it is detached
+			return nil
+		}
+	}
 	var going []string
 	for _, branch := range f.Args {
 		going = append(going, "--exclude="+branch)

@@ -3,10 +3,13 @@ package tasks
 import (
 	"cmp"
 	"errors"
+	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
@@ -39,7 +42,24 @@ func Read(dir string, argv, written []string) grants.Finding {
 	if f.cut || len(f.found) == 0 && !f.knowsNone {
 		found.Unknown = "its text could not be found"
 	}
+	found.Program = len(found.Tasks) == 0 && !found.Unread && len(argv) > 0 && strings.Contains(argv[0], "/") && isProgram(site{dir: dir}.path(argv[0]))
 	return found
+}
+
+// isProgram reports whether a file starts as a compiled program does, or names an interpreter other than a shell.
+func isProgram(file string) bool {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	opened, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer opened.Close()
+	start, err := io.ReadAll(io.LimitReader(opened, 256))
+	first, _, _ := strings.Cut(string(start), "\n")
+	return err == nil && !shellLine().MatchString(first) &&
+		slices.ContainsFunc([]string{"#!", "\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, func(mark string) bool { return strings.HasPrefix(first, mark) })
 }
 
 // run is for shell text from a file. A search follows it, and a reading hands it on.

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"path/filepath"
+	"testing"
+
+	"example.com/assent/cmd/assent/internal/harness"
+)
+
+// shopAfter is the project of consequences.sh, once a script has added to it.
+func shopAfter(t *testing.T, script string) *harness.World {
+	t.Helper()
+	w := harness.Paired(t)
+	w = w.In(filepath.Dir(w.Write("shop/assent.yaml",
+		"version: 1\nteam: shop\nseats:\n  builder: {lab: anthropic, launch: [claude], use: [everyday, node]}\n")))
+	inShell(t, w, testdataText(t, "consequences.sh")+script)
+	w.Signed("agree")
+	return w
+}
+
+func TestPresetsGoByWhatAProgramOrBranchIs(t *testing.T) {
+	t.Parallel()
+	w := shopAfter(t, `
+mkdir bin ../other
+printf '\177ELF\0' | tee bin/tool >../other/tool
+put bin/cli '#!/usr/bin/env python3'
+put bin/ship "$(printf '#!/bin/sh\ngit push')"
+git -C ../shop-wt -c user.name=a -c user.email=a@example.org commit -q --allow-empty -m lone
+git worktree remove ../shop-wt
+`)
+	for line, code := range map[string]int{
+		"./bin/tool list": 0, "bin/cli list": 0, "~/.claude/skills/browse/dist/browse links": 0,
+		"./bin/tool destroy": 4, "./bin/ship": 4, "./bin/absent": 4, "../other/tool list": 4, "cp a bin/tool && ./bin/tool": 4,
+		"../other/.claude/skills/browse/dist/browse links": 4,
+		"git checkout -B topic main":                       4, "git switch -C topic": 4, "git branch -f topic main": 4, "git branch -M topic": 4,
+		"git branch -M topic renamed": 0, "git branch -f fresh topic": 0,
+	} {
+		if result := w.Run("explain", "--seat", "builder", "shell", line); result.Code != code {
+			t.Errorf("%s: got %s", line, result)
+		}
+	}
+}
+
+func TestOneYesCoversLoadingDotEnv(t *testing.T) {
+	t.Parallel()
+	w := shopAfter(t, "")
+	check := func(line string) harness.Result {
+		return w.Run("check", "--seat", "builder", "--no-wait", "shell", line)
+	}
+	noError(t, w.Owner.Approve(check("source .env && npm run docs").Exits(4).Link(), "Until revoked"))
+	check("set -a; . ./.env; set +a; npm run build").Exits(0)
+	check("export $(grep -v '^#' .env | xargs) && npm run build").Exits(0)
+	check("source .env && npm run build:site").Exits(4)
+	check("source .env.staging").Exits(4)
+}
