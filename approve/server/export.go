@@ -16,7 +16,7 @@ const exportTimeout = 15 * time.Minute
 // export cannot take back its status once it streams. A bundle that breaks off
 // fails its own check instead.
 func (s *Server) export(c echo.Context) error {
-	caller, err := s.admit(c, route{roles: machine})
+	caller, err := s.admit(c, &route{roles: machine})
 	if err == nil {
 		s.verifier.Ledger.View(func(v *ledger.View) { err = history.MayExport(v, caller) })
 	}

@@ -91,33 +91,42 @@ func add[Scope, In, Out any](s *Server, r route, method call[Scope, In, Out], op
 		option(&r)
 	}
 	s.routes = append(s.routes, r)
-	s.echo.Add(r.verb, r.path, handle(s, r, inScope(s.verifier.Ledger, method)))
-}
-
-func handle[In, Out any](s *Server, r route, method call[context.Context, In, Out]) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		caller, err := s.admit(c, r)
-		if err != nil {
-			return err
-		}
-		var out Out
-		serve := func(body []byte) (err error) {
-			out, err = invoke(s, c, r, caller, body, method)
-			return err
-		}
-		if s.isStranger(c, caller) {
-			err = s.inTurn(c, r, serve)
-		} else {
-			err = atOnce(c, r, serve)
-		}
-		if err != nil {
-			return err
-		}
-		return s.answer(c, http.StatusOK, out)
+	scoped := inScope(s.verifier.Ledger, method)
+	read := func(c echo.Context, body []byte) (boundCall, error) {
+		var in In
+		err := bind(c, body, &in)
+		return func(ctx context.Context, caller callers.Caller) (any, error) { return scoped(ctx, caller, in) }, err
 	}
+	s.echo.Add(r.verb, r.path, func(c echo.Context) error { return s.handle(c, &r, read) })
 }
 
-func atOnce(c echo.Context, r route, serve func(body []byte) error) error {
+// A boundCall is a handler with its input. With the types hidden, all routes share one copy of the code below.
+type boundCall func(context.Context, callers.Caller) (any, error)
+
+type binder func(c echo.Context, body []byte) (boundCall, error)
+
+func (s *Server) handle(c echo.Context, r *route, read binder) error {
+	caller, err := s.admit(c, r)
+	if err != nil {
+		return err
+	}
+	var out any
+	serve := func(body []byte) (err error) {
+		out, err = s.invoke(c, r, caller, body, read)
+		return err
+	}
+	if s.isStranger(c, caller) {
+		err = s.inTurn(c, r, serve)
+	} else {
+		err = atOnce(c, r, serve)
+	}
+	if err != nil {
+		return err
+	}
+	return s.answer(c, http.StatusOK, out)
+}
+
+func atOnce(c echo.Context, r *route, serve func(body []byte) error) error {
 	body, err := readBody(c, r)
 	if err != nil {
 		return err
@@ -125,18 +134,18 @@ func atOnce(c echo.Context, r route, serve func(body []byte) error) error {
 	return serve(body)
 }
 
-func invoke[In, Out any](s *Server, c echo.Context, r route, caller callers.Caller, body []byte, method call[context.Context, In, Out]) (out Out, err error) {
-	var in In
-	if err := bind(c, body, &in); err != nil {
-		return out, err
+func (s *Server) invoke(c echo.Context, r *route, caller callers.Caller, body []byte, read binder) (any, error) {
+	method, err := read(c, body)
+	if err != nil {
+		return nil, err
 	}
 	if err := s.catchUp(c, r); err != nil {
-		return out, err
+		return nil, err
 	}
 	// A body can be held back for any time, in which the token may have ended.
 	if (r.verb == http.MethodPost || s.relay != nil) && caller.Token != "" {
 		if caller, err = s.admit(c, r); err != nil {
-			return out, err
+			return nil, err
 		}
 	}
 	ctx := c.Request().Context()
@@ -150,7 +159,7 @@ func invoke[In, Out any](s *Server, c echo.Context, r route, caller callers.Call
 			cancel()
 		}
 	}
-	out, err = method(ctx, caller, in)
+	out, err := method(ctx, caller)
 	if caller.Role&(machine|seat|pipeline) != 0 {
 		s.verifier.Ledger.View(func(v *ledger.View) {
 			c.Response().Header().Set(api.HeadHeader, api.FormatHead(v.Authority().Ledger(), v.Head()))
@@ -164,7 +173,7 @@ func invoke[In, Out any](s *Server, c echo.Context, r route, caller callers.Call
 
 // admit comes before the body is read, so that a stranger cannot make the
 // server read a large one.
-func (s *Server) admit(c echo.Context, r route) (callers.Caller, error) {
+func (s *Server) admit(c echo.Context, r *route) (callers.Caller, error) {
 	if isRelayed(c) && (r.direct || r.roles&(anyone|link|session) == 0) {
 		return callers.Caller{}, errNotForRelay
 	}
@@ -222,7 +231,7 @@ func bind(c echo.Context, body []byte, in any) error {
 	return binder.BindPathParams(c, in)
 }
 
-func readBody(c echo.Context, r route) ([]byte, error) {
+func readBody(c echo.Context, r *route) ([]byte, error) {
 	request := c.Request()
 	tooLarge := func() error {
 		return &api.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("this call takes a body of at most %d KiB", r.maxBody>>10), Next: "Send less at a time."}

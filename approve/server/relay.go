@@ -30,7 +30,7 @@ func (s *Server) dialRelay(config Config) error {
 }
 
 // catchUp keeps a call back while a revocation may be waiting at the relay.
-func (s *Server) catchUp(c echo.Context, r route) error {
+func (s *Server) catchUp(c echo.Context, r *route) error {
 	if s.relay == nil || r.takesBack || isRelayed(c) {
 		return nil
 	}

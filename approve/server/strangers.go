@@ -32,7 +32,7 @@ func (s *Server) isStranger(c echo.Context, caller callers.Caller) bool {
 	return false
 }
 
-func (s *Server) inTurn(c echo.Context, r route, serve func(body []byte) error) error {
+func (s *Server) inTurn(c echo.Context, r *route, serve func(body []byte) error) error {
 	err := s.turns.Serve(c.Request().Context(), c.RealIP(), func() ([]byte, error) { return readBody(c, r) }, serve)
 	if errors.Is(err, strangers.ErrBusy) {
 		return errBusy(c)
