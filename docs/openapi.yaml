@@ -1768,7 +1768,7 @@ components:
           type: string
         facts:
           items:
-            $ref: "#/components/schemas/approve.Fact"
+            $ref: "#/components/schemas/display.Fact"
           type:
           - array
           - "null"
@@ -2047,7 +2047,7 @@ components:
           type: integer
       type: object
     api.Block:
-      description: The parts of a Shown. Each has the fields of its namesake in package approve.
+      description: A Block is a text in full. Its format is "text", "diff", "code" or "detail", which the page folds away.
       properties:
         format:
           type: string
@@ -2146,6 +2146,9 @@ components:
           - "null"
         explain:
           description: Explain gives the verdict with its grounds, and changes and asks nothing.
+          type: boolean
+        no_rule_asks:
+          description: NoRuleAsks is set, with Prompt, if the machine found no ask rule of the program that could have raised it.
           type: boolean
         plan:
           $ref: "#/components/schemas/api.File"
@@ -2449,7 +2452,7 @@ components:
           type: integer
       type: object
     api.Fact:
-      description: The parts of a Shown. Each has the fields of its namesake in package approve.
+      description: A Fact answers who, where or for how long.
       properties:
         label:
           type: string
@@ -2751,7 +2754,7 @@ components:
           type: integer
       type: object
     api.Note:
-      description: The parts of a Shown. Each has the fields of its namesake in package approve.
+      description: A Note is one sentence. Its tone is "widen", "narrow", "warn" or "info".
       properties:
         text:
           type: string
@@ -3141,7 +3144,7 @@ components:
           type: integer
       type: object
     api.Shown:
-      description: "Shown is an [approve.Shown] as the API sends it: what the owner reads. Every string in it is plain text, and may be hostile."
+      description: Shown is what the owner reads. The verifier writes it, and the statement names it by digest. Every string in it is plain text, and may be hostile.
       properties:
         blocks:
           items:
@@ -3523,7 +3526,7 @@ components:
         runs:
           description: "Runs comes with WantsCall: the commands whose scripts are to be sent."
           items:
-            $ref: "#/components/schemas/grants.Run"
+            $ref: "#/components/schemas/grants.Invocation"
           type:
           - array
           - "null"
@@ -3604,14 +3607,6 @@ components:
         time:
           description: Time is the verifier's, in whole milliseconds. It rises with every entry.
           format: date-time
-          type: string
-      type: object
-    approve.Fact:
-      description: A Fact answers who, where or for how long.
-      properties:
-        label:
-          type: string
-        value:
           type: string
       type: object
     approve.Head:
@@ -4359,6 +4354,14 @@ components:
         upheld:
           type: boolean
       type: object
+    display.Fact:
+      description: A Fact answers who, where or for how long.
+      properties:
+        label:
+          type: string
+        value:
+          type: string
+      type: object
     grants.Action:
       description: Action is one thing that a seat wants to do.
       properties:
@@ -4496,6 +4499,29 @@ components:
           description: User came from the user's own settings, and Repository with the repository.
           type:
           - object
+          - "null"
+      type: object
+    grants.Invocation:
+      description: An Invocation is a command that is asked about, and that may run a script. One without Args stands for too many more.
+      properties:
+        args:
+          items:
+            type: string
+          type:
+          - array
+          - "null"
+        dir:
+          description: Dir is empty if it is not certain. In Args, "$" stands for a word that only running would tell, and "<" for a program that runs the file named next.
+          type: string
+        unsure:
+          description: Unsure is set if the line may first change files that it does not name.
+          type: boolean
+        written:
+          description: Written lists the files and folders that the line may write first.
+          items:
+            type: string
+          type:
+          - array
           - "null"
       type: object
     grants.Look:
@@ -4683,29 +4709,6 @@ components:
         signers:
           description: Signers names the signing rule (N of M people) that answers this ask rule.
           type: string
-      type: object
-    grants.Run:
-      description: Run is a command that is asked about, and that may run a script. One without Args stands for too many more.
-      properties:
-        args:
-          items:
-            type: string
-          type:
-          - array
-          - "null"
-        dir:
-          description: Dir is empty if it is not certain. In Args, "$" stands for a word that only running would tell, and "<" for a program that runs the file named next.
-          type: string
-        unsure:
-          description: Unsure is set if the line may first change files that it does not name.
-          type: boolean
-        written:
-          description: Written lists the files and folders that the line may write first.
-          items:
-            type: string
-          type:
-          - array
-          - "null"
       type: object
     grants.Seat:
       description: Seat is one agent's place in a team.

@@ -10,8 +10,8 @@ import (
 	"example.com/assent/grants/internal/shell"
 )
 
-// Run is a command that is asked about, and that may run a script. One without Args stands for too many more.
-type Run struct {
+// An Invocation is a command that is asked about, and that may run a script. One without Args stands for too many more.
+type Invocation struct {
 	// Dir is empty if it is not certain. In Args, "$" stands for a word that only running would tell,
 	// and "<" for a program that runs the file named next.
 	Dir  string   `json:"dir,omitempty"`
@@ -44,11 +44,11 @@ func (j *judgement) noteAsked() {
 	}
 }
 
-func (j *judgement) askedRuns() (runs []Run) {
+func (j *judgement) askedRuns() (runs []Invocation) {
 	for _, l := range j.lines {
 		for _, run := range shell.Runs(l.top, l.asked) {
 			run.Unsure = run.Unsure || j.seen.othersChange(slices.IndexFunc(j.seen.Actions, func(a Action) bool { return a.Kind == KindShell }))
-			runs = append(runs, Run(run))
+			runs = append(runs, Invocation(run))
 		}
 	}
 	return runs

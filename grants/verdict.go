@@ -73,7 +73,7 @@ type Verdict struct {
 	// OnlyOnce says why no permit can cover a push among the actions, whatever Remember lists.
 	OnlyOnce string
 	// Runs lists the commands that are asked about and may run a script.
-	Runs []Run
+	Runs []Invocation
 	// Careful is set if the question comes from an ask rule, a protected file or a
 	// doubt, and not merely from a gap in the lists.
 	Careful bool

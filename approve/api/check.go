@@ -101,7 +101,7 @@ type Verdict struct {
 	// With WantsCall it lists the writes whose file's present text is not to be sent.
 	Hidden []string `json:"hidden,omitempty"`
 	// Runs comes with WantsCall: the commands whose scripts are to be sent.
-	Runs []grants.Run `json:"runs,omitempty"`
+	Runs []grants.Invocation `json:"runs,omitempty"`
 
 	// The rest is given only to explain.
 

@@ -1,9 +1,7 @@
 package api
 
-import "example.com/assent/approve"
-
-// Shown is an [approve.Shown] as the API sends it: what the owner reads.
-// Every string in it is plain text, and may be hostile.
+// Shown is what the owner reads. The verifier writes it, and the statement names
+// it by digest. Every string in it is plain text, and may be hostile.
 type Shown struct {
 	Title  string  `json:"title"`
 	Facts  []Fact  `json:"facts,omitempty"`
@@ -11,9 +9,21 @@ type Shown struct {
 	Blocks []Block `json:"blocks,omitempty"`
 }
 
-// The parts of a Shown. Each has the fields of its namesake in package approve.
-type (
-	Fact  approve.Fact
-	Note  approve.Note
-	Block approve.Block
-)
+// A Fact answers who, where or for how long.
+type Fact struct {
+	Label string `json:"label"`
+	Value string `json:"value"`
+}
+
+// A Note is one sentence. Its tone is "widen", "narrow", "warn" or "info".
+type Note struct {
+	Tone string `json:"tone"`
+	Text string `json:"text"`
+}
+
+// A Block is a text in full. Its format is "text", "diff", "code" or "detail", which the page folds away.
+type Block struct {
+	Title  string `json:"title"`
+	Format string `json:"format"`
+	Text   string `json:"text"`
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/requests"
@@ -53,7 +54,7 @@ func permitChoices(v *ledger.View, c *check, once approve.Subject) ([]requests.C
 	onlyOnce, err := c.choice(once, nil, fold.Permit{Once: true, Seconds: int64(fold.UseWithin / time.Second)}, question.Once())
 	onlyOnce.Label = "Once"
 	if why := c.whyOnlyOnce(); why != "" || err != nil {
-		onlyOnce.Shown.Notes = append(onlyOnce.Shown.Notes, approve.Note{Tone: "info", Text: why})
+		onlyOnce.Shown.Notes = append(onlyOnce.Shown.Notes, display.Note{Tone: "info", Text: why})
 		return []requests.Choice{onlyOnce}, err
 	}
 	choices, id := []requests.Choice{onlyOnce}, seal.RandomID()
@@ -101,7 +102,7 @@ func (c *check) whyOnlyOnce() string {
 	return ""
 }
 
-func (c *check) choice(subject approve.Subject, rules []grants.Permit, permit fold.Permit, page approve.Shown) (requests.Choice, error) {
+func (c *check) choice(subject approve.Subject, rules []grants.Permit, permit fold.Permit, page display.Page) (requests.Choice, error) {
 	if c.hasPrompts() {
 		rules = grants.WithPushPrompts(rules)
 	}

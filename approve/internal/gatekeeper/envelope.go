@@ -8,6 +8,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/agreed"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/outbox"
@@ -129,14 +130,14 @@ func (k *Gatekeeper) askRenewal(v *ledger.View, c *check, full []grants.Gauge) (
 		return verdict, errMustWrite
 	}
 	subject := v.Subject(fold.KindRenewal, c.team.Subjects[0].Machine, c.team.Subjects[0].Name)
-	page := approve.Shown{
+	page := display.Page{
 		Title: "Renew the limits of " + c.policy.Team,
 		Facts: shown.Facts(shown.Asker(v.Authority(), c.asker), subject.Name, "Until a limit is reached again"),
-		Notes: []approve.Note{
+		Notes: []display.Note{
 			{Tone: "warn", Text: "The team's actions are waiting (" + joinGauges(full) + "). Nothing was killed."},
 			{Tone: "widen", Text: "Signing sets every count back to zero. The lists and the limits stay as they are."},
 		},
-		Blocks: []approve.Block{{Title: "Used so far", Format: "text", Text: strings.Join(k.describeEnvelope(v, c), "\n")}},
+		Blocks: []display.Block{{Title: "Used so far", Format: "text", Text: strings.Join(k.describeEnvelope(v, c), "\n")}},
 	}
 	d := ledger.Draft{Kind: fold.KindRenewal, Subjects: []approve.Subject{subject}, Via: c.team.ID, Content: fold.Renewal{}, Shown: page}
 	return verdict, k.openPaced(c.update, c, requests.Ask{

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/payload"
@@ -137,11 +138,11 @@ func (k *Gatekeeper) draftFromEdit(v *ledger.View, c *check, edits []fromEdit) (
 		}
 	}
 	teamFile, err := grants.FileText(d.Attachments[0].Data)
-	d.Content, d.Shown.Blocks = team, append(d.Shown.Blocks, approve.Block{Title: team.Files[0].Path, Format: "code", Text: teamFile})
+	d.Content, d.Shown.Blocks = team, append(d.Shown.Blocks, display.Block{Title: team.Files[0].Path, Format: "code", Text: teamFile})
 	return d, err
 }
 
-func (c *check) showFromEdit(v *ledger.View, edits []fromEdit) approve.Shown {
+func (c *check) showFromEdit(v *ledger.View, edits []fromEdit) display.Page {
 	names := make([]string, len(edits))
 	for i, edit := range edits {
 		names[i] = path.Base(c.team.Value.(*fold.Team).Files[edit.places[0]].Path)
@@ -153,10 +154,10 @@ func (c *check) showFromEdit(v *ledger.View, edits []fromEdit) approve.Shown {
 	if c.hasPrompts() {
 		write += ", with no further question from its agent program"
 	}
-	return approve.Shown{
+	return display.Page{
 		Title: "Change " + name + ", and agree to the team " + c.policy.Team + " with it",
 		Facts: shown.Facts(shown.Asker(v.Authority(), c.asker), c.team.Subjects[0].Name, "Until it is replaced, stopped or revoked"),
-		Notes: []approve.Note{
+		Notes: []display.Note{
 			{Tone: "warn", Text: "Seats are started from " + name + ". " + write + ". It also agrees to the new text, so later runs start from it without another signature."},
 			{Tone: "info", Text: "No seat holds more or less than before. Running seats go on, and lasting approvals stay. The team's open questions and unused one-time approvals may have to be asked again."},
 			{Tone: "info", Text: "From then on, no run starts where " + strings.Join(names, " or ") + " has any other text, as in a worktree or if the change is not made."},

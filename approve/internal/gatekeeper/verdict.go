@@ -61,7 +61,7 @@ type Verdict struct {
 	Plan           string
 	Places, Hidden []string
 	Looks          []grants.Look
-	Runs           []grants.Run
+	Runs           []grants.Invocation
 
 	// The rest is given only to explain.
 	JustSpent          bool

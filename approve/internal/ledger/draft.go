@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/seal"
 	"example.com/assent/approve/internal/strict"
 )
@@ -16,7 +17,7 @@ type Draft struct {
 	Via      approve.ID
 	Content  any
 	// Shown may be left out of a statement that no person signs.
-	Shown approve.Shown
+	Shown display.Page
 	// Attachments holds those that Content names.
 	Attachments []approve.Attachment
 	// Nonce is random unless the asker needs to recognise the statement as fresh.
@@ -35,7 +36,7 @@ func AttachJSON(value any) (approve.Attachment, error) {
 }
 
 // Step is the draft of the next step of the authority chain.
-func (v *View) Step(kind string, change approve.Change, shown approve.Shown) Draft {
+func (v *View) Step(kind string, change approve.Change, shown display.Page) Draft {
 	return Draft{Kind: kind, Subjects: []approve.Subject{{Type: "authority", Base: v.Authority().Last()}}, Content: change, Shown: shown}
 }
 

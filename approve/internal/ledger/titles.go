@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 )
 
 const maxTitles = 4096
@@ -21,7 +22,7 @@ func (l *Ledger) Title(shown approve.Digest) string {
 	if title, known := l.titles.known[shown]; known || shown.IsZero() {
 		return title
 	}
-	var read approve.Shown
+	var read display.Page
 	if l.ReadJSON(shown, &read) != nil {
 		return ""
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
@@ -32,17 +32,17 @@ func (v *View) arguments(actions []grants.Action, call *reported.Call, quotesSec
 	}
 }
 
-func (v *View) argumentBlocks(arguments string) []approve.Block {
+func (v *View) argumentBlocks(arguments string) []display.Block {
 	data, ok := decode(arguments)
 	if !ok {
-		return []approve.Block{{Title: "Arguments", Format: "code", Text: v.hider.Text(arguments)}}
+		return []display.Block{{Title: "Arguments", Format: "code", Text: v.hider.Text(arguments)}}
 	}
 	data = v.hider.Data(data)
-	var long []approve.Block
+	var long []display.Block
 	object, _ := data.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		if text, _ := object[name].(string); strings.Contains(text, "\n") && len(long) < maxOwnBlocks {
-			long = append(long, approve.Block{Title: "Argument " + encode(name, ""), Format: "code", Text: text})
+			long = append(long, display.Block{Title: "Argument " + encode(name, ""), Format: "code", Text: text})
 			delete(object, name)
 		}
 	}
@@ -54,7 +54,7 @@ func (v *View) argumentBlocks(arguments string) []approve.Block {
 	if nesting := strings.Count(text, "[") + strings.Count(text, "{"); nesting < 200 {
 		text = encode(data, "  ")
 	}
-	return append([]approve.Block{{Title: "Arguments", Format: "code", Text: text}}, long...)
+	return append([]display.Block{{Title: "Arguments", Format: "code", Text: text}}, long...)
 }
 
 // decode refuses JSON with more than one reading, such as a repeated key, which is then shown as it came.

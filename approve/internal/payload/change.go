@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/assent/approve"
 	"example.com/assent/approve/internal/diff"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/reported"
 	"example.com/assent/grants/secrets"
 )
@@ -41,7 +41,7 @@ func (v *View) change(c reported.Change, access Access) {
 	}
 	hide := func(text string) string { return v.hider.File(file, v.own(text)) }
 	block := func(title, text string) {
-		v.Blocks = append(v.Blocks, approve.Block{Title: title, Format: "diff", Text: text})
+		v.Blocks = append(v.Blocks, display.Block{Title: title, Format: "diff", Text: text})
 	}
 	if c.Omitted > 0 {
 		v.leftOut("warn", "The change to %s is not shown: its %d bytes are not text, or pass the limit of %d MiB for a file and %d MiB for a call. You cannot see what it writes.",

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
@@ -17,11 +17,11 @@ import (
 type View struct {
 	// Actions have the secrets in their targets hidden.
 	Actions []grants.Action
-	Blocks  []approve.Block
+	Blocks  []display.Block
 	// Claim is the asker's reason, or else the agent's description.
 	Claim string
 
-	notes []approve.Note
+	notes []display.Note
 	// unsent says what a yes covers because the asker did not send it.
 	unsent []string
 	// partial is set if something is bound that is not shown.
@@ -87,12 +87,12 @@ func (v *View) Message(text string) string {
 }
 
 // Notes are the sentences that every choice shows.
-func (v *View) Notes() []approve.Note { return v.notes }
+func (v *View) Notes() []display.Note { return v.notes }
 
 // Once says what a one-time yes covers.
-func (v *View) Once() (notes []approve.Note) {
+func (v *View) Once() (notes []display.Note) {
 	for _, text := range v.unsent {
-		notes = append(notes, approve.Note{Tone: "warn", Text: text})
+		notes = append(notes, display.Note{Tone: "warn", Text: text})
 	}
 	text := "This signs exactly what is shown, for one use."
 	if v.Actions[0].Kind == grants.KindConnect {
@@ -100,7 +100,7 @@ func (v *View) Once() (notes []approve.Note) {
 	} else if len(v.unsent) > 0 || v.partial {
 		text = "This signs the whole call as it was sent, shown or not, for one use."
 	}
-	return append(notes, approve.Note{Tone: "info", Text: text + " No rule is remembered."})
+	return append(notes, display.Note{Tone: "info", Text: text + " No rule is remembered."})
 }
 
 // HoldsSecret reports whether remembering the rule would store a secret.
@@ -125,7 +125,7 @@ func Breadth(kind grants.Kind) string {
 }
 
 // Lasting says what the rules cover beyond the call that is shown.
-func Lasting(rules []grants.Permit) (notes []approve.Note) {
+func Lasting(rules []grants.Permit) (notes []display.Note) {
 	for _, open := range []struct {
 		kind grants.Kind
 		text string
@@ -135,14 +135,14 @@ func Lasting(rules []grants.Permit) (notes []approve.Note) {
 		{grants.KindFetch, "This covers any prompt or other argument of a fetch, not only those of this call."},
 	} {
 		if slices.ContainsFunc(rules, func(rule grants.Permit) bool { return rule.Kind == open.kind }) {
-			notes = append(notes, approve.Note{Tone: "widen", Text: open.text})
+			notes = append(notes, display.Note{Tone: "widen", Text: open.text})
 		}
 	}
 	return notes
 }
 
 func (v *View) note(tone, format string, values ...any) {
-	if note := (approve.Note{Tone: tone, Text: fmt.Sprintf(format, values...)}); !slices.Contains(v.notes, note) {
+	if note := (display.Note{Tone: tone, Text: fmt.Sprintf(format, values...)}); !slices.Contains(v.notes, note) {
 		v.notes = append(v.notes, note)
 	}
 }

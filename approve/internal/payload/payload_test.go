@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/payload"
 	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
@@ -34,7 +34,7 @@ func all(v *payload.View) string {
 }
 
 func warns(v *payload.View) bool {
-	return slices.ContainsFunc(slices.Concat(v.Notes(), v.Once()), func(n approve.Note) bool { return n.Tone == "warn" })
+	return slices.ContainsFunc(slices.Concat(v.Notes(), v.Once()), func(n display.Note) bool { return n.Tone == "warn" })
 }
 
 func TestAWriteIsShownAsWhatItDoesToTheFile(t *testing.T) {

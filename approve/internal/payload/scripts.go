@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/reported"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
@@ -38,7 +38,7 @@ func (v *View) AddScripts(scripts []reported.Script, readable map[string]bool, u
 		case script.Withheld != "":
 			v.leftOut("warn", "%s is not shown, since %s. You cannot see what it runs.", name, v.Message(script.Withheld))
 		default:
-			v.Blocks = append(v.Blocks, approve.Block{Title: "Script, as it is now: " + name, Format: "code", Text: v.hider.File(script.File, v.own(script.Text))})
+			v.Blocks = append(v.Blocks, display.Block{Title: "Script, as it is now: " + name, Format: "code", Text: v.hider.File(script.File, v.own(script.Text))})
 		}
 		if script.Rewritten {
 			v.leftOut("warn", "This line writes %s before it runs it. What runs is what the line puts there, not what is there now.", name)
@@ -52,10 +52,10 @@ func (v *View) AddScripts(scripts []reported.Script, readable map[string]bool, u
 }
 
 // LastingCommands says what rules for commands cover.
-func LastingCommands(rules []grants.Permit, runsScripts bool) (notes []approve.Note) {
+func LastingCommands(rules []grants.Permit, runsScripts bool) (notes []display.Note) {
 	add := func(applies bool, tone, text string) {
 		if applies {
-			notes = append(notes, approve.Note{Tone: tone, Text: text})
+			notes = append(notes, display.Note{Tone: tone, Text: text})
 		}
 	}
 	has := func(scope grants.Scope) bool {

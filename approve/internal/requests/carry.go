@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 )
@@ -42,7 +43,7 @@ func (in *Inbox) carryOver(u *ledger.Update, r *Request, base approve.ID) error 
 	if err != nil {
 		return err
 	}
-	var page approve.Shown
+	var page display.Page
 	if err := json.Unmarshal(attachment.Data, &page); err != nil {
 		return err
 	}

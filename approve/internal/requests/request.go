@@ -9,6 +9,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 )
 
 // The states of a request.
@@ -85,7 +86,7 @@ type Status struct {
 	// Page is the request's address on the page. Link has its secret too.
 	Page, Link string
 	// Shown is what the owner will read. It is set only for whoever has just asked.
-	Shown *approve.Shown
+	Shown *display.Page
 	// Joined is set if the same question was already open.
 	Joined bool
 }

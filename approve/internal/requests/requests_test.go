@@ -12,6 +12,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/activity"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/ledger/ledgertest"
@@ -188,7 +189,7 @@ func TestTheSameQuestionJoinsAndStrangersAreBounded(t *testing.T) {
 	connect := func(question string) (requests.Status, error) {
 		desk := approve.Machine{ID: "desk", Name: "desk", Person: ledgertest.Owner, Token: "t"}
 		d := ledgertest.Look(f.World, func(v *ledger.View) ledger.Draft {
-			return v.Step(approve.KindMachineAdd, approve.Change{Machine: &desk}, approve.Shown{Title: "Admit desk"})
+			return v.Step(approve.KindMachineAdd, approve.Change{Machine: &desk}, display.Page{Title: "Admit desk"})
 		})
 		return f.try(requests.Ask{Choices: requests.Only(d), Question: question})
 	}
@@ -251,7 +252,7 @@ func TestAPairingLinkMakesOnePasskeyWhichSignsFirst(t *testing.T) {
 		key.ClientDataJSON, key.AttestationObject = phone.Passkey.Create(challenge)
 		return ledger.Write(f.Ledger, func(u *ledger.Update) (requests.Status, error) {
 			return f.inbox.OfferKey(u, callers.WithLink(r.Secret), r.ID, key, func(r *requests.Request) ledger.Draft {
-				return u.Step(approve.KindKeyAdd, approve.Change{Key: r.Pairing.Key}, approve.Shown{})
+				return u.Step(approve.KindKeyAdd, approve.Change{Key: r.Pairing.Key}, display.Page{})
 			})
 		})
 	}

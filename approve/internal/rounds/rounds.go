@@ -10,6 +10,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/agreed"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/outbox"
@@ -69,7 +70,7 @@ func (k *Keeper) Advance(u *ledger.Update) {
 func recordStep(u *ledger.Update, d *fold.Decision, step fold.DecisionStep, title string) error {
 	step.Decision = d.ID
 	subjects := []approve.Subject{{Type: fold.SubjectDecision, Machine: d.Team.Machine, Name: d.Team.Name}}
-	_, err := u.Record(approve.Asker{}, ledger.Draft{Kind: fold.KindDecisionStep, Subjects: subjects, Content: step, Shown: approve.Shown{Title: title}})
+	_, err := u.Record(approve.Asker{}, ledger.Draft{Kind: fold.KindDecisionStep, Subjects: subjects, Content: step, Shown: display.Page{Title: title}})
 	return err
 }
 

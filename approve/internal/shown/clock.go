@@ -1,19 +1,19 @@
 package shown
 
 import (
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/eras"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/grants"
 )
 
 // Clock asks whether a system clock that went back is right.
-func Clock(who string, c fold.Clock) approve.Shown {
+func Clock(who string, c fold.Clock) display.Page {
 	lead := c.RecordTime.Sub(c.SystemTime)
-	return approve.Shown{
+	return display.Page{
 		Title: "Go on although the clock went back",
 		Facts: Facts(who, "The verifier", "From now on"),
-		Notes: []approve.Note{
+		Notes: []display.Note{
 			Warning("When this was asked, the verifier's clock showed %s. Sign only if that was the right time. Earlier it had shown %s.",
 				c.SystemTime.UTC().Format(Minute), c.RecordTime.UTC().Format(Minute)),
 			Widens("Checks are answered again."),

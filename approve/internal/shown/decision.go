@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/grants"
 	"example.com/assent/grants/decisions"
@@ -44,7 +45,7 @@ func StepTitle(d *fold.Decision, event decisions.Event) string {
 }
 
 // Step writes what a person reads before signing a step. cautions are shown if it closes the decision.
-func Step(a *approve.Authority, asker approve.Asker, d *fold.Decision, event decisions.Event, ballot *decisions.Ballot, cautions []string, now time.Time) approve.Shown {
+func Step(a *approve.Authority, asker approve.Asker, d *fold.Decision, event decisions.Event, ballot *decisions.Ballot, cautions []string, now time.Time) display.Page {
 	state, rule := d.State, "None is set, so the holder of the right decides"
 	if event.Answer != nil {
 		state = event.Answer.State
@@ -52,13 +53,13 @@ func Step(a *approve.Authority, asker approve.Asker, d *fold.Decision, event dec
 	if d.Rule != nil {
 		rule = d.Rule.String()
 	}
-	page := approve.Shown{Title: StepTitle(d, event), Facts: []approve.Fact{
+	page := display.Page{Title: StepTitle(d, event), Facts: []display.Fact{
 		{Label: "Who", Value: Asker(a, asker)}, {Label: "Where", Value: d.Team.Name + " on " + Machine(a, d.Team.Machine)},
 		{Label: "On", Value: strings.TrimSpace(d.File + " " + state)}, {Label: "Work of", Value: d.Producer}, {Label: "Rule", Value: rule},
 	}}
 	block := func(title, text string) {
 		if text != "" {
-			page.Blocks = append(page.Blocks, approve.Block{Title: title, Format: "text", Text: text})
+			page.Blocks = append(page.Blocks, display.Block{Title: title, Format: "text", Text: text})
 		}
 	}
 	block("The question, in the words of "+d.Opened.By.Name, d.Question)
@@ -68,8 +69,8 @@ func Step(a *approve.Authority, asker approve.Asker, d *fold.Decision, event dec
 		if event.Answer.Voice != "" {
 			whose = "Your answer for " + event.Answer.Voice
 		}
-		page.Facts = append([]approve.Fact{{Label: whose, Value: ballot.Verdict}}, page.Facts...)
-		page.Notes = append(page.Notes, approve.Note{Tone: "info", Text: "It stays hidden until the round closes, and cannot be changed."})
+		page.Facts = append([]display.Fact{{Label: whose, Value: ballot.Verdict}}, page.Facts...)
+		page.Notes = append(page.Notes, display.Note{Tone: "info", Text: "It stays hidden until the round closes, and cannot be changed."})
 		block("Your reason", ballotWords(*ballot))
 	case event.Ruling != nil && event.Ruling.Point >= 1 && event.Ruling.Point <= len(d.Points):
 		point := d.Points[event.Ruling.Point-1]
@@ -111,7 +112,7 @@ func ballotWords(ballot decisions.Ballot) string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-func factBlocks(d *fold.Decision) (blocks []approve.Block) {
+func factBlocks(d *fold.Decision) (blocks []display.Block) {
 	grounds := d.Rounds[len(d.Rounds)-1].Grounds
 	if len(grounds) == 0 {
 		return nil
@@ -119,11 +120,11 @@ func factBlocks(d *fold.Decision) (blocks []approve.Block) {
 	ground := grounds[len(grounds)-1]
 	for _, run := range ground.Runs {
 		text := fmt.Sprintf("$ %s\n%s", grants.ShellLine(run.Command...), run.Output)
-		blocks = append(blocks, approve.Block{Title: fmt.Sprintf("Exit code %d, as reported by %s", run.Exit, ground.By.Name), Format: "code", Text: text})
+		blocks = append(blocks, display.Block{Title: fmt.Sprintf("Exit code %d, as reported by %s", run.Exit, ground.By.Name), Format: "code", Text: text})
 	}
 	if ground.Source != "" {
 		text := strings.TrimSpace(d.Rule.Written + " " + ground.Source + "\n" + ground.Result)
-		blocks = append(blocks, approve.Block{Title: "Source, as reported by " + ground.By.Name, Format: "text", Text: text})
+		blocks = append(blocks, display.Block{Title: "Source, as reported by " + ground.By.Name, Format: "text", Text: text})
 	}
 	return blocks
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"path"
 
-	"example.com/assent/approve"
 	"example.com/assent/approve/internal/diff"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/reported"
 )
 
@@ -19,8 +19,8 @@ const MaxTitleCommand = 80
 
 // AddFile adds a file to what the owner reads: as the difference from the text that
 // was agreed before, if that is given, and otherwise whole.
-func AddFile(page *approve.Shown, f reported.File, before *string) {
-	block := approve.Block{Title: f.Path, Format: "code"}
+func AddFile(page *display.Page, f reported.File, before *string) {
+	block := display.Block{Title: f.Path, Format: "code"}
 	switch {
 	case f.Text == nil:
 		page.Notes = append(page.Notes, Warning("%s is not shown: whoever asks says that it is binary or larger than 1 MiB. You sign it unread, by its checksum.", path.Base(f.Path)))

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 )
 
 // losses lists what the actions would destroy, and says what can be brought back.
-func (q Question) losses(lasts bool) (notes []approve.Note, blocks []approve.Block) {
+func (q Question) losses(lasts bool) (notes []display.Note, blocks []display.Block) {
 	note := func(tone, text string) {
-		if next := (approve.Note{Tone: tone, Text: text}); !slices.Contains(notes, next) {
+		if next := (display.Note{Tone: tone, Text: text}); !slices.Contains(notes, next) {
 			notes = append(notes, next)
 		}
 	}
@@ -36,7 +36,7 @@ func (q Question) losses(lasts bool) (notes []approve.Note, blocks []approve.Blo
 			lines[i] = q.Call.Message(strings.ReplaceAll(line, "\n", `\n`))
 		}
 		if len(lines) > 0 {
-			blocks = append(blocks, approve.Block{Title: title, Format: "code", Text: strings.Join(lines, "\n")})
+			blocks = append(blocks, display.Block{Title: title, Format: "code", Text: strings.Join(lines, "\n")})
 		}
 	}
 	list("What would be lost, with no copy kept", gone)

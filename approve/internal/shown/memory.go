@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/grants/memory"
 )
 
 // MemoryEntry shows an entry of a team's memory in full.
-func MemoryEntry(view memory.View) approve.Block {
+func MemoryEntry(view memory.View) display.Block {
 	marks := []string{fmt.Sprintf("%.12s", view.ID), view.Level, memory.Public}
 	if view.Private {
 		marks[2] = memory.Private
@@ -18,7 +18,7 @@ func MemoryEntry(view memory.View) approve.Block {
 		marks = append(marks, "until "+view.Expires.UTC().Format(Minute))
 	}
 	text := fmt.Sprintf("%s\n\nSource (not verified): %s\nProposed by %s", view.Words.Text, view.Words.Source, stamp(view.Proposed))
-	return approve.Block{Title: strings.Join(marks, ", "), Format: "text", Text: text}
+	return display.Block{Title: strings.Join(marks, ", "), Format: "text", Text: text}
 }
 
 func stamp(s memory.Stamp) string {
@@ -29,9 +29,9 @@ func stamp(s memory.Stamp) string {
 }
 
 // Acceptance warns of what accepting an entry does beyond adding it.
-func Acceptance(view memory.View, find func(id string) (memory.View, bool)) (notes []approve.Note) {
+func Acceptance(view memory.View, find func(id string) (memory.View, bool)) (notes []display.Note) {
 	warn := func(format string, args ...any) {
-		notes = append(notes, approve.Note{Tone: "warn", Text: fmt.Sprintf("Entry %.12s ", view.ID) + fmt.Sprintf(format, args...)})
+		notes = append(notes, display.Note{Tone: "warn", Text: fmt.Sprintf("Entry %.12s ", view.ID) + fmt.Sprintf(format, args...)})
 	}
 	if view.Withheld != "" {
 		warn("is withheld from every seat: %s.", view.Withheld)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/safeguard"
 )
@@ -15,7 +16,7 @@ import (
 const maxListedGrants = 1000
 
 // AddLosses adds who and what a change ends, and the signing rules that it locks.
-func AddLosses(page *approve.Shown, now, after safeguard.Roster) {
+func AddLosses(page *display.Page, now, after safeguard.Roster) {
 	for _, lock := range now.Locks(after) {
 		page.Notes = append(page.Notes, Warning("%s", lock.Warning()))
 	}
@@ -23,12 +24,12 @@ func AddLosses(page *approve.Shown, now, after safeguard.Roster) {
 }
 
 // AddTheft adds what a theft undoes beside people and keys, and what it cannot.
-func (r Records) AddTheft(page *approve.Shown, keys []string, since, now time.Time) {
+func (r Records) AddTheft(page *display.Page, keys []string, since, now time.Time) {
 	state := r.State
 	after := state.AfterTheft(keys, since)
 	var grants, unlisted int
 	var ended []string
-	var warnings []approve.Note
+	var warnings []display.Note
 	for _, g := range state.Newest(func(g *fold.Grant) bool { return !g.Time.Before(since) }) {
 		if state.Loses(after, g, now) {
 			if g.Revocable() {
@@ -65,8 +66,8 @@ func (r Records) AddTheft(page *approve.Shown, keys []string, since, now time.Ti
 	}
 	addList(page, "Grants and settings that end", ended)
 	page.Notes = slices.Concat(page.Notes,
-		[]approve.Note{Narrows("Whatever it signed since %s is cancelled, with the people, passkeys and machines that it admitted and its part in decisions. So does what it or they add from now on, which no list here can show. Its revocations stay.", since.Format(Minute))},
-		[]approve.Note{Info("Grants in force that end with it: %d.", grants)}, warnings, ActivityChange(state.ActivitySettings(), after.ActivitySettings()))
+		[]display.Note{Narrows("Whatever it signed since %s is cancelled, with the people, passkeys and machines that it admitted and its part in decisions. So does what it or they add from now on, which no list here can show. Its revocations stay.", since.Format(Minute))},
+		[]display.Note{Info("Grants in force that end with it: %d.", grants)}, warnings, ActivityChange(state.ActivitySettings(), after.ActivitySettings()))
 }
 
 func isReleased(state *fold.State, project approve.Subject) bool {
@@ -88,7 +89,7 @@ func SigningRule(state *fold.State, rule approve.SigningRule) string {
 }
 
 // AddRecovery adds what a recovery ends, and who can stop it.
-func (r Records) AddRecovery(page *approve.Shown, p safeguard.Claim, key approve.Key, at time.Time) {
+func (r Records) AddRecovery(page *display.Page, p safeguard.Claim, key approve.Key, at time.Time) {
 	history := safeguard.Read(r.State.Authority())
 	now, after := history.Now(), history.AfterRecovery(p, key)
 	if len(p.Lost) > 0 {
@@ -107,22 +108,22 @@ func (r Records) AddRecovery(page *approve.Shown, p safeguard.Claim, key approve
 	}
 }
 
-func addList(page *approve.Shown, title string, lines []string) {
+func addList(page *display.Page, title string, lines []string) {
 	if len(lines) > 0 {
-		page.Blocks = append(page.Blocks, approve.Block{Title: title, Format: "text", Text: strings.Join(lines, "\n") + "\n"})
+		page.Blocks = append(page.Blocks, display.Block{Title: title, Format: "text", Text: strings.Join(lines, "\n") + "\n"})
 	}
 }
 
 // Restore describes what accepting a restored backup brings back.
-func (r Records) Restore(backup, now time.Time) approve.Shown {
+func (r Records) Restore(backup, now time.Time) display.Page {
 	const most = 200
 	held := r.State.Holding(now, func(*fold.Grant) bool { return true })
-	page := approve.Shown{
+	page := display.Page{
 		Title: "Accept the restore from a backup",
-		Facts: []approve.Fact{
+		Facts: []display.Fact{
 			{Label: "Backup made", Value: backup.Format(Minute)}, {Label: "Its age", Value: Span(now.Sub(backup))}, {Label: "Where", Value: "Every machine"},
 		},
-		Notes: []approve.Note{
+		Notes: []display.Note{
 			Widens("Signing makes every machine's token, and these %d grants, hold again.", len(held)),
 			Warning("What was revoked after the backup may be among them. Revoke it on the start page first."),
 		},

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/payload"
 	"example.com/assent/grants"
 	"example.com/assent/grants/secrets"
@@ -31,21 +31,21 @@ type Question struct {
 }
 
 // Once is what the owner reads before permitting the actions once.
-func (q Question) Once() approve.Shown {
+func (q Question) Once() display.Page {
 	page := q.actions("Once, within an hour", false)
 	page.Title = "Let " + q.Seat + " " + summarise(q.Call.Actions)
 	if q.OneRun {
-		page.Facts = append(page.Facts, approve.Fact{Label: "Only for", Value: "The run or session that asks"})
+		page.Facts = append(page.Facts, display.Fact{Label: "Only for", Value: "The run or session that asks"})
 	}
 	page.Notes = append(page.Notes, q.Call.Once()...)
 	if q.AnswersPrompts && !slices.ContainsFunc(q.Verdict.Remember, func(p grants.Permit) bool { return p.Scope == grants.ScopePrompt }) {
-		page.Notes = append(page.Notes, approve.Note{Tone: "info", Text: "If the agent program asks too, even to leave its sandbox for this call, this yes answers it."})
+		page.Notes = append(page.Notes, display.Note{Tone: "info", Text: "If the agent program asks too, even to leave its sandbox for this call, this yes answers it."})
 	}
 	return page
 }
 
 // Lasting adds the rules that the signature puts in force.
-func (q Question) Lasting(howLong string, rules []grants.Permit, everywhere bool) approve.Shown {
+func (q Question) Lasting(howLong string, rules []grants.Permit, everywhere bool) display.Page {
 	page := q.actions(howLong, true)
 	page.Title = "Let " + q.Seat + " " + deed(rules[0])
 	if len(rules) > 1 {
@@ -54,27 +54,27 @@ func (q Question) Lasting(howLong string, rules []grants.Permit, everywhere bool
 	if everywhere {
 		page.Title += ", in all projects"
 		page.Facts[1].Value = "Every project on this machine"
-		page.Facts = append(page.Facts, approve.Fact{Label: "Asked in", Value: q.Root})
+		page.Facts = append(page.Facts, display.Fact{Label: "Asked in", Value: q.Root})
 	} else if q.InWorktrees {
-		page.Facts = append(page.Facts, approve.Fact{Label: "Also in", Value: "This repository's other git worktrees"})
+		page.Facts = append(page.Facts, display.Fact{Label: "Also in", Value: "This repository's other git worktrees"})
 	}
-	page.Notes = slices.Concat([]approve.Note{{Tone: "widen", Text: q.Seat + " may then do what these rules cover without asking, any number of times."}},
+	page.Notes = slices.Concat([]display.Note{{Tone: "widen", Text: q.Seat + " may then do what these rules cover without asking, any number of times."}},
 		q.widthNotes(rules, everywhere), payload.Lasting(rules), payload.LastingCommands(rules, q.Scripts), page.Notes)
 	lines := RuleLines(rules)
 	for i, rule := range rules {
 		lines[i] += payload.Breadth(rule.Kind)
 	}
-	page.Blocks = append([]approve.Block{{Title: "What you allow", Format: "code", Text: strings.Join(lines, "\n")}}, page.Blocks...)
+	page.Blocks = append([]display.Block{{Title: "What you allow", Format: "code", Text: strings.Join(lines, "\n")}}, page.Blocks...)
 	return page
 }
 
-func (q Question) actions(howLong string, lasts bool) approve.Shown {
-	page := approve.Shown{Facts: Facts(q.Who, q.Root, howLong)}
+func (q Question) actions(howLong string, lasts bool) display.Page {
+	page := display.Page{Facts: Facts(q.Who, q.Root, howLong)}
 	if dir := q.Call.Actions[0].Dir; dir != q.Root {
-		page.Facts = append(page.Facts, approve.Fact{Label: "Working in", Value: dir})
+		page.Facts = append(page.Facts, display.Fact{Label: "Working in", Value: dir})
 	}
 	if q.Verdict.Signers != "" {
-		page.Facts = append(page.Facts, approve.Fact{Label: "Signing rule", Value: q.Verdict.Signers})
+		page.Facts = append(page.Facts, display.Fact{Label: "Signing rule", Value: q.Verdict.Signers})
 	}
 	tone := "info"
 	if q.Verdict.Careful {
@@ -84,7 +84,7 @@ func (q Question) actions(howLong string, lasts bool) approve.Shown {
 		if lasts && strings.Contains(question, "always asks") {
 			question = "without this signature, " + question
 		}
-		page.Notes = append(page.Notes, approve.Note{Tone: tone, Text: sentence(q.Call.Message(question))})
+		page.Notes = append(page.Notes, display.Note{Tone: tone, Text: sentence(q.Call.Message(question))})
 	}
 	page.Notes = append(page.Notes, q.Call.Notes()...)
 	for i, a := range q.Call.Actions {
@@ -97,7 +97,7 @@ func (q Question) actions(howLong string, lasts bool) approve.Shown {
 			continue
 		}
 		_, heading := kindInWords(a.Kind)
-		page.Blocks = append(page.Blocks, approve.Block{Title: heading, Format: "code", Text: text})
+		page.Blocks = append(page.Blocks, display.Block{Title: heading, Format: "code", Text: text})
 	}
 	if slices.ContainsFunc(q.Call.Actions, func(a grants.Action) bool { return a.Kind != grants.KindWrite }) {
 		page.Blocks = append(page.Blocks, q.Call.Blocks...)
@@ -107,10 +107,10 @@ func (q Question) actions(howLong string, lasts bool) approve.Shown {
 	notes, lost := q.losses(lasts)
 	page.Notes, page.Blocks = append(page.Notes, notes...), append(page.Blocks, lost...)
 	for _, push := range q.Pushes {
-		page.Blocks = append(page.Blocks, approve.Block{Title: "Push, as the machine reports it before the command runs", Format: "code", Text: new(secrets.Hider).Text(push)})
+		page.Blocks = append(page.Blocks, display.Block{Title: "Push, as the machine reports it before the command runs", Format: "code", Text: new(secrets.Hider).Text(push)})
 	}
 	if strings.HasPrefix(q.Verdict.Rule, "ask.") {
-		page.Blocks = append(page.Blocks, approve.Block{Title: "A rule of the team file that asks this", Format: "detail", Text: q.Verdict.Rule})
+		page.Blocks = append(page.Blocks, display.Block{Title: "A rule of the team file that asks this", Format: "detail", Text: q.Verdict.Rule})
 	}
 	return page
 }

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/grants"
 )
 
 // Presets sums up the presets that seats take up: what runs freely, what asks first and what never happens.
 // It leaves out seats of which that would not be true, since their mode does not ask or they wait for a plan.
-func Presets(before, after grants.Policy) (facts []approve.Fact) {
+func Presets(before, after grants.Policy) (facts []display.Fact) {
 	var groups [][]string
 	for _, name := range after.SeatNames() {
 		seat := after.Seats[name]
@@ -30,11 +30,11 @@ func Presets(before, after grants.Policy) (facts []approve.Fact) {
 	for _, group := range groups {
 		add := func(label string, phrases ...string) {
 			if text := strings.Join(phrases, "; "); text != "" {
-				facts = append(facts, approve.Fact{Label: label, Value: strings.ToUpper(text[:1]) + text[1:]})
+				facts = append(facts, display.Fact{Label: label, Value: strings.ToUpper(text[:1]) + text[1:]})
 			}
 		}
 		if len(group) < len(after.Seats) {
-			facts = append(facts, approve.Fact{Label: "For the seats", Value: strings.Join(group, ", ")})
+			facts = append(facts, display.Fact{Label: "For the seats", Value: strings.Join(group, ", ")})
 		}
 		presets := after.PresetsOf(after.Seats[group[0]])
 		add("Runs freely", withToolsTogether(presets.Free)...)

@@ -6,11 +6,12 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 )
 
 // Resume lists all that comes back, each file by its whole path, and what is left out.
-func (r Records) Resume(who string, back, left []*fold.Grant, now time.Time) approve.Shown {
+func (r Records) Resume(who string, back, left []*fold.Grant, now time.Time) display.Page {
 	var teams, permits, files, rights, others []string
 	for _, g := range back {
 		switch g.Kind() {
@@ -29,7 +30,7 @@ func (r Records) Resume(who string, back, left []*fold.Grant, now time.Time) app
 			permits = append(permits, r.permitLine(permit, now))
 		}
 	}
-	page := approve.Shown{Facts: Facts(who, "The places listed below", "As long as each was signed for"), Notes: []approve.Note{
+	page := display.Page{Facts: Facts(who, "The places listed below", "As long as each was signed for"), Notes: []display.Note{
 		Widens("What comes back holds exactly as it was agreed."),
 		Info("Nothing comes back that was revoked, has run out, or was for one use. Agents that the stop ended are not started again."),
 	}}
@@ -85,12 +86,12 @@ func (r Records) GrantLines(grants []*fold.Grant, now time.Time) []string {
 }
 
 // listBlock keeps a name with a line break in it from passing for two items.
-func listBlock(title string, lines []string) approve.Block {
+func listBlock(title string, lines []string) display.Block {
 	var text strings.Builder
 	for _, line := range lines {
 		text.WriteString(strings.ReplaceAll(line, "\n", `\n`) + "\n")
 	}
-	return approve.Block{Title: title, Format: "text", Text: text.String()}
+	return display.Block{Title: title, Format: "text", Text: text.String()}
 }
 
 // Ending names what a revocation or a stop would take out of force now.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/ledger/ledgertest"
@@ -25,7 +26,7 @@ func TestAResumeCallsEachThingWhatItIs(t *testing.T) {
 	w.Sign(ledger.Draft{Kind: fold.KindAuditSignature, Subjects: []approve.Subject{w.Subject(fold.SubjectAudit, "")}, Content: fold.AuditSignature{}})
 	w.Sign(ledgertest.Stop(approve.Subject{Type: fold.SubjectLedger}))
 
-	page := ledgertest.Look(w, func(v *ledger.View) approve.Shown {
+	page := ledgertest.Look(w, func(v *ledger.View) display.Page {
 		return shown.Records{State: v.State, Title: func(approve.Digest) string { return "" }}.Resume("Ada", v.Stopped(v.Now()), nil, v.Now())
 	})
 	if want := "Resume 2 teams, 1 other grant"; page.Title != want {

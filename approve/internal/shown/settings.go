@@ -8,25 +8,25 @@ import (
 	"strings"
 	"time"
 
-	"example.com/assent/approve"
 	"example.com/assent/approve/internal/activity/chain"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/grants/decisions"
 )
 
 // ActivityChange warns of what the activity log will no longer keep, or newly keep.
-func ActivityChange(old, next fold.ActivitySet) (notes []approve.Note) {
+func ActivityChange(old, next fold.ActivitySet) (notes []display.Note) {
 	switch next.Detail {
 	case old.Detail:
 	case chain.Counts:
-		notes = append(notes, approve.Note{Tone: "warn", Text: "You will see how many actions each seat took, and not what they were."})
+		notes = append(notes, display.Note{Tone: "warn", Text: "You will see how many actions each seat took, and not what they were."})
 	case chain.Metadata:
-		notes = append(notes, approve.Note{Tone: "warn", Text: "You will not see which commands, files and addresses agents used."})
+		notes = append(notes, display.Note{Tone: "warn", Text: "You will not see which commands, files and addresses agents used."})
 	case chain.Full:
-		notes = append(notes, approve.Note{Tone: "warn", Text: "Commands will be stored almost as typed. Only what is clearly a password or key is left out, so others may be stored."})
+		notes = append(notes, display.Note{Tone: "warn", Text: "Commands will be stored almost as typed. Only what is clearly a password or key is left out, so others may be stored."})
 	}
 	if next.KeepSeconds < old.KeepSeconds {
-		notes = append(notes, approve.Note{Tone: "warn", Text: "Activity older than " + Days(next.KeepSeconds) + " is deleted at once, for good."})
+		notes = append(notes, display.Note{Tone: "warn", Text: "Activity older than " + Days(next.KeepSeconds) + " is deleted at once, for good."})
 	}
 	return notes
 }
@@ -48,14 +48,14 @@ func Days(seconds int64) string {
 }
 
 // Channel describes a new destination for notifications.
-func Channel(who, name, protocol, address string) approve.Shown {
-	page := approve.Shown{
+func Channel(who, name, protocol, address string) display.Page {
+	page := display.Page{
 		Title: "Send notifications to “" + name + "”",
-		Facts: append(Facts(who, readableAddress(protocol, address), "Until an owner removes it"), approve.Fact{Label: "By", Value: protocol}),
-		Notes: []approve.Note{{Tone: "widen", Text: "Whoever reads there learns of every request and change, with the names of machines, teams and files. They get no file contents or commands, and cannot approve."}},
+		Facts: append(Facts(who, readableAddress(protocol, address), "Until an owner removes it"), display.Fact{Label: "By", Value: protocol}),
+		Notes: []display.Note{{Tone: "widen", Text: "Whoever reads there learns of every request and change, with the names of machines, teams and files. They get no file contents or commands, and cannot approve."}},
 	}
 	if protocol != "push" && strings.HasPrefix(strings.ToLower(address), "http:") {
-		page.Notes = append(page.Notes, approve.Note{Tone: "warn", Text: "The address is not https, so the network on the way can read the messages too."})
+		page.Notes = append(page.Notes, display.Note{Tone: "warn", Text: "The address is not https, so the network on the way can read the messages too."})
 	}
 	return page
 }
@@ -74,18 +74,18 @@ func readableAddress(protocol, written string) string {
 }
 
 // DecisionRuleChanges says how the owner-wide decision rules would change.
-func DecisionRuleChanges(before, after map[string]decisions.Rule) (notes []approve.Note) {
+func DecisionRuleChanges(before, after map[string]decisions.Rule) (notes []display.Note) {
 	kinds := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(kinds)
 	for _, kind := range slices.Compact(kinds) {
 		old, had := before[kind]
 		switch rule, has := after[kind]; {
 		case !has:
-			notes = append(notes, approve.Note{Tone: "warn", Text: fmt.Sprintf("%s has no rule any more. It was: %s.", kind, old)})
+			notes = append(notes, display.Note{Tone: "warn", Text: fmt.Sprintf("%s has no rule any more. It was: %s.", kind, old)})
 		case !had:
-			notes = append(notes, approve.Note{Tone: "warn", Text: fmt.Sprintf("%s gets a rule: %s.", kind, rule)})
+			notes = append(notes, display.Note{Tone: "warn", Text: fmt.Sprintf("%s gets a rule: %s.", kind, rule)})
 		case old.String() != rule.String():
-			notes = append(notes, approve.Note{Tone: "warn", Text: fmt.Sprintf("%s becomes: %s. It was: %s.", kind, rule, old)})
+			notes = append(notes, display.Note{Tone: "warn", Text: fmt.Sprintf("%s becomes: %s. It was: %s.", kind, rule, old)})
 		}
 	}
 	return notes

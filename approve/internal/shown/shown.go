@@ -10,30 +10,31 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 )
 
 // Minute is the layout of a time inside a sentence.
 const Minute = "2006-01-02 15:04 UTC"
 
 // Facts returns what every request leads with.
-func Facts(who, where, howLong string, more ...approve.Fact) []approve.Fact {
-	return append([]approve.Fact{{Label: "Who", Value: who}, {Label: "Where", Value: where}, {Label: "For how long", Value: howLong}}, more...)
+func Facts(who, where, howLong string, more ...display.Fact) []display.Fact {
+	return append([]display.Fact{{Label: "Who", Value: who}, {Label: "Where", Value: where}, {Label: "For how long", Value: howLong}}, more...)
 }
 
 // Widens is a note on what the signature newly allows.
-func Widens(format string, args ...any) approve.Note { return note("widen", format, args) }
+func Widens(format string, args ...any) display.Note { return note("widen", format, args) }
 
 // Narrows is a note on what it takes away.
-func Narrows(format string, args ...any) approve.Note { return note("narrow", format, args) }
+func Narrows(format string, args ...any) display.Note { return note("narrow", format, args) }
 
 // Warning is a note that the reader must not miss.
-func Warning(format string, args ...any) approve.Note { return note("warn", format, args) }
+func Warning(format string, args ...any) display.Note { return note("warn", format, args) }
 
 // Info is any other note.
-func Info(format string, args ...any) approve.Note { return note("info", format, args) }
+func Info(format string, args ...any) display.Note { return note("info", format, args) }
 
-func note(tone, format string, args []any) approve.Note {
-	return approve.Note{Tone: tone, Text: fmt.Sprintf(format, args...)}
+func note(tone, format string, args []any) display.Note {
+	return display.Note{Tone: tone, Text: fmt.Sprintf(format, args...)}
 }
 
 // Asker claims no more than the verifier knows: a machine's token does not tell a person from their agents.

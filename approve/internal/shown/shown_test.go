@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/ledger/ledgertest"
@@ -52,7 +53,7 @@ func TestAPublicTitleHoldsNoCommandAndNoStrangersWords(t *testing.T) {
 }
 
 func TestAFileIsShownWholeAsADifferenceOrWithAWarning(t *testing.T) {
-	var page approve.Shown
+	var page display.Page
 	file := reported.File{Path: "/shop/plan.md", Size: 4, Text: new("new\n")}
 	shown.AddFile(&page, file, file.Text)
 	shown.AddFile(&page, file, new("old\n"))

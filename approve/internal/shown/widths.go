@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/payload"
 	"example.com/assent/grants"
 )
@@ -63,8 +63,8 @@ func deed(rule grants.Permit) string {
 }
 
 // widthNotes says where wider rules end.
-func (q Question) widthNotes(rules []grants.Permit, everywhere bool) (notes []approve.Note) {
-	add := func(note approve.Note) {
+func (q Question) widthNotes(rules []grants.Permit, everywhere bool) (notes []display.Note) {
+	add := func(note display.Note) {
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}

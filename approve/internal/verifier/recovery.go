@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/requests"
 	"example.com/assent/approve/internal/safeguard"
@@ -30,7 +31,7 @@ func (ver *Verifier) finishRecoveries(u *ledger.Update) {
 		if u.Now().Before(recovery.Due) || !safeguard.New(u.Authority(), nil).MayFinish(recovery.ID) {
 			continue
 		}
-		page := approve.Shown{Title: "Finish the recovery of " + shown.Person(u.Authority(), recovery.Key.Person)}
+		page := display.Page{Title: "Finish the recovery of " + shown.Person(u.Authority(), recovery.Key.Person)}
 		if _, err := u.Record(approve.Asker{}, u.Step(approve.KindRecoveryFinish, approve.Change{Target: recovery.ID}, page)); err != nil {
 			ver.Ledger.Log().Debug("a due recovery was not finished", "error", err)
 		}

@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/seal"
@@ -21,7 +22,7 @@ func (w *World) File(name, text string) ledger.Draft {
 	file, source := attached(name, text)
 	return ledger.Draft{
 		Kind: approve.KindFile, Subjects: []approve.Subject{w.Subject(fold.SubjectFile, name)}, Content: fold.Files{Files: []approve.File{file}},
-		Shown: approve.Shown{Title: "Agree to " + name}, Attachments: []approve.Attachment{source},
+		Shown: display.Page{Title: "Agree to " + name}, Attachments: []approve.Attachment{source},
 	}
 }
 
@@ -33,7 +34,7 @@ func (w *World) Team(project, teamFile string) ledger.Draft {
 	file, source := attached(path.Join(project, grants.FileName), teamFile)
 	return ledger.Draft{
 		Kind: approve.KindTeam, Subjects: []approve.Subject{w.Subject(fold.SubjectTeam, project)}, Content: fold.Team{Files: []approve.File{file}, Policy: policy},
-		Shown: approve.Shown{Title: "Agree to the team " + policy.Team}, Attachments: []approve.Attachment{source},
+		Shown: display.Page{Title: "Agree to the team " + policy.Team}, Attachments: []approve.Attachment{source},
 	}
 }
 
@@ -42,7 +43,7 @@ func (w *World) Exec() ledger.Draft {
 	command, nonce := ledger.Attach([]byte("{}")), seal.Random()
 	return ledger.Draft{
 		Kind: approve.KindExec, Subjects: []approve.Subject{w.Subject(fold.SubjectCommand, nonce.String())}, Content: fold.Exec{Command: command.Digest(), Nonce: nonce},
-		Shown: approve.Shown{Title: "Run a command"}, Attachments: []approve.Attachment{command},
+		Shown: display.Page{Title: "Run a command"}, Attachments: []approve.Attachment{command},
 	}
 }
 

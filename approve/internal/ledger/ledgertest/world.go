@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/store"
@@ -120,7 +121,7 @@ func (w *World) Sign(d ledger.Draft, signers ...Signer) *fold.Entry {
 
 // TryStep is Try for a step of the authority chain, which no one in particular asks.
 func (w *World) TryStep(kind string, change approve.Change, signers ...Signer) (*fold.Entry, error) {
-	return w.Try(approve.Asker{}, Look(w, func(v *ledger.View) ledger.Draft { return v.Step(kind, change, approve.Shown{}) }), signers...)
+	return w.Try(approve.Asker{}, Look(w, func(v *ledger.View) ledger.Draft { return v.Step(kind, change, display.Page{}) }), signers...)
 }
 
 // Step is TryStep for one that must be accepted.

@@ -5,31 +5,31 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/shown"
 	"example.com/assent/grants/secrets"
 )
 
 // showCommit describes a commit to one who signed these before it, newest first.
-func showCommit(who string, in api.AgreeCommit, signed []string) approve.Shown {
-	page := approve.Shown{
+func showCommit(who string, in api.AgreeCommit, signed []string) display.Page {
+	page := display.Page{
 		Title: fmt.Sprintf("Release commit %s to %s", in.Commit[:12], in.Audience),
-		Facts: append(shown.Facts(who, in.Audience, "Once, where the gate checks online; otherwise as long as the gate accepts"), approve.Fact{Label: "Commit", Value: in.Commit}),
-		Notes: []approve.Note{shown.Warning("You sign the commit's id, which covers its files and its whole history. What the files hold is not shown here.")},
+		Facts: append(shown.Facts(who, in.Audience, "Once, where the gate checks online; otherwise as long as the gate accepts"), display.Fact{Label: "Commit", Value: in.Commit}),
+		Notes: []display.Note{shown.Warning("You sign the commit's id, which covers its files and its whole history. What the files hold is not shown here.")},
 	}
 	notes, lists := commitReport(in, signed)
 	page.Notes, page.Blocks = append(page.Notes, notes...), lists
 	if in.Object != "" {
 		headers, message, _ := strings.Cut(in.Object, "\n\n")
-		page.Blocks = slices.Concat([]approve.Block{{Title: "Its message", Format: "text", Text: message}}, lists, []approve.Block{{Title: "Its parents and author", Format: "code", Text: headers}})
+		page.Blocks = slices.Concat([]display.Block{{Title: "Its message", Format: "text", Text: message}}, lists, []display.Block{{Title: "Its parents and author", Format: "code", Text: headers}})
 	}
 	return page
 }
 
-func commitReport(in api.AgreeCommit, signed []string) (notes []approve.Note, lists []approve.Block) {
+func commitReport(in api.AgreeCommit, signed []string) (notes []display.Note, lists []display.Block) {
 	note := func(tone, format string, args ...any) {
-		notes = append(notes, approve.Note{Tone: tone, Text: fmt.Sprintf(format, args...)})
+		notes = append(notes, display.Note{Tone: tone, Text: fmt.Sprintf(format, args...)})
 	}
 	if len(signed) == 0 {
 		note("info", "No earlier commit is signed for %s, so there is nothing to compare with.", in.Audience)
@@ -57,10 +57,10 @@ func commitReport(in api.AgreeCommit, signed []string) (notes []approve.Note, li
 		note("warn", "The machine that asks has only part of the history (a shallow clone), so its lists of commits may be wrong or incomplete.")
 	}
 	if report.Base == "" {
-		return notes, []approve.Block{listed("Commits in its history", report.Added)}
+		return notes, []display.Block{listed("Commits in its history", report.Added)}
 	}
 	base := report.Base[:12]
-	lists = []approve.Block{listed("Commits since "+base, report.Added)}
+	lists = []display.Block{listed("Commits since "+base, report.Added)}
 	if len(report.Dropped.Lines) > 0 {
 		note("warn", "By that machine's report, this commit does not build on %s: it goes back, or is on another line of history.", base)
 		lists = append(lists, listed("Commits of "+base+" that this one lacks", report.Dropped))
@@ -68,7 +68,7 @@ func commitReport(in api.AgreeCommit, signed []string) (notes []approve.Note, li
 	return notes, append(lists, listed("Files changed since "+base, report.Files))
 }
 
-func listed(title string, list api.Listing) approve.Block {
+func listed(title string, list api.Listing) display.Block {
 	var lines []string
 	for _, line := range list.Lines {
 		lines = append(lines, secrets.Redact(line))
@@ -78,5 +78,5 @@ func listed(title string, list api.Listing) approve.Block {
 	} else if lines == nil {
 		lines = []string{"None"}
 	}
-	return approve.Block{Title: fmt.Sprintf("%s, as the machine reports (%d)", title, len(list.Lines)+list.More), Format: "code", Text: strings.Join(lines, "\n")}
+	return display.Block{Title: fmt.Sprintf("%s, as the machine reports (%d)", title, len(list.Lines)+list.More), Format: "code", Text: strings.Join(lines, "\n")}
 }

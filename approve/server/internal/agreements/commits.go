@@ -13,6 +13,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -133,10 +134,10 @@ func (h *Handlers) NewPipeline(u *ledger.Update, caller callers.Caller, in api.N
 	audiences := strings.Join(in.Audiences, ", ")
 	request, err := answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Asker: caller.Asker(), Choices: requests.Only(ledger.Draft{
 		Kind: fold.KindPipeline, Subjects: []approve.Subject{u.Subject(fold.SubjectPipeline, caller.Machine, content.Token)}, Content: content,
-		Shown: approve.Shown{
+		Shown: display.Page{
 			Title: "Let the pipeline " + in.Name + " ask for commits",
 			Facts: shown.Facts(shown.Asker(u.Authority(), caller.Asker()), audiences, "Until "+content.Until.Format(shown.Minute)),
-			Notes: []approve.Note{shown.Widens("Whoever holds the token can ask you to release a commit to %s. They can approve nothing.", audiences)},
+			Notes: []display.Note{shown.Widens("Whoever holds the token can ask you to release a commit to %s. They can approve nothing.", audiences)},
 		},
 	})}))
 	if err != nil {

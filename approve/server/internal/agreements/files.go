@@ -11,6 +11,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/agreed"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
 	"example.com/assent/approve/internal/requests"
@@ -99,7 +100,7 @@ func (h *Handlers) fileDraft(who string, files []api.File, standings []agreed.St
 		d.Shown.Notes = append(d.Shown.Notes, shown.Warning("The last agreement to %s was %s. Signing puts the whole file in force again.", path.Base(f.Path), how))
 		// A difference from a text that the owner took back would hide why they did.
 		if d.Shown.Blocks[len(d.Shown.Blocks)-1].Format == "diff" {
-			d.Shown.Blocks = append(d.Shown.Blocks, approve.Block{Title: f.Path + ", in full", Format: "code", Text: *f.Text})
+			d.Shown.Blocks = append(d.Shown.Blocks, display.Block{Title: f.Path + ", in full", Format: "code", Text: *f.Text})
 		}
 	}
 	d.Content, d.Shown.Title = content, "Agree to "+shown.FileNames(paths)
@@ -108,7 +109,7 @@ func (h *Handlers) fileDraft(who string, files []api.File, standings []agreed.St
 }
 
 // showFile compares a file with the text that was agreed before, if there is one.
-func (h *Handlers) showFile(page *approve.Shown, f api.File, before *approve.File) error {
+func (h *Handlers) showFile(page *display.Page, f api.File, before *approve.File) error {
 	if before == nil || before.Text.IsZero() || f.Text == nil || before.SHA256 == f.SHA256 {
 		shown.AddFile(page, reported.File(f), nil)
 		return nil

@@ -7,6 +7,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/agreed"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -42,10 +43,10 @@ func (h *Handlers) Release(u *ledger.Update, caller callers.Caller, in api.Relea
 	d := ledger.Draft{
 		Kind: approve.KindRelease, Content: fold.Release{},
 		Subjects: []approve.Subject{u.Subject(fold.SubjectProject, caller.Machine, in.Folder)},
-		Shown: approve.Shown{
+		Shown: display.Page{
 			Title: "Stop checking agents in " + path.Base(in.Folder),
 			Facts: shown.Facts(shown.Asker(u.Authority(), caller.Asker()), in.Folder, "Until a team is agreed there again"),
-			Notes: []approve.Note{
+			Notes: []display.Note{
 				{Tone: "widen", Text: "Agents in this project may then do whatever their own programs allow. Assent will neither ask you nor refuse."},
 				{Tone: "info", Text: "The team's agreement ends, with every grant that came through it. To halt the agents instead, decline this and revoke the team."},
 			},

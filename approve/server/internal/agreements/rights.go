@@ -10,6 +10,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/agreed"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -47,7 +48,7 @@ func (h *Handlers) May(v *ledger.View, caller callers.Caller, in api.TeamCommand
 }
 
 // agreeAsSeat records a seat's own agreement or proposal. The fold judges it again.
-func agreeAsSeat(u *ledger.Update, caller callers.Caller, team *offeredTeam, route teamRoute, page approve.Shown) (api.TeamAsked, error) {
+func agreeAsSeat(u *ledger.Update, caller callers.Caller, team *offeredTeam, route teamRoute, page display.Page) (api.TeamAsked, error) {
 	if route.beyond == nil {
 		return recordTeam(u, caller, team.draft(approve.KindTeam, route.via.ID, page), route.right)
 	}
@@ -115,12 +116,12 @@ func (h *Handlers) Confirm(u *ledger.Update, caller callers.Caller, in api.Confi
 	proposal := waiting[0]
 	team := offeredTeam{subject: u.Subject(fold.SubjectTeam, caller.Machine, caller.Project), content: proposal.Content}
 	team.content.Proposal = proposal.ID
-	var page approve.Shown
+	var page display.Page
 	if err := h.Ledger.ReadJSON(proposal.Shown, &page); err != nil {
 		return api.TeamAsked{}, err
 	}
 	page.Title = fmt.Sprintf("The team %s, changed by the second owners %s and %s", caller.Team, proposal.Asker.Seat, caller.Seat)
-	page.Facts = append(page.Facts, approve.Fact{Label: "Confirmed by", Value: shown.Asker(u.Authority(), caller.Asker())})
+	page.Facts = append(page.Facts, display.Fact{Label: "Confirmed by", Value: shown.Asker(u.Authority(), caller.Asker())})
 	return recordTeam(u, caller, team.draft(approve.KindTeam, g.ID, page), grants.RightGrant)
 }
 

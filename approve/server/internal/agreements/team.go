@@ -13,6 +13,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/agreed"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -75,7 +76,7 @@ func (t *offeredTeam) isInForce(current *fold.Grant, caller callers.Caller) bool
 	return agreed.Same(t.readAs(&agreed.Policy)) && (caller.Role == callers.Seat || !isNewer)
 }
 
-func (t *offeredTeam) draft(kind string, via approve.ID, page approve.Shown) ledger.Draft {
+func (t *offeredTeam) draft(kind string, via approve.ID, page display.Page) ledger.Draft {
 	return ledger.Draft{Kind: kind, Subjects: []approve.Subject{t.subject}, Via: via, Content: t.content, Shown: page, Attachments: t.attachments}
 }
 

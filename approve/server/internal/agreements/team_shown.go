@@ -10,34 +10,35 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/diff"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/shown"
 	"example.com/assent/grants"
 )
 
 // showTeam writes what is read before a team is agreed.
-func (h *Handlers) showTeam(team *offeredTeam, route teamRoute) (approve.Shown, error) {
+func (h *Handlers) showTeam(team *offeredTeam, route teamRoute) (display.Page, error) {
 	policy := team.content.Policy
 	where := team.subject.Name
 	if policy.EachRepository {
 		where = "Every repository below " + where + ", present or future, that has no team of its own"
 	}
-	page := approve.Shown{Title: teamTitle(policy.Team, route), Facts: shown.Facts(route.who, where, "Until it is replaced, stopped or revoked")}
+	page := display.Page{Title: teamTitle(policy.Team, route), Facts: shown.Facts(route.who, where, "Until it is replaced, stopped or revoked")}
 	owners := slices.DeleteFunc(policy.SeatNames(), func(name string) bool { return !policy.Seats[name].Holds(grants.RightGrant) })
 	if len(owners) > 0 {
-		page.Facts = append(page.Facts, approve.Fact{Label: "Second owners", Value: strings.Join(owners, ", ")})
+		page.Facts = append(page.Facts, display.Fact{Label: "Second owners", Value: strings.Join(owners, ", ")})
 	}
 	before, circumstances := route.baseline()
 	page.Facts = append(page.Facts, shown.Presets(before.Policy, policy)...)
 	changes := grants.Difference(before.Policy, policy)
 	for _, change := range changes {
-		page.Notes = append(page.Notes, approve.Note{Tone: string(change.Effect), Text: change.Text})
+		page.Notes = append(page.Notes, display.Note{Tone: string(change.Effect), Text: change.Text})
 	}
 	if len(changes) == 0 {
-		page.Notes = append(page.Notes, approve.Note{Tone: "info", Text: "No seat holds more or less than before."})
+		page.Notes = append(page.Notes, display.Note{Tone: "info", Text: "No seat holds more or less than before."})
 	}
 	for _, warning := range policy.Warnings() {
-		page.Notes = append(page.Notes, approve.Note{Tone: "warn", Text: warning})
+		page.Notes = append(page.Notes, display.Note{Tone: "warn", Text: warning})
 	}
 	err := h.showTeamFile(&page, team, before)
 	for _, f := range team.from {
@@ -45,7 +46,7 @@ func (h *Handlers) showTeam(team *offeredTeam, route teamRoute) (approve.Shown, 
 	}
 	page.Notes = append(page.Notes, circumstances...)
 	order := []string{"widen", "warn", "info", "narrow"}
-	slices.SortStableFunc(page.Notes, func(a, b approve.Note) int { return slices.Index(order, a.Tone) - slices.Index(order, b.Tone) })
+	slices.SortStableFunc(page.Notes, func(a, b display.Note) int { return slices.Index(order, a.Tone) - slices.Index(order, b.Tone) })
 	return page, err
 }
 
@@ -66,9 +67,9 @@ func teamTitle(team string, route teamRoute) string {
 // baseline returns what the reader compares with. For an owner that is what a
 // person last signed, so that nothing a seat added is signed unseen, and nothing
 // at all if the agreement was taken back.
-func (r teamRoute) baseline() (before approve.TeamContent, notes []approve.Note) {
+func (r teamRoute) baseline() (before approve.TeamContent, notes []display.Note) {
 	if r.via == nil && r.beyond != nil {
-		notes = append(notes, approve.Note{Tone: "warn", Text: "The seat could not agree to this by itself: " + r.beyond.Error() + "."})
+		notes = append(notes, display.Note{Tone: "warn", Text: "The seat could not agree to this by itself: " + r.beyond.Error() + "."})
 	}
 	if r.current == nil {
 		return before, notes
@@ -77,13 +78,13 @@ func (r teamRoute) baseline() (before approve.TeamContent, notes []approve.Note)
 		return r.current.Value.(*fold.Team).Content(), notes
 	}
 	if refusal, ok := errors.AsType[*approve.Refusal](r.ended); ok && refusal.Reason == approve.Stopped {
-		notes = append(notes, approve.Note{Tone: "widen", Text: "The team is stopped. Signing resumes it."})
+		notes = append(notes, display.Note{Tone: "widen", Text: "The team is stopped. Signing resumes it."})
 	} else if r.ended != nil {
-		return before, append(notes, approve.Note{Tone: "warn", Text: "The team's last agreement no longer holds. Signing puts all of this in force again."})
+		return before, append(notes, display.Note{Tone: "warn", Text: "The team's last agreement no longer holds. Signing puts all of this in force again."})
 	}
 	signed, byAgents := r.current.Signature()
 	if byAgents > 0 {
-		notes = append(notes, approve.Note{Tone: "warn", Text: fmt.Sprintf("This replaces what seats agreed to by themselves (agreements: %d). It is compared with what a person last signed.", byAgents)})
+		notes = append(notes, display.Note{Tone: "warn", Text: fmt.Sprintf("This replaces what seats agreed to by themselves (agreements: %d). It is compared with what a person last signed.", byAgents)})
 	}
 	if team, ok := signed.Value.(*fold.Team); ok {
 		before = team.Content()
@@ -93,8 +94,8 @@ func (r teamRoute) baseline() (before approve.TeamContent, notes []approve.Note)
 
 // showTeamFile compares texts as the parser saw them, so that a new encoding or
 // new line ends do not bury a change.
-func (h *Handlers) showTeamFile(page *approve.Shown, team *offeredTeam, before approve.TeamContent) error {
-	block := approve.Block{Title: team.content.Files[0].Path, Format: "code", Text: team.text}
+func (h *Handlers) showTeamFile(page *display.Page, team *offeredTeam, before approve.TeamContent) error {
+	block := display.Block{Title: team.content.Files[0].Path, Format: "code", Text: team.text}
 	if len(before.Files) > 0 {
 		source, err := h.Ledger.Attachment(before.Files[0].Text)
 		if err != nil {
@@ -108,7 +109,7 @@ func (h *Handlers) showTeamFile(page *approve.Shown, team *offeredTeam, before a
 	return nil
 }
 
-func (h *Handlers) showFromFile(page *approve.Shown, f api.File, before approve.TeamContent) error {
+func (h *Handlers) showFromFile(page *display.Page, f api.File, before approve.TeamContent) error {
 	i := slices.IndexFunc(before.Files, func(agreed approve.File) bool { return agreed.Path == f.Path })
 	if i < 0 {
 		return h.showFile(page, f, nil)
@@ -116,6 +117,6 @@ func (h *Handlers) showFromFile(page *approve.Shown, f api.File, before approve.
 	if before.Files[i].SHA256 == f.SHA256 {
 		return nil
 	}
-	page.Notes = append(page.Notes, approve.Note{Tone: "warn", Text: path.Base(f.Path) + ", which seats are started from, has changed."})
+	page.Notes = append(page.Notes, display.Note{Tone: "warn", Text: path.Base(f.Path) + ", which seats are started from, has changed."})
 	return h.showFile(page, f, &before.Files[i])
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 )
 
 // attach adds what the page draws of a statement, and what it checks that against.
@@ -32,7 +33,7 @@ func (p Page) attachTexts(view *View, statement approve.Statement) error {
 	if err != nil {
 		return err
 	}
-	var page approve.Shown
+	var page display.Page
 	if err := json.Unmarshal(view.Attachments[statement.Shown.String()].Data, &page); err != nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (p Page) attachTexts(view *View, statement approve.Statement) error {
 }
 
 // textAfter returns a block's text, or the lines that a diff keeps and adds.
-func textAfter(block approve.Block) string {
+func textAfter(block display.Block) string {
 	if block.Format != "diff" {
 		return block.Text
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/assent/approve"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/requests"
 )
@@ -15,7 +16,7 @@ import (
 type granted struct {
 	Option int             `json:"option"`
 	Title  string          `json:"title"`
-	Facts  []approve.Fact  `json:"facts"`
+	Facts  []display.Fact  `json:"facts"`
 	Keys   []approve.Bytes `json:"keys"`
 	// Used is set once a one-time grant is spent, and Ended if it does not hold for another reason.
 	Used    bool             `json:"used,omitempty"`
@@ -63,7 +64,7 @@ func (p Page) granted(v *ledger.View, s requests.Status) (*granted, error) {
 	return out, nil
 }
 
-func (p Page) shownBy(data approve.Bytes) (page approve.Shown, _ error) {
+func (p Page) shownBy(data approve.Bytes) (page display.Page, _ error) {
 	statement, err := approve.ParseStatement(data)
 	if err != nil {
 		return page, err

@@ -1,12 +1,12 @@
 package answer
 
 import (
-	"example.com/assent/approve"
 	"example.com/assent/approve/api"
+	"example.com/assent/approve/internal/display"
 )
 
 // Shown gives what the owner reads as the API sends it, or nil for nil.
-func Shown(page *approve.Shown) *api.Shown {
+func Shown(page *display.Page) *api.Shown {
 	if page == nil {
 		return nil
 	}

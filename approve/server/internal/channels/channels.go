@@ -13,6 +13,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/outbox"
@@ -88,15 +89,15 @@ func (h *Handlers) RemoveChannel(u *ledger.Update, caller callers.Caller, in api
 	if outbox.Signed(u.State)[in.Name] == nil {
 		return api.Request{}, errNoChannel(in.Name)
 	}
-	note := approve.Note{Tone: "warn", Text: "No working channel is left after this. You will hear of nothing unless you open the page."}
+	note := display.Note{Tone: "warn", Text: "No working channel is left after this. You will hear of nothing unless you open the page."}
 	if slices.ContainsFunc(h.Outbox.Channels(""), func(c outbox.Channel) bool { return c.Name != in.Name && c.Error == "" }) {
-		note = approve.Note{Tone: "info", Text: "Your other channels go on."}
+		note = display.Note{Tone: "info", Text: "Your other channels go on."}
 	}
 	return answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Asker: caller.Asker(), Question: "remove channel " + in.Name, Choices: requests.Only(ledger.Draft{
 		Kind: fold.KindChannelRemove, Subjects: []approve.Subject{u.Subject(fold.SubjectChannel, "", in.Name)}, Content: fold.ChannelRemove{},
-		Shown: approve.Shown{
+		Shown: display.Page{
 			Title: "Stop notifications to “" + in.Name + "”",
-			Facts: shown.Facts(shown.Asker(u.Authority(), caller.Asker()), "Every machine", "Until it is added again"), Notes: []approve.Note{note},
+			Facts: shown.Facts(shown.Asker(u.Authority(), caller.Asker()), "Every machine", "Until it is added again"), Notes: []display.Note{note},
 		},
 	})}))
 }

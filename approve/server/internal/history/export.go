@@ -6,6 +6,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/requests"
@@ -20,12 +21,12 @@ func (h *Handlers) Countersign(u *ledger.Update, caller callers.Caller, in api.A
 	return answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in), Asker: caller.Asker(), Choices: requests.Only(ledger.Draft{
 		Kind: fold.KindAuditSignature, Subjects: []approve.Subject{u.Subject(fold.SubjectAudit, caller.Machine, "")},
 		Content: fold.AuditSignature{Activity: anchor.End},
-		Shown: approve.Shown{
+		Shown: display.Page{
 			Title: "Countersign and export the audit trail",
 			Facts: append(shown.Facts(shown.Asker(u.Authority(), caller.Asker()), "Every machine", "It may export for 15 minutes"),
-				approve.Fact{Label: "Signed record entries", Value: fmt.Sprint(u.Head().Size)},
-				approve.Fact{Label: "Activity records", Value: fmt.Sprint(anchor.End.Size - anchor.Pruned.Size)}),
-			Notes: []approve.Note{
+				display.Fact{Label: "Signed record entries", Value: fmt.Sprint(u.Head().Size)},
+				display.Fact{Label: "Activity records", Value: fmt.Sprint(anchor.End.Size - anchor.Pruned.Size)}),
+			Notes: []display.Note{
 				{Tone: "info", Text: "You sign that these were the records at this time, so that no one can change them unnoticed. You do not approve of what they tell."},
 				{Tone: "widen", Text: shown.Machine(u.Authority(), caller.Machine) + " can then download the signed record and the activity of every machine."},
 			},

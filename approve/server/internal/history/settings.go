@@ -9,6 +9,7 @@ import (
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -35,11 +36,11 @@ func (h *Handlers) SetActivity(u *ledger.Update, caller callers.Caller, in api.S
 	case next == old:
 		return api.Request{State: api.Signed, Kind: fold.KindActivitySet, Title: "Already set"}, u.Usable()
 	}
-	return h.askAboutActivity(u, caller, in.Asking, fold.KindActivitySet, next, approve.Shown{
+	return h.askAboutActivity(u, caller, in.Asking, fold.KindActivitySet, next, display.Page{
 		Title: "Change what the activity log keeps",
 		Facts: append(shown.Facts(shown.Asker(u.Authority(), caller.Asker()), "Every machine", "Until changed"),
-			approve.Fact{Label: "Detail", Value: shown.FromTo(string(old.Detail), string(next.Detail))},
-			approve.Fact{Label: "Kept for", Value: shown.FromTo(shown.Days(old.KeepSeconds), shown.Days(next.KeepSeconds))}),
+			display.Fact{Label: "Detail", Value: shown.FromTo(string(old.Detail), string(next.Detail))},
+			display.Fact{Label: "Kept for", Value: shown.FromTo(shown.Days(old.KeepSeconds), shown.Days(next.KeepSeconds))}),
 		Notes: shown.ActivityChange(old, next),
 	})
 }
@@ -48,15 +49,15 @@ func (h *Handlers) SetActivity(u *ledger.Update, caller callers.Caller, in api.S
 func (h *Handlers) PruneActivity(u *ledger.Update, caller callers.Caller, in api.Asking) (api.Request, error) {
 	h.Activity.Flush()
 	anchor, _ := h.Activity.Extent()
-	return h.askAboutActivity(u, caller, in, fold.KindActivityPrune, fold.ActivityPrune{Through: anchor.End, Lost: anchor.Lost}, approve.Shown{
+	return h.askAboutActivity(u, caller, in, fold.KindActivityPrune, fold.ActivityPrune{Through: anchor.End, Lost: anchor.Lost}, display.Page{
 		Title: "Delete the activity log so far",
 		Facts: append(shown.Facts(shown.Asker(u.Authority(), caller.Asker()), "Every machine", "For good"),
-			approve.Fact{Label: "Records", Value: fmt.Sprint(anchor.End.Size - anchor.Pruned.Size)}),
-		Notes: []approve.Note{{Tone: "warn", Text: "What agents did until now can no longer be read or proved, nor can any edit of it. The reports of their sessions, with tokens, commits and changed files, are deleted too. The signed record stays."}},
+			display.Fact{Label: "Records", Value: fmt.Sprint(anchor.End.Size - anchor.Pruned.Size)}),
+		Notes: []display.Note{{Tone: "warn", Text: "What agents did until now can no longer be read or proved, nor can any edit of it. The reports of their sessions, with tokens, commits and changed files, are deleted too. The signed record stays."}},
 	})
 }
 
-func (h *Handlers) askAboutActivity(u *ledger.Update, caller callers.Caller, asking api.Asking, kind string, content any, page approve.Shown) (api.Request, error) {
+func (h *Handlers) askAboutActivity(u *ledger.Update, caller callers.Caller, asking api.Asking, kind string, content any, page display.Page) (api.Request, error) {
 	subjects := []approve.Subject{u.Subject(fold.SubjectActivity, "", kind)}
 	return answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(asking), Asker: caller.Asker(), Choices: requests.Only(ledger.Draft{Kind: kind, Subjects: subjects, Content: content, Shown: page})}))
 }

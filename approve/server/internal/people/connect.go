@@ -7,6 +7,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
 	"example.com/assent/approve/internal/requests"
@@ -37,13 +38,13 @@ func (h *Handlers) Connect(u *ledger.Update, _ callers.Caller, in api.Connect) (
 		}
 		machine.Person = person.ID
 	}
-	request, err := answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Choices: requests.Only(u.Step(approve.KindMachineAdd, approve.Change{Machine: &machine}, approve.Shown{
+	request, err := answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Choices: requests.Only(u.Step(approve.KindMachineAdd, approve.Change{Machine: &machine}, display.Page{
 		Title: title,
-		Facts: []approve.Fact{
+		Facts: []display.Fact{
 			{Label: "Who", Value: "A program on a machine that calls itself " + machine.Name}, {Label: "Asks as", Value: shown.Person(u.Authority(), machine.Person)},
 			{Label: "Code", Value: machine.Token}, {Label: "For how long", Value: "Until revoked"},
 		},
-		Notes: []approve.Note{{Tone: "widen", Text: note}, {Tone: "warn", Text: "Anyone who can reach this verifier can ask this. Approve only if your own terminal shows the same code."}},
+		Notes: []display.Note{{Tone: "widen", Text: note}, {Tone: "warn", Text: "Anyone who can reach this verifier can ask this. Approve only if your own terminal shows the same code."}},
 	}))}))
 	if err != nil {
 		return api.Admission{}, err

@@ -9,6 +9,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
 	"example.com/assent/approve/internal/requests"
@@ -101,10 +102,10 @@ func (h *Handlers) pairingDraft(v *ledger.View, r *requests.Request) ledger.Draf
 			power = p.Person.Name + " will be an owner, able to grant and revoke as you can."
 		}
 	}
-	page := approve.Shown{
+	page := display.Page{
 		Title: r.Title,
-		Facts: []approve.Fact{{Label: "Who", Value: p.Person.Name}, {Label: "Passkey", Value: p.Key.Name}, {Label: "Where", Value: p.Origin}, {Label: "For how long", Value: "Until it is removed"}},
-		Notes: []approve.Note{{Tone: "widen", Text: power}},
+		Facts: []display.Fact{{Label: "Who", Value: p.Person.Name}, {Label: "Passkey", Value: p.Key.Name}, {Label: "Where", Value: p.Origin}, {Label: "For how long", Value: "Until it is removed"}},
+		Notes: []display.Note{{Tone: "widen", Text: power}},
 	}
 	if r.Kind == approve.KindRecoveryStart {
 		h.Records(v).AddRecovery(&page, p.Claim(), *p.Key, v.Now())

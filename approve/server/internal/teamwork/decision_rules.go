@@ -4,6 +4,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -49,7 +50,7 @@ func (h *Handlers) SetDecisionRules(u *ledger.Update, caller callers.Caller, in 
 		}
 		rules[kind] = rule.Resolved()
 	}
-	page := approve.Shown{
+	page := display.Page{
 		Title: "Set the owner-wide decision rules", Notes: shown.DecisionRuleChanges(u.OwnerWideRules(), rules),
 		Facts: shown.Facts(shown.Asker(u.Authority(), caller.Asker()), "Every team whose file has no rule for the kind", "For decisions opened from now on, until replaced"),
 	}

@@ -7,6 +7,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -103,7 +104,7 @@ func draftStep(v *ledger.View, d *fold.Decision, m teammate, signer string, in a
 		}
 	}
 	step.Content = fold.DecisionStep{Speaker: fold.Speaker{Signer: signer}, Decision: d.ID, Event: event}
-	step.Shown = approve.Shown{Title: shown.StepTitle(d, event)}
+	step.Shown = display.Page{Title: shown.StepTitle(d, event)}
 	if signer != "" {
 		step.Shown = shown.Step(v.Authority(), m.asker, d, event, in.Ballot, describeDecision(v, d, decisions.Actor{}).Notes, v.Now())
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/problem"
@@ -43,7 +44,7 @@ func (h *Handlers) OpenDecision(u *ledger.Update, caller callers.Caller, in api.
 	}
 	e, err := u.Record(m.asker, ledger.Draft{
 		Kind: fold.KindDecisionOpen, Subjects: m.about(fold.SubjectDecision), Content: fold.DecisionOpen(opening),
-		Shown: approve.Shown{Title: fmt.Sprintf("Open a decision of %s on %s", opening.Kind, shown.ShortState(opening.State))},
+		Shown: display.Page{Title: fmt.Sprintf("Open a decision of %s on %s", opening.Kind, shown.ShortState(opening.State))},
 	})
 	if err != nil {
 		return api.Decision{}, err

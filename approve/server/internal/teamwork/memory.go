@@ -8,6 +8,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/outbox"
@@ -132,7 +133,7 @@ func (h *Handlers) ProposeMemory(u *ledger.Update, caller callers.Caller, in api
 	}
 	e, err := u.Record(m.asker, ledger.Draft{
 		Kind: fold.KindMemoryPropose, Subjects: m.about(fold.SubjectMemory), Content: fold.MemoryPropose(proposal),
-		Attachments: []approve.Attachment{words}, Shown: approve.Shown{Title: "Propose an entry for the memory of " + m.policy().Team},
+		Attachments: []approve.Attachment{words}, Shown: display.Page{Title: "Propose an entry for the memory of " + m.policy().Team},
 	})
 	if err != nil {
 		return memory.View{}, err

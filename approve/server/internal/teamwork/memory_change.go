@@ -8,6 +8,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/display"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/outbox"
@@ -40,7 +41,7 @@ func (h *Handlers) changeMemory(u *ledger.Update, caller callers.Caller, kind st
 	}
 	// A machine's removal is asked for, so that it is an owner's and keeps agents from undoing it.
 	if m.asker.Seat != "" && (kind == fold.KindMemoryRemove || m.policy().MayCommand(m.asker.Seat, grants.RightAccept)) {
-		told := ledger.Draft{Kind: kind, Subjects: signed.Subjects, Content: fold.MemoryEntries{Entries: in.Entries}, Shown: approve.Shown{Title: signed.Shown.Title}}
+		told := ledger.Draft{Kind: kind, Subjects: signed.Subjects, Content: fold.MemoryEntries{Entries: in.Entries}, Shown: display.Page{Title: signed.Shown.Title}}
 		request, err := recordAsRequest(u, m, told)
 		refusal, refused := errors.AsType[*approve.Refusal](err)
 		if !refused || refusal.Reason != approve.Denied {
@@ -49,7 +50,7 @@ func (h *Handlers) changeMemory(u *ledger.Update, caller callers.Caller, kind st
 			}
 			return request, err
 		}
-		signed.Shown.Notes = append(signed.Shown.Notes, approve.Note{Tone: "info", Text: "The seat cannot do this itself: " + refusal.Message + "."})
+		signed.Shown.Notes = append(signed.Shown.Notes, display.Note{Tone: "info", Text: "The seat cannot do this itself: " + refusal.Message + "."})
 	}
 	return answer.Request(h.Requests.Open(u, requests.Ask{Asking: requests.Asking(in.Asking), Asker: m.asker, Choices: requests.Only(signed), Question: fmt.Sprint(kind, m.asker, in.Entries)}))
 }
@@ -97,7 +98,7 @@ func (h *Handlers) draftMemoryChange(u *ledger.Update, m teammate, kind, signer 
 	if len(ids) == 1 {
 		what = "entry " + ids[0].Short()
 	}
-	page := approve.Shown{
+	page := display.Page{
 		Title: "Remove " + what + " from the memory of " + m.policy().Team,
 		Facts: shown.Facts(shown.Asker(u.Authority(), m.asker), team.Name+" on "+shown.Machine(u.Authority(), team.Machine), "Until an owner accepts it again"),
 	}

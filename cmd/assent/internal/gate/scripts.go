@@ -13,7 +13,7 @@ import (
 var tooManyScripts = reported.Script{Title: "further scripts", Withheld: "there are too many to follow"}
 
 // findScripts reads what the commands would run, as far as a call has room for it.
-func findScripts(runs []grants.Run) (scripts []reported.Script) {
+func findScripts(runs []grants.Invocation) (scripts []reported.Script) {
 	room := reported.MaxScriptsText
 	for _, run := range runs {
 		for _, script := range scriptsOf(run) {
@@ -34,7 +34,7 @@ func findScripts(runs []grants.Run) (scripts []reported.Script) {
 	return scripts
 }
 
-func scriptsOf(run grants.Run) (scripts []reported.Script) {
+func scriptsOf(run grants.Invocation) (scripts []reported.Script) {
 	if len(run.Args) == 0 {
 		return []reported.Script{tooManyScripts}
 	}

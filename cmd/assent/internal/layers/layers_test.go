@@ -124,7 +124,7 @@ var floors = [][]string{
 	{"approve/internal/strict", "approve/internal/eras", "approve/internal/disk", "approve/internal/diff", "approve/internal/workers", "grants", "webauthn"},
 	{"approve"},
 	{"approve/reported"},
-	{"approve/api", "approve/internal/problem", "approve/internal/seal", "approve/internal/activity/chain"},
+	{"approve/api", "approve/internal/display", "approve/internal/problem", "approve/internal/seal", "approve/internal/activity/chain"},
 	{"approve/internal/fold", "approve/internal/safeguard", "approve/internal/payload", "approve/internal/prices"},
 	{"approve/internal/store", "approve/internal/bundle"},
 	{"approve/internal/ledger"},

@@ -1,8 +1,9 @@
-package approve
+// Package display is the form of what an owner reads. Package shown writes the sentences, and the API has types with the same fields.
+package display
 
-// Shown is what the owner reads. The verifier writes it, and the statement names
+// A Page is what the owner reads. The verifier writes it, and the statement names
 // it by digest. Every string in it is plain text, and may be hostile.
-type Shown struct {
+type Page struct {
 	Title  string  `json:"title"`
 	Facts  []Fact  `json:"facts,omitempty"`
 	Notes  []Note  `json:"notes,omitempty"`
