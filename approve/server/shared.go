@@ -30,8 +30,25 @@ type Shared struct {
 	stop   context.CancelFunc
 	jobs   sync.WaitGroup
 
-	leader  atomic.Pointer[Server]
+	leader  atomic.Pointer[leadingServer]
 	standby atomic.Pointer[api.Health]
+}
+
+type leadingServer struct {
+	*Server
+	// calls is held for reading by each call, and for good once the last has ended.
+	calls sync.RWMutex
+}
+
+// drain reports whether every call has ended within a second, after which none begins.
+func (l *leadingServer) drain() bool {
+	for range 100 {
+		if l.calls.TryLock() {
+			return true
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return false
 }
 
 // NewShared is [New] for a folder of which [IsShared] holds. It returns once the ledger is verified.
@@ -90,10 +107,11 @@ func (s *Shared) takeTurns(ctx context.Context, settled func()) {
 
 func (s *Shared) lead(ctx context.Context, turn *datadir.Turn, settled func()) error {
 	defer turn.Close()
-	leader, err := start(s.config, turn.Open, fence(turn.Confirm), s.sayLeader)
+	server, err := start(s.config, turn.Open, fence(turn.Confirm), s.sayLeader)
 	if err != nil {
 		return err
 	}
+	leader := &leadingServer{Server: server}
 	s.leader.Store(leader)
 	s.log.Info("leading")
 	settled()
@@ -103,7 +121,10 @@ func (s *Shared) lead(ctx context.Context, turn *datadir.Turn, settled func()) e
 		s.log.Warn("no longer leading", "cause", context.Cause(turn.Turn()))
 	}
 	s.leader.Store(nil)
-	return leader.Close()
+	if err = leader.Close(); ctx.Err() == nil && leader.drain() {
+		turn.StayWarm()
+	}
+	return err
 }
 
 // sayLeader answers a load balancer. Plain /healthz would hide a leader that refuses, which owners must still reach.
@@ -146,8 +167,9 @@ func (s *Shared) route(handler func(*Server) http.Handler, local bool) http.Hand
 			health.Refusal = nil
 		}
 		switch leader := s.leader.Load(); {
-		case leader != nil:
-			handler(leader).ServeHTTP(w, r)
+		case leader != nil && leader.calls.TryRLock():
+			defer leader.calls.RUnlock()
+			handler(leader.Server).ServeHTTP(w, r)
 		case r.URL.Path == "/healthz":
 			writeJSON(w, http.StatusServiceUnavailable, health)
 		case r.URL.Path == "/livez":

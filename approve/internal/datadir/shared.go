@@ -112,7 +112,12 @@ func (s *Shared) Close() error {
 type Turn struct {
 	*postgres.Store
 	shared *Shared
+	ledger *ledger.Ledger
 }
+
+// StayWarm spares the folder verifying the ledger again before its next turn. The
+// turn's verifier must be closed, and no call to it under way.
+func (t *Turn) StayWarm() { t.shared.follower = t.ledger.Retire() }
 
 // Open starts the turn's verifier from what was followed, and returns once it can answer. Closing that ends the turn.
 func (t *Turn) Open(config verifier.Config) (*Opened, error) {
@@ -128,6 +133,7 @@ func (t *Turn) Open(config verifier.Config) (*Opened, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.ledger = o.Ledger
 	o.Load()
 	hear := func() error {
 		missed, err := t.Missed()

@@ -27,6 +27,21 @@ func NewFollower(files Files) *Follower {
 	return f
 }
 
+// Retire ends a ledger, and returns a follower that has read all that it had. After a fault that is nothing.
+// No call may be under way.
+func (l *Ledger) Retire() *Follower {
+	f := NewFollower(l.files)
+	l.Update(func(u *Update) {
+		if l.fault == nil {
+			f.state, f.writer, u.State, l.writer = u.State, l.writer, f.state, f.writer
+			l.fault, l.loaded = errRetired, false
+		}
+	})
+	return f
+}
+
+var errRetired = approve.Unreachable.Refuse("Try again.", "this verifier no longer leads")
+
 // read goes on from the entries that it has. Where the rows do not continue them, it starts over.
 func (f *Follower) read(tail Tail) (approve.SignedHead, error) {
 	from := f.state.Head().Size

@@ -41,6 +41,9 @@ type Store struct {
 	end      context.CancelCauseFunc
 	// confirmed is when the latest exchange that succeeded was begun, counted from began.
 	confirmed atomic.Int64
+	// edits is the count of others' writes when it was last read. Each turn starts from the database's
+	// first, since an earlier turn may have ended before it had looked into one.
+	edits atomic.Int64
 
 	mu      sync.Mutex
 	session *pgx.Conn
@@ -52,7 +55,7 @@ func (d *Database) Lead() (*Store, error) {
 	defer cancel()
 	conn, err := d.pool.Acquire(ctx)
 	if err != nil {
-		return nil, err
+		return nil, remote(err)
 	}
 	var locked bool
 	if err = conn.QueryRow(ctx, "SELECT pg_try_advisory_lock($1)", lockNumber).Scan(&locked); err == nil && !locked {
@@ -60,7 +63,7 @@ func (d *Database) Lead() (*Store, error) {
 		return nil, ErrLed
 	}
 	s := &Store{database: d, turn: rand.Text(), began: time.Now(), session: conn.Hijack()}
-	if err == nil {
+	if s.edits.Store(d.edits); err == nil {
 		err = s.prepare(ctx)
 	}
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -29,7 +28,7 @@ const (
 // A Database is safe for concurrent use.
 type Database struct {
 	reader
-	edits atomic.Int64 // the count of others' writes, when it was last read
+	edits int64 // the count of others' writes before anything was read
 }
 
 // Connect reaches a database, and refuses one that a newer version has migrated. Reads
@@ -46,7 +45,7 @@ func Connect(ctx context.Context, url string, secret Secret) (*Database, error) 
 	d := &Database{reader: reader{ctx: ctx, pool: pool, secret: secret}}
 	applied, err := appliedMigrations(d.reader)
 	if err == nil && applied > 0 {
-		_, err = d.edited(d.reader)
+		d.edits, err = d.countEdits()
 	}
 	if err != nil {
 		pool.Close()
@@ -100,9 +99,8 @@ func unlessNew(err error) error {
 	return err
 }
 
-func (d *Database) edited(through reader) (bool, error) {
-	count, err := one(all(through, pgx.RowTo[int64], "SELECT count FROM edits"))
-	return err != nil || d.edits.Swap(count) != count, err
+func (r reader) countEdits() (int64, error) {
+	return one(all(r, pgx.RowTo[int64], "SELECT count FROM edits"))
 }
 
 // NoteMissed tells whoever leads of a head that the ledger once had, and this database lacks.

@@ -61,6 +61,7 @@ func TestPostgreSQL(t *testing.T) {
 		"only a silent leader is ended":             silentLeaders,
 		"a newer version's database is refused":     newerVersion,
 		"a copy through SQLite loses nothing":       copies,
+		"each turn hears of an earlier edit":        editsOutlastATurn,
 		"attachments are encrypted":                 encryption,
 		"no error holds the password":               passwords,
 	} {
@@ -83,6 +84,21 @@ func fencing(t *testing.T, d database) {
 	}
 	if runs, err := second.Runs(); len(runs) > 0 || err != nil {
 		t.Errorf("the second leader reads %v, %v", runs, err)
+	}
+}
+
+func editsOutlastATurn(t *testing.T, d database) {
+	db := d.connect(t)
+	for turn := range 2 {
+		s, err := db.Lead()
+		must(t, err)
+		if turn == 0 {
+			must(t, d.Meddle())
+		}
+		if written, err := s.WrittenByOthers(); !written || err != nil {
+			t.Errorf("in turn %d: %t, %v", turn, written, err)
+		}
+		must(t, s.Close())
 	}
 }
 

@@ -28,7 +28,10 @@ func scanSealed(row pgx.CollectableRow) (r store.Sealed, err error) {
 	return r, err
 }
 
-func (s *Store) WrittenByOthers() (bool, error) { return s.database.edited(s.reader) }
+func (s *Store) WrittenByOthers() (bool, error) {
+	count, err := s.countEdits()
+	return err != nil || s.edits.Swap(count) != count, err
+}
 
 func (r reader) Entry(position int64) (store.Row, error) {
 	return one(all(r, scanEntry, "SELECT * FROM entries WHERE position = $1", position))
