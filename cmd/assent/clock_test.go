@@ -202,3 +202,19 @@ func TestARestoreMendsALedgerThatAFastClockWroteTo(t *testing.T) {
 	noError(t, w.Owner.Approve(link))
 	w.Run("verify", "a.md").Refused("revoked")
 }
+
+func TestThePageSignsForTheClockAndGoesOnSigning(t *testing.T) {
+	t.Parallel()
+	w, phone := pairedInBrowser(t)
+	w.Stop()
+	clock := serveWithClock(t, w, 24*time.Hour)
+	w.Write("plan.md", "Signed a day early.")
+	agreeInBrowser(w, phone, "plan.md")
+	clock.set(0)
+	asked := w.Start("clock")
+	phone.Approve(asked.Link())
+	asked.Wait().Yes()
+	w.Write("plan.md", "Signed on time.")
+	agreeInBrowser(w, phone, "plan.md")
+	w.Run("verify", "plan.md").Yes()
+}
