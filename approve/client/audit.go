@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"time"
@@ -93,7 +92,7 @@ func (c *connection) download(ctx context.Context, path, token string) (io.ReadC
 	defer response.Body.Close()
 	problem := &api.Error{Status: response.StatusCode}
 	if json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(problem) != nil || problem.Message == "" {
-		return nil, c.unreachable(fmt.Errorf("something else answered, with HTTP status %d", response.StatusCode))
+		return nil, c.notTheVerifier(response.StatusCode)
 	}
 	return nil, problem
 }

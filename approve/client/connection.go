@@ -72,7 +72,7 @@ func (c *connection) send(ctx context.Context, method, path, authorization strin
 	}
 	problem := &api.Error{Status: response.StatusCode}
 	if json.Unmarshal(body, problem) != nil || problem.Message == "" {
-		return "", c.unreachable(fmt.Errorf("something else answered, with HTTP status %d", response.StatusCode))
+		return "", c.notTheVerifier(response.StatusCode)
 	}
 	return head, problem
 }
@@ -136,6 +136,13 @@ func (c *connection) unreachable(cause error) error {
 	return approve.Unreachable.Refuse("Check the network, and that the verifier is running.", "the verifier does not answer at %s: %v", c.address, cause)
 }
 
+func (c *connection) notTheVerifier(status int) error {
+	if status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout {
+		return c.unreachable(fmt.Errorf("a proxy found no verifier behind it (HTTP status %d)", status))
+	}
+	return c.unreachable(fmt.Errorf("something else answered, with HTTP status %d", status))
+}
+
 func (c *connection) health(ctx context.Context) (api.Health, error) {
 	response, body, err := c.exchange(ctx, http.MethodGet, "/healthz", "", nil)
 	if err != nil {
@@ -143,7 +150,7 @@ func (c *connection) health(ctx context.Context) (api.Health, error) {
 	}
 	var health api.Health
 	if json.Unmarshal(body, &health) != nil || health.Instance == "" {
-		return api.Health{}, c.unreachable(fmt.Errorf("something else answered, with HTTP status %d", response.StatusCode))
+		return api.Health{}, c.notTheVerifier(response.StatusCode)
 	}
 	return health, nil
 }

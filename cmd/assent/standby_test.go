@@ -62,6 +62,7 @@ func TestAStandbyTakesOver(t *testing.T) {
 	f.database.Stop(syscall.SIGINT)
 	f.awaitStatus(0, "refusing")
 	f.verifiers[0].Run("service", "status").Refused("unreachable").Says("cannot lead", "Check that PostgreSQL")
+	f.verifiers[0].Run("audit", "verify").Refused("unverifiable").Says("Check that PostgreSQL")
 	if health, _ := healthAt(f.verifiers[0].Origin + "/healthz"); health.Refusal != nil {
 		t.Errorf("a stranger is told %v", health.Refusal)
 	}

@@ -1,6 +1,7 @@
 package datadir
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,6 +27,9 @@ func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (rep
 			return err
 		})
 	})
+	if errors.Is(err, store.ErrRemote) {
+		err = ledger.NotRead(err)
+	}
 	return report, err
 }
 
@@ -44,7 +48,9 @@ func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []appro
 	if err == nil {
 		err = checkAttachments(s, named)
 	}
-	if err != nil {
+	if errors.Is(err, store.ErrRemote) {
+		return bundle.Report{}, err
+	} else if err != nil {
 		return bundle.Report{}, approve.Unverifiable.Refuse("Put back an undamaged database, or restore a backup with `assent restore`.", "%v", err)
 	}
 	for _, head := range reached {
@@ -57,10 +63,10 @@ func auditSnapshot(s store.Snapshot, trusted *approve.Authority, reached []appro
 	if err = s.Activity(check.Link); err == nil {
 		report, err = check.Finish()
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, store.ErrRemote) {
 		return report, approve.Unverifiable.Refuse("The signed record itself holds. Keep a copy of the verifier's folder as evidence; `assent audit prune` then starts the activity log afresh.", "%v", err)
 	}
-	return report, nil
+	return report, err
 }
 
 // checkAttachments uses up named, which holds the entry that names each.

@@ -136,7 +136,9 @@ func unpack(backup, staging, dir string) (sqlite.Label, error) {
 // are verified like any entry before they are put back.
 func salvage(dir string) (entries []approve.Entry, err error) {
 	records, err := sqlite.OpenReadOnly(filepath.Join(dir, databaseFile))
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("none was found")
+	} else if err != nil {
 		return nil, err
 	}
 	defer records.Close()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -43,6 +44,11 @@ func remote(err error) error {
 }
 
 type remoteError struct{ error }
+
+// Error is one line. The driver lists each attempt to connect, most of which end alike.
+func (e remoteError) Error() string {
+	return strings.Join(slices.Compact(strings.Split(e.error.Error(), "\n\t")), " ")
+}
 
 func (e remoteError) Unwrap() []error { return []error{e.error, store.ErrRemote} }
 
