@@ -102,7 +102,7 @@ func BenchmarkLog(b *testing.B) {
 	w := benchWorld(b, 100)
 	w.Serve()
 	request := recordCheck(b, w)
-	for range *benchRecords / 16_000 {
+	for range (*benchRecords + 15_999) / 16_000 {
 		w.Run("check", "--seat", "builder", "shell", "tool1 erase --all now").Refused("denied")
 		load(b, client.SocketPath(w.Home), request, `"status":"allowed"`)
 	}
