@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"net/http"
 	"time"
@@ -45,7 +44,7 @@ func (c *Client) Export(ctx context.Context, w io.Writer) (api.AuditReport, erro
 	ctx, cancel := context.WithTimeout(ctx, exportTimeout)
 	defer cancel()
 	conn, token := c.credentials()
-	body, err := conn.download(ctx, "/v1/audit/bundle", token)
+	body, err := conn.Download(ctx, "/v1/audit/bundle", token)
 	if err != nil {
 		return api.AuditReport{}, err
 	}
@@ -74,25 +73,4 @@ func (f *firstError) Write(p []byte) (n int, err error) {
 		n, f.err = f.w.Write(p)
 	}
 	return n, f.err
-}
-
-func (c *connection) download(ctx context.Context, path, token string) (io.ReadCloser, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.base+path, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Authorization", "Bearer "+token)
-	response, err := c.transport.RoundTrip(request)
-	if err != nil {
-		return nil, c.unreachable(err)
-	}
-	if response.StatusCode == http.StatusOK {
-		return response.Body, nil
-	}
-	defer response.Body.Close()
-	problem := &api.Error{Status: response.StatusCode}
-	if json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(problem) != nil || problem.Message == "" {
-		return nil, c.notTheVerifier(response.StatusCode)
-	}
-	return nil, problem
 }

@@ -61,7 +61,7 @@ func New(config Config) (*Client, error) {
 // Verifier returns the verifier's address.
 func (c *Client) Verifier() string {
 	conn, _ := c.credentials()
-	return conn.address
+	return conn.Address
 }
 
 // HasToken reports whether the client has a token, valid or not.
@@ -79,7 +79,7 @@ func (c *Client) credentials() (*connection, string) {
 // Health asks the verifier how it is. It needs no credential, and proves nothing.
 func (c *Client) Health(ctx context.Context) (api.Health, error) {
 	conn, _ := c.credentials()
-	return conn.health(ctx)
+	return conn.Health(ctx)
 }
 
 // call makes one call with the client's token. If the ledger has moved, the
@@ -127,7 +127,7 @@ func (c *Client) admitted(ctx context.Context) (*connection, string, error) {
 	if token != "" {
 		return conn, token, nil
 	}
-	health, err := conn.health(ctx)
+	health, err := conn.Health(ctx)
 	switch {
 	case err != nil:
 		return nil, "", err

@@ -43,7 +43,7 @@ func (c *Client) Pair(ctx context.Context, in api.Pair) (api.Request, error) {
 // ledger is given, or the machine trusts one already, the verifier must hold that one.
 func (c *Client) Connect(ctx context.Context, in api.Connect, ledger approve.ID) (api.Admission, error) {
 	conn, token := c.credentials()
-	health, err := conn.health(ctx)
+	health, err := conn.Health(ctx)
 	if err != nil {
 		return api.Admission{}, err
 	}
@@ -91,8 +91,8 @@ func (c *Client) awaitAdmission(conn *connection, admission api.Admission) error
 		return err
 	}
 	pending := joining{Token: admission.Token, Ledger: admission.Ledger}
-	if conn.address != "unix:"+SocketPath(home) {
-		pending.Verifier = conn.address
+	if conn.Address != "unix:"+SocketPath(home) {
+		pending.Verifier = conn.Address
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
