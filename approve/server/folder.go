@@ -6,6 +6,7 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/api"
 	"example.com/assent/approve/internal/datadir"
+	"example.com/assent/approve/internal/datadir/inspect"
 	"example.com/assent/approve/server/internal/answer"
 )
 
@@ -45,7 +46,7 @@ func Restore(dir, backup string, trust approve.Trust) (Restored, error) {
 // reads, so it works while that verifier runs, is stopped or refuses everything.
 // reached holds heads that the ledger is known to have had.
 func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (api.AuditReport, error) {
-	report, err := datadir.Audit(dir, trusted, reached...)
+	report, err := inspect.Audit(dir, trusted, reached...)
 	return api.AuditReport{
 		Ledger: report.Ledger, Head: report.Head, Activity: report.Activity, Pruned: report.Pruned,
 		Countersignature: (*api.Countersignature)(report.Countersignature), Warnings: report.Warnings,

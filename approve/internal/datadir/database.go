@@ -78,8 +78,8 @@ func check(records store.Snapshots, dir string) (approve.Head, error) {
 	return ledger.CheckCopy(records, keys)
 }
 
-// read calls use with a folder's records, wherever they are. A verifier may be running.
-func read(dir string, use func(store.Snapshots) error) error {
+// Read calls use with a folder's records, wherever they are. A verifier may be running.
+func Read(dir string, use func(store.Snapshots) error) error {
 	if IsShared(dir) {
 		database, err := connect(context.Background(), dir)
 		if err != nil {

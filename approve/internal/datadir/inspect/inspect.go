@@ -1,4 +1,5 @@
-package datadir
+// Package inspect audits a verifier's folder where it lies. No verdict depends on it.
+package inspect
 
 import (
 	"errors"
@@ -8,6 +9,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/bundle"
+	"example.com/assent/approve/internal/datadir"
 	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/store"
@@ -21,7 +23,7 @@ func Audit(dir string, trusted *approve.Authority, reached ...approve.Head) (rep
 	if marked, err := ledger.ReadMark(ledger.Folder{Path: dir}); err == nil && marked.Head.Size > 0 {
 		reached = append(reached, marked.Head)
 	}
-	err = read(dir, func(records store.Snapshots) error {
+	err = datadir.Read(dir, func(records store.Snapshots) error {
 		return records.Snapshot(func(s store.Snapshot) (err error) {
 			report, err = auditSnapshot(s, trusted, reached)
 			return err
