@@ -28,7 +28,7 @@ func (c *Clock) check(_ *State, e *Entry) error {
 func (c *Clock) scopes(*State, *Entry) []string { return nil }
 
 func (c *Clock) apply(s *State, e *Entry) {
-	seen, shelf := s.when(e), &s.decisions.memory.Shelf
+	seen, shelf := s.when(e), &s.memory.Shelf
 	for _, entry := range shelf.All() {
 		if entry.Expires.After(c.SystemTime) && !entry.Expires.After(seen) {
 			entry.Expires = c.SystemTime

@@ -34,11 +34,10 @@ var decisionKinds = []kind{
 }
 
 type decisionState struct {
-	all  []*Decision
-	byID map[approve.ID]*Decision
-	// active holds those that are open, or have answers still sealed.
-	active []*Decision
-	memory memoryState
+	allDecisions []*Decision
+	decisionByID map[approve.ID]*Decision
+	// activeDecisions holds those that are open, or have answers still sealed.
+	activeDecisions []*Decision
 }
 
 // A Decision is a decision in its team. Its id is that of the statement that opened it.
@@ -55,10 +54,10 @@ type Decision struct {
 }
 
 // Decisions returns every decision, oldest first.
-func (s *State) Decisions() []*Decision { return s.decisions.all }
+func (ds *decisionState) Decisions() []*Decision { return ds.allDecisions }
 
 // ActiveDecisions returns the decisions that are open, or have answers still sealed.
-func (s *State) ActiveDecisions() []*Decision { return slices.Clone(s.decisions.active) }
+func (ds *decisionState) ActiveDecisions() []*Decision { return slices.Clone(ds.activeDecisions) }
 
 // DecisionOpen puts a question.
 type DecisionOpen decisions.Opening
@@ -70,10 +69,10 @@ func (c *DecisionOpen) check(s *State, e *Entry) error {
 
 func (c *DecisionOpen) apply(s *State, e *Entry) {
 	d, _ := c.open(s, e)
-	if s.decisions.byID == nil {
-		s.decisions.byID = map[approve.ID]*Decision{}
+	if s.decisionByID == nil {
+		s.decisionByID = map[approve.ID]*Decision{}
 	}
-	s.decisions.byID[d.ID], s.decisions.all, s.decisions.active = d, append(s.decisions.all, d), append(s.decisions.active, d)
+	s.decisionByID[d.ID], s.allDecisions, s.activeDecisions = d, append(s.allDecisions, d), append(s.activeDecisions, d)
 }
 
 func (c *DecisionOpen) open(s *State, e *Entry) (*Decision, error) {
@@ -100,9 +99,9 @@ func (c *DecisionOpen) open(s *State, e *Entry) (*Decision, error) {
 	return &Decision{Decision: opened, ID: e.ID, Team: team, Agreement: g, rules: s.rulesNow()}, denied(err, "`assent decide rules` lists the rules.")
 }
 
-func (s *State) checkRoomToOpen(team approve.Subject, c *DecisionOpen) error {
+func (ds *decisionState) checkRoomToOpen(team approve.Subject, c *DecisionOpen) error {
 	open := 0
-	for _, d := range s.decisions.active {
+	for _, d := range ds.activeDecisions {
 		if d.Team != team || d.Closed != nil {
 			continue
 		}
@@ -131,7 +130,7 @@ func (c *DecisionStep) check(s *State, e *Entry) error {
 }
 
 func (c *DecisionStep) apply(s *State, e *Entry) {
-	d := s.decisions.byID[c.Decision]
+	d := s.decisionByID[c.Decision]
 	if d.Decision, _ = c.next(s, e); d.Closed != nil && d.closedAt == 0 {
 		d.closedAt = s.head.Size
 	}
@@ -139,7 +138,7 @@ func (c *DecisionStep) apply(s *State, e *Entry) {
 		d.signatures = append(d.signatures, signature{c.Signer, e.Signers, e.Raw.Time})
 	}
 	if d.Closed != nil && len(d.Revealable()) == 0 {
-		s.decisions.active = slices.DeleteFunc(s.decisions.active, func(other *Decision) bool { return other == d })
+		s.activeDecisions = slices.DeleteFunc(s.activeDecisions, func(other *Decision) bool { return other == d })
 	}
 }
 
@@ -148,7 +147,7 @@ func (c *DecisionStep) next(s *State, e *Entry) (*decisions.Decision, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := s.decisions.byID[c.Decision]
+	d := s.decisionByID[c.Decision]
 	if team, err := teamOfRecord(e, SubjectDecision); err != nil || d == nil || d.Team != team {
 		return nil, malformed("the step names no decision of this team")
 	}

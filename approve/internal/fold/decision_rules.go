@@ -94,12 +94,12 @@ func (s *State) Decided(team approve.Subject, kind, state string, now time.Time)
 func digestState(digest approve.Digest) string { return "sha256:" + digest.String() }
 
 // latestDecision returns the last one to close with a yes or a no, or nil.
-func (s *State) latestDecision(team approve.Subject, kind, state string) *Decision {
-	return s.latestDecisionWhere(team, kind, state, func(*Decision) bool { return true })
+func (ds *decisionState) latestDecision(team approve.Subject, kind, state string) *Decision {
+	return ds.latestDecisionWhere(team, kind, state, func(*Decision) bool { return true })
 }
 
-func (s *State) latestDecisionWhere(team approve.Subject, kind, state string, counts func(*Decision) bool) (latest *Decision) {
-	for _, d := range s.decisions.all {
+func (ds *decisionState) latestDecisionWhere(team approve.Subject, kind, state string, counts func(*Decision) bool) (latest *Decision) {
+	for _, d := range ds.allDecisions {
 		decides := d.Kind == kind && d.State == state && keyOf(d.Team) == keyOf(team) && d.Closed != nil && d.Closed.Verdict != decisions.None
 		if decides && counts(d) && (latest == nil || d.closedAt > latest.closedAt) {
 			latest = d
@@ -128,8 +128,8 @@ func (d *Decision) closedBySeat() bool {
 }
 
 // personSaidNo reports whether the last person to decide d's question closed it with a no.
-func (s *State) personSaidNo(d *Decision) bool {
-	latest := s.latestDecisionWhere(d.Team, d.Kind, d.State, func(other *Decision) bool { return !other.closedBySeat() })
+func (ds *decisionState) personSaidNo(d *Decision) bool {
+	latest := ds.latestDecisionWhere(d.Team, d.Kind, d.State, func(other *Decision) bool { return !other.closedBySeat() })
 	return latest != nil && latest.Closed.Verdict == decisions.No
 }
 

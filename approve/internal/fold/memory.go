@@ -41,7 +41,7 @@ type acceptRight struct {
 
 // lapsed lists the entries whose acceptance no longer stands.
 func (s *State) lapsed(now time.Time) (ids []string) {
-	state := &s.decisions.memory
+	state := &s.memory
 	for used, entries := range state.resting {
 		switch {
 		case used.agreement != nil:
@@ -61,7 +61,7 @@ func (s *State) lapsed(now time.Time) (ids []string) {
 
 // Memory returns every entry. One whose acceptance no longer stands is a proposal again.
 func (s *State) Memory(now time.Time) memory.Book {
-	return s.decisions.memory.All(s.lapsed(now)...)
+	return s.memory.All(s.lapsed(now)...)
 }
 
 // memoryFor returns as much of Memory as a member's step about some entries needs.
@@ -69,12 +69,12 @@ func (s *State) memoryFor(by memory.Member, ids []string, now time.Time) memory.
 	if len(s.lapsed(now)) > 0 {
 		return s.Memory(now)
 	}
-	return s.decisions.memory.Excerpt(by.Team, ids)
+	return s.memory.Excerpt(by.Team, ids)
 }
 
 // keepMemory takes in what a step has made of memoryFor.
 func (s *State) keepMemory(book memory.Book) {
-	state := &s.decisions.memory
+	state := &s.memory
 	state.authority = s.authority
 	for _, entry := range book {
 		if state.Get(entry.ID) == entry {
@@ -190,7 +190,7 @@ func (c *MemoryAccept) check(s *State, e *Entry) error {
 func (c *MemoryAccept) apply(s *State, e *Entry) {
 	book, g, _ := c.next(s, e)
 	s.keepMemory(book)
-	state := &s.decisions.memory
+	state := &s.memory
 	if state.acceptances == nil {
 		state.acceptances, state.resting = map[string]acceptance{}, map[acceptRight]map[string]bool{}
 	}

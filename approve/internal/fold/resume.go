@@ -40,9 +40,9 @@ func (c *Resume) check(s *State, e *Entry) error {
 }
 
 // movedSince reports whether one of a grant's subjects was revoked or agreed anew since the ledger had a size.
-func (s *State) movedSince(g *Grant, size int64) bool {
+func (x subjectIndex) movedSince(g *Grant, size int64) bool {
 	return slices.ContainsFunc(g.Subjects, func(subject approve.Subject) bool {
-		about := s.about(keyOf(subject))
+		about := x.about(keyOf(subject))
 		return about.revokedAt > size || about.current.Position >= size
 	})
 }
@@ -179,10 +179,10 @@ func (s *State) Halted(subject approve.Subject, now time.Time) bool {
 }
 
 // StopOf returns the position of the newest stop that covers a stopped grant.
-func (s *State) StopOf(g *Grant) int64 {
-	size := s.stoppedAt(g.Subjects[0])
+func (x subjectIndex) StopOf(g *Grant) int64 {
+	size := x.stoppedAt(g.Subjects[0])
 	if g.Via != nil {
-		size = max(size, s.stoppedAt(g.Via.Subjects[0]))
+		size = max(size, x.stoppedAt(g.Via.Subjects[0]))
 	}
 	return size - 1
 }

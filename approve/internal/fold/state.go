@@ -3,7 +3,6 @@ package fold
 import (
 	"iter"
 	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -24,9 +23,11 @@ const (
 // State is what holds after some number of entries. Reading it from many
 // goroutines is safe while no entry is being committed.
 type State struct {
+	history
+	subjectIndex
+	decisionState
+
 	authority *approve.Authority
-	tree      tree
-	head      approve.Head
 	time      time.Time
 	restored  time.Time // when the last backup to be restored was made
 	// restoredAt is the ledger's size after that restore.
@@ -40,46 +41,31 @@ type State struct {
 	positions   map[approve.ID]int64 // of the entries that are not in grants
 	provenances map[provenanceKey]*provenance
 	grants      map[approve.ID]*Grant
-	subjects    map[subjectKey]*subjectState
 	// ruleMoved holds, for each scope, the ledger's size after its rule last changed.
 	ruleMoved map[string]int64
 
-	teams     teamState
-	gate      gateState
-	decisions decisionState
+	teams  teamState
+	gate   gateState
+	memory memoryState
 
 	arena arena
 }
 
-type subjectKey struct{ kind, machine, name string }
-
-// subjectState holds sizes, not positions, so that zero means never.
-type subjectState struct {
-	current   *Grant
-	revokedAt int64
-	stoppedAt int64
-}
-
-func keyOf(s approve.Subject) subjectKey { return subjectKey{s.Type, s.Machine, s.Name} }
-
 // New returns the state of an empty ledger, and the means to add to it.
 func New() (*State, Writer) {
 	s := &State{
-		authority:   new(approve.Authority),
-		positions:   map[approve.ID]int64{},
-		provenances: map[provenanceKey]*provenance{},
-		grants:      map[approve.ID]*Grant{},
-		subjects:    map[subjectKey]*subjectState{},
-		ruleMoved:   map[string]int64{},
+		authority:    new(approve.Authority),
+		positions:    map[approve.ID]int64{},
+		provenances:  map[provenanceKey]*provenance{},
+		grants:       map[approve.ID]*Grant{},
+		subjectIndex: subjectIndex{},
+		ruleMoved:    map[string]int64{},
 	}
 	return s, Writer{s}
 }
 
 // Authority returns who may sign now.
 func (s *State) Authority() *approve.Authority { return s.authority }
-
-// Head returns the ledger's head.
-func (s *State) Head() approve.Head { return s.head }
 
 // Time returns the stamp of the newest entry.
 func (s *State) Time() time.Time { return s.time }
@@ -115,52 +101,13 @@ func (s *State) WithPrefix(prefix string) []approve.ID {
 	return ids
 }
 
-// Subject names a subject together with the statement that a new one would follow.
-func (s *State) Subject(subjectType, machine, name string) approve.Subject {
-	subject := approve.Subject{Type: subjectType, Machine: machine, Name: name}
-	if current := s.Current(subject); current != nil {
-		subject.Base = current.ID
-	}
-	return subject
-}
-
-// Current returns the newest grant or setting about a subject, in force or not.
-func (s *State) Current(subject approve.Subject) *Grant { return s.about(keyOf(subject)).current }
-
 // Grant returns the grant or setting with this id, or nil.
 func (s *State) Grant(id approve.ID) *Grant { return s.grants[id] }
 
-// Newest returns, newest first, the grants and settings that are current for at
-// least one subject and that keep accepts. It visits every subject.
-func (s *State) Newest(keep func(*Grant) bool) []*Grant {
-	var found []*Grant
-	for _, state := range s.subjects {
-		if state.current != nil && keep(state.current) {
-			found = append(found, state.current)
-		}
-	}
-	slices.SortFunc(found, func(a, b *Grant) int { return int(b.Position - a.Position) })
-	return slices.Compact(found)
-}
-
-func (s *State) about(key subjectKey) subjectState {
-	if state := s.subjects[key]; state != nil {
-		return *state
-	}
-	return subjectState{}
-}
-
 func (s *State) alter(subject approve.Subject) *subjectState {
 	key := keyOf(subject)
-	if s.subjects[key] == nil {
-		s.subjects[key] = s.arena.states.keep(subjectState{})
+	if s.subjectIndex[key] == nil {
+		s.subjectIndex[key] = s.arena.states.keep(subjectState{})
 	}
-	return s.subjects[key]
-}
-
-// stoppedAt returns the ledger's size after the last stop that covers a subject.
-func (s *State) stoppedAt(subject approve.Subject) int64 {
-	return max(s.about(keyOf(subject)).stoppedAt,
-		s.about(subjectKey{kind: SubjectMachine, machine: subject.Machine}).stoppedAt,
-		s.about(subjectKey{kind: SubjectLedger}).stoppedAt)
+	return s.subjectIndex[key]
 }

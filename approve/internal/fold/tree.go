@@ -34,33 +34,39 @@ func (t tree) with(size int64, leaf approve.Digest) (tree, approve.Digest, error
 	return t, approve.Digest(root), err
 }
 
+// A history is the ledger's head, and the hashes under it.
+type history struct {
+	tree tree
+	head approve.Head
+}
+
 // Had reports whether the ledger once had this size and root.
-func (s *State) Had(head approve.Head) bool {
-	if head.Size <= 0 || head.Size > s.head.Size {
+func (h *history) Had(head approve.Head) bool {
+	if head.Size <= 0 || head.Size > h.head.Size {
 		return head.Size == 0 && head.Root.IsZero()
 	}
-	if head.Size == s.head.Size {
-		return head.Root == s.head.Root
+	if head.Size == h.head.Size {
+		return head.Root == h.head.Root
 	}
-	root, err := tlog.TreeHash(head.Size, s.tree)
+	root, err := tlog.TreeHash(head.Size, h.tree)
 	return err == nil && approve.Digest(root) == head.Root
 }
 
 // Holds reports whether this very entry is in the ledger at its position.
-func (s *State) Holds(entry approve.Entry) bool {
-	return 0 <= entry.Position && entry.Position < s.head.Size &&
-		approve.Digest(s.tree[tlog.StoredHashIndex(0, entry.Position)]) == entry.Leaf()
+func (h *history) Holds(entry approve.Entry) bool {
+	return 0 <= entry.Position && entry.Position < h.head.Size &&
+		approve.Digest(h.tree[tlog.StoredHashIndex(0, entry.Position)]) == entry.Leaf()
 }
 
 // Inclusion proves that the entry at a position lies under the head.
-func (s *State) Inclusion(position int64) ([]approve.Digest, error) {
-	proof, err := tlog.ProveRecord(s.head.Size, position, s.tree)
+func (h *history) Inclusion(position int64) ([]approve.Digest, error) {
+	proof, err := tlog.ProveRecord(h.head.Size, position, h.tree)
 	return digests(proof), err
 }
 
 // Consistency proves that the head continues the ledger as it was at a size.
-func (s *State) Consistency(size int64) ([]approve.Digest, error) {
-	proof, err := tlog.ProveTree(s.head.Size, size, s.tree)
+func (h *history) Consistency(size int64) ([]approve.Digest, error) {
+	proof, err := tlog.ProveTree(h.head.Size, size, h.tree)
 	return digests(proof), err
 }
 
@@ -71,3 +77,6 @@ func digests(hashes []tlog.Hash) []approve.Digest {
 	}
 	return converted
 }
+
+// Head returns the ledger's head.
+func (h *history) Head() approve.Head { return h.head }
