@@ -2,10 +2,8 @@ package requests
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
-	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/activity"
@@ -34,14 +32,15 @@ type Config struct {
 
 // An Inbox holds the open requests, and finds the closed ones in the store.
 type Inbox struct {
+	pending
+	sealer
 	config Config
-	open   map[string]*Request
 	sweep  workers.Bell
 }
 
 // New returns an empty inbox until Start has read the stored requests.
 func New(config Config) *Inbox {
-	in := &Inbox{config: config, open: map[string]*Request{}, sweep: workers.NewBell()}
+	in := &Inbox{pending: pending{map[string]*Request{}}, sealer: sealer{config.Ledger}, config: config, sweep: workers.NewBell()}
 	config.Ledger.Listen(ledger.Listener{Appended: func(*ledger.Update, *fold.Entry) { in.sweep.Ring() }})
 	return in
 }
@@ -57,36 +56,6 @@ func (in *Inbox) Start(u *ledger.Update) error {
 		}
 	}
 	return err
-}
-
-func (in *Inbox) save(tx store.RequestsTx, r *Request) error {
-	body, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	var closed time.Time
-	if r.State != Pending {
-		closed = in.config.Ledger.Now()
-		if err := tx.Release(r.ID); err != nil {
-			return err
-		}
-	}
-	return tx.PutRequest(store.Sealed{ID: r.ID, Body: body, MAC: in.config.Ledger.Secret().MAC("request", []byte(r.ID), body)}, closed)
-}
-
-func (in *Inbox) decode(row store.Sealed) (*Request, error) {
-	r := new(Request)
-	if !in.config.Ledger.Secret().Made(row.MAC, "request", []byte(row.ID), row.Body) || json.Unmarshal(row.Body, r) != nil {
-		return nil, approve.Unverifiable.Refuse("Ask again.", "the record of request %q was edited", row.ID)
-	}
-	return in.withSecret(r), nil
-}
-
-func (in *Inbox) withSecret(r *Request) *Request {
-	if r.Secret = r.Seed; r.Keyed {
-		r.Secret = approve.Bytes(in.config.Ledger.Secret().MAC("link", []byte(r.Seed))[:16]).String()
-	}
-	return r
 }
 
 // keep writes a request with its new attachments and messages, and then publishes it.
@@ -109,18 +78,6 @@ func (in *Inbox) keep(u *ledger.Update, r *Request, attachments []approve.Attach
 	}
 	in.publish(u, r)
 	return nil
-}
-
-// publish makes a saved request the current one, and wakes whoever waits for it.
-func (in *Inbox) publish(u *ledger.Update, r *Request) {
-	if before := in.open[r.ID]; before != nil {
-		close(before.changed)
-	}
-	if delete(in.open, r.ID); r.State == Pending {
-		r.changed = make(chan struct{})
-		in.open[r.ID] = r
-	}
-	u.Revise()
 }
 
 // find returns a request that the caller may read. One that they may not read looks like one that does not exist.
@@ -197,21 +154,6 @@ func (in *Inbox) Waiting(v *ledger.View, caller callers.Caller) (waiting []Statu
 	return waiting
 }
 
-// Count returns the number of open requests.
-func (in *Inbox) Count(*ledger.View) int { return len(in.open) }
-
-// AsksAbout reports whether an open request is about a subject.
-func (in *Inbox) AsksAbout(_ *ledger.View, subject approve.Subject) bool {
-	for _, r := range in.open {
-		for _, o := range r.Options {
-			if statement, err := approve.ParseStatement(o.Statement); err == nil && slices.Contains(statement.Subjects, subject) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // Granted returns the statement that answered a request, if one did.
 func (in *Inbox) Granted(_ *ledger.View, id string) (approve.ID, bool) {
 	r, err := in.withID(id)
@@ -228,9 +170,4 @@ func (in *Inbox) status(v *ledger.View, r *Request) Status {
 		Request: r, Now: v.Now(), Late: v.Now().After(r.Deadline) || r.outlived(v), Open: quorum.Open, Need: len(r.SignedBy) + quorum.Missing,
 		Page: in.config.Site.Link(origin, path, ""), Link: in.config.Site.Link(origin, path, r.Secret),
 	}
-}
-
-// LeadsTo reports whether the caller's link is that of an open request.
-func (in *Inbox) LeadsTo(_ *ledger.View, caller callers.Caller, id string) bool {
-	return in.open[id] != nil && caller.HoldsLink(in.open[id].Secret)
 }

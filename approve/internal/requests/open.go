@@ -184,26 +184,3 @@ func (in *Inbox) admit(u *ledger.Update, r *Request, attachments []approve.Attac
 	}
 	return in.keep(u, r, attachments, outbox.Request(r.ID, r.Kind, r.Title, shown.Asker(u.Authority(), r.Asker), r.Deadline.Sub(r.Opened)))
 }
-
-// checkRoom never limits a person on the page, so that a flood cannot keep an
-// owner from removing the machine or key that it comes from.
-func (in *Inbox) checkRoom(r *Request) error {
-	if r.fromPage() || r.Kind == approve.KindEpoch {
-		return nil
-	}
-	count, bytes := 0, r.Bytes
-	for _, other := range in.open {
-		if other.Asker.Machine == r.Asker.Machine && !other.fromPage() {
-			count, bytes = count+1, bytes+other.Bytes
-		}
-	}
-	most := maxOpenPerMachine
-	if r.Asker.Machine == "" {
-		most = maxOpenByStrangers
-	}
-	if count >= most || len(in.open) >= maxOpen || bytes > maxBytesPerMachine {
-		return problem.OverLimit("Wait until the owner has answered some, or they expire.",
-			"too many requests are waiting: the limit is 1,000 and 256 MiB for a machine, 10 for new machines, and 4,000 in all")
-	}
-	return nil
-}

@@ -12,9 +12,9 @@ import (
 )
 
 // Guard returns the safeguards for people and keys, which also know of the recoveries that are being made.
-func (in *Inbox) Guard(v *ledger.View) safeguard.Guard {
+func (p pending) Guard(v *ledger.View) safeguard.Guard {
 	var opening []safeguard.Claim
-	for _, r := range in.open {
+	for _, r := range p.open {
 		if r.Kind == approve.KindRecoveryStart {
 			opening = append(opening, r.Pairing.Claim())
 		}
