@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io/fs"
+	"iter"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -28,12 +30,13 @@ type stamp [16]byte
 // longestTick is that of FAT.
 const longestTick = 2 * time.Second
 
-// look describes what has that name in dir, without reading it.
-func look(dir, name string) (f file, exists bool) {
+// look describes what has that name, without reading it. What it may not look at exists, and counts as too large to read.
+func (c *cursor) look(name string) (f file, exists bool) {
 	settled := time.Now().Add(-longestTick).UnixNano()
 	var stat unix.Stat_t
-	if unix.Lstat(dir+"/"+name, &stat) != nil {
-		return f, false
+	dir, rest := c.at(name)
+	if err := unix.Fstatat(dir, rest, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
+		return file{name: name, size: math.MaxInt64}, !errors.Is(err, unix.ENOENT) && !errors.Is(err, unix.ENOTDIR) && !errors.Is(err, unix.ELOOP)
 	}
 	f = file{name: name, size: stat.Size}
 	switch stat.Mode & unix.S_IFMT {
@@ -59,38 +62,81 @@ func look(dir, name string) (f file, exists bool) {
 
 // lookAll describes those of the names that are files or links in dir.
 func lookAll(dir string, names []string) (files []file) {
+	in := cursor{top: dir}
+	defer in.close()
 	for _, name := range names {
-		if f, exists := look(dir, name); exists && !f.mode.IsDir() && isPlain(name) {
+		if f, exists := in.look(name); exists && !f.mode.IsDir() && isPlain(name) {
 			files = append(files, f)
 		}
 	}
 	return files
 }
 
-// sortFiles puts files in git's order, each name once.
-func sortFiles(files []file) []file {
+// A listing has files in git's order, each name once.
+type listing []file
+
+func sortFiles(files []file) listing {
 	slices.SortFunc(files, func(a, b file) int { return strings.Compare(a.name, b.name) })
 	return slices.CompactFunc(files, func(a, b file) bool { return a.name == b.name })
 }
 
-func hasFile(sorted []file, name string) bool {
-	_, found := slices.BinarySearchFunc(sorted, name, func(f file, name string) int { return strings.Compare(f.name, name) })
+func (l listing) search(name string) (int, bool) {
+	return slices.BinarySearchFunc(l, name, func(f file, name string) int { return strings.Compare(f.name, name) })
+}
+
+func (l listing) hasFolder(name string) bool {
+	i, _ := l.search(name + "/")
+	return i < len(l) && strings.HasPrefix(l[i].name, name+"/")
+}
+
+func (l listing) find(name string) (entry, bool) {
+	if i, found := l.search(name); found {
+		return l[i].entry, true
+	}
+	return entry{}, false
+}
+
+func (l listing) has(name string) bool {
+	_, found := l.find(name)
 	return found
+}
+
+// pairs goes through the names of both listings in order. A side that lacks the name is nil.
+func pairs(left, right listing) iter.Seq2[*file, *file] {
+	return func(yield func(*file, *file) bool) {
+		for len(left)+len(right) > 0 {
+			var a, b *file
+			takeLeft := len(right) == 0 || len(left) > 0 && left[0].name <= right[0].name
+			if takeLeft {
+				a, left = &left[0], left[1:]
+			}
+			if !takeLeft || len(right) > 0 && right[0].name == a.name {
+				b, right = &right[0], right[1:]
+			}
+			if !yield(a, b) {
+				return
+			}
+		}
+	}
 }
 
 var errUnsuitable = errors.New("it is too large, or is no longer a file")
 
 // content reads the file, or the target of the link, into buffer. It does without os.File, which doubles the system calls.
-func (f file) content(dir string, buffer []byte) ([]byte, error) {
-	full := dir + "/" + f.name
+func (c *cursor) content(f *file, buffer []byte) ([]byte, error) {
 	if f.mode == fs.ModeSymlink {
-		target, err := os.Readlink(full)
+		target, err := os.Readlink(c.top + "/" + f.name)
 		return append(buffer[:0], target...), err
 	}
 	if f.size > MaxFileSize {
 		return nil, errUnsuitable
 	}
-	fd, err := unix.Open(full, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	const flags = unix.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK | unix.O_CLOEXEC
+	dir, rest := c.at(f.name)
+	fd, err := unix.Openat(dir, rest, flags|keepAccessTime, 0)
+	if errors.Is(err, unix.EPERM) { // it is someone else's file
+		fd, err = unix.Openat(dir, rest, flags, 0)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +146,9 @@ func (f file) content(dir string, buffer []byte) ([]byte, error) {
 		if count <= 0 {
 			return buffer, err
 		}
-		buffer = buffer[:len(buffer)+count]
+		if buffer = buffer[:len(buffer)+count]; int64(len(buffer)) == f.size { // there was room for more
+			return buffer, nil
+		}
 	}
 	return nil, errUnsuitable
 }

@@ -114,7 +114,7 @@ func (s *Store) empty(ctx context.Context, root *os.Root, h hold, j journal, id 
 		written[name] = entry.Type().IsRegular() && hasWriter(full) // asked before the file is read, so that no write comes after
 		return nil
 	})
-	var stored []file
+	var stored listing
 	if err == nil && len(names) > 0 {
 		stored, err = s.amend(ctx, id, j.Attempts[0].Before, dir, names)
 	}
@@ -126,11 +126,11 @@ func (s *Store) empty(ctx context.Context, root *os.Root, h hold, j journal, id 
 		return nil, err
 	}
 	for _, name := range names {
-		if written[name] || !hasFile(stored, name) {
+		if written[name] || !stored.has(name) {
 			held = append(held, filepath.Join(dir, name))
 			continue
 		}
-		if !hasFile(wanted, name) {
+		if !wanted.has(name) {
 			removeEmptyParents(root, name)
 		}
 		if err := root.Remove(path.Join(h.taken(), name)); err != nil {
@@ -147,7 +147,7 @@ func (s *Store) empty(ctx context.Context, root *os.Root, h hold, j journal, id 
 
 // amend makes the snapshot id hold the named files as they are in dir, and notes which differ from the snapshot first.
 // It returns those that it could store.
-func (s *Store) amend(ctx context.Context, id, first, dir string, names []string) ([]file, error) {
+func (s *Store) amend(ctx context.Context, id, first, dir string, names []string) (listing, error) {
 	old, err := s.Get(id)
 	if err != nil {
 		return nil, err
@@ -167,7 +167,7 @@ func (s *Store) amend(ctx context.Context, id, first, dir string, names []string
 	}
 	snap.Modes = found.Modes
 	for name, mode := range old.Modes {
-		if !hasFile(stored, name) {
+		if !stored.has(name) {
 			snap.Modes[name] = mode
 		}
 	}
@@ -175,7 +175,7 @@ func (s *Store) amend(ctx context.Context, id, first, dir string, names []string
 		return nil, err
 	}
 	if snap.Tree != old.Tree { // under a name of its own, since the record names the old tree until it is replaced
-		if _, err := s.git.Output(ctx, "update-ref", "refs/amended/"+id+"/"+snap.Tree, snap.Tree); err != nil {
+		if err := s.refer(ctx, "refs/amended/"+id+"/"+snap.Tree, snap.Tree); err != nil {
 			return nil, err
 		}
 	}
@@ -191,7 +191,7 @@ func (s *Store) differing(ctx context.Context, snap Snapshot, first string, stor
 	was, err := s.entries(ctx, start)
 	late := slices.Clone(snap.Late)
 	for _, f := range stored {
-		if was[f.name] != f.entry {
+		if old, _ := was.find(f.name); old != f.entry {
 			late = append(late, f.name)
 		}
 	}

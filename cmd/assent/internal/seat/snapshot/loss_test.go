@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -158,4 +159,65 @@ func TestAReleasedStoreOpens(t *testing.T) {
 		t.Errorf("gone: %q", plan.Gone)
 	}
 	wantShell(t, folder, "cat .gitignore link; ls -l notes | cut -c1-10", "data/ released -rw-------")
+}
+
+func TestAFolderThatTheIndexTakesForASubmoduleIsSaved(t *testing.T) {
+	store, folder, plan := afterRun(t, `git init -q; mkdir -p lib/deep; echo work >lib/deep/a
+		git update-index --add --cacheinfo 160000,1111111111111111111111111111111111111111,lib`, "rm -r lib")
+	_, err := store.Apply(t.Context(), plan, "undo")
+	seattest.Must(t, err)
+	wantShell(t, folder, "cat lib/deep/a", "work")
+}
+
+func TestNamesThatAreNotUTF8KeepTheirModeAndStayIgnored(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the disk refuses such names")
+	}
+	store, folder, plan := afterRun(t, `e=$(printf '\351'); echo k >key$e; chmod 600 key$e; echo d >data$e; echo 'data*' >.gitignore`, "rm key* .gitignore")
+	_, err := store.Apply(t.Context(), plan, "undo")
+	seattest.Must(t, err)
+	wantShell(t, folder, "ls -l key* | cut -c1-10; cat data*", "-rw------- d")
+}
+
+func TestAFileThatCouldNotBeLookedAtIsNotTakenForNew(t *testing.T) {
+	if os.Getuid() == 0 {
+		t.Skip("root can look at everything")
+	}
+	_, _, plan := afterRun(t, "mkdir shut; echo old >shut/a; chmod 600 shut", "chmod 700 shut")
+	if len(plan.Changes) != 0 || !slices.Equal(plan.Target.Skipped, []string{"shut/a"}) {
+		t.Errorf("changes %v, skipped %q", plan.Changes, plan.Target.Skipped)
+	}
+}
+
+func TestTheLastSnapshotIsTheNewestAfterTheClockWasSetBack(t *testing.T) {
+	store, _ := open(t, "echo a >a")
+	early := take(t, store, "first")
+	early.Time = early.Time.Add(time.Hour)
+	seattest.Must(t, store.writeRecord(early))
+	take(t, store, "second")
+	take(t, store, "third")
+	all, err := readAll(store.dir)
+	if seattest.Must(t, err); all[0].ID != "third" || all[1].ID != "second" || all[0].Time.After(time.Now()) {
+		t.Errorf("the order is %v", all)
+	}
+}
+
+func TestOtherBytesUnderAnObjectsNameAreNotPutBack(t *testing.T) {
+	store, folder, plan := afterRun(t, "echo a >a; echo b >b", "echo new >a; rm b")
+	object := func(i int) string {
+		id := plan.Changes[i].entry.object.String()
+		return filepath.Join(store.git.Dir, "objects", id[:2], id[2:])
+	}
+	seattest.Must(t, errors.Join(os.Remove(object(0)), os.Link(object(1), object(0))))
+	if _, err := store.Apply(t.Context(), plan, "undo"); err == nil {
+		t.Error("the damage went unnoticed")
+	}
+	wantShell(t, folder, "cat a b", "new b")
+}
+
+func TestASandboxsPlaceholdersAreNotMissed(t *testing.T) {
+	_, _, plan := afterRun(t, "printf '.claude\\nbuild\\n' >.gitignore; mkdir -p .claude/inner build/empty build/full; echo x >build/full/x", "rm -r .claude build")
+	if !slices.Equal(plan.Gone, []string{"build/"}) {
+		t.Errorf("gone: %q", plan.Gone)
+	}
 }

@@ -96,22 +96,21 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 	if err != nil {
 		return plan, err
 	}
-	for name, old := range then {
-		switch current, exists := now[name]; {
-		case anyCovers(plan.Now.Skipped, name):
-		case !exists:
-			plan.Changes = append(plan.Changes, Change{Restore, name, old})
-		case current != old:
-			plan.Changes = append(plan.Changes, Change{Revert, name, old})
-		}
-	}
 	var worktrees []string
 	if target.Part == nil {
 		worktrees = s.folder.newWorktrees(then, now)
 	}
-	for name := range now {
-		if _, existed := then[name]; !existed && !target.leftOut(name) && !anyCovers(worktrees, name) {
-			plan.Changes = append(plan.Changes, Change{Action: Remove, Path: name})
+	for old, current := range pairs(then, now) {
+		switch {
+		case old == nil:
+			if !target.leftOut(current.name) && !anyCovers(worktrees, current.name) {
+				plan.Changes = append(plan.Changes, Change{Action: Remove, Path: current.name})
+			}
+		case current != nil && current.entry == old.entry || anyCovers(plan.Now.Skipped, old.name):
+		case current == nil:
+			plan.Changes = append(plan.Changes, Change{Restore, old.name, old.entry})
+		default:
+			plan.Changes = append(plan.Changes, Change{Revert, old.name, old.entry})
 		}
 	}
 	plan.Changes = append(plan.Changes, s.folder.caseTwins(plan.Changes, then, now)...)
@@ -123,12 +122,11 @@ func (s *Store) Plan(ctx context.Context, id string, anyFolder bool) (plan Plan,
 }
 
 // unsaved lists what is left out now and was not then. A seat can add ignore rules, and so keep its files from an undo.
-func unsaved(now, then Snapshot, saved map[string]entry) []string {
+func unsaved(now, then Snapshot, saved listing) []string {
 	all := slices.Concat(now.Skipped, now.Ignored)
 	slices.Sort(all)
 	return slices.DeleteFunc(slices.Compact(all), func(name string) bool {
-		_, isSaved := saved[name]
-		return isSaved || then.leftOut(name)
+		return saved.has(name) || then.leftOut(name)
 	})
 }
 
@@ -143,15 +141,13 @@ func anyCovers(list []string, name string) bool {
 }
 
 // newWorktrees lists the linked checkouts that were added since, where someone else may be at work.
-func (w workFolder) newWorktrees(then, now map[string]entry) (found []string) {
+func (w workFolder) newWorktrees(then, now listing) (found []string) {
 	seen := map[string]bool{".": true}
-	for name := range then {
-		for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir] = true
+	for old, current := range pairs(then, now) {
+		if old != nil {
+			continue
 		}
-	}
-	for name := range now {
-		for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
+		for dir := path.Dir(current.name); !seen[dir] && !then.hasFolder(dir); dir = path.Dir(dir) {
 			seen[dir] = true
 			if info, err := os.Lstat(filepath.Join(w.path, dir, ".git")); err == nil && info.Mode().IsRegular() {
 				found = append(found, dir+"/")
@@ -163,16 +159,22 @@ func (w workFolder) newWorktrees(then, now map[string]entry) (found []string) {
 }
 
 // caseTwins restores the files that a removal would take with it, on a disk that ignores letter case.
-func (w workFolder) caseTwins(changes []Change, then, now map[string]entry) (more []Change) {
+func (w workFolder) caseTwins(changes []Change, then, now listing) (more []Change) {
 	removed := map[string]string{}
 	for _, change := range changes {
 		if change.Action == Remove {
 			removed[strings.ToLower(change.Path)] = change.Path
 		}
 	}
-	for name, old := range then {
-		if other, found := removed[strings.ToLower(name)]; found && now[name] == old && w.sameFile(name, other) {
-			more = append(more, Change{Restore, name, old})
+	if len(removed) == 0 {
+		return nil
+	}
+	for old, current := range pairs(then, now) {
+		if old == nil || current == nil || old.entry != current.entry {
+			continue
+		}
+		if other, found := removed[strings.ToLower(old.name)]; found && w.sameFile(old.name, other) {
+			more = append(more, Change{Restore, old.name, old.entry})
 		}
 	}
 	return more

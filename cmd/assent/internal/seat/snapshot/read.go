@@ -2,6 +2,8 @@ package snapshot
 
 import (
 	"context"
+	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -9,11 +11,13 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"example.com/assent/cmd/assent/internal/gitcmd"
 )
 
 // read stores the folder's files as a tree: those that git would not ignore, and those named in also.
-func (s *Store) read(ctx context.Context, also []file) (Snapshot, error) {
+func (s *Store) read(ctx context.Context, also listing) (Snapshot, error) {
 	snap := Snapshot{Folder: s.folder.path, Identity: Identify(s.folder.path), Modes: map[string]fs.FileMode{}}
 	if err := s.folder.checkPath(); err != nil {
 		return snap, err
@@ -24,15 +28,27 @@ func (s *Store) read(ctx context.Context, also []file) (Snapshot, error) {
 	}
 	files = sortFiles(files)
 	var unlisted []string
-	for _, f := range also {
-		if !hasFile(files, f.name) {
+	for f, listed := range pairs(also, files) {
+		if listed == nil {
 			unlisted = append(unlisted, f.name)
 		}
 	}
-	snap.Commit, _ = gitcmd.Git{Dir: s.folder.path}.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // none outside git
-	snap.Branch, _ = gitcmd.Git{Dir: s.folder.path}.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
+	snap.Commit, snap.Branch = head(ctx, gitcmd.Git{Dir: s.folder.path})
 	snap.Tree, err = s.saveTree(ctx, append(files, lookAll(s.folder.path, unlisted)...), s.readStamps(), &snap)
 	return snap, err
+}
+
+// head returns what is checked out. Either may be empty, as both are outside git.
+func head(ctx context.Context, git gitcmd.Git) (commit, branch string) {
+	both, err := git.Output(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--")
+	if lines := strings.Split(both, "\n"); err == nil && len(lines) == 3 {
+		if branch, attached := strings.CutPrefix(lines[1], "refs/heads/"); attached {
+			return lines[0], branch
+		}
+	}
+	commit, _ = git.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	branch, _ = git.Output(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
+	return commit, branch
 }
 
 // saveTree stores those of the folder's files that are reached through no link.
@@ -55,7 +71,8 @@ func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]file
 	ours.Dir, ours.Lock = dir, nil                               // it writes nothing, and may hang on a named pipe
 	found, err := theirs.List(ctx, "ls-files", "-z", "--cached") // tracked files count even if they match an ignore rule
 	lister := ours
-	if err == nil && isRepository(ctx, theirs) {
+	// Git lists nothing in a folder that its index takes for a submodule, and that has no repository of its own.
+	if err == nil && !slices.Contains(found, "./") && isRepository(ctx, theirs) {
 		lister = theirs // which knows the ignore rules above this folder, and the owner's
 	} else {
 		found = nil
@@ -74,17 +91,19 @@ func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]file
 	slices.Sort(ignored)
 	for i, name := range ignored {
 		// Git also names a folder that no rule ignores, if all in it is ignored; it then names that too.
-		if i+1 == len(ignored) || !covers(name, ignored[i+1]) {
+		if (i+1 == len(ignored) || !covers(name, ignored[i+1])) && !isBare(filepath.Join(dir, name)) {
 			snap.Ignored = append(snap.Ignored, prefix+name)
 		}
 	}
 	files := make([]file, 0, len(found)+len(others))
+	in := cursor{top: s.folder.path}
+	defer in.close()
 	for _, name := range slices.Concat(found, others) {
 		name = prefix + strings.TrimSuffix(name, "/")
 		if !isPlain(name) {
 			continue
 		}
-		if f, exists := look(s.folder.path, name); !exists {
+		if f, exists := in.look(name); !exists {
 			continue
 		} else if !f.mode.IsDir() {
 			files = append(files, f)
@@ -97,6 +116,21 @@ func (s *Store) list(ctx context.Context, prefix string, snap *Snapshot) ([]file
 		files = append(files, inner...)
 	}
 	return files, nil
+}
+
+// isBare reports whether path is a folder with nothing but folders in it, such as a sandbox's placeholder.
+func isBare(path string) bool {
+	dir, err := os.OpenFile(path, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+	if err != nil {
+		return false
+	}
+	defer dir.Close()
+	for {
+		next, err := dir.ReadDir(1)
+		if err != nil || !isBare(filepath.Join(path, next[0].Name())) {
+			return errors.Is(err, io.EOF)
+		}
+	}
 }
 
 // listOthers names the untracked files, and the folders that git passes over with only a warning.

@@ -7,13 +7,17 @@ import (
 	"io/fs"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
 	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 )
 
 // save stores the sorted files of dir, and returns those that it could. It notes in snap what a tree cannot say.
 // It reads every file whose stamp is not known: the folder's own index could be forged, or speak of filtered text.
-func (s *Store) save(ctx context.Context, dir string, files []file, known stamps, snap *Snapshot) ([]file, error) {
+func (s *Store) save(ctx context.Context, dir string, files listing, known stamps, snap *Snapshot) (listing, error) {
 	var buffer []byte
+	in := cursor{top: dir}
+	defer in.close()
 	// each reads the files that it is given, and leaves without an object those that cannot be read.
 	each := func(todo []*file, use func(*file) error) error {
 		s.progress.begin(len(todo))
@@ -22,13 +26,13 @@ func (s *Store) save(ctx context.Context, dir string, files []file, known stamps
 				return context.Cause(ctx)
 			}
 			s.progress.step()
-			content, err := f.content(dir, buffer)
+			content, err := in.content(f, buffer)
 			if f.object = ""; err == nil {
 				buffer, f.object = content, s.objects.Name(objects.Blob, content)
 				if err := use(f); err != nil {
 					return err
 				}
-			} else if errors.Is(err, fs.ErrPermission) || errors.Is(err, errUnsuitable) {
+			} else if errors.Is(err, fs.ErrPermission) || errors.Is(err, errUnsuitable) || errors.Is(err, unix.ENAMETOOLONG) {
 				snap.Skipped = append(snap.Skipped, f.name)
 			} else if !errors.Is(err, fs.ErrNotExist) {
 				return fmt.Errorf("cannot read %q: %w", f.name, err)
@@ -56,6 +60,7 @@ func (s *Store) save(ctx context.Context, dir string, files []file, known stamps
 		return nil, err
 	}
 	w := s.objects.NewWriter(len(missing), spare)
+	defer w.Close()
 	changed = slices.DeleteFunc(changed, func(f *file) bool { return !missing[f.object] })
 	if err := each(changed, func(f *file) error { return w.Add(ctx, f.name, objects.Blob, f.object, buffer) }); err != nil {
 		return nil, err

@@ -9,9 +9,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,7 +17,6 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/assent/cmd/assent/internal/atomicfile"
 	"example.com/assent/cmd/assent/internal/gitcmd"
 	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 )
@@ -40,6 +37,8 @@ type Snapshot struct {
 	Label  string    `json:"label"`
 	Time   time.Time `json:"time"`
 	Tree   string    `json:"tree"`
+	// Order takes the place of Time in sorting, if the clock has been set back since an earlier snapshot.
+	Order time.Time `json:"order,omitzero"`
 	// Commit is what the folder's repository had checked out, if it has one.
 	Commit string `json:"commit,omitempty"`
 	// Branch is the branch that was checked out, if one was.
@@ -88,7 +87,7 @@ func Open(ctx context.Context, state, folder string) (*Store, error) {
 		err = objects.NoRoom(s.initialise(ctx))
 	}
 	if err == nil {
-		s.objects, err = objects.Open(ctx, s.git, dir, folder)
+		s.objects, err = objects.Open(s.git, dir, folder)
 	}
 	if err != nil {
 		s.Close()
@@ -100,22 +99,6 @@ func Open(ctx context.Context, state, folder string) (*Store, error) {
 func storeDir(state, folder string) string {
 	sum := sha256.Sum256([]byte(folder))
 	return filepath.Join(state, "snapshots", hex.EncodeToString(sum[:16]))
-}
-
-// The endings of records. The first release would take a partial snapshot for a whole
-// one, and offer to remove every other file, so that has an ending which it does not read.
-const (
-	wholeRecord = ".json"
-	partRecord  = ".part"
-)
-
-// recordPath is where the record of a saved snapshot lies.
-func recordPath(dir, id string) string {
-	path := filepath.Join(dir, id)
-	if _, err := os.Lstat(path + partRecord); err == nil {
-		return path + partRecord
-	}
-	return path + wholeRecord
 }
 
 // verbatim outranks the folder's .gitattributes, so files are saved byte for byte.
@@ -161,7 +144,8 @@ func (s *Store) Take(ctx context.Context, id, label string) (snap Snapshot, err 
 
 func (s *Store) keep(ctx context.Context, snap Snapshot, id, label string) (Snapshot, error) {
 	snap.ID, snap.Label, snap.Time = id, label, time.Now().UTC()
-	_, err := s.git.Output(ctx, "update-ref", "refs/snapshots/"+id, snap.Tree)
+	snap.Order = s.orderAt(snap.Time)
+	err := s.refer(ctx, "refs/snapshots/"+id, snap.Tree)
 	if err == nil {
 		err = s.writeInventory(snap)
 	}
@@ -174,30 +158,10 @@ func (s *Store) keep(ctx context.Context, snap Snapshot, id, label string) (Snap
 	return snap, err
 }
 
-func (s *Store) writeRecord(snap Snapshot) error {
-	data, err := json.Marshal(snap)
-	if err != nil {
-		return err
-	}
-	ending := wholeRecord
-	if snap.Part != nil {
-		ending = partRecord
-	}
-	return atomicfile.Write(filepath.Join(s.dir, snap.ID+ending), data, 0o600)
-}
-
-// Get returns a snapshot as it is recorded now.
-func (s *Store) Get(id string) (Snapshot, error) { return readRecord(recordPath(s.dir, id)) }
-
-func readRecord(path string) (snap Snapshot, err error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return snap, err
-	}
-	if err := json.Unmarshal(data, &snap); err != nil {
-		return snap, fmt.Errorf("the snapshot record %s is damaged (%w); delete it to go on", path, err)
-	}
-	return snap, nil
+// refer keeps a tree from being pruned, also after a power cut.
+func (s *Store) refer(ctx context.Context, name, tree string) error {
+	_, err := s.git.With("GIT_CONFIG_PARAMETERS='core.fsync=reference'").Output(ctx, "update-ref", name, tree)
+	return err
 }
 
 func (s *Store) drop(ctx context.Context, id string) error {
@@ -250,26 +214,4 @@ func List(state string) ([]Snapshot, error) {
 		}
 	}
 	return readAll(dirs...)
-}
-
-func readAll(dirs ...string) ([]Snapshot, error) {
-	var all []Snapshot
-	for _, dir := range dirs {
-		entries, err := os.ReadDir(dir)
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range entries {
-			if ending := filepath.Ext(entry.Name()); ending != wholeRecord && ending != partRecord {
-				continue
-			}
-			snap, err := readRecord(filepath.Join(dir, entry.Name()))
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, snap)
-		}
-	}
-	slices.SortFunc(all, func(a, b Snapshot) int { return b.Time.Compare(a.Time) })
-	return all, nil
 }

@@ -6,6 +6,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// keepAccessTime is a flag that only Linux has.
+const keepAccessTime = 0
+
 // born is when the file was made, or zero if the file system does not say.
 func born(path string) time.Time {
 	var stat unix.Stat_t

@@ -8,6 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// keepAccessTime spares the disk a write for each file that is read.
+const keepAccessTime = unix.O_NOATIME
+
 // born is when the file was made, or zero if the file system does not say.
 func born(path string) time.Time {
 	var disk unix.Statfs_t

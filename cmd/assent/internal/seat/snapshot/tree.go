@@ -19,6 +19,7 @@ func (s *Store) writeTree(ctx context.Context, files []file) (string, error) {
 		return "", err
 	}
 	w := s.objects.NewWriter(len(missing), overhead(files))
+	defer w.Close()
 	for id := range missing {
 		if err := w.Add(ctx, s.folder.path, objects.Tree, id, folders[id]); err != nil {
 			return "", err
@@ -55,7 +56,7 @@ func (s *Store) nameFolder(files []file, skip int, folders map[objects.ID][]byte
 }
 
 // files lists a tree in order. Their permissions are exact only together with a snapshot's Modes.
-func (s *Store) files(ctx context.Context, tree string) ([]file, error) {
+func (s *Store) files(ctx context.Context, tree string) (listing, error) {
 	if files, known := s.trees[tree]; known {
 		return files, nil
 	}
@@ -74,10 +75,12 @@ func (s *Store) files(ctx context.Context, tree string) ([]file, error) {
 	return files, nil
 }
 
-func (s *Store) entries(ctx context.Context, snap Snapshot) (map[string]entry, error) {
+// entries lists a snapshot with its exact permissions.
+func (s *Store) entries(ctx context.Context, snap Snapshot) (listing, error) {
 	files, err := s.files(ctx, snap.Tree)
-	entries := make(map[string]entry, len(files))
-	for _, f := range files {
+	entries := slices.Clone(files)
+	for i := range entries {
+		f := &entries[i]
 		mode, unusual := snap.Modes[f.name]
 		switch {
 		case f.mode == fs.ModeSymlink:
@@ -88,13 +91,13 @@ func (s *Store) entries(ctx context.Context, snap Snapshot) (map[string]entry, e
 		default:
 			f.mode = 0o644
 		}
-		entries[f.name] = f.entry
 	}
 	return entries, err
 }
 
-// overlay returns the sorted files of both. One of newer replaces a file of its name, and a file or folder in its way.
-func overlay(older, newer []file) []file {
+// overlay returns the files of both. One of newer replaces a file of its name, and a file or folder in its way.
+func overlay(older, newer listing) listing {
+	all := make(listing, 0, len(older)+len(newer))
 	names, folders := map[string]bool{}, map[string]bool{}
 	for _, f := range newer {
 		names[f.name] = true
@@ -104,13 +107,20 @@ func overlay(older, newer []file) []file {
 			}
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(older), func(f file) bool {
-		for i := range len(f.name) {
-			if f.name[i] == '/' && names[f.name[:i]] {
+	inTheWay := func(name string) bool {
+		for i := range len(name) {
+			if name[i] == '/' && names[name[:i]] {
 				return true
 			}
 		}
-		return names[f.name] || folders[f.name]
-	})
-	return sortFiles(append(kept, newer...))
+		return folders[name]
+	}
+	for old, replacement := range pairs(older, newer) {
+		if replacement != nil {
+			all = append(all, *replacement)
+		} else if !inTheWay(old.name) {
+			all = append(all, *old)
+		}
+	}
+	return all
 }

@@ -23,6 +23,9 @@ func (s *Store) inventoryPath(id string) string { return filepath.Join(s.dir, id
 
 // writeInventory notes the names in ignored folders, so that a preview can say which have left them.
 func (s *Store) writeInventory(snap Snapshot) error {
+	if len(snap.Ignored) == 0 {
+		return nil
+	}
 	var packed bytes.Buffer
 	names := gzip.NewWriter(&packed)
 	for _, ignored := range snap.Ignored {
@@ -40,7 +43,7 @@ func (s *Store) writeInventory(snap Snapshot) error {
 	return errors.Join(names.Close(), atomicfile.Write(s.inventoryPath(snap.ID), packed.Bytes(), 0o600))
 }
 
-// inventory is empty for older snapshots.
+// inventory is empty if none was written.
 func (s *Store) inventory(id string) []string {
 	packed, _ := os.ReadFile(s.inventoryPath(id))
 	reader, err := gzip.NewReader(bytes.NewReader(packed))
@@ -52,13 +55,12 @@ func (s *Store) inventory(id string) []string {
 }
 
 // gone names what existed without being saved and is missing now, and the last parts of the missing files' names.
-func (s *Store) gone(snap Snapshot, saved map[string]entry) (gone []string, bases map[string]bool) {
+func (s *Store) gone(snap Snapshot, saved listing) (gone []string, bases map[string]bool) {
 	names := slices.Concat(snap.Skipped, snap.Ignored, s.inventory(snap.ID))
 	slices.Sort(names)
 	bases = map[string]bool{}
 	for _, name := range names {
-		_, isSaved := saved[name]
-		if _, err := os.Lstat(filepath.Join(s.folder.path, name)); isSaved || !errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Lstat(filepath.Join(s.folder.path, name)); saved.has(name) || !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		bases[path.Base(name)] = true
@@ -70,25 +72,24 @@ func (s *Store) gone(snap Snapshot, saved map[string]entry) (gone []string, base
 }
 
 // overwritten names the single files that the snapshot left out, and that were written since. Ignored folders are not searched.
-func (w workFolder) overwritten(snap Snapshot, saved map[string]entry) []string {
+func (w workFolder) overwritten(snap Snapshot, saved listing) []string {
 	return slices.DeleteFunc(slices.Concat(snap.Skipped, snap.Ignored), func(name string) bool {
-		_, isSaved := saved[name]
 		info, err := os.Lstat(filepath.Join(w.path, name))
-		return isSaved || err != nil || info.IsDir() || !info.ModTime().After(snap.Time)
+		return saved.has(name) || err != nil || info.IsDir() || !info.ModTime().After(snap.Time)
 	})
 }
 
 // onlyCopies names the files about to go whose content the snapshot lacks, though it seems not to be the run's work:
 // they are older than the snapshot, or named like an unsaved file that is missing.
-func (w workFolder) onlyCopies(changes []Change, target Snapshot, then, now map[string]entry, missing map[string]bool) (names []string) {
-	saved := map[objects.ID]bool{}
+func (w workFolder) onlyCopies(changes []Change, target Snapshot, then, now listing, missing map[string]bool) (names []string) {
+	saved := make(map[objects.ID]bool, len(then))
 	for _, old := range then {
 		saved[old.object] = true
 	}
 	for _, change := range changes {
 		full := filepath.Join(w.path, change.Path)
 		info, err := os.Lstat(full)
-		if err != nil || change.Action == Restore || saved[now[change.Path].object] {
+		if current, _ := now.find(change.Path); err != nil || change.Action == Restore || saved[current.object] {
 			continue
 		}
 		made := born(full)

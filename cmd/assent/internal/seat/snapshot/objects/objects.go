@@ -7,9 +7,12 @@ import (
 	"crypto/sha1" //nolint:gosec // git's names for objects
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash"
 	"io"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -47,9 +50,9 @@ type DB struct {
 }
 
 // Open takes the store's repository, which must exist.
-func Open(ctx context.Context, git gitcmd.Git, dir, folder string) (*DB, error) {
-	format, err := git.Output(ctx, "rev-parse", "--show-object-format")
-	if format == "sha256" {
+func Open(git gitcmd.Git, dir, folder string) (*DB, error) {
+	settings, err := os.ReadFile(filepath.Join(git.Dir, "config")) // which only git has written
+	if strings.Contains(string(settings), "objectformat = sha256") {
 		return &DB{git, sha256.New(), dir, folder}, err
 	}
 	return &DB{git, sha1.New(), dir, folder}, err //nolint:gosec // as above
@@ -108,6 +111,7 @@ func lines(ids []ID) string {
 
 // A Reader gets any number of files' contents from one git.
 type Reader struct {
+	db        *DB
 	questions io.WriteCloser
 	answers   *bufio.Reader
 	close     func()
@@ -129,7 +133,7 @@ func (db *DB) NewReader(ctx context.Context) (*Reader, error) {
 		cancel()
 		return nil, err
 	}
-	return &Reader{questions, bufio.NewReader(answers), func() {
+	return &Reader{db, questions, bufio.NewReader(answers), func() {
 		questions.Close()
 		cancel()
 		_ = command.Wait() // each read has told of its own failure
@@ -152,7 +156,9 @@ func (r *Reader) Read(id ID) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("git says %q", strings.TrimSpace(header))
 	}
-	content := make([]byte, size+1) // a newline follows
-	_, err = io.ReadFull(r.answers, content)
+	content := make([]byte, size+1)                                                                    // a newline follows
+	if _, err = io.ReadFull(r.answers, content); err == nil && r.db.Name(Blob, content[:size]) != id { // git does not check
+		return nil, errors.New("it is damaged")
+	}
 	return content[:size], err
 }

@@ -2,10 +2,10 @@ package objects
 
 import (
 	"bytes"
+	"cmp"
 	"compress/zlib"
 	"context"
 	"encoding/binary"
-	"errors"
 	"os"
 	"path/filepath"
 )
@@ -15,6 +15,7 @@ const (
 	WorthAPack    = 200      // objects
 	largestPacked = 1 << 20  // bytes of an object
 	largestPack   = 32 << 20 // bytes, held in memory
+	mostDrafts    = 64       // open files
 	indexedSize   = 48       // bytes for each object beside a pack, at most
 )
 
@@ -24,15 +25,17 @@ type Writer struct {
 	packing  bool
 	spare    int64
 	added    map[ID]bool
-	compress *zlib.Writer
+	compress map[Kind]*zlib.Writer
+	drafts   map[ID]*os.File
 	pack     bytes.Buffer
 	packed   int
 }
 
-// NewWriter is for about count objects. It leaves spare bytes beside the reserve.
+// NewWriter is for about count objects. It leaves spare bytes beside the reserve. Close it in any case.
 func (db *DB) NewWriter(count int, spare int64) *Writer {
-	compress, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // the level is valid
-	return &Writer{db: db, packing: count >= WorthAPack, spare: spare, added: map[ID]bool{}, compress: compress}
+	blobs, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed)     // the level is valid
+	trees, _ := zlib.NewWriterLevel(nil, zlib.NoCompression) // they are mostly hashes
+	return &Writer{db: db, packing: count >= WorthAPack, spare: spare, added: map[ID]bool{}, compress: map[Kind]*zlib.Writer{Blob: blobs, Tree: trees}, drafts: map[ID]*os.File{}}
 }
 
 // Add stores an object, by the next flush at the latest. name is for errors.
@@ -47,24 +50,24 @@ func (w *Writer) Add(ctx context.Context, name string, k Kind, id ID, content []
 	// The entry starts with the kind and the size's low four bits, then the rest of the size.
 	first := k.number<<4 | byte(len(content)&15)
 	w.pack.Write(binary.AppendUvarint([]byte{0x80 | first}, uint64(len(content)>>4)))
-	w.deflate(&w.pack, content)
+	w.deflate(k, &w.pack, content)
 	if w.packed++; w.pack.Len() > largestPack {
 		return w.Flush(ctx)
 	}
 	return nil
 }
 
-func (w *Writer) deflate(to *bytes.Buffer, parts ...[]byte) {
-	w.compress.Reset(to)
+func (w *Writer) deflate(k Kind, to *bytes.Buffer, parts ...[]byte) {
+	w.compress[k].Reset(to)
 	for _, part := range parts {
-		_, _ = w.compress.Write(part) // a buffer does not fail
+		_, _ = w.compress[k].Write(part) // a buffer does not fail
 	}
-	_ = w.compress.Close()
+	_ = w.compress[k].Close()
 }
 
 func (w *Writer) addLoose(name string, k Kind, id ID, content []byte) error {
 	var data bytes.Buffer
-	w.deflate(&data, k.header(len(content)), content)
+	w.deflate(k, &data, k.header(len(content)), content)
 	if err := w.db.checkFits(name, int64(data.Len())+w.spare); err != nil {
 		return err
 	}
@@ -76,17 +79,46 @@ func (w *Writer) addLoose(name string, k Kind, id ID, content []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = data.WriteTo(draft)
-	if err := errors.Join(err, draft.Close()); err != nil {
+	w.drafts[id] = draft
+	if _, err = data.WriteTo(draft); err != nil || len(w.drafts) < mostDrafts {
 		return err
 	}
-	return os.Rename(draft.Name(), filepath.Join(dir, id.String()[2:]))
+	return w.settle()
 }
 
-// Flush stores what is still in memory.
+// settle names the drafts once they are on the disk. An object that a power cut had emptied would pass
+// for stored ever after. The disk takes them together, which is little slower than one.
+func (w *Writer) settle() error {
+	defer w.Close()
+	failures := make(chan error)
+	for id, draft := range w.drafts {
+		go func() {
+			err := draft.Sync()
+			if err == nil {
+				err = os.Rename(draft.Name(), filepath.Join(filepath.Dir(draft.Name()), id.String()[2:]))
+			}
+			failures <- err
+		}()
+	}
+	var first error
+	for range w.drafts {
+		first = cmp.Or(first, <-failures)
+	}
+	return first
+}
+
+// Close gives up what has not been flushed.
+func (w *Writer) Close() {
+	for _, draft := range w.drafts {
+		draft.Close()
+	}
+	clear(w.drafts)
+}
+
+// Flush stores all that has been added.
 func (w *Writer) Flush(ctx context.Context) error {
-	if w.packed == 0 {
-		return nil
+	if err := w.settle(); err != nil || w.packed == 0 {
+		return err
 	}
 	if err := w.db.checkFits(w.db.folder, int64(w.pack.Len()+indexedSize*w.packed)+w.spare); err != nil {
 		return err
