@@ -13,6 +13,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/assent/approve"
@@ -80,7 +81,7 @@ func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, kind grants.Kind, t
 	_ = http.NewResponseController(w).EnableFullDuplex() // an answer may begin before the request has ended
 	forward := httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.Out.URL, r.Out.Host = to, "" },
-		Transport: transport, FlushInterval: -1, ErrorLog: silent(),
+		Transport: transport, FlushInterval: -1, BufferPool: &bodyBuffers, ErrorLog: silent(),
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) { Refuse(w, err) },
 	}
 	if kind == grants.KindConnectWithKey {
@@ -89,6 +90,22 @@ func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, kind grants.Kind, t
 	}
 	forward.ServeHTTP(w, r.WithContext(ctx))
 }
+
+// bodyBuffers are large, since each piece of an answer costs two system calls.
+var bodyBuffers buffers
+
+type buffers struct{ pool sync.Pool }
+
+type buffer = [256 << 10]byte
+
+func (b *buffers) Get() []byte {
+	if used, ok := b.pool.Get().(*buffer); ok {
+		return used[:]
+	}
+	return new(buffer)[:]
+}
+
+func (b *buffers) Put(used []byte) { b.pool.Put((*buffer)(used)) }
 
 // HostAndPort fills in the port that a URL's scheme implies.
 func HostAndPort(u *url.URL) string {
