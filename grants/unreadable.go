@@ -2,6 +2,7 @@ package grants
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,7 +16,13 @@ type Unreadable struct {
 }
 
 // Unreadable applies a seat's rules to the checkouts of its project.
-func (g *Gate) Unreadable(seat, home string, checkouts ...string) (Unreadable, error) {
+func (p Policy) Unreadable(seat, home string, checkouts ...string) (Unreadable, error) {
+	p.Presets = maps.Clone(p.Presets)
+	for name, preset := range p.Presets {
+		preset.Programs = nil // which are slow to compile, and say nothing about reading
+		p.Presets[name] = preset
+	}
+	g := NewGate(p)
 	u := Unreadable{seat: cmp.Or(g.seats[seat], &seatGate{deny: newList("deny")})}
 	for _, checkout := range checkouts {
 		u.anchors = append(u.anchors, paths.Anchors{Root: checkout, Home: home})

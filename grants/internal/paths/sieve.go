@@ -11,5 +11,6 @@ func (p Pattern) MayMatch(lower string) bool {
 	if p.choices != nil {
 		return slices.ContainsFunc(p.choices, func(choice Pattern) bool { return choice.MayMatch(lower) })
 	}
-	return strings.Contains(lower, p.needle) && (p.base[0] == '.' || strings.Contains(lower, p.base))
+	last := p.base[strings.LastIndexByte(p.base, '/')+1:]
+	return strings.Contains(lower, p.needle) && (last == "." || last == ".." || strings.Contains(lower, last))
 }

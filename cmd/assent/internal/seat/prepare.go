@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"example.com/assent/approve"
 	"example.com/assent/cmd/assent/internal/caller"
@@ -14,13 +15,13 @@ import (
 	"example.com/assent/cmd/assent/internal/seat/supervise"
 )
 
-// prepare saves the work folder and builds the sandbox. It returns what to start.
+// prepare begins to save the work folder, and plans the sandbox meanwhile. It returns what to start once [run.ready] agrees.
 func (r *run) prepare(ctx context.Context) (start supervise.Spec, err error) {
 	if r.folder, err = launch.NewFolder(r.spec.StateFolder, r.ID, r.spec.Folder); err != nil {
 		return start, err
 	}
-	if err := r.snapshot(ctx); err != nil {
-		return start, errors.Join(err, errors.New("the work folder could not be saved; --no-snapshot starts the seat without"))
+	if err := r.beginSnapshot(ctx); err != nil {
+		return start, unsaved(err)
 	}
 	start = supervise.Spec{Command: r.command, Dir: r.spec.Folder, Env: r.spec.Environ, Streams: r.Streams}
 	verifier := r.machine.Verifier()
@@ -34,12 +35,27 @@ func (r *run) prepare(ctx context.Context) (start supervise.Spec, err error) {
 	for _, problem := range launch.HookProblems(r.spec, start.Env, r.Contained) {
 		r.frontend.Warn("The hook may not gate %s: %s. %s", r.Name, problem.What, problem.Next)
 	}
-	// Again, since a snapshot takes time.
-	_, err = projects.Verify(ctx, r.machine, r.project)
-	return start, err
+	return start, nil
 }
 
-func (r *run) snapshot(ctx context.Context) error {
+// ready waits for the snapshot. That takes time, so it then checks the agreement again.
+func (r *run) ready(ctx context.Context) error {
+	if err := r.saved(); err != nil {
+		return err
+	}
+	_, err := projects.Verify(ctx, r.machine, r.project)
+	return err
+}
+
+func unsaved(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.Join(err, errors.New("the work folder could not be saved; --no-snapshot starts the seat without"))
+}
+
+// beginSnapshot returns once the snapshot only reads the work folder, so that the sandbox is planned for a folder at rest.
+func (r *run) beginSnapshot(ctx context.Context) error {
 	if r.NoSnapshot {
 		return nil
 	}
@@ -47,14 +63,27 @@ func (r *run) snapshot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer store.Close()
 	unfinished, err := store.Recover(ctx)
 	if err != nil {
+		store.Close()
 		return err
 	}
 	if r.frontend.Recovered(unfinished); unfinished.Before != "" {
 		r.frontend.Warn("An undo of this folder was not finished. The folder as it was before that is in the snapshot %s.", unfinished.Before)
 	}
+	r.saved = sync.OnceValue(func() error { return unsaved(r.snapshot(ctx, store)) })
+	r.pruned = sync.OnceValue(func() error {
+		defer store.Close()
+		if r.saved() != nil {
+			return nil //nolint:nilerr // the run tells of that
+		}
+		return store.Prune(context.WithoutCancel(ctx)) // a signal is meant for the seat by now
+	})
+	go r.pruned() //nolint:errcheck // later calls return it
+	return nil
+}
+
+func (r *run) snapshot(ctx context.Context, store *snapshot.Store) error {
 	stop := store.Report("Saving the folder", r.frontend.Progress)
 	taken, err := store.Take(ctx, r.ID, "before the run of "+r.Name)
 	stop()
@@ -64,7 +93,7 @@ func (r *run) snapshot(ctx context.Context) error {
 	for _, name := range taken.Skipped {
 		r.frontend.Warn("%s is not in the snapshot: it is unreadable, or larger than %d MiB.", name, snapshot.MaxFileSize>>20)
 	}
-	return store.Prune(ctx)
+	return nil
 }
 
 // contain prepares the sandbox, and returns the verifier's address in it.

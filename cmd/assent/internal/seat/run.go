@@ -1,6 +1,7 @@
 package seat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -35,11 +36,14 @@ type run struct {
 	folder  *launch.Folder
 	sandbox *contain.Sandbox
 	door    *admission.Door // nil unless the network is closed
+	// saved waits for the snapshot, and pruned also until the oldest ones are dropped, which the seat does not wait for.
+	saved, pruned func() error
 }
 
 // Run starts the seat and waits for its end. It returns the seat's exit code.
 func (s *Seat) Run(ctx context.Context, options Options) (code int, err error) {
-	r := &run{Seat: *s, Options: options}
+	nothing := func() error { return nil }
+	r := &run{Seat: *s, Options: options, saved: nothing, pruned: nothing}
 	// From here a signal must not end this process before the run is closed. Once the seat runs, it gets them.
 	preparing, stop := signal.NotifyContext(ctx, supervise.Heeded(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)...)
 	defer stop()
@@ -57,14 +61,25 @@ func (s *Seat) Run(ctx context.Context, options Options) (code int, err error) {
 		return 0, approve.Denied.Refuse("Put that right, and run it again.", "the network of %s cannot be closed: %v", r.Name, err)
 	}
 	start, err := r.prepare(preparing)
-	if preparing.Err() != nil {
-		return 0, approve.Declined.Refuse("", "interrupted before the seat was started")
-	}
 	if err != nil {
-		return 0, err
+		return 0, unlessInterrupted(preparing, cmp.Or(r.saved(), err))
 	}
 	start.Bridge = wayOut
+	start.Ready = func() error {
+		if err := cmp.Or(unlessInterrupted(preparing, r.ready(preparing)), context.Cause(allowed)); err != nil {
+			return err
+		}
+		r.frontend.Starting(&r.Seat, r.ID)
+		return nil
+	}
 	return r.supervise(allowed, start)
+}
+
+func unlessInterrupted(preparing context.Context, err error) error {
+	if preparing.Err() != nil {
+		return approve.Declined.Refuse("", "interrupted before the seat was started")
+	}
+	return err
 }
 
 func (r *run) close() {
@@ -83,6 +98,9 @@ func (r *run) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	_ = r.machine.EndRun(ctx, r.ID) // a verifier that misses this finds the run silent
+	if err := r.pruned(); err != nil {
+		r.frontend.Warn("Old snapshots could not be dropped: %v.", err)
+	}
 }
 
 // supervise runs the seat for as long as allowed lasts.
@@ -94,10 +112,6 @@ func (r *run) supervise(allowed context.Context, start supervise.Spec) (int, err
 		}
 		defer stop()
 	}
-	if allowed.Err() != nil {
-		return 0, context.Cause(allowed)
-	}
-	r.frontend.Starting(&r.Seat, r.ID)
 	process, err := supervise.Start(start)
 	if err != nil {
 		return 0, err
@@ -106,6 +120,10 @@ func (r *run) supervise(allowed context.Context, start supervise.Spec) (int, err
 	code, err := process.Wait()
 	if refusal, ok := errors.AsType[*approve.Refusal](context.Cause(allowed)); !spare() && ok {
 		return 0, refusal.Reason.Refuse(refusal.Next, "%s was ended: %s", r.Name, refusal.Message)
+	}
+	if err != nil && r.Contained && !r.spec.Unguarded { // the system may have changed since the last rehearsal
+		contain.ForgetRehearsal(r.spec.StateFolder)
+		err = cmp.Or(r.checkContainment(context.WithoutCancel(allowed)), err)
 	}
 	return code, err
 }

@@ -132,7 +132,7 @@ func (s *Seat) checkContainment(ctx context.Context) error {
 	if !s.Contained {
 		return nil
 	}
-	support := contain.Rehearse(ctx)
+	support := contain.Rehearsed(ctx, s.spec.StateFolder)
 	if support.Problem != "" {
 		return approve.Denied.Refuse(support.Next+" Or give the seat `contain: false`, and agree again.", "%s is agreed to run contained, and %s", s.Name, support.Problem)
 	}

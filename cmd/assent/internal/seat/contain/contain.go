@@ -68,6 +68,7 @@ type Spec struct {
 type Sandbox struct {
 	Env        []string // the seat's whole environment
 	Guard      bubblewrap.Guard
+	Unguarded  bool               // else the plan relies on the Guard to add mounts
 	Repository *gitcmd.Repository // nil outside git
 	Writable   []string           // the machine's paths that the seat can write
 	Remotes    map[string]string  // addresses by name, of those that the owner configured
@@ -124,7 +125,7 @@ func (b *Sandbox) Close() {
 }
 
 func newSurvey(spec Spec, backEnd bubblewrap.Program) (*survey, error) {
-	s := &survey{Spec: spec, box: &Sandbox{backEnd: backEnd, folder: spec.Folder, closed: spec.Closed}, variables: slices.Clone(spec.Variables)}
+	s := &survey{Spec: spec, box: &Sandbox{Unguarded: spec.Unguarded, backEnd: backEnd, folder: spec.Folder, closed: spec.Closed}, variables: slices.Clone(spec.Variables)}
 	s.home = s.getenv("HOME")
 	if !filepath.IsAbs(s.home) {
 		return nil, errors.New("HOME is not set to an absolute path, so the credentials in it cannot be hidden")

@@ -14,8 +14,13 @@ const scriptsFolder = insideFolder + "/scripts"
 
 // addFile shows the seat a file that is made for this run, read-only.
 func (s *survey) addFile(path, content string) error {
-	source := filepath.Join(s.RunFolder, strings.ReplaceAll(strings.TrimPrefix(path, s.home), "/", "_"))
-	s.need(pathrules.Substitute, pathrules.Readable, source, path)
+	name := strings.ReplaceAll(strings.TrimPrefix(path, s.home), "/", "_")
+	source := filepath.Join(s.RunFolder, name)
+	if pathrules.Within(insideFolder, path) { // which is read-only, so a link will do, and each mount slows the start
+		s.need(pathrules.Substitute, pathrules.Link, filepath.Join(SupervisorFolder, name), path)
+	} else {
+		s.need(pathrules.Substitute, pathrules.Readable, source, path)
+	}
 	return os.WriteFile(source, []byte(content), 0o700)
 }
 

@@ -53,7 +53,7 @@ func Place(state string, p project.Project, policy grants.Policy, name string) (
 	}
 	spec.Read = append(spec.Read, absolute(p.Checkout, seat.From...)...)
 	home, _ := project.Resolve(os.Getenv("HOME")) // a sandbox is refused without one
-	if spec.Unreadable, err = grants.NewGate(policy).Unreadable(name, home, checkouts...); err != nil {
+	if spec.Unreadable, err = policy.Unreadable(name, home, checkouts...); err != nil {
 		return spec, err
 	}
 	spec.Denied = absolute(p.Checkout, spec.Unreadable.Places()...)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/assent/cmd/assent/internal/seat/bridge"
+	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
 )
 
 const guardInterval = 50 * time.Millisecond
@@ -42,10 +43,9 @@ func Shim() int {
 	signal.Notify(children, syscall.SIGCHLD)
 	// Caught and dropped, not ignored, which the program would inherit.
 	signal.Notify(make(chan os.Signal, 1), Heeded(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)...)
-	code, err := s.start(first)
+	code, err := 1, s.prepare(first)
 	if err == nil {
-		s.report(report{Started: true})
-		code, err = s.serve(children)
+		code, err = s.serve(first, children)
 	}
 	if first.Guard == nil && s.program != 0 {
 		killDescendants(s.program)
@@ -60,16 +60,23 @@ func (s *shim) report(r report) {
 	_ = s.reports.Encode(r) // a supervisor that is gone shows in the orders
 }
 
-func (s *shim) start(first launch) (code int, err error) {
+func (s *shim) prepare(first launch) (err error) {
 	if first.Guard != nil {
 		s.check, err = first.Guard.Enter()
 	} else {
 		err = adoptOrphans()
 	}
+	if err == nil && first.Mounts && !bubblewrap.CanMount() {
+		err = errors.New("the system no longer lets a sandbox add mounts, so the seat was not started; run it again")
+	}
 	if err == nil && len(first.Ports) > 0 {
 		err = bridge.Open(os.NewFile(bridgeFD, "bridge"), first.Ports)
 	}
-	if err := errors.Join(err, withholdDescriptors()); err != nil {
+	return errors.Join(err, withholdDescriptors())
+}
+
+func (s *shim) start(first launch) (code int, err error) {
+	if err := s.check(); err != nil { // the wait may have been long
 		return 1, err
 	}
 	_, _ = unix.Setsid() // outside a sandbox the shim leads a session already
@@ -88,6 +95,7 @@ func (s *shim) start(first launch) (code int, err error) {
 	if err != nil {
 		return launchFailure(first, err)
 	}
+	s.report(report{Started: true})
 	return 0, nil
 }
 
@@ -117,7 +125,7 @@ func withholdDescriptors() error {
 	return err
 }
 
-func (s *shim) serve(children <-chan os.Signal) (int, error) {
+func (s *shim) serve(first launch, children <-chan os.Signal) (int, error) {
 	signals := make(chan syscall.Signal)
 	go func() {
 		defer close(signals)
@@ -130,10 +138,16 @@ func (s *shim) serve(children <-chan os.Signal) (int, error) {
 	for {
 		select {
 		case next, open := <-signals:
-			if !open {
+			switch {
+			case !open || s.program == 0 && next != begin:
 				return 128 + int(syscall.SIGKILL), nil
+			case s.program != 0:
+				_ = syscall.Kill(-s.program, next) // or it has just ended
+			default:
+				if code, err := s.start(first); err != nil {
+					return code, err
+				}
 			}
-			_ = syscall.Kill(-s.program, next) // or it has just ended
 		case <-children:
 			if code, ended := s.reap(); ended {
 				return code, nil

@@ -47,13 +47,19 @@ type Spec struct {
 	Sandbox *contain.Sandbox // nil for a seat that is not contained
 	Bridge  *bridge.Bridge   // nil unless the sandbox's network is closed
 	Streams [3]*os.File      // input, output, errors
+	// Ready, if set, is called while the sandbox is being built. The program starts only if it returns nil.
+	Ready func() error
 }
 
-// launch is the shim's first order. Each further one is the number of a signal to pass on.
+// begin is the order to start the program.
+const begin syscall.Signal = 0
+
+// launch is the shim's first order. After [begin], each is the number of a signal to pass on.
 type launch struct {
 	Command  []string
 	Terminal int // the stream that is the seat's terminal, or -1
 	Guard    *bubblewrap.Guard
+	Mounts   bool     // the Guard must be able to add mounts
 	Ports    []uint16 // to hand out over the bridge
 }
 
@@ -92,6 +98,7 @@ func Start(spec Spec) (*Seat, error) {
 	first := launch{Command: spec.Command}
 	if spec.Sandbox != nil {
 		first.Guard, s.cmd.ExtraFiles = &spec.Sandbox.Guard, append(s.cmd.ExtraFiles, infoOut)
+		first.Mounts = !spec.Sandbox.Unguarded
 	}
 	if spec.Bridge != nil {
 		defer spec.Bridge.Inner.Close()
@@ -113,11 +120,29 @@ func Start(spec Spec) (*Seat, error) {
 		return bubblewrap.FirstProcess(info)
 	})
 	go s.first()
+	s.order(first)
+	if err := s.await(spec.Ready); err != nil {
+		return nil, err
+	}
 	// Before the program starts, or a signal meant for it could end the supervisor instead.
 	signal.Notify(s.signals, Heeded(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT,
 		syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGTSTP, syscall.SIGCONT, syscall.SIGWINCH)...)
-	s.order(first)
+	s.order(begin)
 	return s, nil
+}
+
+// await takes the sandbox down again if ready fails.
+func (s *Seat) await(ready func() error) error {
+	if ready == nil {
+		return nil
+	}
+	err := ready()
+	if err != nil {
+		s.End()
+		closeAll(s.orders, s.reports)
+		s.terminal.close(false)
+	}
+	return err
 }
 
 func shimCommand(spec Spec) (*exec.Cmd, error) {

@@ -40,16 +40,12 @@ func (p Program) Rehearse(ctx context.Context, command ...string) (found Rehears
 
 // Act is the part of a rehearsal inside the sandbox.
 func Act(out io.Writer) error {
-	const file = "/dev/shm/protected" // in the sandbox's own /dev
 	if os.Getpid() != 1 {
 		return errors.New("this command is started by `assent run` and `assent doctor`")
 	}
-	if err := os.WriteFile(file, nil, 0o600); err != nil {
-		return err
-	}
-	if _, err := (Guard{ReadOnly: []string{file}, Lenient: []string{file}}).Enter(); err != nil {
+	if _, err := (Guard{}).Enter(); err != nil {
 		return err
 	}
 	seen, _ := os.ReadFile(decoy)
-	return json.NewEncoder(out).Encode(Rehearsal{Mounts: os.WriteFile(file, nil, 0o600) != nil, Masks: len(seen) == 0})
+	return json.NewEncoder(out).Encode(Rehearsal{Mounts: CanMount(), Masks: len(seen) == 0})
 }
