@@ -82,6 +82,7 @@ func TestAClosedNetworkLetsThroughWhatIsListed(t *testing.T) {
 	if body, _ := io.ReadAll(response.Body); string(body) != "dev server" {
 		t.Errorf("the owner got %q", body)
 	}
+	w.start("builder", "true").Wait().Yes().Says(fmt.Sprint("You cannot reach port ", shown, " of builder"))
 	w.agreeToNetwork("network: []")
 	seat.Wait().Refused("changed")
 }

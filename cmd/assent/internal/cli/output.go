@@ -61,7 +61,7 @@ func Format(coloured bool, layout string, args ...any) string {
 			if safe[i] = value.text; coloured && value.colour != Plain {
 				safe[i] = "\x1b[" + string(value.colour) + "m" + value.text + "\x1b[0m"
 			}
-		case int, int64, uint64, float64, bool:
+		case int, int32, int64, uint, uint16, uint32, uint64, float64, bool:
 			safe[i] = value
 		default:
 			safe[i] = ui.Line(fmt.Sprint(value))

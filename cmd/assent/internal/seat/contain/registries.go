@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"example.com/assent/cmd/assent/internal/seat/contain/registries"
 )
@@ -47,10 +49,22 @@ func (s *survey) addOtherRegistries(context.Context) error {
 			return err
 		}
 	}
+	for name, setting := range map[string]string{
+		".yarnrc.yml": "npmRegistryServer", ".yarnrc": "\nregistry ", ".bunfig.toml": "registry", ".m2/settings.xml": "<url>", ".gemrc": ":sources:", ".bundle/config": "BUNDLE_MIRROR",
+	} {
+		if path := filepath.Join(s.home, name); !slices.Contains(s.Read, path) && holdsText(path, setting) {
+			s.warn("%s names a registry, and the seat does not get it, so the public one may be used. Set it in the project, or name the file under paths.read", path)
+		}
+	}
 	for _, variable := range registries.Variables(s.Environ) {
 		if !isNamed(variable.Name, s.Inherit) { // one that the owner signed comes whole
 			s.variables = append(s.variables, variable.Name+"="+variable.Value)
 		}
 	}
 	return nil
+}
+
+func holdsText(path, text string) bool {
+	content, err := os.ReadFile(path)
+	return err == nil && strings.Contains("\n"+string(content), text)
 }
