@@ -4635,6 +4635,13 @@ components:
           - "null"
         place:
           $ref: "#/components/schemas/grants.Place"
+        sandbox:
+          additionalProperties:
+            type: string
+          description: Sandbox maps a file to SandboxMasks or SandboxProtects, if the caller's sandbox does that whatever is signed.
+          type:
+          - object
+          - "null"
         writes:
           additionalProperties:
             type: string

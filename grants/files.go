@@ -42,6 +42,9 @@ func (j *judgement) file(file shell.File, sure bool) {
 		return
 	}
 	j.usesFiles = true
+	if j.failsInSandbox(file, sure) {
+		return
+	}
 	j.otherNames(kind, verb, file)
 	if j.forbidden(kind, verb, file) || file.Use == shell.Mention {
 		return

@@ -31,7 +31,7 @@ func (j *judgement) byPresets(c *shell.Command, how standing) (settled bool) {
 		}
 	}
 	found := j.seat.presets.programs.Of(c, j.action.Target, j.seen.Place.Root)
-	if found.ByPath && found.Effect == effects.Builds && j.builtElsewhere(c) {
+	if found.ByPath && found.Effect == effects.Builds && j.builtElsewhere(c) || j.staysInside(c, found.Effect) {
 		found.Effect = effects.Unknown
 	}
 	read, isProgram := false, c.Built

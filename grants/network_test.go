@@ -74,7 +74,7 @@ func TestVerdictsUnderAClosedNetwork(t *testing.T) {
 
 		{listed, "shell frobnicate all", false, grants.Allow},
 		{listed, "shell curl https://other.example", false, grants.Allow},
-		{listed, "shell pkill node", false, grants.Ask},
+		{listed, "shell npx prisma migrate reset", false, grants.Ask},
 		{listed, "shell frobnicate all", true, grants.Ask},
 		{listed + ", mode: allow", "shell frobnicate all", true, grants.Ask},
 		{listed + ", mode: allow", "shell git reset --hard", true, grants.Ask},

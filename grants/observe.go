@@ -28,6 +28,8 @@ type Observation struct {
 	Aliases map[string]string `json:"aliases,omitempty"`
 	// Writes maps the target of a write to WriteEdits or WriteRemoves, if it does one of these.
 	Writes map[string]string `json:"writes,omitempty"`
+	// Sandbox maps a file to SandboxMasks or SandboxProtects, if the caller's sandbox does that whatever is signed.
+	Sandbox map[string]string `json:"sandbox,omitempty"`
 	// Findings answer the looks that a verdict has wanted. [Observation.Learn] adds them.
 	Findings map[string]Finding `json:"findings,omitempty"`
 }

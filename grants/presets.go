@@ -72,13 +72,23 @@ func (p Policy) PresetsOf(seat Seat) Preset {
 	return all
 }
 
-// anythingUnknown is the phrase of [Preset.Asks] that a seat's mode or network can make untrue.
-const anythingUnknown = "anything unknown"
+// The phrases of [Preset.Asks] that a seat's mode or network can make untrue.
+const (
+	anythingUnknown    = "anything unknown"
+	changingTheMachine = "changing a database or this machine"
+	stoppingByName     = "stopping programs by name"
+)
 
 // AskPhrases returns the presets' phrases for what is asked, as they hold for the seat.
 func (s Seat) AskPhrases(presets Preset) []string {
 	asks := mapEach(presets.Asks, func(phrase string) string {
 		if phrase == anythingUnknown && s.Contain && (s.Mode == ModeAllow || s.Network != nil) {
+			return phrase + ", unless contained"
+		}
+		if s.sealed() && phrase == changingTheMachine {
+			return "changing a database or, unless contained, this machine"
+		}
+		if s.sealed() && phrase == stoppingByName {
 			return phrase + ", unless contained"
 		}
 		return phrase

@@ -59,8 +59,8 @@ func everydayPreset() Preset {
 	return Preset{
 		Free: []string{"reading and searching", "editing work files", "building, testing and running the project's code", "local git", "web search and well-known documentation"},
 		Asks: []string{
-			"losing uncommitted work or ignored data", "pushing, publishing and deploying", "changing a database or this machine",
-			"reading secrets such as .env", "stopping programs by name", "changing what agents are told", anythingUnknown,
+			"losing uncommitted work or ignored data", "pushing, publishing and deploying", changingTheMachine,
+			"reading secrets such as .env", stoppingByName, "changing what agents are told", anythingUnknown,
 		},
 		Never:    []string{"reading your credentials, such as ~/.ssh and ~/.aws"},
 		Programs: effects.Entries("shell", "git", "services", "toolchains", "utilities"),

@@ -51,11 +51,11 @@ func TestContainedSeatMakesASignedEditOfAFromFile(t *testing.T) {
 	w.start("builder", "true").Wait().Refused("changed")
 	w.Write("docs/AGENTS.md", "Be fair.\n")
 
-	seat = w.start("builder", hook+`test ! -w docs/AGENTS.md
+	seat = w.start("builder", hook+`hook Write '{"file_path":".claude/commands/new.md","content":"x"}'; test ! -w docs/AGENTS.md
 		hook Bash '{"command":"echo more >>docs/AGENTS.md"}'; echo more >>docs/AGENTS.md`+closes)
 	expectShown(t, w.Owner.Text(seat.Link(), "Once"), "echo more", "!agree to the team")
 	seattest.Must(t, w.Owner.Approve(seat.Link(), "Once"))
-	seat.Wait().Yes()
+	seat.Wait().Yes().Says("read-only in the sandbox")
 	w.start("builder", "true").Wait().Refused("changed")
 }
 
@@ -107,6 +107,22 @@ func TestContainedSeatsGitPassesOverWhatItCannotRead(t *testing.T) {
 	seat.Wait().Says("--no-skip-worktree")
 	w.start("careful", "git status").Wait().Yes()
 	w.shell("! git ls-files -t | grep ^S")
+}
+
+func TestContainedSeatIsNotAskedInVain(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write(".env", "KEY=decoy\n")
+	w.agreeToNetwork("use: [everyday], mode: allow, network: []")
+	for line, want := range map[string]string{
+		"cat .env": "3 .env is masked in the sandbox", "git remote add fork ../fork": "3 .git/config is read-only in the sandbox",
+		"pkill node": "0 ", "echo >>assent.yaml": "4 ", "echo {} >.mcp.json": "4 ",
+	} {
+		code, words, _ := strings.Cut(want, " ")
+		w.start("builder", "assent check --no-wait shell '"+line+"'; echo code $?").Wait().Says("code "+code, words)
+	}
 }
 
 func TestContainedSeatAddsWorktreesAndSparesOthers(t *testing.T) {
@@ -165,10 +181,11 @@ func TestContainedSeatKeepsItsPathAndRegistries(t *testing.T) {
 	w.Write("../home/.config/pip/pip.conf", "[global]\nindex-url = https://ada:decoy@pypi.test/simple\n")
 	w.Write("../home/.cargo/config.toml", "[registries.corp]\nindex = 'sparse+https://crates.test/'\ntoken = 'decoy'\n")
 	w.Write("../home/.config/go/env", "GOPRIVATE=corp.test\n")
+	w.Write("../home/.yarnrc.yml", "npmRegistryServer: https://yarn.test\n")
 	w.World = w.With("GOPROXY=https://decoy@go.test")
 	result := w.start("builder", `for shell in sh bash; do test "$($shell -lc 'echo $PATH')" = "$PATH" || exit 9; done; bash -lc 'assent status' &&
 		cat ~/.config/pip/pip.conf ~/.cargo/config.toml ~/.config/go/env; echo $GOPROXY`).Wait().Yes()
-	result.Says("https://pypi.test/simple", "https://crates.test/", "GOPRIVATE=corp.test", "https://go.test", "holds a login")
+	result.Says("https://pypi.test/simple", "https://crates.test/", "GOPRIVATE=corp.test", "https://go.test", "holds a login", ".yarnrc.yml names a registry")
 	if strings.Contains(result.Stdout, "decoy") {
 		t.Errorf("a login came in:\n%s", result.Stdout)
 	}

@@ -121,3 +121,44 @@ func TestAgentsWorkADayBehindAClosedNetwork(t *testing.T) {
 		})
 	}
 }
+
+func TestAgentsEditTheirInstructionsInTheSandbox(t *testing.T) {
+	binary := "ASSENT_TEST_BINARY=" + harness.Binary()
+	if seattest.RanAsUser(t, binary, "ASSENT_TEST_AGENTS="+os.Getenv("ASSENT_TEST_AGENTS")) || !agenttest.Isolate(t, binary) {
+		return
+	}
+	for program, lab := range map[string]string{"claude": "anthropic", "codex": "openai", "gemini": "google"} {
+		t.Run(program, func(t *testing.T) {
+			w := newWorkshop(t)
+			agent, file := agenttest.New(t, program, filepath.Join(w.Root, "home")), filepath.Join(w.Dir, "docs/AGENTS.md")
+			agent.Env, agent.Key = []string{"ASSENT_HOME=" + w.Home}, "owners-key"
+			agent.Through = func(launch []string) []string {
+				words, err := json.Marshal(launch)
+				seattest.Must(t, err)
+				w.Write("assent.yaml", fmt.Sprintf(closedAgentTeam, lab, words)+"    from: [docs/AGENTS.md]\n")
+				w.Signed("agree")
+				return []string{harness.Binary(), "run", "builder"}
+			}
+			w.Run("hook", "install", program).Yes()
+			edit := func(old, text string) agenttest.Call {
+				return map[string]agenttest.Call{
+					"claude": toolCall("Edit", "file_path", file, "old_string", old, "new_string", text),
+					"codex":  agent.Shell("apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: docs/AGENTS.md\n@@\n-" + old + "\n+" + text + "\n*** End Patch\nEOF"),
+					"gemini": toolCall("replace", "file_path", file, "instruction", "Shorten it.", "old_string", old, "new_string", text),
+				}[program]
+			}
+			read := agent.Shell("cat docs/AGENTS.md")
+			if program == "claude" {
+				read = toolCall("Read", "file_path", file)
+			}
+			wait := agent.Start(t, w.Dir, read, edit("Be careful.", "Be quick."), edit("Be quick.", "Be brief."))
+			stop := signCommands(w)
+			defer stop()
+			told, asked := wait(), stop()
+			if got := w.shell("cat docs/AGENTS.md"); got != "Be brief." || strings.Count(fmt.Sprint(asked), "agree to the team") != 2 {
+				t.Fatalf("the file holds %q after the owner was asked %q. The model heard:\n%s", got, asked, told[max(0, len(told)-3000):])
+			}
+			w.Run("verify").Yes()
+		})
+	}
+}

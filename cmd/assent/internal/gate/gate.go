@@ -18,6 +18,7 @@ import (
 	"example.com/assent/cmd/assent/internal/home"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/push"
+	"example.com/assent/cmd/assent/internal/seat/contain"
 	"example.com/assent/cmd/assent/internal/stakes"
 	"example.com/assent/grants"
 )
@@ -100,6 +101,7 @@ func consult(ctx context.Context, c *client.Client, in api.Check, carried Payloa
 		case status == api.WantsCall && in.Call == nil:
 			in.Call = carried.describe(in.Seen, verdict.Hidden)
 			in.Scripts = findScripts(verdict.Runs)
+			in.Seen.Sandbox = contain.Obstacles(in.Seen.Files()) // only now, since they matter only to a question
 		default:
 			return api.Verdict{}, approve.Unverifiable.Refuse("Use the same version of Assent on both sides.", "the verifier's answer %q is not understood", status)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"example.com/assent/cmd/assent/internal/seat/contain/bubblewrap"
+	"example.com/assent/grants"
 )
 
 // EditCommand is the argument on which Assent must call [HoldForEdit].
@@ -32,6 +34,28 @@ func Yields(path string) bool { return slices.Contains(yieldingFiles(), resolve(
 // YieldingIn returns those of these files whose names a command line holds.
 func YieldingIn(line string) []string {
 	return slices.DeleteFunc(yieldingFiles(), func(path string) bool { return !strings.Contains(line, filepath.Base(path)) })
+}
+
+// Obstacles says which of the files this process's sandbox masks or keeps read-only, whatever is signed.
+func Obstacles(files []string) map[string]string {
+	if !exists(turnFile) {
+		return nil
+	}
+	obstacles := map[string]string{}
+	for _, file := range files {
+		nearest := file
+		for !exists(nearest) && nearest != filepath.Dir(nearest) {
+			nearest = filepath.Dir(nearest)
+		}
+		if Yields(file) || !bubblewrap.IsReadOnly(nearest) {
+			continue
+		}
+		obstacles[file] = grants.SandboxProtects
+		if info, err := os.Stat(file); err == nil && info.Mode()&fs.ModeCharDevice != 0 {
+			obstacles[file] = grants.SandboxMasks
+		}
+	}
+	return obstacles
 }
 
 // OpenForEdit lets the signed files be written until these have changed. Another process waits for that, so the caller can end.
