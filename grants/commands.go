@@ -176,8 +176,8 @@ func (j *judgement) unlistedCommand(c *shell.Command) (spelt int) {
 }
 
 // mayRunCaught reports whether an ask rule catches what c seems to run, as in "npx vercel@latest".
-func (j *judgement) mayRunCaught(c *shell.Command) bool {
-	return slices.ContainsFunc(c.Runs, func(inner *shell.Command) bool { return inner.Guess && j.seat.ask.firstCatch(inner) != nil })
+func (sc *scene) mayRunCaught(c *shell.Command) bool {
+	return slices.ContainsFunc(c.Runs, func(inner *shell.Command) bool { return inner.Guess && sc.seat.ask.firstCatch(inner) != nil })
 }
 
 // brief quotes a command within a sentence. An owner is always shown the whole line as well.

@@ -135,7 +135,8 @@ func (g *Gate) Judge(seat string, seen Observation, situation Situation) Verdict
 }
 
 func (g *Gate) judgeAs(seat string, s *seatGate, seen Observation, situation Situation) Verdict {
-	j := judgement{gate: g, seat: s, seen: &seen, situation: situation}
+	var j judgement
+	j.gate, j.seat, j.seen, j.situation = g, s, &seen, situation
 	j.verdict.Outcome = Allow
 	j.anchors = paths.Anchors{Root: seen.Place.Root, Home: seen.Place.Home}
 	j.links = seen.links()

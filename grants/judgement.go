@@ -3,9 +3,6 @@ package grants
 import (
 	"slices"
 	"strings"
-
-	"example.com/assent/grants/internal/paths"
-	"example.com/assent/grants/internal/shell"
 )
 
 // maxListed bounds the rules and questions that one verdict spells out.
@@ -13,19 +10,8 @@ const maxListed = 50
 
 // judgement gathers the verdict while the parts of an action are judged.
 type judgement struct {
-	gate      *Gate
-	seat      *seatGate
-	seen      *Observation
-	situation Situation
-	anchors   paths.Anchors
-	links     []link
+	focus
 	usesFiles bool
-	// settingsTargets is what linkedSettings has found.
-	settingsTargets []string
-
-	action      Action
-	outer       *shell.Command // the outermost simple command around the part in hand
-	outerPermit *Permit        // what exact returned for outer
 	// underExec is set within "assent exec", which asks the owner by itself.
 	underExec bool
 	// muted is set while the presets have nothing to say; see accountsFor.
@@ -95,8 +81,6 @@ func (j *judgement) allowedBy(rule string) {
 		j.allowed = append(j.allowed, rule)
 	}
 }
-
-func (j *judgement) mode() string { return "mode " + string(j.seat.Mode) }
 
 // refuse keeps the first refusal, unless a denial follows a weaker one.
 func (j *judgement) refuse(reason, rule, message string) {
@@ -179,32 +163,6 @@ func (j *judgement) permitted(keys []string, covers func(Permit) bool) bool {
 	return true
 }
 
-// whole is the permit for the action as it was typed.
-func (j *judgement) whole() Permit {
-	permit := Permit{Kind: j.action.Kind, Match: j.action.Target, Scope: ScopeWhole}
-	if permit.Kind == KindShell || permit.Kind == KindRead || permit.Kind == KindWrite {
-		permit.Dir = j.action.Dir
-	}
-	return permit
-}
-
-// exact is the permit for the simple command in hand, if its words say all that it does.
-func (j *judgement) exact() Permit {
-	if j.outer == nil {
-		return j.whole()
-	}
-	if j.outerPermit == nil {
-		j.outerPermit = new(j.whole())
-		if j.outer.Literal() {
-			j.outerPermit = &Permit{Kind: KindShell, Match: j.outer.Exactly(), Scope: ScopeExact, Dir: j.outer.Dir}
-		}
-		if j.outer.Literal() && j.outer.Setting {
-			j.outerPermit.Dir = ""
-		}
-	}
-	return *j.outerPermit
-}
-
 // caught applies the deny and ask rules that matched, and reports whether any did.
 func (j *judgement) caught(kind Kind, subject string, denied, asked []Rule, remember Permit) bool {
 	for _, rule := range denied {
@@ -239,14 +197,6 @@ func (j *judgement) decided(rule Rule, cited string) bool {
 		j.verdict.Decision, j.verdict.Next = rule.Decision, "Commit any changes, open one with `assent decide open "+rule.Decision+"`, and try again when it has closed with a yes."
 	}
 	return false
-}
-
-func (j *judgement) asksNothing() bool {
-	return j.seat.Mode != ModePrompt && j.seat.Mode != ModeAllow && j.seat.Mode != ModeFullAccess
-}
-
-func (j *judgement) allowsAnything() bool {
-	return j.seat.Mode == ModeFullAccess || j.seat.Mode == ModeAllow && j.situation.Contained
 }
 
 // unlisted lets the mode decide what no rule covers. A pattern permit of the same kind covers it if it is one of matches.

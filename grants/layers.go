@@ -85,11 +85,11 @@ func (j *judgement) toolBelow(name string) bool {
 }
 
 // readsAsShell reports whether a call of PowerShell comes with a command that is rightly judged as a shell's.
-func (j *judgement) readsAsShell() bool {
-	actions := j.seen.Actions
+func (sc *scene) readsAsShell() bool {
+	actions := sc.seen.Actions
 	return len(actions) == 2 && actions[1].Kind == KindShell && dialect.SameInPowerShell(actions[1].Target)
 }
 
-func (j *judgement) matchesAny(rules []fileRule, name string) bool {
-	return name != "" && slices.ContainsFunc(rules, func(rule fileRule) bool { return rule.pattern.Match(j.anchors, name) })
+func (sc *scene) matchesAny(rules []fileRule, name string) bool {
+	return name != "" && slices.ContainsFunc(rules, func(rule fileRule) bool { return rule.pattern.Match(sc.anchors, name) })
 }

@@ -16,9 +16,9 @@ import (
 const sourceEndings = ".c .h .cc .cpp .hpp .cs .css .scss .dart .go .html .java .js .jsx .cjs .mjs .kt .php .py .rb .rs .sh .sql .svelte .swift .ts .tsx .vue"
 
 // needsNoNames reports whether the presets apply, and no rule of the seat's own has to know which files are written.
-func (j *judgement) needsNoNames() bool {
-	return j.seat.presets != nil && j.seat.Mode != ModeReadOnly &&
-		len(j.seat.Ask[KindWrite])+len(j.seat.Deny[KindWrite])+len(j.seat.hidden) == 0
+func (sc *scene) needsNoNames() bool {
+	return sc.seat.presets != nil && sc.seat.Mode != ModeReadOnly &&
+		len(sc.seat.Ask[KindWrite])+len(sc.seat.Deny[KindWrite])+len(sc.seat.hidden) == 0
 }
 
 // sweeps reports whether the file is one of those that find names for removal, and they are all empty, in

@@ -46,14 +46,14 @@ func (j *judgement) makesEmptyFolder(file shell.File) bool {
 }
 
 // makesFolderAtHome reports whether a write is a plain mkdir in the home folder, which can lose nothing.
-func (j *judgement) makesFolderAtHome(file shell.File) bool {
-	return j.seat.presets != nil && file.Program == "mkdir" && paths.Within(j.seen.Place.Home, file.Real) &&
-		!j.matchesAny(j.seat.presets.credentials, file.Real)
+func (sc *scene) makesFolderAtHome(file shell.File) bool {
+	return sc.seat.presets != nil && file.Program == "mkdir" && paths.Within(sc.seen.Place.Home, file.Real) &&
+		!sc.matchesAny(sc.seat.presets.credentials, file.Real)
 }
 
 // removesLock reports whether a write removes the lock that a git which was killed leaves behind.
-func (j *judgement) removesLock(file shell.File) bool {
-	return j.seat.presets != nil && file.Program == "rm" && !file.Tree && path.Base(file.Real) == "index.lock"
+func (sc *scene) removesLock(file shell.File) bool {
+	return sc.seat.presets != nil && file.Program == "rm" && !file.Tree && path.Base(file.Real) == "index.lock"
 }
 
 // harmlessAnywhere reports whether the presets pass the use of a file whose name is not

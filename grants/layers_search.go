@@ -51,9 +51,9 @@ func (j *judgement) showsSecret(search shell.Search) bool {
 	return stopped
 }
 
-func (j *judgement) rulesFor(rules []fileRule, name string) (found []Rule) {
+func (sc *scene) rulesFor(rules []fileRule, name string) (found []Rule) {
 	for _, rule := range rules {
-		if rule.pattern.Match(j.anchors, name) {
+		if rule.pattern.Match(sc.anchors, name) {
 			found = append(found, rule.Rule)
 		}
 	}

@@ -63,9 +63,9 @@ func namedPlaces(lists ...[]fileRule) []string {
 }
 
 // unfollowed reports whether the caller could have followed a place, and did not.
-func (j *judgement) unfollowed() bool {
-	return j.seen.Links != nil && slices.ContainsFunc(j.seat.places, func(place string) bool {
-		_, followed := j.seen.Links[place]
+func (sc *scene) unfollowed() bool {
+	return sc.seen.Links != nil && slices.ContainsFunc(sc.seat.places, func(place string) bool {
+		_, followed := sc.seen.Links[place]
 		return !followed
 	})
 }
@@ -94,8 +94,8 @@ func (j *judgement) otherNames(kind Kind, verb string, file shell.File) {
 }
 
 // linkedInto reports whether a place that the rule covers really lies in dir.
-func (j *judgement) linkedInto(rule fileRule, dir string) bool {
-	return slices.ContainsFunc(j.links, func(l link) bool {
-		return paths.Within(dir, l.target) && (rule.pattern.Match(j.anchors, l.name) || rule.pattern.Under(j.anchors, l.name))
+func (sc *scene) linkedInto(rule fileRule, dir string) bool {
+	return slices.ContainsFunc(sc.links, func(l link) bool {
+		return paths.Within(dir, l.target) && (rule.pattern.Match(sc.anchors, l.name) || rule.pattern.Under(sc.anchors, l.name))
 	})
 }

@@ -118,11 +118,11 @@ func (p Policy) presetHosts(seat Seat) []string {
 const ruleClosed = "a closed network"
 
 // closed reports whether the seat is known to run with the proxy as its only way out.
-func (j *judgement) closed() bool { return j.situation.Contained && j.seat.Network != nil }
+func (sc *scene) closed() bool { return sc.situation.Contained && sc.seat.Network != nil }
 
 // onNetworkList reports whether the seat's network list, or its presets', has the address.
-func (j *judgement) onNetworkList(a address) bool {
-	return j.seat.Network != nil && (listsHost(j.seat.Network.Hosts, a) || listsHost(j.gate.policy.presetHosts(j.seat.Seat), a))
+func (sc *scene) onNetworkList(a address) bool {
+	return sc.seat.Network != nil && (listsHost(sc.seat.Network.Hosts, a) || listsHost(sc.gate.policy.presetHosts(sc.seat.Seat), a))
 }
 
 // passesUnknown reports whether the sandbox and the proxy stand in for a question about a command.
@@ -168,10 +168,10 @@ func (j *judgement) connect(action Action) {
 }
 
 // namesPrivate reports whether the proxy would refuse the address whatever an owner signed.
-func (j *judgement) namesPrivate(a address) bool {
+func (sc *scene) namesPrivate(a address) bool {
 	if a.host == "localhost" || strings.HasSuffix(a.host, ".localhost") {
 		a.host = "127.0.0.1"
 	}
 	to, err := netip.ParseAddrPort(a.hostAndPort())
-	return err == nil && !j.seat.Network.MayDial(to, nil)
+	return err == nil && !sc.seat.Network.MayDial(to, nil)
 }

@@ -39,8 +39,8 @@ func (j *judgement) ownCommand(c *shell.Command, how standing) bool {
 }
 
 // mayBeAsked reports whether the seat's lists provide for asking about the command.
-func (j *judgement) mayBeAsked(c *shell.Command) bool {
-	return j.seat.ask.firstCatch(c) != nil || j.seat.outside.firstCatch(c) != nil
+func (sc *scene) mayBeAsked(c *shell.Command) bool {
+	return sc.seat.ask.firstCatch(c) != nil || sc.seat.outside.firstCatch(c) != nil
 }
 
 // keepInside sends a contained seat the way that works, before an owner signs in vain.

@@ -59,22 +59,22 @@ func (s *Situation) first(keys []string, covers func(Permit) bool) int {
 	return -1
 }
 
-func (j *judgement) holds(permit Permit) bool {
-	return j.situation.first(j.keysOf(permit), func(p Permit) bool { return p == permit }) >= 0
+func (sc *scene) holds(permit Permit) bool {
+	return sc.situation.first(sc.keysOf(permit), func(p Permit) bool { return p == permit }) >= 0
 }
 
 // keysOf returns no keys if there is no index to look them up in.
-func (j *judgement) keysOf(permits ...Permit) (keys []string) {
-	if j.situation.Index != nil {
+func (sc *scene) keysOf(permits ...Permit) (keys []string) {
+	if sc.situation.Index != nil {
 		for _, p := range permits {
-			keys = append(keys, j.gate.keyOf(p))
+			keys = append(keys, sc.gate.keyOf(p))
 		}
 	}
 	return keys
 }
 
-func (j *judgement) openingsOf(c *shell.Command) []string {
-	if j.situation.Index == nil {
+func (sc *scene) openingsOf(c *shell.Command) []string {
+	if sc.situation.Index == nil {
 		return nil
 	}
 	return c.Openings()

@@ -40,16 +40,16 @@ func (p Place) settingsFiles() (files []string) {
 }
 
 // linkedSettings lists where the agent settings that are links lead.
-func (j *judgement) linkedSettings() []string {
-	if j.settingsTargets == nil {
-		j.settingsTargets = []string{}
-		for _, setting := range j.seen.Place.settingsFiles() {
-			if real, _, ok := (replay{j.seen}).Resolve(setting); ok && real != setting {
-				j.settingsTargets = append(j.settingsTargets, real)
+func (sc *scene) linkedSettings() []string {
+	if sc.settingsTargets == nil {
+		sc.settingsTargets = []string{}
+		for _, setting := range sc.seen.Place.settingsFiles() {
+			if real, _, ok := (replay{sc.seen}).Resolve(setting); ok && real != setting {
+				sc.settingsTargets = append(sc.settingsTargets, real)
 			}
 		}
 	}
-	return j.settingsTargets
+	return sc.settingsTargets
 }
 
 func managedSettings() []string {
