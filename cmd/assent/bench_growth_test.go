@@ -106,7 +106,9 @@ func BenchmarkLog(b *testing.B) {
 		w.Run("check", "--seat", "builder", "shell", "tool1 erase --all now").Refused("denied")
 		load(b, client.SocketPath(w.Home), request, `"status":"allowed"`)
 	}
-	times := inTurns(b, w, 20, []string{"version"}, []string{"log", "--result", "refused"})
+	times := inTurns(b, w, 20, []string{"version"}, []string{"log", "--result", "refused"}, []string{"log", "--until", "1d"}, []string{"log", "--person", "Bo"})
+	b.ReportMetric(times[2]/times[0], "until/version")
+	b.ReportMetric(times[3]/times[0], "person/version")
 	b.ReportMetric(times[1], "refused-ms")
 	b.ReportMetric(times[1]/times[0], "refused/version")
 	all := w.Command("log", "--all")

@@ -3,6 +3,7 @@ package activity
 import (
 	"crypto/hmac"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -20,21 +21,25 @@ type Facets struct {
 // maxFacets bounds the different facets that are kept. Records with further ones are simply read.
 const maxFacets = 1<<16 - 1
 
+// blockSize is how many records in a row share one note of their earliest time.
+const blockSize = 256
+
 // An index keeps two bytes for each record, so that a search reads only those that may match.
 // It is in memory, since one in the database could hide a record.
 type index struct {
-	mu      sync.Mutex
-	first   int64
-	numbers []uint16 // by position from first: a place in facets plus one, or zero if unknown
-	facets  []Facets
-	known   map[Facets]uint16
+	mu       sync.Mutex
+	first    int64
+	numbers  []uint16 // by position from first: a place in facets plus one, or zero if unknown
+	facets   []Facets
+	known    map[Facets]uint16
+	earliest []time.Time // by block, of the records that are known
 }
 
 // restart forgets everything, and takes the records from a position on.
 func (x *index) restart(first int64) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.first, x.numbers, x.facets, x.known = first, nil, nil, map[Facets]uint16{}
+	x.first, x.numbers, x.facets, x.earliest, x.known = first, nil, nil, nil, map[Facets]uint16{}
 }
 
 // keepFrom frees what is known of pruned records, once they are most of it.
@@ -47,7 +52,7 @@ func (x *index) keepFrom(first int64) {
 	}
 }
 
-func (x *index) note(position int64, f Facets) {
+func (x *index) note(position int64, f Facets, made time.Time) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	at := int(position - x.first)
@@ -64,6 +69,12 @@ func (x *index) note(position int64, f Facets) {
 		x.numbers = append(x.numbers, make([]uint16, at+1-len(x.numbers))...)
 	}
 	x.numbers[at] = number
+	for len(x.earliest) <= at/blockSize {
+		x.earliest = append(x.earliest, made)
+	}
+	if made.Before(x.earliest[at/blockSize]) {
+		x.earliest[at/blockSize] = made
+	}
 }
 
 // at needs the lock. It returns nil for a record that is not known.
@@ -81,11 +92,13 @@ func (x *index) knows(position int64) bool {
 }
 
 // count returns for how many positions in a row, up to most, the need to read them is as given.
-func (x *index) count(from, step, most int64, wanted func(*Facets) bool, needed bool) (n int64) {
+func (x *index) count(from, step, most int64, wanted func(*Facets) bool, until time.Time, needed bool) (n int64) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for ; n < most; n++ {
-		if f := x.at(from + n*step); (f == nil || wanted(f)) != needed {
+		position := from + n*step
+		f := x.at(position)
+		if (f == nil || wanted(f) && (until.IsZero() || x.earliest[(position-x.first)/blockSize].Before(until))) != needed {
 			break
 		}
 	}
@@ -94,8 +107,11 @@ func (x *index) count(from, step, most int64, wanted func(*Facets) bool, needed 
 
 // learn indexes a stored row, if the verifier wrote it.
 func (l *Log) learn(row store.ActivityRow) {
-	var f Facets
-	if !l.index.knows(row.Position) && hmac.Equal(row.MAC, l.mac(row.Link)) && json.Unmarshal(row.Record, &f) == nil {
-		l.index.note(row.Position, f)
+	var r struct {
+		Facets
+		Time time.Time `json:"time"`
+	}
+	if !l.index.knows(row.Position) && hmac.Equal(row.MAC, l.mac(row.Link)) && json.Unmarshal(row.Record, &r) == nil {
+		l.index.note(row.Position, r.Facets, r.Time)
 	}
 }

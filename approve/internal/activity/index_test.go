@@ -10,6 +10,7 @@ import (
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/activity"
+	"example.com/assent/approve/internal/activity/chain"
 	"example.com/assent/approve/internal/ledger/ledgertest"
 )
 
@@ -55,6 +56,23 @@ func TestASearchReadsOnlyWhatMayMatch(t *testing.T) {
 	f.Ledger.NoticeEdits()
 	if got := f.search(1); !slices.Contains(got, "activity record 2 is missing") {
 		t.Errorf("after an edit, read %q", got)
+	}
+}
+
+func TestASearchSkipsWhatCameAfterItsEnd(t *testing.T) {
+	f := start(t)
+	f.Must(f.Record(slices.Repeat([]chain.Record{ran("early")}, 300)...))
+	f.Clock.Advance(time.Hour)
+	f.Must(f.Record(slices.Repeat([]chain.Record{ran("late")}, 700)...))
+	for range 2 {
+		reader := f.Read(0, 1000, false)
+		reader.Wanted, reader.Until = func(*activity.Facets) bool { return true }, f.Clock.Now().Add(-time.Minute)
+		// The early ones end within the second block of 256.
+		if got := reader.Skip(999); got != 1000-512 {
+			t.Errorf("it skipped %d", got)
+		}
+		f.restart()
+		f.Must(f.PruneExpired(t.Context()))
 	}
 }
 

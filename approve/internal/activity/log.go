@@ -205,7 +205,7 @@ func (l *Log) append(records []chain.Record) error {
 		return err
 	}
 	for i, r := range records {
-		l.index.note(rows[i].Position, Facets{r.Asker, r.Result, r.Session})
+		l.index.note(rows[i].Position, Facets{r.Asker, r.Result, r.Session}, r.Time)
 	}
 	return nil
 }

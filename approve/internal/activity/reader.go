@@ -4,6 +4,7 @@ import (
 	"crypto/hmac"
 	"errors"
 	"fmt"
+	"time"
 
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/activity/chain"
@@ -22,6 +23,8 @@ type Reader struct {
 	rows       []store.ActivityRow
 	// Wanted, if set, lets [Reader.Skip] pass over records.
 	Wanted func(*Facets) bool
+	// Until, if set beside it, lets it pass over most of those from that time on too.
+	Until time.Time
 }
 
 // Read returns a reader of the positions from first up to, but without, end.
@@ -47,9 +50,9 @@ func (r *Reader) Skip(position int64) int64 {
 
 func (r *Reader) count(position, most int64, needed bool) int64 {
 	if r.forwards {
-		return r.log.index.count(position, 1, min(most, r.end-position), r.Wanted, needed)
+		return r.log.index.count(position, 1, min(most, r.end-position), r.Wanted, r.Until, needed)
 	}
-	return r.log.index.count(position, -1, min(most, position+1-r.first), r.Wanted, needed)
+	return r.log.index.count(position, -1, min(most, position+1-r.first), r.Wanted, r.Until, needed)
 }
 
 // batch is how many rows to fetch from a position on.

@@ -101,8 +101,24 @@ func (h *Handlers) extent(ctx context.Context, past logCursor, wait bool) (first
 
 // narrow spares the reader what cannot match.
 func (r *logReader) narrow(caller callers.Caller, q api.LogQuery) {
+	var authority *approve.Authority
+	r.h.Ledger.View(func(v *ledger.View) { authority = v.Authority() })
+	named := map[approve.Asker]bool{}
+	byPerson := func(f *activity.Facets) bool {
+		// Any other record may be of a request that the person declined.
+		if q.Person == "" || f.Result != activity.Allowed {
+			return true
+		}
+		is, known := named[f.Asker]
+		if !known {
+			is = namesOneOf(q, peopleBehind(authority, f.Asker))
+			named[f.Asker] = is
+		}
+		return is
+	}
+	r.actions.Until = q.Until
 	r.actions.Wanted = func(f *activity.Facets) bool {
-		return asks(q.Result, f.Result) && asks(q.Team, f.Asker.Team) && asks(q.Seat, f.Asker.Seat) &&
+		return asks(q.Result, f.Result) && asks(q.Team, f.Asker.Team) && asks(q.Seat, f.Asker.Seat) && byPerson(f) &&
 			(asks(q.Run, f.Asker.Run) || asks(q.Run, f.Session)) && caller.MayKnowOf(approve.Subject{Machine: f.Asker.Machine})
 	}
 	// An entry is either signed or recorded.
@@ -157,10 +173,13 @@ func (i *logItem) concerns(caller callers.Caller) bool {
 	return caller.MayKnowOf(i.subjects...) && caller.MayKnowOf(approve.Subject{Machine: i.machine})
 }
 
+func namesOneOf(q api.LogQuery, people []approve.Person) bool {
+	return slices.ContainsFunc(people, func(p approve.Person) bool { return p.ID == q.Person || strings.EqualFold(p.Name, q.Person) })
+}
+
 func (i *logItem) matches(q api.LogQuery) bool {
-	named := func(p approve.Person) bool { return p.ID == q.Person || strings.EqualFold(p.Name, q.Person) }
 	stopsEveryTeam := i.Kind == fold.KindStop && i.Team == ""
 	return (asks(q.Team, i.Team) || stopsEveryTeam) && asks(q.Seat, i.Seat) && (asks(q.Run, i.Run) || asks(q.Run, i.Session)) && asks(q.Result, i.Result) &&
-		(q.Person == "" || slices.ContainsFunc(i.people, named)) &&
+		(q.Person == "" || namesOneOf(q, i.people)) &&
 		!i.Time.Before(q.Since) && (q.Until.IsZero() || i.Time.Before(q.Until))
 }

@@ -132,17 +132,21 @@ func actionItem(v *ledger.View, position int64, r chain.Record) *logItem {
 // askedItem completes a line with who asked.
 func askedItem(v *ledger.View, asker approve.Asker, line api.LogLine) *logItem {
 	line.Team, line.Seat, line.Run = asker.Team, asker.Seat, asker.Run
-	item := &logItem{LogLine: line, machine: asker.Machine, span: 1}
+	item := &logItem{LogLine: line, machine: asker.Machine, people: peopleBehind(v.Authority(), asker), span: 1}
 	if asker.Machine != "" {
 		item.Machine = shown.Machine(v.Authority(), asker.Machine)
 	}
-	machine, _ := v.Authority().Machine(asker.Machine)
+	return item
+}
+
+func peopleBehind(authority *approve.Authority, asker approve.Asker) (people []approve.Person) {
+	machine, _ := authority.Machine(asker.Machine)
 	for _, id := range []string{asker.Person, machine.Person} {
 		if id != "" {
-			item.people = append(item.people, approve.Person{ID: id, Name: shown.Person(v.Authority(), id)})
+			people = append(people, approve.Person{ID: id, Name: shown.Person(authority, id)})
 		}
 	}
-	return item
+	return people
 }
 
 func (h *Handlers) entryItem(v *ledger.View, position int64) (*logItem, error) {
