@@ -19,7 +19,7 @@ const (
 	maxUncheckedBytes = 64 << 10
 )
 
-// Defer keeps a signed revocation or stop that came during a fault. It is recorded
+// Defer keeps a signed revocation or stop that came during a fault, or that the database refused. It is recorded
 // when the records are sound again, before anything is allowed.
 func (u *Update) Defer(raw approve.Entry, verified bool) {
 	l := u.l
@@ -31,11 +31,13 @@ func (u *Update) Defer(raw approve.Entry, verified bool) {
 		}
 		return
 	}
-	if kept := l.readDeferred(); len(kept) < maxUnwritten && !holds(kept, raw) {
-		if err := l.writeDeferred(append(kept, raw)); err != nil {
-			l.unchecked = append(l.unchecked[max(0, len(l.unchecked)+1-maxUnchecked):], raw)
-			l.log.Error("a revocation is kept only until the verifier stops", "error", err)
-		}
+	kept, err := l.readDeferred()
+	if err == nil && len(kept) < maxUnwritten && !holds(kept, raw) {
+		err = l.writeDeferred(append(kept, raw))
+	}
+	if err != nil && !holds(l.unchecked, raw) {
+		l.unchecked = append(l.unchecked[max(0, len(l.unchecked)+1-maxUnchecked):], raw)
+		l.log.Error("a revocation is kept only until the verifier stops", "error", err)
 	}
 }
 
@@ -45,15 +47,22 @@ func holds(entries []approve.Entry, raw approve.Entry) bool {
 	})
 }
 
-func (l *Ledger) readDeferred() (kept []approve.Entry) {
+func (l *Ledger) readDeferred() (kept []approve.Entry, _ error) {
 	data, err := l.files.Read(deferredFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	if err == nil {
 		err = json.Unmarshal(data, &kept)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		l.log.Error("revocations that came during a fault cannot be read", "file", deferredFile, "error", err)
+	if err == nil && slices.ContainsFunc(kept, func(e approve.Entry) bool { return len(e.Proofs) != 1 }) {
+		err = errors.New("one of them does not have one signature")
 	}
-	return slices.DeleteFunc(kept, func(e approve.Entry) bool { return len(e.Proofs) != 1 })
+	if err != nil {
+		return nil, approve.Unverifiable.Refuse("Make the file readable, or delete it and revoke again what the page shows as pending. Then restart the verifier.",
+			"the revocations that wait in the verifier's %s cannot be read: %v", deferredFile, err)
+	}
+	return kept, nil
 }
 
 func (l *Ledger) writeDeferred(kept []approve.Entry) error {
@@ -67,7 +76,11 @@ func (l *Ledger) writeDeferred(kept []approve.Entry) error {
 // recordDeferred follows a fault. One that the disk refuses blocks every yes, as any revocation does.
 func (u *Update) recordDeferred() {
 	l := u.l
-	kept := l.readDeferred()
+	kept, err := l.readDeferred()
+	if err != nil {
+		u.fail(err)
+		return
+	}
 	for _, raw := range slices.Concat(kept, l.unchecked) {
 		e, err := l.Verify(raw.Statement, raw.Proofs)
 		if err != nil || !e.TakesBack() || raw.Proofs[0].Type != approve.ProofPasskey {

@@ -33,7 +33,8 @@ type HandedIn struct {
 // HandIn records a revocation or stop that an owner signed. The signature is its own
 // credential, and handing it in again changes nothing.
 func (ver *Verifier) HandIn(statement approve.Bytes, proof approve.Proof) (HandedIn, error) {
-	e, bad := ver.Ledger.Verify(statement, []approve.Proof{proof})
+	raw := approve.Entry{Statement: statement, Proofs: []approve.Proof{proof}}
+	e, bad := ver.Ledger.Verify(statement, raw.Proofs)
 	if bad == nil && (!e.TakesBack() || proof.Type != approve.ProofPasskey) {
 		bad = approve.Denied.Refuse("Open a request for it.", "only a revocation or a stop, signed by a passkey, can be handed in")
 	}
@@ -58,12 +59,16 @@ func (ver *Verifier) HandIn(statement approve.Bytes, proof approve.Proof) (Hande
 		if done, err := settled(u.View); done {
 			// Its sender may be gone, as one at the relay often is, when the fault has been mended.
 			if u.Fault() != nil {
-				u.Defer(approve.Entry{Statement: statement, Proofs: []approve.Proof{proof}}, bad == nil)
+				u.Defer(raw, bad == nil)
 			}
 			return HandedIn{Head: u.Head()}, err
 		}
 		ended := ver.Records(u.View).Ending(e, u.Now())
 		if err := u.Append(e, nil); err != nil {
+			// The ledger tries again only for as long as it runs, and a leader ends with its database.
+			if u.Sound() != nil {
+				u.Defer(raw, true)
+			}
 			return HandedIn{}, err
 		}
 		ver.SignIns.NoteUse(proof)

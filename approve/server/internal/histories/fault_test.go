@@ -74,3 +74,39 @@ func TestAStopThatComesDuringAFaultHoldsAfterIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAStopThatTheDatabaseRefusesOutlastsARestart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, ada := paired(t)
+		v.approve(must[api.TeamAsked](v, v.machine, "/v1/team", api.AgreeTeam{Project: "/shop", File: []byte(teamFile)}).Request, ada)
+		v.editDatabase("CREATE TRIGGER full BEFORE INSERT ON entries BEGIN SELECT RAISE(ABORT, 'disk full'); END")
+		if v.stopEverything(ada) == nil {
+			t.Fatal("it was confirmed, though not recorded")
+		}
+		v.stop()
+		v.editDatabase("DROP TRIGGER full")
+		v.start()
+		if got := v.check("uname"); got.Reason != approve.Stopped {
+			t.Errorf("a check gives %+v", got)
+		}
+	})
+}
+
+func TestKeptRevocationsThatCannotBeReadAllowNothing(t *testing.T) {
+	for _, damaged := range []string{"", `[{"statement":"e3`, `[{"statement":"e30"}]`} {
+		synctest.Test(t, func(t *testing.T) {
+			v, ada := paired(t)
+			file := filepath.Join(v.dir, "revocations.json")
+			v.stop()
+			v.ok(os.WriteFile(file, []byte(damaged), 0o600))
+			v.start()
+			if got := v.serve(http.MethodGet, "", "/healthz", nil); got.Code == http.StatusOK || !bytes.Contains(got.Body.Bytes(), []byte("revocations.json")) {
+				t.Errorf("with %q, its health is %s", damaged, got.Body)
+			}
+			_ = v.stopEverything(ada)
+			if kept, _ := os.ReadFile(file); string(kept) != damaged {
+				t.Errorf("%q was overwritten with %s", damaged, kept)
+			}
+		})
+	}
+}
