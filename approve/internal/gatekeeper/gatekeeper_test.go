@@ -13,7 +13,9 @@ import (
 	"example.com/assent/approve"
 	"example.com/assent/approve/internal/activity"
 	"example.com/assent/approve/internal/callers"
+	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/gatekeeper"
+	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/ledger/ledgertest"
 	"example.com/assent/approve/internal/outbox"
 	"example.com/assent/approve/internal/requests"
@@ -200,6 +202,24 @@ func TestAUsedUpEnvelopeWaitsForARenewalOrTheNextDay(t *testing.T) {
 	useUp()
 	f.Clock.Advance(24 * time.Hour)
 	useUp()
+}
+
+func TestWhatWasCountedByAClockThatWasAheadCountsForToday(t *testing.T) {
+	f := start(t, "actions: 3")
+	f.want(shell("lint"), gatekeeper.Allowed)
+	f.Clock.Advance(24 * time.Hour)
+	f.want(shell("lint"), gatekeeper.Allowed)
+	seen := f.Ledger.Now()
+	f.Clock.Advance(-24 * time.Hour)
+	f.Sign(ledger.Draft{Kind: fold.KindClock, Subjects: []approve.Subject{{Type: fold.KindClock}}, Content: fold.Clock{SystemTime: f.Clock.Now(), RecordTime: seen}})
+	f.restart()
+	for _, left := range []int{1, 3} {
+		for range left {
+			f.want(shell("lint"), gatekeeper.Allowed)
+		}
+		f.want(shell("lint"), gatekeeper.Ask)
+		f.Clock.Advance(24 * time.Hour)
+	}
 }
 
 func TestAnEditedCountIsTakenToBeAtItsLimit(t *testing.T) {

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"example.com/assent/approve/internal/fold"
 	"example.com/assent/approve/internal/ledger"
 	"example.com/assent/approve/internal/store"
 	"example.com/assent/grants"
@@ -44,7 +46,32 @@ type tally struct {
 
 // NewMeter returns a meter at zero until Start has read the stored counts.
 func NewMeter(l *ledger.Ledger, records store.Usage) *Meter {
-	return &Meter{ledger: l, store: records, counts: map[string]tally{}, unsaved: map[string]bool{}, warned: map[string]time.Time{}}
+	m := &Meter{ledger: l, store: records, counts: map[string]tally{}, unsaved: map[string]bool{}, warned: map[string]time.Time{}}
+	l.Listen(ledger.Listener{Appended: m.followClock})
+	return m
+}
+
+// followClock counts for today what a clock that was ahead counted for days to come.
+// Otherwise a signature for the clock would renew the limits, and those days would start used up.
+func (m *Meter) followClock(u *ledger.Update, e *fold.Entry) {
+	if e.Kind != fold.KindClock {
+		return
+	}
+	now := u.Now()
+	today := now.Format(time.DateOnly)
+	m.mu.Lock()
+	for key, count := range maps.Clone(m.counts) {
+		date := count.updated.Format(time.DateOnly)
+		if undated, dated := strings.CutSuffix(key, date); dated && date > today {
+			m.add(count.Count, now, undated+today)
+			m.counts[key], m.unsaved[key] = tally{updated: now}, true
+		}
+	}
+	change := m.changes
+	m.mu.Unlock()
+	if err := m.save(change); err != nil {
+		m.ledger.Log().Warn("the counts wait for the next write", "error", err)
+	}
 }
 
 // Start reads the stored counts.
