@@ -20,13 +20,13 @@ const (
 
 // A journal holds the letters that have been acted on, so that a repeat does nothing, also after a restart.
 type journal struct {
-	files ledger.Files
-	log   *slog.Logger
-	// since is set if the stored journal was lost, or another verifier led: a letter from before then may have run.
-	since  time.Time
+	files  ledger.Files
+	log    *slog.Logger
 	shared bool
 
 	mu sync.Mutex
+	// since is set if the stored journal was lost, or another verifier led: a letter from before then may have run.
+	since time.Time
 	// until says when each entry can go, in seconds.
 	until map[string]int64
 }
@@ -50,9 +50,20 @@ func openJournal(files ledger.Files, log *slog.Logger, now time.Time, shared boo
 	return j
 }
 
+// begins returns the time of the first letter that it covers. A clock that was ahead does not keep that in the future.
+func (j *journal) begins(now time.Time) time.Time {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	// The system's time is what letters go by, and the monotonic one does not show that it was set.
+	if latest := now.Round(0).Add(ahead); j.since.After(latest) {
+		j.since = latest
+	}
+	return j.since
+}
+
 // covers reports whether a letter of this time can run under no other journal, before or after.
 func (j *journal) covers(now, written time.Time) bool {
-	return written.UnixMilli() >= j.since.UnixMilli() && (!j.shared || written.Sub(now) < ahead)
+	return written.UnixMilli() >= j.begins(now).UnixMilli() && (!j.shared || written.Sub(now) < ahead)
 }
 
 func (j *journal) has(entry string) bool {

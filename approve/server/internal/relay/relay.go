@@ -114,7 +114,8 @@ func (r *Relay) listen(ctx, connection context.Context, since *string, caughtUp 
 	}
 	caughtUp()
 	// Until then, a page that is told to send again would be late again.
-	workers.Wait(connection, min(ahead, r.journal.since.Sub(r.config.Now())), nil, nil)
+	now := r.config.Now()
+	workers.Wait(connection, r.journal.begins(now).Sub(now), nil, nil)
 	// A page's newest letter makes its older ones needless.
 	for _, a := range slices.Backward(backlog) {
 		r.dispatch(ctx, a)

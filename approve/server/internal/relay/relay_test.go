@@ -130,6 +130,13 @@ func TestACallRunsUnderOneLeaderOnly(t *testing.T) {
 	takeOver()
 	d.expect("under the next", 0, 2, onTime, early)
 	d.expect("sent again", 1, 1, d.write(owner, "/v1/pairings", 0))
+
+	now = now.Add(24 * time.Hour)
+	takeOver()
+	now = now.Add(-24 * time.Hour)
+	d.expect("from before a clock that was ahead at the takeover", 0, 1, onTime)
+	now = now.Add(ahead)
+	d.expect("once it is right again", 1, 1, d.write(owner, "/v1/pairings", 0))
 }
 
 func TestASmallMessageCannotUnpackToALargeLetter(t *testing.T) {
