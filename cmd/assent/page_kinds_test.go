@@ -60,7 +60,7 @@ func TestPageSaysWhatEachKindIs(t *testing.T) {
 	signs("the rules for every team's decisions.", "decide rules rules.yaml")
 	signs("to send notifications to webhook", "notify add webhook "+pageProxy(t, w, nil))
 	signs("to end notifications to webhook.", "notify remove webhook")
-	signs("to keep activity (", "audit settings --keep 100d")
+	signs("to keep activity (redacted) for 1.5 days.", "audit settings --keep 36h")
 	signs("an export of the records.", "audit export all.jsonl --countersign")
 	signs("to delete the activity log so far.", "audit prune")
 	signs("the signing rule ship: 1 of 1 person, for audience production", "rules set ship --need 1 --of Owner --for production --asker-counts")
