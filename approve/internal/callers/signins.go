@@ -87,10 +87,10 @@ func (s *SignIns) ByPasskey(v *ledger.View, nonce approve.Bytes, proof approve.P
 
 // whyUnknown tells only its holder that a passkey is on its way in.
 func whyUnknown(v *ledger.View, challenge approve.Digest, proof approve.Proof) error {
-	for _, recovery := range v.Authority().Recoveries() {
+	for _, recovery := range v.Recoveries() {
 		if bytes.Equal(recovery.Key.ID, proof.CredentialID) && recovery.Key.Verify(challenge, proof) == nil {
 			return approve.Denied.Refuse("Keep this passkey, and sign in then.",
-				"your recovery is pending: this passkey takes over at %s, unless the recovery is cancelled", v.Eras().Reaches(recovery.Due).UTC().Format("2006-01-02 15:04 UTC"))
+				"your recovery is pending: this passkey takes over at %s, unless the recovery is cancelled", recovery.Due.UTC().Format("2006-01-02 15:04 UTC"))
 		}
 	}
 	return approve.Unverifiable.Refuse("If its pairing still waits for approval, sign in after that. Otherwise choose another passkey, or pair this device with `assent pair`.",

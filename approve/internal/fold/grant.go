@@ -133,8 +133,10 @@ func (s *State) notEnded(g *Grant, subject approve.Subject, now time.Time) error
 		return approve.Expired.Refuse(again, "it was good for one use, which a restored backup may have lost")
 	case s.lostItsTime(g):
 		return approve.Expired.Refuse(again, "it was for a limited time, and the verifier's clock went back")
-	case !g.Expires.IsZero() && s.eras.Passed(g.Expires, g.Time, now):
+	case !g.Expires.IsZero() && now.After(g.Expires):
 		return approve.Expired.Refuse(again, "it ran out at %s", g.Expires.UTC().Format("2006-01-02 15:04 UTC"))
+	case !g.Expires.IsZero() && s.eras.Passed(g.Expires, g.Time, now):
+		return approve.Expired.Refuse(again, "it ran out while the verifier's clock was ahead")
 	}
 	if theft := s.theftOfGrant(g); theft != "" {
 		return approve.Revoked.Refuse(again, "%s", theft)

@@ -30,6 +30,9 @@ func (r Records) AddTheft(page *display.Page, keys []string, since, now time.Tim
 	var grants, unlisted int
 	var ended []string
 	var warnings []display.Note
+	if state.Eras().Real(since).Before(since) {
+		warnings = append(warnings, Warning("The times in the signed record were ahead then, after a wrong clock. So this can also cancel what it signed earlier, and the lists include that."))
+	}
 	for _, g := range state.Newest(func(g *fold.Grant) bool { return !g.Time.Before(since) }) {
 		if state.Loses(after, g, now) {
 			if g.Revocable() {

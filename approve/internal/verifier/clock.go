@@ -24,6 +24,6 @@ func (ver *Verifier) AskAboutClock(u *ledger.Update, caller callers.Caller, aski
 	}
 	return ver.Requests.Open(u, requests.Ask{Asking: asking, Asker: caller.Asker(), Choices: requests.Only(ledger.Draft{
 		Kind: fold.KindClock, Subjects: []approve.Subject{{Type: fold.KindClock}}, Content: readings,
-		Shown: shown.Clock(shown.Asker(u.Authority(), caller.Asker()), readings),
+		Shown: shown.Clock(shown.Asker(u.Authority(), caller.Asker()), readings, u.Stamp()),
 	})})
 }

@@ -12,22 +12,8 @@ import (
 	"example.com/assent/approve/internal/shown"
 )
 
-// waitAfterRestore gives the owner the day again, since the backup may lack her cancelling.
-const waitAfterRestore = 24 * time.Hour
-
-// Recoveries returns the pending ones, each with the time when it is really due.
-func Recoveries(v *ledger.View) []approve.Recovery {
-	pending, earliest := v.Authority().Recoveries(), v.RestoredOn().Add(waitAfterRestore)
-	for i := range pending {
-		if pending[i].Due = v.Eras().Reaches(pending[i].Due); pending[i].Due.Before(earliest) {
-			pending[i].Due = earliest
-		}
-	}
-	return pending
-}
-
 func (ver *Verifier) finishRecoveries(u *ledger.Update) {
-	for _, recovery := range Recoveries(u.View) {
+	for _, recovery := range u.Recoveries() {
 		if u.Now().Before(recovery.Due) || !safeguard.New(u.Authority(), nil).MayFinish(recovery.ID) {
 			continue
 		}

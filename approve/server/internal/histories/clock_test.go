@@ -118,3 +118,87 @@ func TestAQuestionAboutTheClockLapsesWhenThatIsSetAgain(t *testing.T) {
 		})
 	}
 }
+
+// signForClock has the clock be ahead for a moment, and returns what the owner read before going on.
+func (v *verifier) signForClock(ahead time.Duration, by *phone) string {
+	v.t.Helper()
+	v.setClock(ahead)
+	must[api.Status](v, v.machine, "/v1/status", nil)
+	v.setClock(0)
+	asked := must[api.Request](v, v.machine, "/v1/clock", api.Asking{})
+	read := v.texts(asked)
+	v.approve(asked, by)
+	return read
+}
+
+func (v *verifier) texts(r api.Request) (all string) {
+	for _, a := range v.read(r).Attachments {
+		all += string(a.Data)
+	}
+	return all
+}
+
+func TestAClockThatWasAheadLeavesARecoveryItsWholeDay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, 1, map[string]int{})
+		ada, due := g.addPhone(g.phones[0]), time.Now().Add(24*time.Hour)
+		g.recover(g.phones[0], time.Time{})
+		recovered := g.phones[len(g.phones)-1]
+		time.Sleep(time.Hour)
+		g.signForClock(22*time.Hour, ada)
+		g.signForClock(time.Hour, ada)
+		if got := must[api.Devices](g.verifier, g.machine, "/v1/devices", nil).Recoveries[0].Due; got.Sub(due).Abs() > time.Second {
+			t.Errorf("it is due at %s, want %s", got, due)
+		}
+		if _, err := call[struct{}](g.verifier, "", "/v1/sessions", g.answerChallenge(recovered)); err == nil || !strings.Contains(err.Error(), due.UTC().Format(minute)) {
+			t.Errorf("its passkey is told %v, want %s", err, due)
+		}
+		for finished, down := range []time.Duration{23*time.Hour - time.Minute, 2 * time.Minute} {
+			g.stop()
+			time.Sleep(down)
+			g.start()
+			time.Sleep(time.Second)
+			if synctest.Wait(); len(g.finished) != finished {
+				t.Errorf("%s before it is due, %d recoveries have finished", time.Until(due), len(g.finished))
+			}
+		}
+	})
+}
+
+const minute = "2006-01-02 15:04"
+
+func TestWhatIsShownAfterAClockThatWasAheadIsTrue(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, ada := paired(t)
+		time.Sleep(time.Minute)
+		v.signForClock(9*time.Hour, ada)
+		// The stamps are still nine hours ahead, so they take ten to be caught up with.
+		if read, want := v.signForClock(time.Hour, ada), time.Now().Add(10*time.Hour+6*time.Minute).UTC().Format(minute); !strings.Contains(read, want) {
+			t.Errorf("the second question does not name %s: %s", want, read)
+		}
+
+		time.Sleep(time.Hour)
+		spare, added := v.addPhone(ada), time.Now().UTC().Format(minute)
+		time.Sleep(time.Hour)
+		theft := api.Alter{Kind: approve.KindKeyStolen, Target: spare.id()}
+		if read := v.texts(must[api.Request](v, v.machine, "/v1/authority", theft)); !strings.Contains(read, "since "+added) {
+			t.Errorf("a passkey that was added at %s is reported so: %s", added, read)
+		}
+		theft.Since = time.Now()
+		if read := v.texts(must[api.Request](v, v.machine, "/v1/authority", theft)); !strings.Contains(read, "what it signed earlier") {
+			t.Errorf("a theft that reaches further back is reported so: %s", read)
+		}
+	})
+}
+
+func TestATokenThatOnlyAWrongClockEndedIsNotSaidToHaveRunOutInTheFuture(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v, ada := paired(t)
+		asked := must[api.Admission](v, v.machine, "/v1/pipelines", api.NewPipeline{Name: "deploy", Audiences: []string{"production"}, Days: 1})
+		v.approve(asked.Request, ada)
+		v.signForClock(48*time.Hour, ada)
+		if _, err := call[struct{}](v, "Bearer "+asked.Token, "/v1/commits?audience=production", nil); err == nil || !strings.Contains(err.Error(), "clock") {
+			t.Errorf("the token gives %v", err)
+		}
+	})
+}

@@ -122,7 +122,7 @@ func keyRemoval(v *ledger.View, in api.Alter) (alteration, error) {
 	}
 	since := in.Since.UTC().Truncate(time.Millisecond)
 	if in.Since.IsZero() {
-		since = key.at
+		since = v.Eras().Real(key.at)
 	}
 	return alteration{approve.Change{Target: key.ID.String(), Since: since}, "Report " + which + " as stolen", nil}, nil
 }

@@ -12,7 +12,6 @@ import (
 	"example.com/assent/approve/internal/problem"
 	"example.com/assent/approve/internal/safeguard"
 	"example.com/assent/approve/internal/store"
-	"example.com/assent/approve/internal/verifier"
 )
 
 // Devices lists people, passkeys, machines and signing rules.
@@ -24,7 +23,7 @@ func (h *Handlers) Devices(v *ledger.View, _ callers.Caller, _ struct{}) (api.De
 	authority, guard := v.Authority(), safeguard.New(v.Authority(), nil)
 	devices := api.Devices{
 		Machines: append([]approve.Machine{}, authority.Machines()...), Rules: append([]approve.SigningRule{}, authority.Rules()...),
-		Recoveries: append([]approve.Recovery{}, verifier.Recoveries(v)...),
+		Recoveries: append([]approve.Recovery{}, v.Recoveries()...),
 	}
 	for _, person := range authority.People() {
 		devices.People = append(devices.People, api.Person{Person: person, Keys: keysOf(v, person.ID, uses), PaperKey: guard.HasPaperKey(person.ID)})

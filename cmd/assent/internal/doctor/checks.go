@@ -102,7 +102,7 @@ func Clock(verifier, before, after time.Time) Check {
 }
 
 func catchingUp(ahead time.Duration) Check {
-	return Check{"clock", Warning, "The verifier's clock was once ahead, and the time inside new receipts is still " + grants.DurationInWords(ahead) + " ahead. A deploy gate that limits a receipt's age refuses them.",
+	return Check{"clock", Warning, "The verifier's clock was once ahead, and the time inside new receipts is still " + grants.DurationInWords(ahead) + " ahead. A deploy gate that limits a receipt's age refuses them at first, and later takes them for newer than they are.",
 		"This ends by itself, in a little more than that time."}
 }
 
