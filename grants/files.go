@@ -99,9 +99,9 @@ func (j *judgement) fileByMode(kind Kind, verb string, file shell.File, protecte
 }
 
 // exactFile is the permit for this file and no other.
-func (j *judgement) exactFile(kind Kind, file shell.File) Permit {
-	if file.Real == "" || file.Tree && j.action.Kind == KindShell {
-		return j.exact()
+func (fo *focus) exactFile(kind Kind, file shell.File) Permit {
+	if file.Real == "" || file.Tree && fo.action.Kind == KindShell {
+		return fo.exact()
 	}
 	return Permit{Kind: kind, Match: file.Real, Scope: ScopeExact}
 }
@@ -150,8 +150,8 @@ func (j *judgement) forbidden(kind Kind, verb string, file shell.File) bool {
 }
 
 // matchesInProject keeps a seat from the same files in the project's other checkouts.
-func (j *judgement) matchesInProject(rule fileRule, name string) bool {
-	place := j.seen.Place
+func (sc *scene) matchesInProject(rule fileRule, name string) bool {
+	place := sc.seen.Place
 	matches := func(checkout string) bool {
 		return checkout != place.Root && rule.pattern.Match(paths.Anchors{Root: checkout, Home: place.Home}, name)
 	}
@@ -208,27 +208,27 @@ func (j *judgement) awaitsPlan(file shell.File) bool {
 }
 
 // isPlan reports whether name is the seat's plan file, or the folder to be made for it.
-func (j *judgement) isPlan(name string) bool {
-	plan := j.within(j.seat.Plan)
-	makesFolder := j.outer != nil && j.outer.Program() == "mkdir" && name == path.Dir(plan)
-	return j.seat.Plan != "" && (name == plan || makesFolder)
+func (fo *focus) isPlan(name string) bool {
+	plan := fo.within(fo.seat.Plan)
+	makesFolder := fo.outer != nil && fo.outer.Program() == "mkdir" && name == path.Dir(plan)
+	return fo.seat.Plan != "" && (name == plan || makesFolder)
 }
 
 // within makes a path of the policy absolute.
-func (j *judgement) within(name string) string {
+func (sc *scene) within(name string) string {
 	if rest, ok := strings.CutPrefix(name+"/", "~/"); ok {
-		if j.seen.Place.Home == "" {
+		if sc.seen.Place.Home == "" {
 			return ""
 		}
-		return path.Join(j.seen.Place.Home, rest)
+		return path.Join(sc.seen.Place.Home, rest)
 	}
-	return path.Clean(paths.Join(j.seen.Place.Root, name))
+	return path.Clean(paths.Join(sc.seen.Place.Root, name))
 }
 
 // scratch reports whether name is in a temporary folder. The branch of that folder
 // which holds the project or the home folder is not scratch space.
-func (j *judgement) scratch(name string) bool {
-	place := j.seen.Place
+func (sc *scene) scratch(name string) bool {
+	place := sc.seen.Place
 	return slices.ContainsFunc(place.Temp, func(temp string) bool {
 		rel, inside := paths.Rel(temp, name)
 		if !inside || temp == "/" || temp == place.Home || paths.Within(place.Root, name) {
@@ -241,7 +241,7 @@ func (j *judgement) scratch(name string) bool {
 }
 
 // show spells a path the short way.
-func (j *judgement) show(name string) string {
-	rel, _ := paths.Rel(j.seen.Place.Root, name)
+func (sc *scene) show(name string) string {
+	rel, _ := paths.Rel(sc.seen.Place.Root, name)
 	return cmp.Or(rel, name)
 }

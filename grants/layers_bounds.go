@@ -23,18 +23,18 @@ func (sc *scene) needsNoNames() bool {
 
 // sweeps reports whether the file is one of those that find names for removal, and they are all empty, in
 // scratch space, or named like what a build makes again. The look at what is lost still applies.
-func (j *judgement) sweeps(file shell.File) bool {
+func (sc *scene) sweeps(file shell.File) bool {
 	listing := file.Swept
-	if listing == nil || !j.needsNoNames() {
+	if listing == nil || !sc.needsNoNames() {
 		return false
 	}
-	anywhere := listing.Empty || len(listing.Patterns) > 0 && len(without(listing.Patterns, j.seat.presets.Rebuilt)) == 0
+	anywhere := listing.Empty || len(listing.Patterns) > 0 && len(without(listing.Patterns, sc.seat.presets.Rebuilt)) == 0
 	return !slices.ContainsFunc(listing.Starts, func(start string) bool {
-		real, _, known := replay{j.seen}.Resolve(start)
+		real, _, known := replay{sc.seen}.Resolve(start)
 		if !known {
 			real = path.Clean(start)
 		}
-		return !j.disposable(real) && (!j.inWorkFolder(real) || !anywhere && !j.mayGoUnasked(real))
+		return !sc.disposable(real) && (!sc.inWorkFolder(real) || !anywhere && !sc.mayGoUnasked(real))
 	})
 }
 
@@ -45,43 +45,43 @@ func onlySources(patterns []string) bool {
 }
 
 // builtElsewhere reports whether c's program is in a build folder that is neither the project's, nor among an agent's skills.
-func (j *judgement) builtElsewhere(c *shell.Command) bool {
+func (fo *focus) builtElsewhere(c *shell.Command) bool {
 	name := c.Words[0].Text
 	if path.Ext(name) != "" {
 		return false // a script is taken as it is behind its interpreter
 	}
-	full := path.Clean(paths.Join(cmp.Or(c.Dir, j.action.Dir), name))
-	real, _, known := replay{j.seen}.Resolve(full)
-	ours := func(name string) bool { return paths.Within(j.seen.Place.Root, name) || j.inWorkFolder(name) }
-	isSkill := slices.ContainsFunc(j.seen.Place.settingsFiles(), func(setting string) bool { return paths.Within(setting, full) })
-	return !isSkill && !ours(full) && (!known || !ours(real)) && !j.inContainer(full)
+	full := path.Clean(paths.Join(cmp.Or(c.Dir, fo.action.Dir), name))
+	real, _, known := replay{fo.seen}.Resolve(full)
+	ours := func(name string) bool { return paths.Within(fo.seen.Place.Root, name) || fo.inWorkFolder(name) }
+	isSkill := slices.ContainsFunc(fo.seen.Place.settingsFiles(), func(setting string) bool { return paths.Within(setting, full) })
+	return !isSkill && !ours(full) && (!known || !ours(real)) && !fo.inContainer(full)
 }
 
 // editsWorkFiles reports whether the file is one of those that a search finds among the
 // project's sources, or in an ordinary folder of it, and is edited in place.
-func (j *judgement) editsWorkFiles(file shell.File) bool {
+func (fo *focus) editsWorkFiles(file shell.File) bool {
 	listing := file.Among
-	if listing == nil || !j.needsNoNames() {
+	if listing == nil || !fo.needsNoNames() {
 		return false
 	}
 	return !slices.ContainsFunc(listing.Starts, func(start string) bool {
-		if path.Clean(start) == j.seen.Place.Root {
-			return !onlySources(listing.Patterns) || !j.inWorkFolder(j.seen.Place.Root)
+		if path.Clean(start) == fo.seen.Place.Root {
+			return !onlySources(listing.Patterns) || !fo.inWorkFolder(fo.seen.Place.Root)
 		}
-		real, _, known := replay{j.seen}.Resolve(start)
-		rel, inside := paths.Rel(j.seen.Place.Root, real)
+		real, _, known := replay{fo.seen}.Resolve(start)
+		rel, inside := paths.Rel(fo.seen.Place.Root, real)
 		tree := shell.File{Name: real, Real: real, Tree: true}
-		return !known || !inside || !j.inWorkFolder(real) || strings.Contains("/"+rel, "/.") || j.protects(tree) || j.instructs(tree)
+		return !known || !inside || !fo.inWorkFolder(real) || strings.Contains("/"+rel, "/.") || fo.protects(tree) || fo.instructs(tree)
 	})
 }
 
 // inContainer reports whether the command in hand runs in a container, at a place that is not the project's.
-func (j *judgement) inContainer(name string) bool {
-	return j.seat.presets != nil && j.outer != nil && j.outer.EntersContainer() && !j.inWorkFolder(name)
+func (fo *focus) inContainer(name string) bool {
+	return fo.seat.presets != nil && fo.outer != nil && fo.outer.EntersContainer() && !fo.inWorkFolder(name)
 }
 
 // harmlessInContainer reports whether a write in a container loses nothing, even if the folder is one of this machine's.
-func (j *judgement) harmlessInContainer(file shell.File) bool {
-	return j.inContainer(file.Name) && (slices.Contains([]string{"mkdir", "touch"}, file.Program) ||
-		file.Program == "rm" && slices.Contains(j.seat.presets.Rebuilt, path.Base(file.Name)))
+func (fo *focus) harmlessInContainer(file shell.File) bool {
+	return fo.inContainer(file.Name) && (slices.Contains([]string{"mkdir", "touch"}, file.Program) ||
+		file.Program == "rm" && slices.Contains(fo.seat.presets.Rebuilt, path.Base(file.Name)))
 }

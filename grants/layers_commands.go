@@ -94,17 +94,17 @@ func (j *judgement) fetchAll(addresses []shell.Word) bool {
 
 // accountsFor reports whether inner is a guess at what c's arguments mean, or lies within the words that
 // are spelt out, and a table or an allow rule of the seat's own covers it. The presets then leave it alone.
-func (j *judgement) accountsFor(c, inner *shell.Command, spelt int) bool {
-	if j.seat.presets == nil || !inner.Guess && inner.Offset >= spelt || len(c.Words) == 0 {
+func (sc *scene) accountsFor(c, inner *shell.Command, spelt int) bool {
+	if sc.seat.presets == nil || !inner.Guess && inner.Offset >= spelt || len(c.Words) == 0 {
 		return false
 	}
-	isArgument := inner.Guess && len(inner.Words) > 0 && !inner.InCode() && (j.seat.presets.programs.Knows(c) || effects.IsCommonWord(inner.Program()))
-	return isArgument || len(j.allowing(j.seat.allow, c)) > 0
+	isArgument := inner.Guess && len(inner.Words) > 0 && !inner.InCode() && (sc.seat.presets.programs.Knows(c) || effects.IsCommonWord(inner.Program()))
+	return isArgument || len(sc.allowing(sc.seat.allow, c)) > 0
 }
 
-func (j *judgement) allowing(l *list, c *shell.Command) (rules []Rule) {
+func (sc *scene) allowing(l *list, c *shell.Command) (rules []Rule) {
 	for rule := range l.shellRules(c) {
-		if rule.pattern.Allows(c, j.seen.Place.Root) {
+		if rule.pattern.Allows(c, sc.seen.Place.Root) {
 			rules = append(rules, rule.Rule)
 		}
 	}

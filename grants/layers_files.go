@@ -35,14 +35,14 @@ func (j *judgement) secret(file shell.File, names []string) bool {
 }
 
 // instructs reports whether the presets take a file for one that tells agents what to do.
-func (j *judgement) instructs(file shell.File) bool {
-	return j.seat.presets != nil && j.matchesAny(j.seat.presets.instructions, file.Real) &&
-		!j.scratch(file.Real) && !j.matchesAny(j.seat.allow.files[KindWrite], file.Real)
+func (sc *scene) instructs(file shell.File) bool {
+	return sc.seat.presets != nil && sc.matchesAny(sc.seat.presets.instructions, file.Real) &&
+		!sc.scratch(file.Real) && !sc.matchesAny(sc.seat.allow.files[KindWrite], file.Real)
 }
 
 // makesEmptyFolder reports whether a write is a mkdir among an agent's settings, which tells it nothing.
-func (j *judgement) makesEmptyFolder(file shell.File) bool {
-	return j.seat.presets != nil && j.outer != nil && j.outer.Program() == "mkdir" && path.Ext(file.Real) == "" && !strings.Contains(file.Real, "/.git/")
+func (fo *focus) makesEmptyFolder(file shell.File) bool {
+	return fo.seat.presets != nil && fo.outer != nil && fo.outer.Program() == "mkdir" && path.Ext(file.Real) == "" && !strings.Contains(file.Real, "/.git/")
 }
 
 // makesFolderAtHome reports whether a write is a plain mkdir in the home folder, which can lose nothing.
@@ -58,14 +58,14 @@ func (sc *scene) removesLock(file shell.File) bool {
 
 // harmlessAnywhere reports whether the presets pass the use of a file whose name is not
 // known in full: a read, a mkdir, or a write whose name begins in scratch space.
-func (j *judgement) harmlessAnywhere(file shell.File) bool {
-	return j.seat.presets != nil && (file.Use != shell.Write || !strings.Contains(file.Name, "..") && j.scratch(file.Name) ||
-		file.Program == "mkdir" && j.needsNoNames() && !j.asksNothing())
+func (sc *scene) harmlessAnywhere(file shell.File) bool {
+	return sc.seat.presets != nil && (file.Use != shell.Write || !strings.Contains(file.Name, "..") && sc.scratch(file.Name) ||
+		file.Program == "mkdir" && sc.needsNoNames() && !sc.asksNothing())
 }
 
 // redirectsHarmlessly reports whether c is a redirection whose only doubt is a name that does not matter.
-func (j *judgement) redirectsHarmlessly(c *shell.Command) bool {
-	return len(c.Words) == 0 && len(c.Doubts) == 1 && len(c.Files) == 1 && c.Files[0].Real == "" && c.Files[0].Use != shell.Mention && j.harmlessAnywhere(c.Files[0])
+func (sc *scene) redirectsHarmlessly(c *shell.Command) bool {
+	return len(c.Words) == 0 && len(c.Doubts) == 1 && len(c.Files) == 1 && c.Files[0].Real == "" && c.Files[0].Use != shell.Mention && sc.harmlessAnywhere(c.Files[0])
 }
 
 // fileBelow reports whether an imported rule or a preset allows this use of a file.
@@ -87,13 +87,13 @@ func (j *judgement) fileBelow(kind Kind, name string) bool {
 }
 
 // inWorkFolder reports whether name is in the seat's folder. With presets, that is its folder in any checkout of the project.
-func (j *judgement) inWorkFolder(name string) bool {
-	folder, place := j.within(j.seat.Folder), j.seen.Place
-	if j.gate.policy.EachRepository && place.Repository == "" {
+func (sc *scene) inWorkFolder(name string) bool {
+	folder, place := sc.within(sc.seat.Folder), sc.seen.Place
+	if sc.gate.policy.EachRepository && place.Repository == "" {
 		return false
 	}
 	rel, inCheckout := paths.Rel(place.Root, folder)
-	return paths.Within(folder, name) || j.seat.presets != nil && inCheckout &&
+	return paths.Within(folder, name) || sc.seat.presets != nil && inCheckout &&
 		slices.ContainsFunc(append([]string{place.Project}, place.Worktrees...), func(checkout string) bool {
 			return path.IsAbs(checkout) && paths.Within(path.Join(checkout, rel), name)
 		})

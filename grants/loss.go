@@ -113,14 +113,14 @@ func (j *judgement) atStake(h shell.Hazard) Finding {
 }
 
 // disposable reports whether name is scratch space or the agent program's own notes, and holds no checkout.
-func (j *judgement) disposable(name string) bool {
-	inCheckout := slices.ContainsFunc(j.seen.Place.Worktrees, func(tree string) bool { return paths.Within(tree, name) || paths.Within(name, tree) })
-	return !inCheckout && !slices.Contains(j.seen.Place.Temp, name) && j.scratch(name) || j.matchesAny(j.seat.presets.allow.files[KindWrite], name)
+func (sc *scene) disposable(name string) bool {
+	inCheckout := slices.ContainsFunc(sc.seen.Place.Worktrees, func(tree string) bool { return paths.Within(tree, name) || paths.Within(name, tree) })
+	return !inCheckout && !slices.Contains(sc.seen.Place.Temp, name) && sc.scratch(name) || sc.matchesAny(sc.seat.presets.allow.files[KindWrite], name)
 }
 
-func (j *judgement) mayGoUnasked(name string) bool {
-	rel, _ := paths.Rel(j.seen.Place.Root, name)
-	return j.disposable(name) || slices.ContainsFunc(strings.Split(rel, "/"), func(part string) bool { return slices.Contains(j.seat.presets.Rebuilt, part) })
+func (sc *scene) mayGoUnasked(name string) bool {
+	rel, _ := paths.Rel(sc.seen.Place.Root, name)
+	return sc.disposable(name) || slices.ContainsFunc(strings.Split(rel, "/"), func(part string) bool { return slices.Contains(sc.seat.presets.Rebuilt, part) })
 }
 
 // coveredByCopy reports whether a loss is everyday work, for which a copy is enough: editing work

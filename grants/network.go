@@ -126,8 +126,8 @@ func (sc *scene) onNetworkList(a address) bool {
 }
 
 // passesUnknown reports whether the sandbox and the proxy stand in for a question about a command.
-func (j *judgement) passesUnknown() bool {
-	return j.closed() && j.seat.presets != nil && j.seat.Mode == ModePrompt && j.action.Kind == KindShell
+func (fo *focus) passesUnknown() bool {
+	return fo.closed() && fo.seat.presets != nil && fo.seat.Mode == ModePrompt && fo.action.Kind == KindShell
 }
 
 // connect judges a connection. No mode lets one to an unlisted host through.

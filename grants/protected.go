@@ -60,34 +60,34 @@ func managedSettings() []string {
 }
 
 // protects reports whether a write changes a file that no mode may change unasked.
-func (j *judgement) protects(file shell.File) bool {
-	if j.protectedPath(file.Name) || j.protectedPath(file.Real) {
+func (fo *focus) protects(file shell.File) bool {
+	if fo.protectedPath(file.Name) || fo.protectedPath(file.Real) {
 		return true
 	}
 	// Moving a folder in or out changes all that is under it.
 	if name := path.Base(strings.ToLower(file.Real)); slices.Contains([]string{".claude", ".codex", ".gemini", ".cursor", ".agents"}, name) {
-		return j.outer == nil || j.outer.Program() != "mkdir"
+		return fo.outer == nil || fo.outer.Program() != "mkdir"
 	}
-	for _, moved := range j.seen.Place.Settings {
+	for _, moved := range fo.seen.Place.Settings {
 		if file.Real == moved || file.Tree && paths.WithinFold(file.Real, moved) {
-			return j.outer == nil || j.outer.Program() != "mkdir"
+			return fo.outer == nil || fo.outer.Program() != "mkdir"
 		}
 	}
-	return file.Tree && slices.ContainsFunc(append(j.signedFiles(file.Real), j.linkedSettings()...), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
+	return file.Tree && slices.ContainsFunc(append(fo.signedFiles(file.Real), fo.linkedSettings()...), func(signed string) bool { return paths.WithinFold(file.Real, signed) })
 }
 
-func (j *judgement) protectedPath(name string) bool { return j.protections(name) > 0 }
+func (sc *scene) protectedPath(name string) bool { return sc.protections(name) > 0 }
 
 // namesProtected reports whether a rule spells out each protected place that the file lies in.
 // One on .claude/commands gives no from file or team file inside it.
-func (j *judgement) namesProtected(rule fileRule, file string) bool {
-	return j.protections(rule.pattern.Base(j.anchors)) >= max(j.protections(file), 1)
+func (sc *scene) namesProtected(rule fileRule, file string) bool {
+	return sc.protections(rule.pattern.Base(sc.anchors)) >= max(sc.protections(file), 1)
 }
 
 // protections counts the protected places that are, or hold, name.
-func (j *judgement) protections(name string) (count int) {
+func (sc *scene) protections(name string) (count int) {
 	lower := strings.ToLower(name) + "/"
-	for usual, folder := range j.seen.Place.Settings {
+	for usual, folder := range sc.seen.Place.Settings {
 		if rel, inside := paths.Rel(folder, name); inside && slices.ContainsFunc(agentSettings(), func(setting string) bool {
 			return paths.WithinFold(setting, usual+"/"+rel) || setting == rel
 		}) {
@@ -103,7 +103,7 @@ func (j *judgement) protections(name string) (count int) {
 	if path.Base(lower) == FileName {
 		count++
 	}
-	for _, file := range slices.Concat(j.signedFiles(name), managedSettings(), j.linkedSettings()) {
+	for _, file := range slices.Concat(sc.signedFiles(name), managedSettings(), sc.linkedSettings()) {
 		if paths.WithinFold(file, name) {
 			count++
 		}
@@ -113,12 +113,12 @@ func (j *judgement) protections(name string) (count int) {
 
 // signedFiles lists the team file and the from files, in this checkout, the main one,
 // and the worktrees that hold a path.
-func (j *judgement) signedFiles(near string) (files []string) {
-	place := j.seen.Place
+func (sc *scene) signedFiles(near string) (files []string) {
+	place := sc.seen.Place
 	trees := slices.DeleteFunc(slices.Clone(place.Worktrees), func(tree string) bool { return !paths.WithinFold(tree, near) })
-	for _, name := range append([]string{FileName}, j.gate.from...) {
-		files = append(files, j.within(name))
-		if real, _, ok := (replay{j.seen}).Resolve(j.within(name)); ok {
+	for _, name := range append([]string{FileName}, sc.gate.from...) {
+		files = append(files, sc.within(name))
+		if real, _, ok := (replay{sc.seen}).Resolve(sc.within(name)); ok {
 			files = append(files, real)
 		}
 		if place.Project != place.Root {

@@ -57,23 +57,23 @@ func (s Seat) sealed() bool {
 
 // staysInside reports whether the sandbox takes away the consequence that the tables know of.
 // It has its own processes and home folder, no way to other rights, and a read-only system.
-func (j *judgement) staysInside(c *shell.Command, effect effects.Effect) bool {
-	if !j.situation.Contained || !j.seat.sealed() {
+func (sc *scene) staysInside(c *shell.Command, effect effects.Effect) bool {
+	if !sc.situation.Contained || !sc.seat.sealed() {
 		return false
 	}
 	switch effect {
 	case "kills", "installs", "system", "admin":
 		return true
 	case "secret":
-		return slices.Contains([]string{"env", "printenv", "set", "declare", "typeset", "export", "echo", "printf"}, c.Program()) && j.variablesHoldNoSecret()
+		return slices.Contains([]string{"env", "printenv", "set", "declare", "typeset", "export", "echo", "printf"}, c.Program()) && sc.variablesHoldNoSecret()
 	}
 	return false
 }
 
 // variablesHoldNoSecret is true if the seat inherits only a key that stays outside, and the line can load no others.
-func (j *judgement) variablesHoldNoSecret() bool {
-	placeholder := map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "google": "GEMINI_API_KEY"}[j.seat.Lab]
-	return len(without(j.seat.Env, []string{placeholder})) == 0 && !slices.ContainsFunc(j.seen.Files(), func(name string) bool {
-		return j.matchesAny(j.seat.presets.secrets, name)
+func (sc *scene) variablesHoldNoSecret() bool {
+	placeholder := map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "google": "GEMINI_API_KEY"}[sc.seat.Lab]
+	return len(without(sc.seat.Env, []string{placeholder})) == 0 && !slices.ContainsFunc(sc.seen.Files(), func(name string) bool {
+		return sc.matchesAny(sc.seat.presets.secrets, name)
 	})
 }

@@ -3,11 +3,11 @@ package grants
 import "strings"
 
 // whyAsked says that an ask rule caught the subject. The rule's own text is in [Verdict.Rule].
-func (j *judgement) whyAsked(kind Kind, rule Rule, subject string) string {
+func (fo *focus) whyAsked(kind Kind, rule Rule, subject string) string {
 	switch {
 	case kind != KindShell || rule.Match != "git push *":
 		return "the team file always asks about " + subject
-	case subject == quoted(j.action.Target):
+	case subject == quoted(fo.action.Target):
 		return "pushing always asks"
 	}
 	return "pushing always asks (" + subject + ")"

@@ -122,12 +122,12 @@ func (j *judgement) unlistedFile(kind Kind, subject string, file shell.File, pro
 	j.widths.file = ""
 }
 
-func (j *judgement) folderAround(kind Kind, name string) Permit {
-	dir, place, file := path.Dir(name), j.seen.Place, shell.File{Name: name, Real: name}
+func (fo *focus) folderAround(kind Kind, name string) Permit {
+	dir, place, file := path.Dir(name), fo.seen.Place, shell.File{Name: name, Real: name}
 	tooWide := strings.Count(dir, "/") < 2 || paths.Within(dir, place.Home) || paths.Within(dir, place.Root)
-	delicate := secrets.IsFile(name) || kind == KindWrite && (j.protects(file) || j.instructs(file))
-	if p := j.seat.presets; p != nil {
-		delicate = delicate || j.matchesAny(p.credentials, name) || j.matchesAny(p.secrets, name)
+	delicate := secrets.IsFile(name) || kind == KindWrite && (fo.protects(file) || fo.instructs(file))
+	if p := fo.seat.presets; p != nil {
+		delicate = delicate || fo.matchesAny(p.credentials, name) || fo.matchesAny(p.secrets, name)
 	}
 	if tooWide || delicate {
 		return Permit{}
