@@ -143,7 +143,7 @@ func (w *walker) overwrite(names []Word, s state) state {
 	return s
 }
 
-func (w *walker) changeDir(verb string, args []Word, s state) outcome {
+func (rec *recorder) changeDir(verb string, args []Word, s state) outcome {
 	physical := false
 	for len(args) > 0 && among(args[0].Text, "-L -P --") {
 		physical, args = physical || args[0].Text == "-P", args[1:]
@@ -162,7 +162,7 @@ func (w *walker) changeDir(verb string, args []Word, s state) outcome {
 	case args[0].Text == "-":
 		moved.dirs = s.back
 	case !strings.HasPrefix(args[0].Text, "-") && !strings.HasPrefix(args[0].Text, "+"):
-		moved.dirs, certain = w.enter(s.dirs, args[0].Text, physical)
+		moved.dirs, certain = rec.enter(s.dirs, args[0].Text, physical)
 	}
 	if verb == "pushd" {
 		moved.stack = append(slices.Clone(s.stack[max(len(s.stack)-maxDepth, 0):]), s.dirs)
@@ -174,7 +174,7 @@ func (w *walker) changeDir(verb string, args []Word, s state) outcome {
 }
 
 // enter returns the folders that cd leads to, and whether they all exist.
-func (w *walker) enter(from []string, target string, physical bool) (dirs []string, exist bool) {
+func (rec *recorder) enter(from []string, target string, physical bool) (dirs []string, exist bool) {
 	if path.IsAbs(target) {
 		from = []string{"/"}
 	}
@@ -184,10 +184,10 @@ func (w *walker) enter(from []string, target string, physical bool) (dirs []stri
 		if !physical {
 			dir = path.Clean(dir)
 		}
-		if len(dir) > maxPath || w.charge(pathWeight(dir)) {
+		if len(dir) > maxPath || rec.charge(pathWeight(dir)) {
 			return nil, false
 		}
-		real, isDir, ok := w.host.Resolve(dir)
+		real, isDir, ok := rec.host.Resolve(dir)
 		if !ok {
 			return nil, false
 		}
@@ -200,10 +200,10 @@ func (w *walker) enter(from []string, target string, physical bool) (dirs []stri
 }
 
 // within runs follow with the commands it finds filed under parent.
-func (w *walker) within(parent *Command, offset int, guess bool, follow func() outcome) outcome {
-	defer func(into *Command) { w.into = into }(w.into)
-	w.into = &Command{Offset: offset, Guess: guess}
-	parent.Runs = append(parent.Runs, w.into)
+func (rec *recorder) within(parent *Command, offset int, guess bool, follow func() outcome) outcome {
+	defer func(into *Command) { rec.into = into }(rec.into)
+	rec.into = &Command{Offset: offset, Guess: guess}
+	parent.Runs = append(parent.Runs, rec.into)
 	return follow()
 }
 

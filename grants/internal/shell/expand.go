@@ -233,9 +233,9 @@ func (w *walker) hereBody(node *syntax.Redirect, s *state) Word {
 	return f.whole()
 }
 
-func (w *walker) glob(words []Word, f field, s state) []Word {
-	if paths.Within(w.start.Home, f.Text) {
-		f.fromHome = "~" + f.Text[len(w.start.Home):]
+func (rec *recorder) glob(words []Word, f field, s state) []Word {
+	if paths.Within(rec.start.Home, f.Text) {
+		f.fromHome = "~" + f.Text[len(rec.start.Home):]
 	}
 	if f.Unknown || !paths.HasWildcard(f.pattern) {
 		return append(words, f.Word)
@@ -249,16 +249,16 @@ func (w *walker) glob(words []Word, f field, s state) []Word {
 		return append(words, Word{Text: f.Text, Unknown: true, Prefix: prefix, Splits: true})
 	}
 	before, pattern := len(words), f.pattern
-	if w.zsh {
-		pattern = w.zshPattern(pattern)
+	if rec.zsh {
+		pattern = rec.zshPattern(pattern)
 	}
 	for _, dir := range dirs {
-		matches, ok := w.host.Glob(dir, pattern)
+		matches, ok := rec.host.Glob(dir, pattern)
 		if top, _, deep := strings.Cut(pattern, paths.AnyDepth); !ok && deep && !paths.HasWildcard(top) {
 			// Too many to list, so it stands for all that is under its folder.
 			words = append(words, Word{Text: f.Text, under: paths.Unescape(top) + "."})
 		} else if !ok {
-			w.into.doubt("the files that " + f.Text + " stands for could not all be listed")
+			rec.into.doubt("the files that " + f.Text + " stands for could not all be listed")
 		}
 		words = append(words, Known(matches...)...)
 	}

@@ -9,45 +9,45 @@ import (
 )
 
 // files notes the files that a command's arguments name.
-func (w *walker) files(c *Command, s state) {
+func (rec *recorder) files(c *Command, s state) {
 	program, args := c.Program(), c.Words[1:]
 	if strings.Contains(c.Words[0].Text, "/") {
-		w.mention(c, c.Words[:1], s)
+		rec.mention(c, c.Words[:1], s)
 	}
 	switch program {
 	case "echo", "printf", "test", "[", "basename", "dirname", "which", "type", "tr", "git", "eval", "alias", "trap":
 	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":
-		w.search(c, s)
+		rec.search(c, s)
 	case "sed", "awk", "gawk", "mawk", "jq", "yq", "perl":
-		w.filter(c, s)
+		rec.filter(c, s)
 	case "ls", "stat", "du":
-		w.listed(c, operands(args, "-c --format -I"), s)
+		rec.listed(c, operands(args, "-c --format -I"), s)
 	case "find":
-		w.findFiles(c, s)
+		rec.findFiles(c, s)
 	case "gh", "glab":
-		w.mention(c, operands(args, "-t --title -b --body -m --message -n --notes -q --jq -S --search"), s)
-		w.mention(c, optionValues(args, "--body-file --input"), s)
+		rec.mention(c, operands(args, "-t --title -b --body -m --message -n --notes -q --jq -S --search"), s)
+		rec.mention(c, optionValues(args, "--body-file --input"), s)
 	case "cp", "mv", "ln", "install", "rsync":
-		w.transfer(c, s)
+		rec.transfer(c, s)
 	case "tee", "touch", "mkdir", "truncate":
-		w.useAll(c, Write, operands(args, "-m -s -r -d -t"), false, s)
+		rec.useAll(c, Write, operands(args, "-m -s -r -d -t"), false, s)
 	case "rm", "rmdir", "unlink", "shred":
-		w.useAll(c, Write, operands(args, ""), true, s)
+		rec.useAll(c, Write, operands(args, ""), true, s)
 	case "chmod", "chown", "chgrp":
 		files := operands(args, "")
 		if !hasOption(args, "rwx", "--reference") {
 			files = files[min(1, len(files)):]
 		}
-		w.useAll(c, Write, files, hasOption(args, "R", "--recursive"), s)
+		rec.useAll(c, Write, files, hasOption(args, "R", "--recursive"), s)
 	default:
 		if among(program, "tar zip") {
 			args = withoutExclusions(program, args)
 		}
-		w.mention(c, args, s)
+		rec.mention(c, args, s)
 		if among(program, "tar zip scp") {
-			w.useAll(c, Mention, operands(args, "-C"), true, s)
+			rec.useAll(c, Mention, operands(args, "-C"), true, s)
 		}
-		w.useAll(c, Write, outputs(program, args), false, s)
+		rec.useAll(c, Write, outputs(program, args), false, s)
 		if among(program, "curl wget") {
 			c.URLs = append(c.URLs, bareAddresses(args)...)
 		}
@@ -55,8 +55,8 @@ func (w *walker) files(c *Command, s state) {
 }
 
 // listed notes what a program only looks at from outside: that reads a folder, but not a file.
-func (w *walker) listed(c *Command, names []Word, s state) {
-	w.useAll(c, Mention, names, true, s)
+func (rec *recorder) listed(c *Command, names []Word, s state) {
+	rec.useAll(c, Mention, names, true, s)
 	c.Files = slices.DeleteFunc(c.Files, func(f File) bool { return !f.Tree })
 	for i := range c.Files {
 		c.Files[i].Tree = false
@@ -130,8 +130,8 @@ func outputs(program string, args []Word) []Word {
 	return nil
 }
 
-func (w *walker) patch(c *Command, s state) {
-	text := w.input.text
+func (rec *recorder) patch(c *Command, s state) {
+	text := rec.input.text
 	if len(c.Words) == 2 {
 		text = &c.Words[1]
 	}
@@ -146,7 +146,7 @@ func (w *walker) patch(c *Command, s state) {
 	}
 	for _, file := range files {
 		before := len(c.Files)
-		w.use(c, Write, Word{Text: file}, false, s)
+		rec.use(c, Write, Word{Text: file}, false, s)
 		switch has := func(verb string) bool { return strings.Contains(text.Text, "*** "+verb+": "+file+"\n") }; {
 		case has("Add File"), has("Move to"):
 			setFate(c.Files[before:], Rewrites)
@@ -170,7 +170,7 @@ func searched(args []Word) []Word {
 	return files
 }
 
-func (w *walker) search(c *Command, s state) {
+func (rec *recorder) search(c *Command, s state) {
 	args := c.Words[1:]
 	files := searched(args)
 	recursive := !strings.HasSuffix(c.Program(), "grep") || hasOption(args, "rR", "--recursive --dereference-recursive") ||
@@ -178,7 +178,7 @@ func (w *walker) search(c *Command, s state) {
 	if recursive && len(files) == 0 && !c.Fed {
 		files = Known(".")
 	}
-	w.useAll(c, Mention, files, recursive, s)
+	rec.useAll(c, Mention, files, recursive, s)
 	if recursive {
 		search := searchOf(c.Program(), args)
 		for i, file := range c.Files {
@@ -188,14 +188,14 @@ func (w *walker) search(c *Command, s state) {
 			}
 		}
 	}
-	w.mention(c, optionValues(args, "-f --file"), s)
+	rec.mention(c, optionValues(args, "-f --file"), s)
 	if !hasOption(args, "", "--files") {
-		w.mention(c, withStems(slices.DeleteFunc(optionValues(args, "--include -g --glob"), func(glob Word) bool { return strings.HasPrefix(glob.Text, "!") })), s)
+		rec.mention(c, withStems(slices.DeleteFunc(optionValues(args, "--include -g --glob"), func(glob Word) bool { return strings.HasPrefix(glob.Text, "!") })), s)
 	}
 }
 
 // filter handles the programs that take a script and then files.
-func (w *walker) filter(c *Command, s state) {
+func (rec *recorder) filter(c *Command, s state) {
 	program, args := c.Program(), c.Words[1:]
 	if program == "yq" && len(args) > 0 && among(args[0].Text, "e eval ea eval-all") {
 		args = args[1:]
@@ -210,13 +210,13 @@ func (w *walker) filter(c *Command, s state) {
 	files := slices.DeleteFunc(operands(args, scriptOptions+" -F -v"), func(file Word) bool { return file.Text == "" })
 	if len(optionValues(args, scriptOptions)) == 0 && len(files) > 0 {
 		if program == "perl" {
-			w.mention(c, files[:1], s)
+			rec.mention(c, files[:1], s)
 		}
 		files = files[1:]
 	}
-	w.mention(c, slices.Concat(files, optionValues(args, "-f --file --from-file")), s)
+	rec.mention(c, slices.Concat(files, optionValues(args, "-f --file --from-file")), s)
 	if program != "jq" && hasOption(args, "i", "--in-place --inplace") {
-		w.useAll(c, Write, files, false, s)
+		rec.useAll(c, Write, files, false, s)
 	}
 }
 
@@ -233,7 +233,7 @@ func withoutNamedValues(args []Word) (rest []Word) {
 }
 
 // transfer handles the programs that take sources and then a destination.
-func (w *walker) transfer(c *Command, s state) {
+func (rec *recorder) transfer(c *Command, s state) {
 	program, args := c.Program(), c.Words[1:]
 	// In "cp -rt FOLDER", the last letter takes the folder.
 	if at := slices.IndexFunc(args, func(arg Word) bool {
@@ -250,32 +250,32 @@ func (w *walker) transfer(c *Command, s state) {
 		last := max(len(sources)-1, 0)
 		sources, targets = sources[:last], sources[last:]
 	}
-	w.useAll(c, Mention, sources, program != "ln", s)
+	rec.useAll(c, Mention, sources, program != "ln", s)
 	if program == "mv" || program == "ln" && !hasOption(args, "s", "--symbolic") {
-		w.useAll(c, Write, sources, true, s)
+		rec.useAll(c, Write, sources, true, s)
 	}
 	before := len(c.Files)
 	for _, target := range targets {
-		if len(sources) == 0 || !w.isFolder(target, s) || hasOption(args, "T", "") {
-			w.use(c, Write, target, true, s)
+		if len(sources) == 0 || !rec.isFolder(target, s) || hasOption(args, "T", "") {
+			rec.use(c, Write, target, true, s)
 			continue
 		}
 		for _, source := range sources {
-			w.use(c, Write, Word{Text: target.Text + "/" + path.Base(source.Text), Unknown: source.Unknown}, true, s)
+			rec.use(c, Write, Word{Text: target.Text + "/" + path.Base(source.Text), Unknown: source.Unknown}, true, s)
 		}
 	}
 	if program == "ln" {
 		for _, link := range c.Files[before:] {
-			w.links = append(w.links, link.Real)
-			w.charge(len(w.links))
+			rec.links = append(rec.links, link.Real)
+			rec.charge(len(rec.links))
 		}
 	}
 }
 
-func (w *walker) isFolder(word Word, s state) bool {
+func (rec *recorder) isFolder(word Word, s state) bool {
 	if word.Unknown || s.dir() == "" && !path.IsAbs(word.Text) {
 		return false
 	}
-	_, isDir, _ := w.host.Resolve(paths.Join(s.dir(), word.Text))
+	_, isDir, _ := rec.host.Resolve(paths.Join(s.dir(), word.Text))
 	return isDir || strings.HasSuffix(word.Text, "/")
 }

@@ -49,19 +49,19 @@ func findStarts(args []Word) []Word {
 	return args[:end]
 }
 
-func (w *walker) findFiles(c *Command, s state) {
+func (rec *recorder) findFiles(c *Command, s state) {
 	args := c.Words[1:]
 	starts := findStarts(args)
-	w.mention(c, starts, s)
-	w.useAll(c, Write, optionValues(args, "-fprint -fprint0 -fprintf -fls"), false, s)
+	rec.mention(c, starts, s)
+	rec.useAll(c, Write, optionValues(args, "-fprint -fprint0 -fprintf -fls"), false, s)
 	programs := optionValues(args, "-exec -execdir")
 	if slices.ContainsFunc(programs, func(word Word) bool { return !among(programName(word), "ls stat du") }) {
-		w.mention(c, withStems(namesFound(args)), s)
+		rec.mention(c, withStems(namesFound(args)), s)
 	}
 	if hasOption(args, "", "-delete") {
-		w.useAll(c, Write, append(slices.Clone(starts), Word{Text: whatFindDeletes, Unknown: true}), false, s)
+		rec.useAll(c, Write, append(slices.Clone(starts), Word{Text: whatFindDeletes, Unknown: true}), false, s)
 	} else if slices.ContainsFunc(programs, func(word Word) bool { return programName(word) == "rm" }) {
-		w.useAll(c, Write, starts, false, s)
+		rec.useAll(c, Write, starts, false, s)
 	}
 }
 

@@ -102,7 +102,7 @@ func harmlessGitSetting(name string) bool {
 	return among(section, "user color advice init pull")
 }
 
-func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
+func (rec *recorder) gitFiles(c *Command, verb string, args []Word, s state) {
 	// These tell of a file, or forget it, without reading it.
 	if among(verb, "check-ignore status") || verb == "ls-files" && !hasOption(args, "o", "--others") || verb == "rm" && hasOption(args, "", "--cached") {
 		return
@@ -111,11 +111,11 @@ func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
 	if verb == "grep" && !hasOption(args, "e", "") && len(files) > 0 {
 		files = files[1:]
 	}
-	w.mention(c, slices.Concat(files, optionValues(args, "--file --pathspec-from-file")), s)
-	w.useAll(c, Write, optionValues(args, "--output"), false, s)
+	rec.mention(c, slices.Concat(files, optionValues(args, "--file --pathspec-from-file")), s)
+	rec.useAll(c, Write, optionValues(args, "--output"), false, s)
 	switch verb {
 	case "mv", "rm":
-		w.useAll(c, Write, files, true, s)
+		rec.useAll(c, Write, files, true, s)
 	case "checkout", "restore":
 		if dashes := slices.Index(args, Word{Text: "--"}); dashes >= 0 {
 			files = args[dashes+1:]
@@ -123,15 +123,15 @@ func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
 			// Each may be a branch, so only what forbids or asks applies.
 			perhaps := &Command{Guess: true}
 			c.Runs = append(c.Runs, perhaps)
-			w.useAll(perhaps, Write, slices.DeleteFunc(operands(args, "-b -B"), func(file Word) bool { return file.Unknown }), false, s)
+			rec.useAll(perhaps, Write, slices.DeleteFunc(operands(args, "-b -B"), func(file Word) bool { return file.Unknown }), false, s)
 			return
 		}
 		if !hasOption(args, "", "--staged") || hasOption(args, "W", "--worktree") {
-			w.useAll(c, Write, files, false, s)
+			rec.useAll(c, Write, files, false, s)
 		}
 	case "remote":
 		if len(files) > 0 && among(files[0].Text, "set-url add remove rm rename") {
-			w.use(c, Write, Word{Text: ".git/config"}, false, s)
+			rec.use(c, Write, Word{Text: ".git/config"}, false, s)
 		}
 	case "config":
 		if len(files) > 0 && files[0].Text == "set" {
@@ -141,9 +141,9 @@ func (w *walker) gitFiles(c *Command, verb string, args []Word, s state) {
 			hasOption(args, "e", "--unset --unset-all --edit --remove-section")
 		global := hasOption(args, "", "--global --system")
 		if changes && global {
-			w.use(c, Write, Word{Text: w.start.Home + "/.gitconfig"}, false, s)
+			rec.use(c, Write, Word{Text: rec.start.Home + "/.gitconfig"}, false, s)
 		} else if changes && (len(files) == 0 || !harmlessGitSetting(files[0].Text)) {
-			w.use(c, Write, Word{Text: ".git/config"}, false, s)
+			rec.use(c, Write, Word{Text: ".git/config"}, false, s)
 		}
 	}
 }

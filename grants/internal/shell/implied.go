@@ -47,11 +47,11 @@ func (w *walker) imply(c *Command, s state) {
 }
 
 // compiled reports whether an earlier command of the line builds c's program.
-func (w *walker) compiled(c *Command) bool {
-	if c.Dir == "" || w.charge(len(w.into.Runs)/50) {
+func (rec *recorder) compiled(c *Command) bool {
+	if c.Dir == "" || rec.charge(len(rec.into.Runs)/50) {
 		return false
 	}
-	return slices.ContainsFunc(w.into.Runs, func(earlier *Command) bool {
+	return slices.ContainsFunc(rec.into.Runs, func(earlier *Command) bool {
 		return among(earlier.Program(), "go cc gcc g++ c++ clang clang++ rustc swiftc gfortran") &&
 			slices.ContainsFunc(optionValues(earlier.Words[1:], "-o"), func(file Word) bool {
 				return path.Clean(paths.Join(earlier.Dir, file.Text)) == path.Clean(paths.Join(c.Dir, c.Words[0].Text))
@@ -121,18 +121,18 @@ func (w *walker) givenCode(c *Command) (text string) {
 	return text
 }
 
-func (w *walker) implyFile(c *Command, use Use, fate, name string, s state) {
+func (rec *recorder) implyFile(c *Command, use Use, fate, name string, s state) {
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		name = paths.Join(w.start.Home, rest)
+		name = paths.Join(rec.start.Home, rest)
 	}
 	if strings.ContainsAny(name, "${\n") || len(name) > maxPath {
 		return
 	}
 	user := &Command{}
-	w.use(user, use, Word{Text: name}, false, s)
+	rec.use(user, use, Word{Text: name}, false, s)
 	setFate(user.Files, fate)
 	// A folder is only the start of a name, as in resolve("data", name).
-	if len(user.Files) > 0 && user.Files[0].Real != "" && !w.isFolder(Word{Text: name}, s) {
+	if len(user.Files) > 0 && user.Files[0].Real != "" && !rec.isFolder(Word{Text: name}, s) {
 		c.Implied = append(c.Implied, user)
 	}
 }

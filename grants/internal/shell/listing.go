@@ -100,12 +100,12 @@ func isPlainPipe(stmt *syntax.Stmt) bool {
 }
 
 // loopLister returns the search in "for f in $(search)", once those items are expanded, or nil.
-func (w *walker) loopLister(items []*syntax.Word) *Command {
+func (rec *recorder) loopLister(items []*syntax.Word) *Command {
 	if len(items) != 1 || len(items[0].Parts) != 1 {
 		return nil
 	}
 	if output, ok := items[0].Parts[0].(*syntax.CmdSubst); ok && len(output.Stmts) == 1 && isPlainPipe(output.Stmts[0]) {
-		return listerOf(w.into.Runs)
+		return listerOf(rec.into.Runs)
 	}
 	return nil
 }

@@ -19,11 +19,11 @@ const (
 )
 
 // noteShown bounds, for each of c's files that is a folder or has no known name, the lines that c prints of it.
-func (w *walker) noteShown(c *Command, s state) {
+func (rec *recorder) noteShown(c *Command, s state) {
 	program, args := c.Program(), c.Words[1:]
 	if search, ok := c.wholeFolders(); ok {
 		before := len(c.Files)
-		w.useAll(c, Mention, Known(search.Starts[:min(1, len(search.Starts))]...), false, s)
+		rec.useAll(c, Mention, Known(search.Starts[:min(1, len(search.Starts))]...), false, s)
 		for i := range c.Files[before:] {
 			c.Files[before+i].Search = &search
 		}
@@ -35,12 +35,12 @@ func (w *walker) noteShown(c *Command, s state) {
 		if file.Real != "" || file.Use == Write || strings.Contains(file.Name, "/") && !strings.ContainsAny(path.Base(file.Name), "$(){}`%") {
 			continue
 		}
-		for _, search := range slices.Concat(c.handed, w.substituted) {
+		for _, search := range slices.Concat(c.handed, rec.substituted) {
 			if among(program, greps) {
 				search.Lines = searchOf(program, args).Lines
 			}
 			file.Search = &search
-			if !w.charge(1) {
+			if !rec.charge(1) {
 				c.Files = append(c.Files, file)
 			}
 		}
@@ -81,9 +81,9 @@ func (c *Command) from(search Search, starts []Word) Search {
 }
 
 // noteNames remembers the names that a substitution prints, since any later unknown word may be one.
-func (w *walker) noteNames(ran []*Command) {
-	w.substituted = append(w.substituted, namesFrom(ran)...)
-	w.charge(len(w.substituted))
+func (rec *recorder) noteNames(ran []*Command) {
+	rec.substituted = append(rec.substituted, namesFrom(ran)...)
+	rec.charge(len(rec.substituted))
 }
 
 // namesFrom bounds the files whose names the last of the commands prints.

@@ -192,8 +192,8 @@ func (w *walker) parameterEffects(p *syntax.ParamExp, s *state) {
 
 // hiddenSubscript notices text like a[$(cmd)], which bash runs when it reads the
 // text as a number or as the name of a variable.
-func (w *walker) hiddenSubscript(text string) {
+func (rec *recorder) hiddenSubscript(text string) {
 	if _, subscript, ok := strings.Cut(text, "["); ok && (strings.Contains(subscript, "$(") || strings.Contains(subscript, "`")) {
-		w.into.doubt("it may run a command hidden in an array subscript")
+		rec.into.doubt("it may run a command hidden in an array subscript")
 	}
 }

@@ -10,7 +10,7 @@ import (
 // It keeps only the doubts that point at something: nearly every script has a word that only running would tell.
 func AnalyseTask(text, name string, args []Word, start Start, host Host) *Command {
 	top := &Command{}
-	w := &walker{host: host, start: start, top: top, into: top, task: true}
+	w := &walker{recorder: recorder{host: host, start: start, top: top, into: top}, task: true}
 	s := w.newShell([]string{start.Dir})
 	if s.args = args; name != "" {
 		s.vars["0"] = name

@@ -12,7 +12,7 @@ const maxPath = 4096
 
 // mention notes every file or address that the words might name, as in
 // --file=NAME, @NAME and HEAD:NAME.
-func (w *walker) mention(c *Command, words []Word, s state) {
+func (rec *recorder) mention(c *Command, words []Word, s state) {
 	for _, word := range words {
 		text := word.Text
 		if at := strings.Index(text, "://"); at > 0 && !strings.ContainsAny(text, " \n") {
@@ -25,23 +25,23 @@ func (w *walker) mention(c *Command, words []Word, s state) {
 			word.Text = file
 		}
 		if !isOption(word) {
-			w.use(c, Mention, word, false, s)
+			rec.use(c, Mention, word, false, s)
 		} else if len(text) > 3 && strings.ContainsAny(text[2:3], "./") {
-			w.use(c, Mention, Word{Text: text[2:], Unknown: word.Unknown}, false, s)
+			rec.use(c, Mention, Word{Text: text[2:], Unknown: word.Unknown}, false, s)
 		}
 		if at := strings.LastIndexAny(text, "=@:"); at >= 0 && !strings.Contains(text, " ") && !strings.HasPrefix(text, "--exclude") && !strings.HasPrefix(text, "--ignore") {
 			word.Text = text[at+1:]
 			if rest, ok := strings.CutPrefix(word.Text, "~/"); ok {
-				word.Text = w.start.Home + "/" + rest
+				word.Text = rec.start.Home + "/" + rest
 			}
-			w.use(c, Mention, word, false, s)
+			rec.use(c, Mention, word, false, s)
 		}
 	}
 }
 
-func (w *walker) useAll(c *Command, use Use, words []Word, tree bool, s state) {
+func (rec *recorder) useAll(c *Command, use Use, words []Word, tree bool, s state) {
 	for _, word := range words {
-		w.use(c, use, word, tree, s)
+		rec.use(c, use, word, tree, s)
 	}
 }
 
@@ -52,7 +52,7 @@ func pathWeight(name string) int {
 }
 
 // use notes one file, once for each folder that the shell might be in.
-func (w *walker) use(c *Command, use Use, word Word, tree bool, s state) {
+func (rec *recorder) use(c *Command, use Use, word Word, tree bool, s state) {
 	name, dirs := word.Text, s.dirs
 	if word.under != "" {
 		name, tree = word.under, true
@@ -64,7 +64,7 @@ func (w *walker) use(c *Command, use Use, word Word, tree bool, s state) {
 		dirs = []string{"/"}
 	}
 	if word.Unknown || dirs == nil {
-		if !w.charge(pathWeight(name) * (1 + 2*int(use))) {
+		if !rec.charge(pathWeight(name) * (1 + 2*int(use))) {
 			c.Files = append(c.Files, File{Use: use, Name: name})
 		}
 		return
@@ -72,14 +72,14 @@ func (w *walker) use(c *Command, use Use, word Word, tree bool, s state) {
 	for _, dir := range dirs {
 		full := paths.Join(dir, name)
 		// Matching a write against every protected file costs more than matching a read.
-		if w.charge(pathWeight(full) * (1 + 2*int(use))) {
+		if rec.charge(pathWeight(full) * (1 + 2*int(use))) {
 			return
 		}
-		real, isDir, ok := w.host.Resolve(full)
+		real, isDir, ok := rec.host.Resolve(full)
 		if !ok {
 			c.doubt("where " + name + " leads could not be found out")
 		}
-		if slices.ContainsFunc(w.links, func(link string) bool { return paths.Within(link, real) }) && use == Write {
+		if slices.ContainsFunc(rec.links, func(link string) bool { return paths.Within(link, real) }) && use == Write {
 			real = ""
 		}
 		c.Files = append(c.Files, File{Use: use, Name: path.Clean(full), Real: real, Tree: tree && isDir})

@@ -36,7 +36,7 @@ func steers(name string) bool {
 
 // harmless reports whether program does the same thing with this variable set.
 // An empty program stands for whatever runs later.
-func (w *walker) harmless(name string, value Word, program string, s state) bool {
+func (rec *recorder) harmless(name string, value Word, program string, s state) bool {
 	switch name {
 	case "IFS":
 		return program == "read"
@@ -50,13 +50,13 @@ func (w *walker) harmless(name string, value Word, program string, s state) bool
 		return onlyFlags(value, "--max-old-space-size= --max_old_space_size= --experimental-vm-modules --no-warnings --trace-warnings --openssl-legacy-provider")
 	case "PYTHONPATH":
 		// These programs run the project's code anyway.
-		return (isPython(program) || among(program, "pytest uv poetry timeout env mypy coverage")) && w.inProject(value, s)
+		return (isPython(program) || among(program, "pytest uv poetry timeout env mypy coverage")) && rec.inProject(value, s)
 	}
-	return among(name, harmlessVariables) || !steers(name) && (namedAsHarmless(name) || w.pointsAtLocalService(name, value, s))
+	return among(name, harmlessVariables) || !steers(name) && (namedAsHarmless(name) || rec.pointsAtLocalService(name, value, s))
 }
 
 // pointsAtLocalService recognises a project's own address for a database or server on this machine.
-func (w *walker) pointsAtLocalService(name string, value Word, s state) bool {
+func (rec *recorder) pointsAtLocalService(name string, value Word, s state) bool {
 	last := name[strings.LastIndexByte(name, '_')+1:]
 	for part := range strings.SplitSeq(name, "_") {
 		// These say where programs are fetched from, or who runs them.
@@ -73,7 +73,7 @@ func (w *walker) pointsAtLocalService(name string, value Word, s state) bool {
 		return false
 	}
 	if file, ok := strings.CutPrefix(value.Text, "sqlite:///"); ok {
-		return w.inProject(Word{Text: file}, s) || paths.Within(w.start.Temp, path.Clean(file))
+		return rec.inProject(Word{Text: file}, s) || paths.Within(rec.start.Temp, path.Clean(file))
 	}
 	address, err := url.Parse(value.Text)
 	// Some drivers take another host from the query.
@@ -97,12 +97,12 @@ func onlyFlags(value Word, flags string) bool {
 	return !value.Unknown
 }
 
-func (w *walker) inProject(list Word, s state) bool {
+func (rec *recorder) inProject(list Word, s state) bool {
 	for entry := range strings.SplitSeq(list.Text, ":") {
 		if entry == "$PYTHONPATH" {
 			continue
 		}
-		if strings.ContainsAny(entry, "$`~") || s.dir() == "" || !paths.Within(w.start.Root, path.Clean(paths.Join(s.dir(), entry))) {
+		if strings.ContainsAny(entry, "$`~") || s.dir() == "" || !paths.Within(rec.start.Root, path.Clean(paths.Join(s.dir(), entry))) {
 			return false
 		}
 	}

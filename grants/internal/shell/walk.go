@@ -1,37 +1,23 @@
 package shell
 
 import (
-	"errors"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // walker follows a command line in the order the shell would run it.
 type walker struct {
-	host   Host
-	start  Start
-	top    *Command
-	into   *Command // receives the commands found
-	source string   // the text that the current syntax tree came from
-	input  input    // what the current command reads
-	zsh    bool     // the text is read as zsh would, and not as bash
-	task   bool     // the text is a project's script or task
+	recorder
+	source string // the text that the current syntax tree came from
+	task   bool   // the text is a project's script or task
 
 	escapes  []state             // states at break, continue and return
 	uncalled []uncalledFunc      // functions defined and not yet called
 	listers  map[string]*Command // the search whose names a loop's variable holds
-	links    []string            // links that the line itself creates
 	exported bool                // the line has changed the environment
-	steps    int
-	words    int
 	parsed   int
-	depth    int
-
-	substituted []Search // the files whose names a substitution has put in a word or a variable
 }
 
 type uncalledFunc struct {
@@ -62,7 +48,7 @@ func Analyse(line string, start Start, host Host) *Command {
 
 func follow(line string, start Start, host Host, zsh bool) *Command {
 	top := &Command{}
-	w := &walker{host: host, start: start, top: top, into: top, zsh: zsh}
+	w := &walker{recorder: recorder{host: host, start: start, top: top, into: top, zsh: zsh}}
 	w.script(line, w.newShell([]string{start.Dir}))
 	w.callUncalled()
 	return top
@@ -75,45 +61,6 @@ func (w *walker) callUncalled() {
 		w.uncalled, w.source = w.uncalled[1:], next.source
 		w.stmt(next.decl.Body, w.newShell(nil))
 	}
-}
-
-func (w *walker) newShell(dirs []string) state {
-	s := state{dirs: dirs, vars: map[string]string{}}
-	for _, known := range [...][2]string{{"HOME", w.start.Home}, {"TMPDIR", w.start.Temp}, {"ASSENT_HOME", w.start.State}} {
-		if known[1] != "" {
-			s.vars[known[0]] = known[1]
-		}
-	}
-	return s
-}
-
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
-
-// shallowReader stops the parser, which has no limit of its own, before deeply
-// nested text exhausts the stack. The parser reads a little at a time.
-type shallowReader struct{ *strings.Reader }
-
-func (r shallowReader) Read(p []byte) (int, error) {
-	const maxFrames = 5000
-	var frame [1]uintptr
-	if r.Len() > 0 && int64(r.Len()) < r.Size() && runtime.Callers(maxFrames, frame[:]) > 0 {
-		return 0, errors.New("it is too deeply nested")
-	}
-	return r.Reader.Read(p)
-}
-
-// parse reads as bash what the parser, which knows only part of zsh, cannot read as zsh.
-func parse(text string, zsh bool) (*syntax.File, error) {
-	pool := &parsers
-	if zsh {
-		pool = &zshParsers
-	}
-	parser := pool.Get().(*syntax.Parser)
-	file, err := parser.Parse(shallowReader{strings.NewReader(text)}, "")
-	if pool.Put(parser); err != nil && zsh {
-		return parse(text, false)
-	}
-	return file, err
 }
 
 func (w *walker) script(text string, s state) outcome {
@@ -131,24 +78,6 @@ func (w *walker) script(text string, s state) outcome {
 	defer func(source string) { w.source = source }(w.source)
 	w.source = text
 	return w.stmts(file.Stmts, s)
-}
-
-// spent counts one step and reports whether a limit has been passed.
-func (w *walker) spent() bool {
-	if w.steps++; w.steps <= maxSteps && w.words <= maxWords && w.depth <= maxDepth {
-		return false
-	}
-	w.steps = maxSteps
-	if len(w.top.Doubts) == 0 {
-		w.top.doubt("it is too long or too deeply nested to follow")
-	}
-	return true
-}
-
-// charge counts work that grows with the text, and reports whether a limit has been passed.
-func (w *walker) charge(words int) bool {
-	w.words += words
-	return (w.words > maxWords || w.steps >= maxSteps) && w.spent()
 }
 
 func (w *walker) stmts(list []*syntax.Stmt, s state) outcome {
@@ -352,13 +281,6 @@ func (w *walker) escaped(mark int, s state) state {
 	}
 	w.escapes = append(w.escapes[:mark], all)
 	return merge(s, all)
-}
-
-// group adds a command without words, to hold files and doubts.
-func (w *walker) group() *Command {
-	c := &Command{}
-	w.into.Runs = append(w.into.Runs, c)
-	return c
 }
 
 func (w *walker) redirect(node *syntax.Redirect, fate string, s *state) {

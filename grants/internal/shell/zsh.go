@@ -170,11 +170,11 @@ var (
 )
 
 // zshPattern turns a wildcard of zsh into one for the host that matches at least the same files.
-func (w *walker) zshPattern(pattern string) string {
+func (rec *recorder) zshPattern(pattern string) string {
 	if found := qualifiers().FindStringSubmatch(pattern); found != nil && paths.HasWildcard(pattern) {
 		// Others run code, or reach files that the wildcard alone would not.
 		if strings.Trim(found[1], "./@*^N") != "" {
-			w.into.doubt("what the qualifiers " + found[0] + " do cannot be known without running it")
+			rec.into.doubt("what the qualifiers " + found[0] + " do cannot be known without running it")
 		}
 		pattern = strings.TrimSuffix(pattern, found[0])
 	}
@@ -184,7 +184,7 @@ func (w *walker) zshPattern(pattern string) string {
 		case "**":
 			parts[i] = paths.AnyDepth
 		case "***":
-			w.into.doubt("the files that " + pattern + " stands for could not all be listed")
+			rec.into.doubt("the files that " + pattern + " stands for could not all be listed")
 		}
 	}
 	return strings.Join(parts, "/")
