@@ -22,7 +22,14 @@ import (
 
 // HTTP returns the handler of an HTTP proxy: CONNECT, and plain requests for whole URLs.
 func (p *Proxy) HTTP() http.Handler {
-	transport := &http.Transport{DialContext: p.dial, DisableCompression: true, IdleConnTimeout: 30 * time.Second, MaxIdleConnsPerHost: 16}
+	dial := func(ctx context.Context, kind, target string) (net.Conn, error) {
+		conn, err := p.dial(ctx, kind, target)
+		if err != nil {
+			return nil, err
+		}
+		return &upstream{TCPConn: conn.(*net.TCPConn)}, nil
+	}
+	transport := &http.Transport{DialContext: dial, DisableCompression: true, IdleConnTimeout: 30 * time.Second, MaxIdleConnsPerHost: 16}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.Method == http.MethodConnect:
@@ -84,11 +91,13 @@ func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, kind grants.Kind, t
 		Transport: transport, FlushInterval: -1, BufferPool: &bodyBuffers, ErrorLog: silent(),
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) { Refuse(w, err) },
 	}
-	if kind == grants.KindConnectWithKey {
+	var large download
+	if forward.ModifyResponse = large.takeOver; kind == grants.KindConnectWithKey {
 		// A session that the key has opened would do all that the key does.
 		forward.ModifyResponse = func(answer *http.Response) error { answer.Header.Del("Set-Cookie"); return nil }
 	}
-	forward.ServeHTTP(w, r.WithContext(ctx))
+	forward.ServeHTTP(w, r.WithContext(large.watch(ctx)))
+	large.finish(w)
 }
 
 // bodyBuffers are large, since each piece of an answer costs two system calls.
