@@ -68,6 +68,7 @@ type Store struct {
 	lock     *os.File
 	objects  *objects.DB
 	trees    map[string][]file // those read or written since it was opened
+	lastTree string            // that of the stamps, once they are read
 	progress progress
 }
 
@@ -165,6 +166,7 @@ func (s *Store) refer(ctx context.Context, name, tree string) error {
 }
 
 func (s *Store) drop(ctx context.Context, id string) error {
+	s.lastTree = ""
 	s.dropPacks(id)
 	for _, path := range []string{recordPath(s.dir, id), s.inventoryPath(id)} {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -179,10 +181,12 @@ func (s *Store) drop(ctx context.Context, id string) error {
 func (s *Store) Prune(ctx context.Context) error {
 	all, err := readAll(s.dir)
 	all = slices.DeleteFunc(all, func(snap Snapshot) bool { return len(snap.Late)+len(snap.OnlyCopies) > 0 })
-	room := map[bool]int{false: Keep, true: KeepCopies}
+	room, kept := map[bool]int{false: Keep, true: KeepCopies}, map[string]bool{}
 	all = slices.DeleteFunc(all, func(snap Snapshot) bool {
 		room[snap.Part != nil]--
-		return room[snap.Part != nil] >= 0
+		stays := room[snap.Part != nil] >= 0
+		kept[snap.Tree] = kept[snap.Tree] || stays
+		return stays
 	})
 	if err != nil || len(all) == 0 {
 		return err
@@ -191,6 +195,9 @@ func (s *Store) Prune(ctx context.Context) error {
 		if err := s.drop(ctx, old.ID); err != nil {
 			return err
 		}
+	}
+	if !slices.ContainsFunc(all, func(old Snapshot) bool { return !kept[old.Tree] }) {
+		return nil // they held nothing of their own
 	}
 	if _, err := s.git.Output(ctx, "prune", "--expire=now"); err != nil { // unlike gc, it needs no room
 		return err

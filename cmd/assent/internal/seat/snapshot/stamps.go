@@ -37,6 +37,7 @@ func (s *Store) readStamps() stamps {
 	if snap, err := s.Get(string(id)); err != nil || snap.Tree != string(tree) || len(data)%size != 0 {
 		return nil
 	}
+	s.lastTree = string(tree)
 	known, text := make(stamps, len(data)/size), objects.ID(data)
 	for at := 0; at < len(data); at += size {
 		known[stamp(data[at:])] = text[at+len(stamp{}) : at+size]

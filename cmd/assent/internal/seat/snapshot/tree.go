@@ -14,6 +14,9 @@ import (
 func (s *Store) writeTree(ctx context.Context, files []file) (string, error) {
 	folders := map[objects.ID][]byte{}
 	top := s.nameFolder(files, 0, folders).String()
+	if s.trees[top] = files; top == s.lastTree {
+		return top, nil
+	}
 	missing, err := s.objects.Missing(ctx, slices.Collect(maps.Keys(folders)))
 	if err != nil {
 		return "", err
@@ -25,7 +28,6 @@ func (s *Store) writeTree(ctx context.Context, files []file) (string, error) {
 			return "", err
 		}
 	}
-	s.trees[top] = files
 	return top, w.Flush(ctx)
 }
 
