@@ -119,7 +119,7 @@ func TestASeatIsEndedWhenWhatIsHiddenAppears(t *testing.T) {
 	w.shell("mkdir -p ~/.config; git config --global core.excludesFile ''")
 	reader := w.start("reader", "echo ready; until test -e go; do sleep 0.02; done; sleep 0.2; echo spared; exec sleep 1000")
 	reader.Await("ready")
-	w.start("builder", "git status -s && ! test -s /run/assent/ignored && touch go && sleep 0.2").Wait().Yes()
+	w.start("builder", "git status -s && ! grep '^[^/]' /run/assent/ignored && touch go && sleep 0.2").Wait().Yes()
 	reader.Await("spared") // by the builder's empty placeholder
 	w.Write("private/contract", "decoy")
 	reader.Wait().Says("private has appeared")

@@ -66,7 +66,7 @@ func (s *shim) prepare(first launch) (err error) {
 	} else {
 		err = adoptOrphans()
 	}
-	if err == nil && first.Mounts && !bubblewrap.CanMount() {
+	if first.Mounts && !bubblewrap.CanMount() {
 		err = errors.New("the system no longer lets a sandbox add mounts, so the seat was not started; run it again")
 	}
 	if err == nil && len(first.Ports) > 0 {

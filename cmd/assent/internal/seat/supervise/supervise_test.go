@@ -2,6 +2,7 @@ package supervise
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -66,6 +67,17 @@ func newFolder(t *testing.T, how string) string {
 	folder := filepath.Join(seattest.Home(t), "shop")
 	seattest.Write(t, folder, "RULES.md", "rules\n")
 	return folder
+}
+
+func TestNothingStartsUnlessItIsReady(t *testing.T) {
+	folder, refusal := t.TempDir(), errors.New("not ready")
+	_, err := Start(Spec{
+		Command: []string{"/bin/sh", "-c", ": >ran"}, Dir: folder, Streams: [3]*os.File{os.Stdin, os.Stdout, os.Stderr},
+		Ready: func() error { return refusal },
+	})
+	if !errors.Is(err, refusal) || seattest.Exists(folder, "ran") {
+		t.Errorf("it was started: %v", err)
+	}
 }
 
 func bothWays(t *testing.T, test func(t *testing.T, how, folder string)) {
@@ -164,17 +176,18 @@ func TestReplacedFileIsProtectedAgain(t *testing.T) {
 		return
 	}
 	folder := newFolder(t, "contained")
+	seattest.Write(t, folder, ".mcp.json", "{}")
 	cmd := supervisor(t, "contained", folder, `touch ready
 		until grep -q edited RULES.md && ! test -w RULES.md && test -d .claude && ! test -w .claude; do sleep 0.02; done 2>&-
-		touch protected; sleep 1000`)
+		touch protected; sleep 60`)
 	var out strings.Builder
 	cmd.Stderr = &out
 	seattest.Must(t, cmd.Start())
 	seattest.Eventually(t, "the seat", func() bool { return seattest.Exists(folder, "ready") })
 	seattest.Shell(t, folder, "rmdir .claude; echo edited >new; mv new RULES.md")
 	seattest.Eventually(t, "the new file to be read-only", func() bool { return seattest.Exists(folder, "protected") })
-	seattest.Shell(t, folder, "rm RULES.md")
-	if err := cmd.Wait(); err == nil || !strings.Contains(out.String(), "RULES.md was removed") {
+	seattest.Shell(t, folder, "rm .mcp.json") // a signed file may be missing, as on another branch
+	if err := cmd.Wait(); err == nil || !strings.Contains(out.String(), ".mcp.json was removed") {
 		t.Errorf("%v: %s", err, &out)
 	}
 }
