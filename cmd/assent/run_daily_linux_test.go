@@ -109,6 +109,52 @@ func TestContainedSeatsGitPassesOverWhatItCannotRead(t *testing.T) {
 	w.shell("! git ls-files -t | grep ^S")
 }
 
+func TestContainedSeatsGitIsPlainInOtherRepositories(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	// Ending a sparse checkout leaves its patterns behind.
+	w.start("builder", `set -e; git init -q /tmp/other; cd /tmp/other; mkdir kept; touch kept/file; git add -A; git commit -qm one
+		git sparse-checkout set elsewhere; git sparse-checkout disable; git reset -q --hard; test -e kept/file
+		printf '#!/bin/sh\ntest ! -w %s/assent.yaml' $OLDPWD >.git/hooks/post-checkout; chmod +x .git/hooks/post-checkout; git checkout -qb next`).Wait().Yes()
+}
+
+func TestContainedSeatPullsANewBranchAndKnowsWhichWorktreesLast(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write("claude", `eval "$SCRIPT"`)
+	w.Write("assent.yaml", workshopTeam+"  agent: {lab: anthropic, launch: [sh, ./claude], env: [SCRIPT], network: []}\n")
+	w.Signed("agree")
+	w.shell(`git clone -q . ../far; git remote add origin "$PWD/../far"; cd ../far; git checkout -qb fix/one; git commit -q --allow-empty -m newest`)
+	result := w.start("agent", `set -e; git fetch -q; git checkout -q fix/one; git reset -q HEAD~; git pull -q; git log -1 --format=%s
+		git worktree add -q .claude/worktrees/own; echo work >.claude/worktrees/own/file; git worktree add -q ../beside; ! touch .claude/new`).Wait().Yes()
+	if result.Says("newest", `beside" exists only in the sandbox`); strings.Count(result.Stderr, "exists only") != 1 || !seattest.Exists(w.Dir, ".claude/worktrees/own/file") {
+		t.Errorf("%s", result)
+	}
+}
+
+func TestContainedSeatCannotReadWhatIsDeniedAndMadeLater(t *testing.T) {
+	if ranAsUser(t) {
+		return
+	}
+	w := newContainedWorkshop(t)
+	w.Write("assent.yaml", workshopTeam+"  careful: {<<: *seat, deny: {read: [\"*.pem\", vault]}}\n")
+	w.Signed("agree")
+	w.shell("git checkout -qb other; echo public >sample.pem; git add sample.pem; git commit -qm other; git checkout -q main; git commit -qam team")
+	seat := w.start("careful", `set -e; git merge -q --no-edit other; touch filled.pem; echo ready
+		for file in docs/new.pem deep/er/new.pem vault/key filled.pem; do until test -c $file; do sleep 0.02; done; done
+		cat sample.pem; git add -A; git commit -q --allow-empty -m all; ! grep -rs decoy docs deep vault filled.pem`)
+	seat.Await("ready")
+	w.shell("mkdir -p deep/er vault; echo decoy | tee docs/new.pem deep/er/new.pem vault/key filled.pem")
+	seat.Wait().Yes().Says("public")
+
+	seat = w.start("careful", "mkdir many; for i in $(seq 501); do echo $i >many/$i.pem; done; exec sleep 1000")
+	seat.Wait().Says("more than 500 files")
+}
+
 func TestContainedSeatIsNotAskedInVain(t *testing.T) {
 	if ranAsUser(t) {
 		return

@@ -55,7 +55,7 @@ func Protections(g Gaps) []Protection {
 			"Every agreed seat is contained and no other agent program was found running. It holds while you start agents with `assent run` only."),
 		rate("files", "Files and credentials outside the work folder", g.Containment,
 			"Seats started with `assent run` are contained. That covers direct access, not the network or what you later run yourself. "+
-				"A trial could not read a masked file. Masks cover what deny.read names when a seat starts, not later files or git's history."),
+				"A trial could not read a masked file. Masks cover what deny.read names, but not git's history, and a later file only after a moment."),
 		rate("network", "Which hosts a seat reaches, and the lab's key", cmp.Or(g.Containment, g.Network),
 			"A trial seat reached only what its list named, and never held the lab's key. Any allowed host can carry data out, and a subscription's sign-in file is inside."),
 		rate("lists", "Command lists, protected files in the work folder, reported spend",

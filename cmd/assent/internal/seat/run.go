@@ -111,6 +111,7 @@ func (r *run) supervise(allowed context.Context, start supervise.Spec) (int, err
 			return 0, err
 		}
 		defer stop()
+		defer r.sandbox.MaskLaterFiles(allowed)()
 	}
 	process, err := supervise.Start(start)
 	if err != nil {

@@ -42,7 +42,7 @@ func (s *survey) addCheckouts(context.Context) error {
 	}
 	s.box.aside = &passed
 	text, err := json.Marshal(passed)
-	script := "for word; do case $word in " + checkingOut + "|" + comparing + ") exec " + Executable + " " + GitCommand + " " + shellQuoted(git) + ` "$@";; esac; done` +
+	script := "for word; do case $word in " + checkingOut + "|" + comparing + "|worktree) exec " + Executable + " " + GitCommand + " " + shellQuoted(git) + ` "$@";; esac; done` +
 		"\nexec " + shellQuoted(git) + ` "$@"`
 	return errors.Join(err, s.addFile(asideFile, string(text)), s.addScript("git", script))
 }

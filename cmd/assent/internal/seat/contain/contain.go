@@ -79,6 +79,7 @@ type Sandbox struct {
 	folder       string
 	closed       bool
 	placeholders []*placeholder
+	later        *laterFiles  // nil unless a rule denies reading
 	aside        *aside.Files // nil unless the seat writes a repository
 }
 

@@ -15,6 +15,9 @@ import (
 // guard lists what must be kept in place while the seat runs.
 func (s *survey) guard(p pathrules.Plan) (bubblewrap.Guard, error) {
 	g := bubblewrap.Guard{ReadOnly: slices.Clone(p.Protected), Lenient: s.shifting, Yielding: s.yielding, Turn: turnFile}
+	if s.box.later != nil {
+		g.Later, g.MostLater = filepath.Join(SupervisorFolder, laterList), maxUnreadable
+	}
 	if s.opensWorktrees() {
 		g.Worktrees, g.OwnWorktree = filepath.Join(s.box.Repository.Common, "worktrees"), s.box.Repository.GitDir
 	}

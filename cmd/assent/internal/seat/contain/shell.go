@@ -14,14 +14,18 @@ const scriptsFolder = insideFolder + "/scripts"
 
 // addFile shows the seat a file that is made for this run, read-only.
 func (s *survey) addFile(path, content string) error {
-	name := strings.ReplaceAll(strings.TrimPrefix(path, s.home), "/", "_")
-	source := filepath.Join(s.RunFolder, name)
+	source := s.sourceOf(path)
 	if pathrules.Within(insideFolder, path) { // which is read-only, so a link will do, and each mount slows the start
-		s.need(pathrules.Substitute, pathrules.Link, filepath.Join(SupervisorFolder, name), path)
+		s.need(pathrules.Substitute, pathrules.Link, filepath.Join(SupervisorFolder, filepath.Base(source)), path)
 	} else {
 		s.need(pathrules.Substitute, pathrules.Readable, source, path)
 	}
 	return os.WriteFile(source, []byte(content), 0o700)
+}
+
+// sourceOf is where addFile keeps a file.
+func (s *survey) sourceOf(path string) string {
+	return filepath.Join(s.RunFolder, strings.ReplaceAll(strings.TrimPrefix(path, s.home), "/", "_"))
 }
 
 func (s *survey) addScript(name, body string) error {

@@ -35,7 +35,7 @@ func (s *survey) run(ctx context.Context) error {
 	s.addToolchains()
 	steps := []func(context.Context) error{
 		s.addPath, s.addWork, s.addGit, s.addProtected, s.addHidden, s.addCaches, s.addRegistries, s.addOtherRegistries, s.addPrograms,
-		s.addUnreadable, s.addCheckouts, // which look at all that is planned before them
+		s.addUnreadable, s.addCheckouts, s.addKept, // which look at all that is planned before them
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -107,6 +107,22 @@ func (s *survey) addProtected(context.Context) error {
 		s.protect(filepath.Join(folder, ".mcp.json"))
 	}
 	s.protect(s.Protect...)
+	return s.addClaudesWorktrees()
+}
+
+// addClaudesWorktrees opens the folder in which Claude Code makes its worktrees, though it lies among its settings.
+func (s *survey) addClaudesWorktrees() error {
+	if program, _ := ProgramIn(s.Launch); program != "claude" || !s.opensWorktrees() || s.Folder != s.box.Repository.Top {
+		return nil
+	}
+	folder := filepath.Join(s.Folder, ".claude/worktrees")
+	if resolveParents(folder) != folder || !isDir(filepath.Dir(folder)) {
+		return nil
+	}
+	if err := s.hold(folder, nil); err != nil || resolve(folder) != folder {
+		return err
+	}
+	s.expose(pathrules.Write, folder)
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
@@ -38,6 +39,9 @@ func (s *survey) addUnreadable(ctx context.Context) error {
 		f.roots = append(f.roots, repo.Top)
 	}
 	f.roots = slices.DeleteFunc(f.roots, func(root string) bool { return !f.plan.At(root).ShowsReal() })
+	if s.Unreadable.HasRules() {
+		s.box.later = &laterFiles{search: &f, since: time.Now(), folders: map[string]string{}, spared: map[string]string{}, masked: map[string]bool{}}
+	}
 	for _, root := range outermost(f.roots) {
 		f.walk(root, s.Unreadable.HasSecrets())
 	}
@@ -105,6 +109,7 @@ func (f *search) walk(root string, secrets bool) {
 		case secrets && !entry.IsDir() && f.Unreadable.Secret(path) && !slices.Contains(f.Read, path) && !slices.Contains(f.Write, path):
 			f.note(f.secret, path, entry)
 		case entry.Name() != ".git":
+			f.watch(root, path, entry)
 			return nil
 		}
 		if entry.IsDir() {
@@ -112,6 +117,17 @@ func (f *search) walk(root string, secrets bool) {
 		}
 		return nil
 	})
+}
+
+// watch has a folder looked at again while the seat runs, unless it is among packages.
+func (f *search) watch(root, path string, entry fs.DirEntry) {
+	later := f.box.later
+	if later == nil || !entry.IsDir() || holdsPackages(entry.Name()) {
+		return
+	}
+	if _, below := later.folders[filepath.Dir(path)]; below || path == root {
+		later.folders[path] = root
+	}
 }
 
 // holdsPackages is true of a folder in which a key is some package's test data, and not the owner's.

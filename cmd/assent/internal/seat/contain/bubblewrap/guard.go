@@ -16,6 +16,9 @@ type Guard struct {
 	Worktrees, OwnWorktree string
 	// Masked names what ends the seat if it is replaced, and Remasked the files that get a new mask.
 	Masked, Remasked []string
+	// Later, if set, is a file that may come to list more for Remasked. More than MostLater end the seat.
+	Later     string
+	MostLater int
 	// Missing names what could not be masked because it does not exist yet.
 	Missing []string
 }

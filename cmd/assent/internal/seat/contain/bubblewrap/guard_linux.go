@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -51,12 +52,17 @@ func (g Guard) Enter() (check func() error, err error) {
 }
 
 func (g Guard) renewMasks() error {
-	for _, path := range g.Remasked {
+	list, _ := os.ReadFile(g.Later) // there is none until a file has appeared
+	later := strings.FieldsFunc(string(list), func(r rune) bool { return r == 0 })
+	if len(later) > g.MostLater {
+		return fmt.Errorf("more than %d files have appeared that it may not read, such as %s; name their folder under deny.read", g.MostLater, later[0])
+	}
+	for _, path := range slices.Concat(g.Remasked, later) {
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
 		if err := cover(os.DevNull, path); err != nil && !errors.Is(err, unix.ENOENT) {
-			return fmt.Errorf("%s was replaced, and would no longer be hidden: %w", path, err)
+			return fmt.Errorf("%s is new or was replaced, and cannot be hidden: %w", path, err)
 		}
 	}
 	return nil
