@@ -30,7 +30,17 @@ const (
 	groupRecord = "record"
 )
 
-func rootCommand(a *cli.App) *cobra.Command {
+// commandFor spares the hook, which every call of an agent waits for, the making of all other commands.
+func commandFor(a *cli.App, args []string) *cobra.Command {
+	if len(args) == 0 || args[0] != "hook" {
+		return rootCommand(a)
+	}
+	root := bareRoot(a)
+	root.AddCommand(hook.Commands(a)...)
+	return root
+}
+
+func bareRoot(a *cli.App) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "assent",
 		Short: "Make every grant to an AI agent a passkey signature",
@@ -56,6 +66,11 @@ Exit codes: 0 yes, 1 fault, 2 usage or invalid file, 3 refused, 4 needs a signat
 	root.SetErr(a.Stderr)
 	root.PersistentFlags().BoolVar(&a.JSON, "json", false, "print one JSON object a line")
 	cobra.EnableCommandSorting = false
+	return root
+}
+
+func rootCommand(a *cli.App) *cobra.Command {
+	root := bareRoot(a)
 	steps := setup.Steps{Pair: devices.Pair, AgreeTeam: agree.AgreeTeam, OfferHooks: hook.OfferHooks}
 	sections := []status.Section{status.Teams, gate.Status, status.Runs, notify.Status, devices.Status}
 	for _, group := range []struct {

@@ -26,7 +26,7 @@ func execute(args []string) (code int) {
 			code = a.Exit(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
-	root := rootCommand(a)
+	root := commandFor(a, args)
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(context.Background())
 	if err != nil && !a.Started {

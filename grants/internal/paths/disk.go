@@ -36,6 +36,14 @@ func NewDisk(files fs.FS) *Disk {
 // not exist, so a dangling link resolves to the file that a write would create.
 func (d *Disk) Resolve(name string) (real string, isDir, ok bool) {
 	real = "/"
+	// Only real paths are remembered as folders, so the walk can start at the nearest.
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
+		if d.modes[name[:end]].IsDir() {
+			real, name = name[:end], name[end:]
+			break
+		}
+	}
+	name = strings.TrimPrefix(name, "/")
 	for links := 0; name != ""; {
 		var part string
 		part, name, _ = strings.Cut(name, "/")

@@ -27,7 +27,7 @@ func (l *looker) learn(ctx context.Context, seen *grants.Observation, looks []gr
 	for _, look := range looks {
 		var found grants.Finding
 		if look.Kind == grants.LookTask {
-			found = tasks.Read(look.Dir, look.Args, look.Only)
+			found = readTask(look)
 		} else if found = l.survey.Find(ctx, look); found.Stamp != "" && l.noCopy != "" {
 			found.NoCopy = l.noCopy
 		}
@@ -35,6 +35,8 @@ func (l *looker) learn(ctx context.Context, seen *grants.Observation, looks []gr
 	}
 	return known < len(seen.Findings) && len(seen.Findings) <= grants.MaxLooks
 }
+
+func readTask(look grants.Look) grants.Finding { return tasks.Read(look.Dir, look.Args, look.Only) }
 
 // keep reports whether the copy was kept. If not, the check has to be made again.
 func (l *looker) keep(ctx context.Context, actions []grants.Action) bool {

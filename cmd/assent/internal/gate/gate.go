@@ -39,6 +39,7 @@ func Pass(ctx context.Context, c *client.Client, p project.Project, in api.Check
 		in.Seen = grants.Observe(place(c, p), os.DirFS("/"), actions...)
 		in.Seen.FollowAliases(os.DirFS("/"), func(dir, name string) string { return gitcmd.Git{Dir: dir}.Alias(ctx, name) })
 		in.Seen.FollowLinks(os.DirFS("/"), recallPlaces(in))
+		in.Seen.LearnLikelyTasks(os.DirFS("/"), readTask)
 		in.Seen.Writes, facts.survey = carried.writes(actions), stakes.New(in.Seen.Place)
 		verdict, err := consult(ctx, c, in, carried, &facts)
 		if err == nil && verdict.Status == api.Allowed && verdict.KeepCopy && facts.noCopy == "" && !facts.keep(ctx, actions) {

@@ -77,8 +77,9 @@ type finder struct {
 
 // A site is where a command runs, and which files led to it.
 type site struct {
-	dir string
-	via []string
+	dir  string
+	via  []string
+	real string // dir, once its links have been followed
 }
 
 func (s site) path(name string) string {
@@ -93,8 +94,11 @@ func (s site) in(dir string) site {
 	if dir != "" {
 		s.dir = s.path(dir)
 	}
+	if s.dir == s.real {
+		return s
+	}
 	if real, err := filepath.EvalSymlinks(s.dir); err == nil {
-		s.dir = real
+		s.dir, s.real = real, real
 	}
 	return s
 }
@@ -178,4 +182,11 @@ func read(name string) (string, error) {
 	return string(content), err
 }
 
-func among(name, list string) bool { return slices.Contains(strings.Fields(list), name) }
+func among(name, list string) bool {
+	for word := range strings.FieldsSeq(list) {
+		if word == name {
+			return true
+		}
+	}
+	return false
+}
