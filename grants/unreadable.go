@@ -30,20 +30,20 @@ func (p Policy) Unreadable(seat, home string, checkouts ...string) (Unreadable, 
 	return u, g.broken
 }
 
-// Denied reports whether a deny rule covers reading the file, or all in the folder.
-func (u Unreadable) Denied(name string) bool { return u.among(u.seat.deny.files[KindRead], name) }
+// IsDenied reports whether a deny rule covers reading the file, or all in the folder.
+func (u Unreadable) IsDenied(name string) bool { return u.among(u.seat.deny.files[KindRead], name) }
 
-// Secret reports whether the presets take the file for a secret, and no rule of the seat's allows reading it.
-func (u Unreadable) Secret(name string) bool {
+// IsSecret reports whether the presets take the file for a secret, and no rule of the seat's allows reading it.
+func (u Unreadable) IsSecret(name string) bool {
 	p := u.seat.presets
 	return p != nil && (u.among(p.secrets, name) || u.among(p.credentials, name)) && !u.among(p.samples, name) &&
 		!slices.ContainsFunc(u.seat.allow.files[KindRead], func(rule fileRule) bool { return u.matches(rule, name) })
 }
 
-// HasRules is false if nothing can be Denied.
+// HasRules is false if IsDenied holds for no file.
 func (u Unreadable) HasRules() bool { return u.seat != nil && len(u.seat.deny.files[KindRead]) > 0 }
 
-// HasSecrets is false if nothing can be Secret.
+// HasSecrets is false if IsSecret holds for no file.
 func (u Unreadable) HasSecrets() bool { return u.seat != nil && u.seat.presets != nil }
 
 // Places are the files and folders that the deny rules start from, written as in a [Policy].

@@ -89,7 +89,7 @@ func (l *laterFiles) read(ctx context.Context, folder string) {
 		case entry.IsDir() && !holdsPackages(entry.Name()) && l.plan.At(path).ShowsReal():
 			l.folders[path] = l.folders[folder]
 			l.read(ctx, path)
-		case entry.Type().IsRegular() && l.Unreadable.Denied(path) && l.plan.At(path).ShowsReal():
+		case entry.Type().IsRegular() && l.Unreadable.IsDenied(path) && l.plan.At(path).ShowsReal():
 			l.weigh(ctx, path)
 		}
 	}

@@ -100,13 +100,13 @@ func (f *search) walk(root string, secrets bool) {
 		switch {
 		case err != nil:
 			return nil //nolint:nilerr // see above
-		case f.Unreadable.Denied(path):
+		case f.Unreadable.IsDenied(path):
 			f.note(f.denied, path, entry)
 		case entry.IsDir() && secrets && holdsPackages(entry.Name()):
 			if f.Unreadable.HasRules() && entry.Name() != ".git" {
 				f.walk(path, false)
 			}
-		case secrets && !entry.IsDir() && f.Unreadable.Secret(path) && !slices.Contains(f.Read, path) && !slices.Contains(f.Write, path):
+		case secrets && !entry.IsDir() && f.Unreadable.IsSecret(path) && !slices.Contains(f.Read, path) && !slices.Contains(f.Write, path):
 			f.note(f.secret, path, entry)
 		case entry.Name() != ".git":
 			f.watch(root, path, entry)
