@@ -126,7 +126,7 @@ func (b *Sandbox) Close() {
 }
 
 func newSurvey(spec Spec, backEnd bubblewrap.Program) (*survey, error) {
-	s := &survey{Spec: spec, box: &Sandbox{Unguarded: spec.Unguarded, backEnd: backEnd, folder: spec.Folder, closed: spec.Closed}, variables: slices.Clone(spec.Variables)}
+	s := &survey{site: site{Spec: spec}, box: &Sandbox{Unguarded: spec.Unguarded, backEnd: backEnd, folder: spec.Folder, closed: spec.Closed}, variables: slices.Clone(spec.Variables)}
 	s.home = s.getenv("HOME")
 	if !filepath.IsAbs(s.home) {
 		return nil, errors.New("HOME is not set to an absolute path, so the credentials in it cannot be hidden")

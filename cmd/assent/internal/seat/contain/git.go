@@ -41,19 +41,19 @@ func (s *survey) addGit(ctx context.Context) error {
 // A gitEntry is one of git's settings, with the file that it is in. An included file has the scope of the one that includes it.
 type gitEntry struct{ scope, origin, key, value string }
 
-func (s *survey) gitEntries(dir string, list []string) (entries []gitEntry) {
+func (st *site) gitEntries(dir string, list []string) (entries []gitEntry) {
 	for ; len(list) >= 3; list = list[3:] {
 		key, value, hasValue := strings.Cut(list[2], "\n")
 		if !hasValue {
 			value = "true"
 		}
-		entries = append(entries, gitEntry{list[0], s.gitPath(dir, strings.TrimPrefix(list[1], "file:")), key, value})
+		entries = append(entries, gitEntry{list[0], st.gitPath(dir, strings.TrimPrefix(list[1], "file:")), key, value})
 	}
 	return entries
 }
 
-func (s *survey) gitLocations() []string {
-	return []string{"HOME=" + s.home, "XDG_CONFIG_HOME=" + s.inHome("XDG_CONFIG_HOME", ".config")}
+func (st *site) gitLocations() []string {
+	return []string{"HOME=" + st.home, "XDG_CONFIG_HOME=" + st.inHome("XDG_CONFIG_HOME", ".config")}
 }
 
 func (s *survey) addRepository(repo *gitcmd.Repository) error {
@@ -174,9 +174,9 @@ func globQuoted(path string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path)
 }
 
-func (s *survey) gitPath(dir, path string) string {
+func (st *site) gitPath(dir, path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(s.home, rest)
+		return filepath.Join(st.home, rest)
 	}
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)

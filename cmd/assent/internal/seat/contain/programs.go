@@ -56,10 +56,10 @@ func ProgramIn(launch []string) (string, bool) {
 }
 
 // ownersFolder is where the program keeps the owner's settings, and so where the hook was installed.
-func (s *survey) ownersFolder(p program) string {
-	moved := s.getenv(p.variable)
+func (st *site) ownersFolder(p program) string {
+	moved := st.getenv(p.variable)
 	if p.variable == "" || moved == "" {
-		return filepath.Join(s.home, p.folder)
+		return filepath.Join(st.home, p.folder)
 	}
 	if p.folder == ".gemini" {
 		moved = filepath.Join(moved, p.folder)
@@ -140,8 +140,8 @@ func (s *survey) addProgram(p program, owners string) error {
 
 // carryTrust returns Codex's settings as the seat needs them. Codex remembers a trusted hook
 // by its file's path, and skips it without a word under the path that it has in the sandbox.
-func (s *survey) carryTrust(config, owners, inside string) (string, error) {
-	if s.getenv("CODEX_HOME") == "" {
+func (st *site) carryTrust(config, owners, inside string) (string, error) {
+	if st.getenv("CODEX_HOME") == "" {
 		return config, nil
 	}
 	text, err := os.ReadFile(config)
@@ -150,7 +150,7 @@ func (s *survey) carryTrust(config, owners, inside string) (string, error) {
 	}
 	// Swapped, since a key may not occur twice.
 	there, here := `"`+resolve(owners)+"/hooks.json:", `"`+inside+"/hooks.json:"
-	carried := filepath.Join(s.RunFolder, "codex-config.toml")
+	carried := filepath.Join(st.RunFolder, "codex-config.toml")
 	return carried, os.WriteFile(carried, []byte(strings.NewReplacer(there, here, here, there).Replace(string(text))), 0o600)
 }
 
@@ -175,9 +175,9 @@ func clearMountPoint(path, source string) error {
 
 // seedClaude spares a new seat Claude Code's first-run questions. It leaves out the
 // owner's other projects, and MCP servers, whose entries often hold credentials.
-func (s *survey) seedClaude(path string) error {
+func (st *site) seedClaude(path string) error {
 	var state map[string]any
-	data, err := os.ReadFile(filepath.Join(s.inHome("CLAUDE_CONFIG_DIR", ""), ".claude.json"))
+	data, err := os.ReadFile(filepath.Join(st.inHome("CLAUDE_CONFIG_DIR", ""), ".claude.json"))
 	if readable := err == nil && json.Unmarshal(data, &state) == nil; !readable {
 		return nil
 	}

@@ -20,13 +20,13 @@ const RemoteCommand = "seat-remote"
 // the settings of one. Guarded is the one repository whose settings it could not change.
 type exposure struct{ Folder, Guarded string }
 
-func (s *survey) exposuresFolder() string { return filepath.Join(s.StateFolder, "exposed") }
+func (st *site) exposuresFolder() string { return filepath.Join(st.StateFolder, "exposed") }
 
-func (s *survey) writeRoots() (roots []string) {
-	if !s.ReadOnly {
-		roots = append(roots, s.Folder)
+func (st *site) writeRoots() (roots []string) {
+	if !st.ReadOnly {
+		roots = append(roots, st.Folder)
 	}
-	for _, path := range s.Write {
+	for _, path := range st.Write {
 		roots = append(roots, resolve(path))
 	}
 	return roots
@@ -55,15 +55,15 @@ func (s *survey) recordExposures() error {
 }
 
 // wasExposed reports whether a seat could ever have written a file of settings, or those in a repository's folder. In doubt it could.
-func (s *survey) wasExposed(path string) bool {
-	records, err := os.ReadDir(s.exposuresFolder())
+func (st *site) wasExposed(path string) bool {
+	records, err := os.ReadDir(st.exposuresFolder())
 	// Each seat keeps files of its own in the state folder.
-	return err != nil || pathrules.Within(s.StateFolder, path) || slices.ContainsFunc(records, func(record os.DirEntry) bool {
+	return err != nil || pathrules.Within(st.StateFolder, path) || slices.ContainsFunc(records, func(record os.DirEntry) bool {
 		if filepath.Ext(record.Name()) != ".json" {
 			return false
 		}
 		var e exposure
-		text, err := os.ReadFile(filepath.Join(s.exposuresFolder(), record.Name()))
+		text, err := os.ReadFile(filepath.Join(st.exposuresFolder(), record.Name()))
 		return err != nil || json.Unmarshal(text, &e) != nil || pathrules.Within(e.Folder, path) && e.Guarded != path
 	})
 }

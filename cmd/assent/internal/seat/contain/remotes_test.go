@@ -11,13 +11,13 @@ import (
 func TestARemoteFromAFileThatASeatCouldWriteIsLeftOut(t *testing.T) {
 	root := t.TempDir()
 	in := func(name string) string { return filepath.Join(root, name) }
-	earlier := &survey{Spec: Spec{StateFolder: in("state"), Folder: in("work")}, box: &Sandbox{}}
+	earlier := &survey{site: site{Spec: Spec{StateFolder: in("state"), Folder: in("work")}}, box: &Sandbox{}}
 	if err := earlier.recordExposures(); err != nil {
 		t.Fatal(err)
 	}
 	s := &survey{
-		Spec: Spec{StateFolder: in("state"), RunFolder: t.TempDir(), Folder: in("work/made"), Checkout: in("work/made"), Fetches: true},
-		box:  &Sandbox{Repository: &gitcmd.Repository{Top: in("work/made"), Common: in("work/made/.git")}}, home: in("home"),
+		site: site{Spec: Spec{StateFolder: in("state"), RunFolder: t.TempDir(), Folder: in("work/made"), Checkout: in("work/made"), Fetches: true}, home: in("home")},
+		box:  &Sandbox{Repository: &gitcmd.Repository{Top: in("work/made"), Common: in("work/made/.git")}},
 	}
 	_, err := s.addRemotes([]gitEntry{
 		{"global", in("home/.gitconfig"), "assent.remote", "https://git.example/shop"},

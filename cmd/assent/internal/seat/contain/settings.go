@@ -22,8 +22,8 @@ func (s *survey) addRegistries(context.Context) error {
 }
 
 // overrideCodex returns Codex's settings with those of the spec in their place.
-func (s *survey) overrideCodex(config string) (string, error) {
-	if len(s.CodexSettings) == 0 {
+func (st *site) overrideCodex(config string) (string, error) {
+	if len(st.CodexSettings) == 0 {
 		return config, nil
 	}
 	settings := map[string]any{}
@@ -31,12 +31,12 @@ func (s *survey) overrideCodex(config string) (string, error) {
 	if err == nil {
 		err = toml.Unmarshal(text, &settings)
 	}
-	if maps.Copy(settings, s.CodexSettings); err == nil {
+	if maps.Copy(settings, st.CodexSettings); err == nil {
 		text, err = toml.Marshal(settings)
 	}
 	if err != nil {
 		return "", err
 	}
-	changed := filepath.Join(s.RunFolder, "codex-overridden.toml")
+	changed := filepath.Join(st.RunFolder, "codex-overridden.toml")
 	return changed, os.WriteFile(changed, text, 0o600)
 }

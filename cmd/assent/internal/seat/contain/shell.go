@@ -24,8 +24,8 @@ func (s *survey) addFile(path, content string) error {
 }
 
 // sourceOf is where addFile keeps a file.
-func (s *survey) sourceOf(path string) string {
-	return filepath.Join(s.RunFolder, strings.ReplaceAll(strings.TrimPrefix(path, s.home), "/", "_"))
+func (st *site) sourceOf(path string) string {
+	return filepath.Join(st.RunFolder, strings.ReplaceAll(strings.TrimPrefix(path, st.home), "/", "_"))
 }
 
 func (s *survey) addScript(name, body string) error {

@@ -3,7 +3,6 @@ package contain
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,15 +13,12 @@ import (
 
 // A survey looks at the machine and collects what the sandbox should hold.
 type survey struct {
-	Spec
+	site
+	demands
 	box        *Sandbox
-	home       string
 	executable string
 
-	needs     []pathrules.Need
-	links     []string // protected paths that are symbolic links
 	shifting  []string // protected paths that others replace all the time
-	missing   []string // paths that would be out of sight if they existed
 	variables []string // set for the seat, whatever the owner's are
 
 	yielding   []string // signed files that git may replace
@@ -85,8 +81,8 @@ func (s *survey) addWork(context.Context) error {
 	return nil
 }
 
-func (s *survey) workPurpose() pathrules.Purpose {
-	if s.ReadOnly {
+func (st *site) workPurpose() pathrules.Purpose {
+	if st.ReadOnly {
 		return pathrules.Read
 	}
 	return pathrules.Write
@@ -139,51 +135,19 @@ func (s *survey) addHidden(context.Context) error {
 }
 
 // secrets lists what stays out of sight even inside a folder that the seat gets.
-func (s *survey) secrets() []string {
+func (st *site) secrets() []string {
 	paths := []string{"/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private", "/etc/ssh", "/run/docker.sock"}
 	for name := range strings.FieldsSeq(`.ssh .gnupg .aws .azure .kube .docker .netrc .npmrc .pypirc .git-credentials
 		.password-store .vault-token .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml
 		.gradle/gradle.properties .config/gh .config/gcloud .config/git/credentials .local/share/keyrings`) {
-		paths = append(paths, filepath.Join(s.home, name))
+		paths = append(paths, filepath.Join(st.home, name))
 	}
-	tmux, _, _ := strings.Cut(s.getenv("TMUX"), ",")
-	bus, _, _ := strings.Cut(strings.TrimPrefix(s.getenv("DBUS_SESSION_BUS_ADDRESS"), "unix:path="), ",")
-	sockets := []string{tmux, bus, s.getenv("SSH_AUTH_SOCK"), strings.TrimPrefix(s.getenv("DOCKER_HOST"), "unix://"), s.getenv("XDG_RUNTIME_DIR")}
+	tmux, _, _ := strings.Cut(st.getenv("TMUX"), ",")
+	bus, _, _ := strings.Cut(strings.TrimPrefix(st.getenv("DBUS_SESSION_BUS_ADDRESS"), "unix:path="), ",")
+	sockets := []string{tmux, bus, st.getenv("SSH_AUTH_SOCK"), strings.TrimPrefix(st.getenv("DOCKER_HOST"), "unix://"), st.getenv("XDG_RUNTIME_DIR")}
 	return append(paths, slices.DeleteFunc(sockets, func(path string) bool {
-		return !filepath.IsAbs(path) || pathrules.Within(path, s.Folder)
+		return !filepath.IsAbs(path) || pathrules.Within(path, st.Folder)
 	})...)
-}
-
-// need asks that the seat finds source at path.
-func (s *survey) need(purpose pathrules.Purpose, access pathrules.Access, source, path string) {
-	s.needs = append(s.needs, pathrules.Need{Purpose: purpose, Rule: pathrules.Rule{Access: access, Source: source, Path: path}})
-}
-
-// expose shows the paths that exist, and keeps a path through a link working.
-func (s *survey) expose(purpose pathrules.Purpose, paths ...string) {
-	for _, path := range paths {
-		target, err := filepath.EvalSymlinks(path)
-		if err != nil {
-			continue
-		}
-		s.needs = append(s.needs, pathrules.Show(purpose, target))
-		if path = filepath.Clean(path); path != target {
-			s.need(pathrules.Tool, pathrules.Link, target, path)
-		}
-	}
-}
-
-func (s *survey) protect(paths ...string) {
-	for _, path := range paths {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			s.needs = append(s.needs, pathrules.Show(pathrules.Protect, target))
-		}
-		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-			if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-				s.links = append(s.links, filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path)))
-			}
-		}
-	}
 }
 
 func (s *survey) protectFolder(path string) error {
@@ -192,28 +156,18 @@ func (s *survey) protectFolder(path string) error {
 	return err
 }
 
-func (s *survey) conceal(purpose pathrules.Purpose, paths ...string) {
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			s.needs = append(s.needs, pathrules.Conceal(purpose, resolve(path), info.IsDir()))
-		} else {
-			s.missing = append(s.missing, resolveParents(path))
-		}
-	}
-}
-
 func (s *survey) warn(format string, args ...any) {
 	s.box.Warnings = append(s.box.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (s *survey) getenv(name string) string { return s.Getenv(name) }
+func (st *site) getenv(name string) string { return st.Getenv(name) }
 
 // inHome returns the folder that the variable names, else its default in the owner's home.
-func (s *survey) inHome(variable, fallback string) string {
-	if path := s.getenv(variable); variable != "" && filepath.IsAbs(path) {
+func (st *site) inHome(variable, fallback string) string {
+	if path := st.getenv(variable); variable != "" && filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
-	return filepath.Join(s.home, fallback)
+	return filepath.Join(st.home, fallback)
 }
 
 // resolveParents follows the links in as much of path as exists.

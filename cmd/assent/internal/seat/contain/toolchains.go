@@ -38,22 +38,22 @@ func (s *survey) addToolchains() {
 }
 
 // searchPath is the owner's PATH without the folders in which a seat could have left a link.
-func (s *survey) searchPath() []string {
-	return slices.DeleteFunc(filepath.SplitList(s.getenv("PATH")), func(dir string) bool {
-		return !filepath.IsAbs(dir) || s.seatWrites(filepath.Clean(dir))
+func (st *site) searchPath() []string {
+	return slices.DeleteFunc(filepath.SplitList(st.getenv("PATH")), func(dir string) bool {
+		return !filepath.IsAbs(dir) || st.seatWrites(filepath.Clean(dir))
 	})
 }
 
-func (s *survey) seatWrites(path string) bool {
-	return slices.ContainsFunc(slices.Concat([]string{s.Folder, s.Checkout}, s.Write, s.Written), func(folder string) bool {
-		return pathrules.Within(folder, path) && !pathrules.Within(folder, s.home)
+func (st *site) seatWrites(path string) bool {
+	return slices.ContainsFunc(slices.Concat([]string{st.Folder, st.Checkout}, st.Write, st.Written), func(folder string) bool {
+		return pathrules.Within(folder, path) && !pathrules.Within(folder, st.home)
 	})
 }
 
 // installation lists a folder of programs with the folders beside it that they load from.
-func (s *survey) installation(bin string) []string {
+func (st *site) installation(bin string) []string {
 	prefix := filepath.Dir(bin)
-	if filepath.Base(bin) != "bin" || prefix == s.home {
+	if filepath.Base(bin) != "bin" || prefix == st.home {
 		return []string{bin}
 	}
 	for _, mark := range []string{"pkg/tool", "conda-meta", "pyvenv.cfg", "Cellar", "jmods"} {
@@ -69,16 +69,16 @@ func (s *survey) installation(bin string) []string {
 }
 
 // programFiles lists what a program needs where it is really installed.
-func (s *survey) programFiles(name string) []string {
+func (st *site) programFiles(name string) []string {
 	candidates := []string{name}
 	if !strings.Contains(name, "/") {
 		candidates = nil
-		for _, dir := range s.searchPath() {
+		for _, dir := range st.searchPath() {
 			candidates = append(candidates, filepath.Join(dir, name))
 		}
 	}
 	for _, path := range candidates {
-		if !filepath.IsAbs(path) || s.seatWrites(path) || !exists(path) {
+		if !filepath.IsAbs(path) || st.seatWrites(path) || !exists(path) {
 			continue
 		}
 		target := resolve(path)
@@ -86,7 +86,7 @@ func (s *survey) programFiles(name string) []string {
 			return []string{path, before + "/node_modules"}
 		}
 		if dir := filepath.Dir(target); filepath.Base(dir) == "bin" {
-			return append(s.installation(dir), path)
+			return append(st.installation(dir), path)
 		}
 		return []string{path}
 	}
