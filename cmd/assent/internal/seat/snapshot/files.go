@@ -141,6 +141,9 @@ func (c *cursor) content(f *file, buffer []byte) ([]byte, error) {
 		return nil, err
 	}
 	defer unix.Close(fd)
+	if f.stamp != (stamp{}) && isOpenForWriting(fd) {
+		f.stamp = stamp{} // a write through a mapping need not change its times
+	}
 	for buffer = slices.Grow(buffer[:0], int(f.size)+1); len(buffer) <= MaxFileSize; buffer = slices.Grow(buffer, 1) {
 		count, err := unix.Pread(fd, buffer[len(buffer):cap(buffer)], int64(len(buffer))) // which fails on a named pipe
 		if count <= 0 {

@@ -1,11 +1,15 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"example.com/assent/cmd/assent/internal/seat/snapshot/objects"
 	"example.com/assent/cmd/assent/internal/seattest"
@@ -122,4 +126,24 @@ func TestSlowWorkIsReported(t *testing.T) {
 	if got := <-said; got != "Saving: 1 of 3 files…" {
 		t.Error(got)
 	}
+}
+
+func TestAWriteThroughAMappingIsNotMissed(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells who has a file open")
+	}
+	store, folder := open(t, "printf 0 >table")
+	table, err := os.OpenFile(filepath.Join(folder, "table"), os.O_RDWR, 0)
+	seattest.Must(t, err)
+	mapped, err := unix.Mmap(int(table.Fd()), 0, 1, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	seattest.Must(t, errors.Join(err, table.Close()))
+	mapped[0] = '1'
+	time.Sleep(longestTick)
+	take(t, store, "first")
+	mapped[0] = '2' // which changes none of its times
+	seattest.Must(t, unix.Munmap(mapped))
+	second := take(t, store, "second")
+	seattest.Write(t, folder, "table", "3")
+	restore(t, store, second, "undo")
+	wantShell(t, folder, "cat table", "2")
 }

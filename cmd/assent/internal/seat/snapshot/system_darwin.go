@@ -20,3 +20,5 @@ func born(path string) time.Time {
 
 // hasWriter is never true here, since macOS has no leases to tell by.
 func hasWriter(string) bool { return false }
+
+func isOpenForWriting(int) bool { return false }

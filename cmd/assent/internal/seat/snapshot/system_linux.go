@@ -24,13 +24,21 @@ func born(path string) time.Time {
 	return time.Unix(stat.Btime.Sec, int64(stat.Btime.Nsec))
 }
 
-// hasWriter reports whether a program has the file open for writing. Linux gives no lease on such a file.
+// hasWriter reports whether a program has the file open for writing.
 func hasWriter(path string) bool {
 	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	_, err = unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
+	return isOpenForWriting(int(file.Fd()))
+}
+
+// isOpenForWriting goes by a lease, which Linux does not give on such a file.
+func isOpenForWriting(fd int) bool {
+	_, err := unix.FcntlInt(uintptr(fd), unix.F_SETLEASE, unix.F_RDLCK)
+	if err == nil {
+		_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETLEASE, unix.F_UNLCK) // or closing the file does that
+	}
 	return errors.Is(err, unix.EAGAIN)
 }
