@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -86,6 +87,13 @@ func (r *run) close() {
 	if r.door != nil {
 		r.door.Close()
 	}
+	var ending sync.WaitGroup
+	defer ending.Wait()
+	ending.Go(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		_ = r.machine.EndRun(ctx, r.ID) // a verifier that misses this finds the run silent
+	})
 	if r.sandbox != nil {
 		for _, note := range r.sandbox.GitNotes(context.Background()) {
 			r.frontend.Warn("%s.", note)
@@ -95,9 +103,6 @@ func (r *run) close() {
 	if r.folder != nil {
 		r.folder.Close()
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	_ = r.machine.EndRun(ctx, r.ID) // a verifier that misses this finds the run silent
 	if err := r.pruned(); err != nil {
 		r.frontend.Warn("Old snapshots could not be dropped: %v.", err)
 	}

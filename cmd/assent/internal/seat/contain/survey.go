@@ -89,7 +89,7 @@ func (st *site) workPurpose() pathrules.Purpose {
 }
 
 func (s *survey) addProtected(context.Context) error {
-	for _, folder := range []string{s.Checkout, s.Folder} {
+	for _, folder := range slices.Compact([]string{s.Checkout, s.Folder}) {
 		// Several programs read skills from .agents.
 		for _, p := range append(programs(), program{folder: ".agents"}) {
 			// The whole folder, so that no settings file can be added to it either.
