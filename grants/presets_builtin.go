@@ -83,7 +83,7 @@ func everydayPreset() Preset {
 		},
 		Instructions: []string{
 			"{CLAUDE,CLAUDE.local,AGENTS,AGENTS.override,GEMINI}.md", ".cursorrules", "**/.{claude,cursor}/rules", "**/.github/copilot-instructions.md",
-			"**/.vscode/mcp.json",
+			"**/.vscode/mcp.json", "**/.{husky,githooks,git-hooks,lefthook}", "**/*hooks/{pre,post}-{commit,push,merge,checkout,rebase}", "**/*hooks/*commit-msg",
 		},
 		Labs: map[string][]string{
 			"anthropic": overTLS("api.anthropic.com claude.ai console.anthropic.com platform.claude.com"),

@@ -60,6 +60,8 @@ type Finding struct {
 	Task bool
 	// ByPath is set if no table names the program, so that only its path was looked up.
 	ByPath bool
+	// Remote is set, with ByPath, if a word has another machine's URL in it.
+	Remote bool
 	// At is, for Runs, the word at which the inner command begins.
 	At int
 	// Addresses are, for Fetches, what it reads.
@@ -78,7 +80,7 @@ func (x *Index) Of(c *shell.Command, line, root string) Finding {
 		return found
 	}
 	found = x.find(x.programs[ownProgram], c, line)
-	found.ByPath = true
+	found.ByPath, found.Remote = true, (&arguments{command: c}).namesRemote()
 	return found
 }
 
@@ -168,6 +170,9 @@ func nameOf(word shell.Word) string {
 		return ""
 	}
 	name, _, _ := strings.Cut(strings.ToLower(path.Base(word.Text)), "@")
+	if scope := path.Dir(word.Text); name == "cli" && strings.HasPrefix(scope, "@") {
+		return scope + "/cli" // only its scope says which it is
+	}
 	return shell.Family(strings.TrimSuffix(name, ".exe"))
 }
 

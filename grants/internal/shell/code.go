@@ -21,15 +21,17 @@ const (
 var (
 	literals     = lazy.Regexp(literal)
 	writesFile   = lazy.Regexp(`\.write(_text|lines)?\(|writeFile`)
-	actsOnText   = lazy.Regexp(`(?i)exec|eval|query|sql|prepare|\brun\(|process\.[rcP]|system|popen|spawn|fetch|request|http|axios|urllib`)
+	actsOnText   = lazy.Regexp(`(?i)exec|eval|query|sql|prepare|\brun\(|subprocess|child_process|\.(raw|unsafe)\(|system|popen|spawn|fetch|request|http|axios|urllib`)
 	assignments  = lazy.Regexp(`(\w+)\s*=\s*([^=\n;][^\n;]*)`)
+	loopNames    = lazy.Regexp(`\bfor\b\W+(?:const |let |var )?(\w+) (?:in|of) `)
+	savesTable   = lazy.Regexp(`\.to_(?:csv|json|parquet|excel|pickle)\(\s*` + pathValue + `\s*[,)]`)
 	wholeValue   = lazy.Regexp(`^` + pathValue + `\s*$`)
 	makesTemp    = lazy.Regexp(`^(await )?[\w.]*\b(mk[ds]?temp\w*|NamedTemporaryFile)\(`)
 	removals     = lazy.Regexp(`\b(?:remove|unlink|rmtree|rm|rmSync|unlinkSync)\(\s*(` + literal + `|\w+)(?:\.name)?\s*[,)]`)
 	movesAbout   = lazy.Regexp(`(?i)move\b|rename|os\.replace|chdir|link(Sync)?\(`)
 	opensFile    = lazy.Regexp(`\b(open|(?:read|write|append)File(?:Sync)?|file_(?:get|put)_contents|File\.(?:read|write))\(\s*` + pathValue + `\s*(?:,\s*(?:mode=)?['"]([rwa])[bt+]*['"]|[,)])`)
 	usesPath     = lazy.Regexp(pathValue + `\.(read|write)_(?:text|bytes)\(`)
-	copiesFile   = lazy.Regexp(`\b(?:os\.(?:rename|replace)|shutil\.(?:move|copy\w*)|(?:rename|copyFile|cp)Sync)\(\s*(` + literal + `)\s*,\s*(` + literal + `)\s*[,)]`)
+	copiesFile   = lazy.Regexp(`\b(os\.(?:rename|replace)|shutil\.(?:move|copy\w*)|(?:rename|copyFile|cp)Sync)\(\s*(` + literal + `)\s*,\s*(` + literal + `)\s*[,)]`)
 	hasProcesses = lazy.Regexp(`subprocess|child_process|\bsystem\b|shell_exec|passthru`)
 	startsOne    = lazy.Regexp(`\b(?:run|call|check_call|check_output|[pP]open|system|shell_exec|passthru|exec(?:File)?(?:Sync)?|spawn(?:Sync)?)[(\s]\s*f?(` +
 		literal + `(?:\s*,\s*\[[^\]]*\])?|\[[^\]]*\])`)
@@ -58,6 +60,9 @@ func newCode(program, text string) code {
 	k := code{program: program, text: text, values: map[string][]string{}}
 	for _, match := range find(assignments, text, "=") {
 		k.values[match[1]] = append(k.values[match[1]], match[2])
+	}
+	for _, match := range find(loopNames, text, "for") {
+		k.values[match[1]] = append(k.values[match[1]], "…")
 	}
 	return k
 }
@@ -107,6 +112,9 @@ func (k code) files() (read, written, extended []string) {
 			written = append(written, k.names(match[1])...)
 		}
 	}
+	for _, match := range find(savesTable, k.text, ".to_") {
+		written = append(written, k.names(match[1])...)
+	}
 	return read, written, extended
 }
 
@@ -132,7 +140,11 @@ func (k code) withoutTidying() (text string, removed []string) {
 // commands lists, as shell text, what the code plainly starts, and the files that it puts in the place of others.
 func (k code) commands() (lines []string) {
 	for _, match := range find(copiesFile, k.text, "os.re", "shutil.", "Sync(") {
-		lines = append(lines, spell(Known("cp", "--", unquoted(match[1]), unquoted(match[2]))))
+		program := "mv"
+		if strings.Contains(match[1], "copy") || match[1] == "cpSync" {
+			program = "cp"
+		}
+		lines = append(lines, spell(Known(program, "--", unquoted(match[2]), unquoted(match[3]))))
 	}
 	if among(k.program, "ruby perl php") || strings.Contains(k.text, "$`") {
 		for _, match := range find(literals, k.text, "`") {

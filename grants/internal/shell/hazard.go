@@ -78,15 +78,15 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 		return c.transferHazards(), true
 	case program == "zip" && hasOption(args, "m", "--move"):
 		names := operands(withoutExclusions(program, args), "")
-		return []Hazard{c.removal(names[min(1, len(names)):])}, true
+		return append(c.outputHazards(), c.removal(names[min(1, len(names)):])), true
 	case among(program, "tar unzip"):
 		return c.unpackHazards(), true
 	case among(program, "truncate dd"):
 		return c.ofFiles(Replaces, all), true
 	case among(program, "tee sponge") && !hasOption(args, "a", "--append"), among(program, "sort uniq curl wget"):
-		return c.ofFiles(Rewrites, func(f File) bool { return !hasOption(args, "P", "") }), true
+		return append(c.outputHazards(), c.ofFiles(Rewrites, func(f File) bool { return !hasOption(args, "P", "") })...), true
 	default:
-		return nil, false
+		return c.outputHazards(), false
 	}
 	return nil, true
 }

@@ -41,7 +41,7 @@ func (c *Command) gitHazards() (hazards []Hazard, known bool) {
 	for i := range hazards {
 		h := &hazards[i]
 		h.Unknown = h.Unknown || dir == "" || elsewhere || hasOption(args, "", "--pathspec-from-file --recurse-submodules")
-		if h.Kind == Removes || h.Kind == Replaces {
+		if h.Kind == Removes || h.Kind == Replaces || h.Kind == Rewrites {
 			continue
 		}
 		h.Dir = dir
@@ -76,6 +76,10 @@ func gitVerbHazards(verb string, args []Word, dir string) (hazards []Hazard, kno
 	rest := operands(args, "-s --source -b -B --orphan -e --exclude")
 	forces := hasLongStart(args, "--force") || hasOption(args, "f", "")
 	switch {
+	case verb == "archive":
+		return (&Command{Dir: dir}).overwriting(Rewrites, optionValues(args, "-o --output")), true
+	case verb == "sparse-checkout" && len(rest) > 0 && among(rest[0].Text, "set init reapply"):
+		return thinning(args, rest[1:]), true
 	case !among(verb, "checkout restore switch reset clean rm mv stash branch worktree"):
 		return nil, false
 	case verb == "checkout":
@@ -148,6 +152,17 @@ func branchSetAnew(verb string, args []Word) []Hazard {
 	h := Hazard{Kind: Unbranch, Args: texts(name), Unknown: !allKnown(name)}
 	if len(rest) == 0 {
 		h.Only = []string{UnlessCurrent}
+	}
+	return []Hazard{h}
+}
+
+// thinning is the hazard of a sparse checkout: with each folder that it leaves out goes what git ignores there.
+func thinning(args, kept []Word) []Hazard {
+	h := Hazard{Kind: Cleans, Args: []string{":(top)*/*"}, Only: []string{"d", "X"}, Perhaps: true}
+	if allKnown(kept) && !hasOption(args, "", "--no-cone") {
+		for _, folder := range kept {
+			h.Args = append(h.Args, ":(exclude,literal)"+folder.Text)
+		}
 	}
 	return []Hazard{h}
 }

@@ -28,6 +28,7 @@ func Read(dir string, argv, written []string) grants.Finding {
 	}
 	f.command(site{dir: dir}, argv)
 	found := grants.Finding{Tasks: f.texts, Unknown: f.unread, Unread: f.cut}
+	var code []grants.TaskText
 	for _, script := range f.found {
 		switch {
 		case script.Withheld == errNoScript.Error() && (filepath.Base(argv[0]) == "npm" || slices.Contains(argv, "run") && argv[0] != "yarn"):
@@ -37,12 +38,14 @@ func Read(dir string, argv, written []string) grants.Finding {
 			found.Tasks = slices.DeleteFunc(found.Tasks, func(task grants.TaskText) bool { return task.File == script.Real && task.Text != "" })
 		case !script.Task && !slices.ContainsFunc(found.Tasks, func(task grants.TaskText) bool { return task.File == script.Real }):
 			found.Unknown = script.Title + " is not a shell script"
+			code = append(code, asCodeOnTheLine(dir, script)...)
 		}
 	}
 	if f.cut || len(f.found) == 0 && !f.knowsNone {
 		found.Unknown = "its text could not be found"
 	}
 	found.Program = len(found.Tasks) == 0 && !found.Unread && len(argv) > 0 && strings.Contains(argv[0], "/") && isProgram(site{dir: dir}.path(argv[0]))
+	found.Tasks = append(found.Tasks, code...)
 	return found
 }
 
