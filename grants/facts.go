@@ -55,6 +55,7 @@ const (
 	// count too, "conflicts" if unmerged files do not, and "perhaps" if Args may name a branch.
 	LookRevert = shell.Reverts
 	// LookClean is about what git clean would remove. Only has its short options, without their dashes.
+	// With "sparse" there, it is about what lies in subfolders, other than those that Only has after a "k".
 	LookClean = shell.Cleans
 	// LookStash, LookBranch and LookRewind are about the commits that only these stashes or
 	// branches hold, or that a reset to this commit would leave behind. For LookBranch, Only may have "unless-current".

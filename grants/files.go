@@ -62,7 +62,7 @@ func (j *judgement) file(file shell.File, sure bool) {
 		return
 	}
 	var rules []Rule
-	protected := kind == KindWrite && (j.protects(file) || j.instructs(file)) && !j.makesEmptyFolder(file) && !j.removesLock(file)
+	protected := kind == KindWrite && (j.protects(file) || j.instructs(file)) && !j.makesEmptyFolder(file) && !j.tellsGitNothing(file)
 	for _, rule := range j.seat.allow.files[kind] {
 		switch {
 		case !rule.pattern.Match(j.anchors, file.Real):

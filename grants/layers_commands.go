@@ -38,7 +38,7 @@ func (j *judgement) byPresets(c *shell.Command, how standing) (settled bool) {
 	if found.Task && !c.Built {
 		read, isProgram = j.task(c)
 	}
-	if found.ByPath && found.Effect == effects.Unknown && (c.Built || isProgram && j.inWorkFolder(programFile(c))) {
+	if found.ByPath && found.Effect == effects.Unknown && !found.Remote && (c.Built || isProgram && j.inWorkFolder(programFile(c))) {
 		found.Effect = effects.Builds
 	}
 	for _, implied := range c.Implied {

@@ -51,9 +51,11 @@ func (sc *scene) makesFolderAtHome(file shell.File) bool {
 		!sc.matchesAny(sc.seat.presets.credentials, file.Real)
 }
 
-// removesLock reports whether a write removes the lock that a git which was killed leaves behind.
-func (sc *scene) removesLock(file shell.File) bool {
-	return sc.seat.presets != nil && file.Program == "rm" && !file.Tree && path.Base(file.Real) == "index.lock"
+// tellsGitNothing reports whether a write in .git only adds a remote, to which a push is asked
+// like any other, or removes the lock that a git which was killed leaves behind.
+// A sandbox lets no remote be added, and the agent is told so.
+func (j *judgement) tellsGitNothing(file shell.File) bool {
+	return j.seat.presets != nil && (file.NewRemote && !j.situation.Contained || file.Program == "rm" && !file.Tree && path.Base(file.Real) == "index.lock")
 }
 
 // harmlessAnywhere reports whether the presets pass the use of a file whose name is not

@@ -45,13 +45,32 @@ func (j *judgement) losses(c *shell.Command, discards bool) {
 		case found.InGit && h.Kind != shell.Rewrites && h.Kind != shell.Edits && past.MayHaveChanged(h):
 			unsure("an earlier command of the line could change that")
 		}
-		// What is moved among things that may go unasked is as good as removed, so a copy is kept.
-		if c.Program() == "mv" && slices.ContainsFunc(h.Args, j.mayGoUnasked) {
-			j.atStake(shell.Hazard{Kind: shell.Removes, Args: h.Only})
-		}
 		if found.Count+len(found.Commits) > 0 && !j.coveredByCopy(h, found) {
 			j.askOfLoss(subject+map[bool]string{false: " would", true: " could"}[h.Perhaps], found)
 		}
+	}
+	j.movesAway(c, past)
+}
+
+// movesAway asks about a move among things that may go unasked, which is as good as a removal.
+func (j *judgement) movesAway(c *shell.Command, past shell.Past) {
+	sources, targets, toNowhere := c.Moves()
+	if !toNowhere && !slices.ContainsFunc(targets, j.mayGoUnasked) {
+		return
+	}
+	h := shell.Hazard{Kind: shell.Removes, Args: sources, Reach: sources}
+	if past.Endangers(h, false) {
+		h.Args = slices.Concat(sources, past.MovedFrom())
+	}
+	found := j.atStake(h)
+	// A folder with a build's name may hold sources, and moving work files by name there is everyday work.
+	amongSources := !toNowhere && !slices.ContainsFunc(targets, j.disposable) &&
+		!slices.ContainsFunc(found.Files, func(file Stake) bool { return !file.Named || file.State == StakeIgnored })
+	switch {
+	case found.Unknown != "":
+		j.presetAsks(brief(c)+" moves files to where they may go unasked, and what they hold is not known, since "+found.Unknown, j.exact())
+	case found.Count+len(found.Commits) > 0 && !amongSources && !j.coveredByCopy(h, found):
+		j.askOfLoss(brief(c)+" moves files to where they may go unasked, and so could", found)
 	}
 }
 
@@ -98,7 +117,7 @@ func (j *judgement) atStake(h shell.Hazard) Finding {
 		if len(look.Args) == 0 {
 			return Finding{}
 		}
-	} else if h.Unknown {
+	} else if h.Unknown || h.Kind == shell.Cleans && h.Perhaps && j.disposable(path.Clean(h.Dir)) {
 		return Finding{}
 	}
 	if h.Kind == shell.Rewrites && j.action.Kind == KindWrite {

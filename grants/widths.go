@@ -95,8 +95,9 @@ func (w widths) offer() []Permit {
 func (j *judgement) unlistedProgram(c *shell.Command, remember Permit) {
 	dir, placed := folderOf(c, j.seen.Place.Root)
 	program := shell.WholeProgram(c)
-	if !strings.Contains(program, "/") && paths.Within(j.seen.Place.Root, c.Dir) {
-		dir = "" // it is the same program throughout the checkout
+	holds := func(checkout string) bool { return paths.Within(checkout, c.Dir) }
+	if !strings.Contains(program, "/") && (holds(j.seen.Place.Root) || slices.ContainsFunc(j.seen.Place.Worktrees, holds)) {
+		dir = "" // it is the same program throughout the checkout and its worktrees
 	}
 	if program != "" && placed && !j.mayRunCaught(c) {
 		j.widths.program = Permit{Kind: KindShell, Match: program, Scope: ScopeProgram, Dir: dir}

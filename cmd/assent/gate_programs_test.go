@@ -30,7 +30,7 @@ git worktree remove ../shop-wt
 `)
 	expectCodes(t, w, map[string]int{
 		"./bin/tool list": 0, "bin/cli list": 0, "~/.claude/skills/browse/dist/browse links": 0,
-		"./bin/tool destroy": 4, "./bin/ship": 4, "./bin/absent": 4, "../other/tool list": 4, "cp a bin/tool && ./bin/tool": 4,
+		"./bin/tool destroy": 4, "bin/cli sync https://example.org": 4, "./bin/ship": 4, "./bin/absent": 4, "../other/tool list": 4, "cp a bin/tool && ./bin/tool": 4,
 		"../other/.claude/skills/browse/dist/browse links": 4,
 		"git checkout -B topic main":                       4, "git switch -C topic": 4, "git branch -f topic main": 4, "git branch -M topic": 4,
 		"git branch -M topic renamed": 0, "git branch -f fresh topic": 0,
@@ -77,7 +77,7 @@ func TestOnlyIgnoredDataIsAtStakeInARebuildOrASparseCheckout(t *testing.T) {
 	t.Parallel()
 	w := shopAfter(t, "put apps/api/.env; put data/app")
 	expectCodes(t, w, map[string]int{
-		"git sparse-checkout set docs": 4, "git sparse-checkout set apps data certs": 0, "git sparse-checkout add docs": 0,
+		"git sparse-checkout set docs": 4, "git sparse-checkout set apps": 0, "git sparse-checkout add docs": 0,
 		"cc -o data/app a.c": 0,
 	})
 }
@@ -90,8 +90,24 @@ func TestAYesForAProgramHoldsThroughoutTheProject(t *testing.T) {
 	}
 	noError(t, w.Owner.Approve(check("cd src && PATH=bin:$PATH frob list").Exits(4).Link(), "Until revoked, this program"))
 	expectCodes(t, w, map[string]int{
-		"frob show a": 0, "cd docs && frob -v": 0, "FROB_COLOR=1 frob list": 0, `PATH="$HOME/.local/bin:$PATH" frob list`: 0,
+		"frob show a": 0, "cd docs && frob -v": 0, "cd ../shop-wt && frob list": 0, "FROB_COLOR=1 frob list": 0, "PATH=/opt/frob/bin:$PATH frob list": 0,
 		"cd .. && frob list": 4, "PATH=/tmp/a/bin:$PATH frob list": 4, "PATH=$OTHER:$PATH frob list": 4, "AWS_PROFILE=live frob list": 4,
 		"NODE_OPTIONS=--require=a frob list": 4, "FROB_URL=https://example.org frob list": 4, "frob deploy": 4,
+	})
+}
+
+func TestOnlyTheNamesInADotEnvPass(t *testing.T) {
+	t.Parallel()
+	w := shopAfter(t, `
+put .env "$(printf '# Database settings\nNEXT_PUBLIC_SUPABASE_ANON_KEY=abcdefghijklmnopqrstuvwxyz')"
+put .env.staging "$(printf 'KEY="first\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n"')"
+put .env.development '# was sk-live_a1b2c3d4e5f6'
+`)
+	expectCodes(t, w, map[string]int{
+		"cut -d= -f1 .env": 0, "grep -v '^#' .env 2>/dev/null | grep = | sed 's/=.*/=<set>/'": 0, "awk -F= '{print $1}' .env": 0, "grep -o '^[A-Z_]*=' .env": 0,
+		"cut -d= -f1 .env.staging": 4, "cat .env.development | cut -d= -f1": 4, "cut -d= -f1 certs/server.key": 4,
+		"cut -d= -f1,2 .env": 4, "cut -d= -f1 .env --complement": 4, "sed 's/=.*/=&/' .env": 4, "cat .env >&2 | cut -d= -f1": 4, "cat .env; echo | cut -d= -f1": 4,
+		"grep -o '[a-z]*' .env | cut -d= -f1": 4, "cat .env | tee /dev/stderr | cut -d= -f1": 4, "cat .env | (head -1; cut -d= -f1)": 4,
+		"cat .env | while read l; do echo $l; cut -d= -f1; done": 4, "cat .env | xargs cut -d= -f1": 4,
 	})
 }

@@ -131,7 +131,11 @@ func (rec *recorder) gitFiles(c *Command, verb string, args []Word, s state) {
 		}
 	case "remote":
 		if len(files) > 0 && among(files[0].Text, "set-url add remove rm rename") {
+			before := len(c.Files)
 			rec.use(c, Write, Word{Text: ".git/config"}, false, s)
+			for i := before; i < len(c.Files); i++ {
+				c.Files[i].NewRemote = files[0].Text == "add" && len(args) == 3 && allKnown(args)
+			}
 		}
 	case "config":
 		if len(files) > 0 && files[0].Text == "set" {

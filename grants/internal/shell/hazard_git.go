@@ -158,10 +158,10 @@ func branchSetAnew(verb string, args []Word) []Hazard {
 
 // thinning is the hazard of a sparse checkout: with each folder that it leaves out goes what git ignores there.
 func thinning(args, kept []Word) []Hazard {
-	h := Hazard{Kind: Cleans, Args: []string{":(top)*/*"}, Only: []string{"d", "X"}, Perhaps: true}
+	h := Hazard{Kind: Cleans, Args: []string{":/"}, Only: []string{"d", "X", "sparse"}, Perhaps: true}
 	if allKnown(kept) && !hasOption(args, "", "--no-cone") {
 		for _, folder := range kept {
-			h.Args = append(h.Args, ":(exclude,literal)"+folder.Text)
+			h.Only = append(h.Only, "k"+folder.Text)
 		}
 	}
 	return []Hazard{h}

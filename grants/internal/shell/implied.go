@@ -51,12 +51,18 @@ func (rec *recorder) compiled(c *Command) bool {
 	if c.Dir == "" || rec.charge(len(rec.into.Runs)/50) {
 		return false
 	}
-	return slices.ContainsFunc(rec.into.Runs, func(earlier *Command) bool {
-		return among(earlier.Program(), "go cc gcc g++ c++ clang clang++ rustc swiftc gfortran") &&
-			slices.ContainsFunc(optionValues(earlier.Words[1:], "-o"), func(file Word) bool {
-				return path.Clean(paths.Join(earlier.Dir, file.Text)) == path.Clean(paths.Join(c.Dir, c.Words[0].Text))
-			})
-	})
+	program := path.Clean(paths.Join(c.Dir, c.Words[0].Text))
+	for _, earlier := range slices.Backward(rec.into.Runs) {
+		if among(earlier.Program(), compilers) && slices.ContainsFunc(optionValues(earlier.Words[1:], "-o"), func(file Word) bool {
+			return path.Clean(paths.Join(earlier.Dir, file.Text)) == program
+		}) {
+			return true
+		}
+		if earlier.Program() != "chmod" && slices.ContainsFunc(earlier.Files, func(file File) bool { return file.Use == Write && file.Name == program }) {
+			break
+		}
+	}
+	return false
 }
 
 var (

@@ -14,6 +14,7 @@ import (
 func (w *walker) inspect(c *Command, s state) {
 	c.Dir, c.Fed, c.inputFile, c.after = s.dir(), w.input.fed, w.input.file, s.after
 	c.Input, c.lister, c.handed, c.splitsNames = w.input.text, w.input.lister, w.input.handed, w.input.splitsNames
+	c.source = w.input.source
 	w.takeLoopLister(c)
 	if w.spent() || w.charge(len(c.Words)) {
 		return
@@ -39,6 +40,7 @@ func (w *walker) inspect(c *Command, s state) {
 	w.files(c, s)
 	w.noteShown(c, s)
 	c.describeFiles()
+	c.maskValues()
 	w.imply(c, s)
 	switch args := c.Words[1:]; {
 	case among(program, shells), among(program, "source ."):

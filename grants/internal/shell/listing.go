@@ -173,6 +173,9 @@ func (c *Command) loads(file File) bool {
 	times := func(words []Word) int {
 		return len(slices.DeleteFunc(slices.Clone(words), func(word Word) bool { return !named(word) }))
 	}
+	if name := path.Base(file.Name); strings.Contains(name, "prod") || strings.Contains(name, "stag") {
+		return false // the program would then work on what others use
+	}
 	loaded := times(optionValues(args, "--env-file --env-file-if-exists"))
 	return loaded > 0 && loaded == times(args)
 }

@@ -79,6 +79,8 @@ type Command struct {
 	inputFile string
 	// lister is the search that hands it names of files, if that is known.
 	lister *Command
+	// source is the command whose lines it is piped, as they are, and which prints them nowhere else.
+	source *Command
 	// handed bounds the files whose names may be in its input. splitsNames is set if xargs cuts them at spaces.
 	handed      []Search
 	splitsNames bool
@@ -136,6 +138,8 @@ type File struct {
 	// Program is the one whose arguments name it. Unshown is set if that prints none of its text.
 	Program string
 	Unshown bool
+	// NewRemote is set for git's settings, if all that they gain is a remote.
+	NewRemote bool
 	// Among is set if the file is unknown, and is one of those that a search finds and the program edits in place.
 	Among *Listing
 	// Swept is set if the file is unknown, and is one of those that find names for removal.

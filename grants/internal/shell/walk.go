@@ -32,6 +32,8 @@ type input struct {
 	text *Word
 	// lister is the search whose names of files it is.
 	lister *Command
+	// source is as in Command.
+	source *Command
 	// handed and splitsNames are as in Command.
 	handed      []Search
 	splitsNames bool
@@ -188,7 +190,7 @@ func (w *walker) binary(node *syntax.BinaryCmd, s state) outcome {
 			before := w.input
 			w.input = input{fed: true, file: catted(w.into.Runs), handed: namesFrom(w.into.Runs)}
 			if isPlainPipe(link.X) {
-				w.input.lister = listerOf(w.into.Runs)
+				w.input.lister, w.input.source = listerOf(w.into.Runs), passingOn(link, w.into.Runs)
 			}
 			// zsh runs the end of a pipe in the shell itself, and bash does not.
 			after = either(merge(s, w.stmt(link.Y, s).any()))

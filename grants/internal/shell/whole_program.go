@@ -20,7 +20,7 @@ func WholeProgram(c *Command) string {
 	}
 	handsOn := slices.ContainsFunc(c.Words[1:], func(word Word) bool { return among(word.Text, runners) }) ||
 		slices.ContainsFunc(c.Runs, func(inner *Command) bool { return !inner.Guess })
-	if !ordinary || handsOn || len(c.Words) > 1 && Narrowest(c) == "" || c.Ships() || c.LeavesFolder(1) {
+	if !ordinary || handsOn || len(c.Words) > 1 && Narrowest(&Command{Words: c.Words}) == "" || c.Ships() || c.LeavesFolder(1) {
 		return ""
 	}
 	return spell(c.Words[:1])

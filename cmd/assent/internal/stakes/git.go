@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/assent/cmd/assent/internal/gitcmd"
+	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 	"example.com/assent/grants"
 )
 
@@ -57,7 +58,7 @@ func (f *search) edits(ctx context.Context) error {
 
 // cleaned has git clean say what it would remove.
 func (f *search) cleaned(ctx context.Context) error {
-	git, _, err := f.gitHere(ctx)
+	git, top, err := f.gitHere(ctx)
 	if err != nil {
 		return err
 	}
@@ -75,9 +76,17 @@ func (f *search) cleaned(ctx context.Context) error {
 		if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
 			name = plain
 		}
-		if removes && err == nil {
+		if removes && err == nil && !f.staysCheckedOut(top, git.Dir, filepath.Join(git.Dir, name)) {
 			err = absent(f.path(ctx, filepath.Join(git.Dir, name), false))
 		}
 	}
 	return err
+}
+
+// staysCheckedOut reports whether the look is about a sparse checkout, made from dir, which spares name.
+func (f *search) staysCheckedOut(top, dir, name string) bool {
+	return slices.Contains(f.Only, "sparse") && (filepath.Dir(name) == top || slices.ContainsFunc(f.Only, func(option string) bool {
+		kept, ok := strings.CutPrefix(option, "k")
+		return ok && pathrules.Within(filepath.Join(dir, kept), name)
+	}))
 }
