@@ -126,7 +126,7 @@ func (j *judgement) unlistedFile(kind Kind, subject string, file shell.File, pro
 func (fo *focus) folderAround(kind Kind, name string) Permit {
 	dir, place, file := path.Dir(name), fo.seen.Place, shell.File{Name: name, Real: name}
 	tooWide := strings.Count(dir, "/") < 2 || paths.Within(dir, place.Home) || paths.Within(dir, place.Root)
-	delicate := secrets.IsFile(name) || kind == KindWrite && (fo.protects(file) || fo.instructs(file))
+	delicate := secrets.IsSecretFile(name) || kind == KindWrite && (fo.protects(file) || fo.instructs(file))
 	if p := fo.seat.presets; p != nil {
 		delicate = delicate || fo.matchesAny(p.credentials, name) || fo.matchesAny(p.secrets, name)
 	}

@@ -10,8 +10,8 @@ import (
 	"sync"
 )
 
-// IsFile reports whether a file of this name is there to hold secrets.
-func IsFile(name string) bool {
+// IsSecretFile reports whether a file of this name is there to hold secrets.
+func IsSecretFile(name string) bool {
 	return holdsOnlySecrets(name) || matchesAny(name, ".envrc", ".npmrc", ".pypirc", ".yarnrc.yml", "*.tfvars", "*.tfstate", "kubeconfig")
 }
 

@@ -24,7 +24,7 @@ const (
 )
 
 func accessTo(change reported.Change, access map[string]Access) Access {
-	if secrets.IsFile(change.Target) || change.Before != nil && secrets.IsFile(change.Before.Path) {
+	if secrets.IsSecretFile(change.Target) || change.Before != nil && secrets.IsSecretFile(change.Before.Path) {
 		return Secret
 	}
 	return access[change.Target]
@@ -36,7 +36,7 @@ func (v *View) change(c reported.Change, access Access) {
 		name += ", cell " + c.Cell
 	}
 	file := c.Target
-	if c.Before != nil && secrets.IsFile(c.Before.Path) {
+	if c.Before != nil && secrets.IsSecretFile(c.Before.Path) {
 		file = c.Before.Path
 	}
 	hide := func(text string) string { return v.hider.File(file, v.own(text)) }
@@ -95,7 +95,7 @@ func (v *View) present(name string, before *reported.File, access Access) (text 
 		return "", true
 	case before.SHA256.IsZero():
 		v.leftOut("warn", "%s cannot be read, so its present text is not shown, and a change to it while you decide goes unnoticed.", name)
-	case access != Readable && (secrets.IsFile(name) || secrets.IsFile(before.Path)):
+	case access != Readable && (secrets.IsSecretFile(name) || secrets.IsSecretFile(before.Path)):
 		v.leftOut("info", "The present text of %s is not shown, since such a file holds secrets.", name)
 	case access != Readable:
 		v.leftOut("info", "The present text of %s is not shown, since the seat may not read it.", name)

@@ -17,7 +17,7 @@ func (v *View) AddScripts(scripts []reported.Script, readable map[string]bool, u
 		v.unsent = append(v.unsent, "The program that asks did not look for scripts. If the command runs one, a yes covers whatever it says by then.")
 	}
 	hidden := v.hider.Count()
-	mayShow := func(file string) bool { return readable[file] && !secrets.IsFile(file) }
+	mayShow := func(file string) bool { return readable[file] && !secrets.IsSecretFile(file) }
 	for _, script := range scripts {
 		// Even its name comes from a text that is not to be shown.
 		if slices.ContainsFunc(script.Via, func(file string) bool { return !mayShow(file) }) {
@@ -31,7 +31,7 @@ func (v *View) AddScripts(scripts []reported.Script, readable map[string]bool, u
 		case !readable[script.File]:
 			name = path.Base(script.File)
 			v.leftOut("warn", "%s is not shown, since the seat may not read it unasked. You cannot see what it runs.", name)
-		case secrets.IsFile(script.File) || secrets.IsFile(script.Real):
+		case secrets.IsSecretFile(script.File) || secrets.IsSecretFile(script.Real):
 			v.leftOut("warn", "%s is not shown, since such a file holds secrets.", name)
 		case script.Withheld != "" && script.Digest == "":
 			v.leftOut("warn", "%s is not shown, since %s. A yes covers whatever is there when the command runs.", name, v.Message(script.Withheld))

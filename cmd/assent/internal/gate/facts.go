@@ -67,7 +67,7 @@ func (p Payload) writes(actions []grants.Action) map[string]string {
 		switch {
 		case change.Remove && change.Cell == "":
 			writes[change.Target] = grants.WriteRemoves
-		case isEdit(change) && !secrets.IsFile(change.Target):
+		case isEdit(change) && !secrets.IsSecretFile(change.Target):
 			writes[change.Target] = grants.WriteEdits
 		}
 	}

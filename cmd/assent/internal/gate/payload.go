@@ -65,7 +65,7 @@ func (p Payload) describe(seen grants.Observation, hidden []string) *reported.Ca
 			call.Digest = sha256.Sum256(append(call.Digest[:], call.Description...))
 		}
 		if change.Before = file; content == nil || change.Omitted > 0 || change.Patch != "" || slices.Contains(hidden, change.Target) ||
-			secrets.IsFile(change.Target) || secrets.IsFile(file.Path) {
+			secrets.IsSecretFile(change.Target) || secrets.IsSecretFile(file.Path) {
 			continue
 		}
 		text, found := string(content), true

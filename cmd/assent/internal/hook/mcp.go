@@ -27,7 +27,7 @@ func (c Call) secretsGiven() (reads []grants.Action) {
 			if rest, ok := strings.CutPrefix(name, "~/"); ok {
 				name = within(home, rest)
 			}
-			if !secrets.IsFile(name) {
+			if !secrets.IsSecretFile(name) {
 				continue
 			}
 			if info, err := os.Stat(within(c.Dir, name)); err == nil && info.Mode().IsRegular() {

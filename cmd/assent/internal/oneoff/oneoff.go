@@ -107,7 +107,7 @@ func (p *Plan) addScripts(scripts []tasks.Script) error {
 	var hider secrets.Hider
 	room := maxTaskTexts
 	for _, script := range scripts {
-		if secrets.IsFile(script.File) || secrets.IsFile(script.Real) {
+		if secrets.IsSecretFile(script.File) || secrets.IsSecretFile(script.Real) {
 			script.Task, script.Withheld = true, "such a file holds secrets" // bound like a file of tasks, without its text
 		}
 		file, err := p.addFile(script)

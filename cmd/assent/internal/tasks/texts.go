@@ -80,7 +80,7 @@ func (f *finder) script(file string) (string, error) {
 	if text, ok := f.written[realPath(file)]; ok {
 		return text, nil
 	}
-	if f.reading && (secrets.IsFile(file) || secrets.IsFile(realPath(file))) {
+	if f.reading && (secrets.IsSecretFile(file) || secrets.IsSecretFile(realPath(file))) {
 		return "", errors.New("such a file holds secrets")
 	}
 	return read(file)

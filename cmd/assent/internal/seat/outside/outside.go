@@ -186,7 +186,7 @@ func (j *Job) copyFile(name string, content []byte) error {
 		return err
 	}
 	j.fact("File", "%s, %s", name, describe(content))
-	if len(content) <= maxShown && isShowable(content) && !secrets.IsFile(name) {
+	if len(content) <= maxShown && isShowable(content) && !secrets.IsSecretFile(name) {
 		j.Texts = append(j.Texts, Fact{name, new(secrets.Hider).Text(string(content))})
 	}
 	return os.WriteFile(path, content, 0o600)
