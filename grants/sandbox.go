@@ -2,6 +2,7 @@ package grants
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/assent/grants/internal/effects"
 	"example.com/assent/grants/internal/shell"
@@ -62,12 +63,25 @@ func (sc *scene) staysInside(c *shell.Command, effect effects.Effect) bool {
 		return false
 	}
 	switch effect {
-	case "kills", "installs", "system", "admin":
-		return true
+	case "kills", "admin":
+		return slices.Contains(ownProcessesOnly, c.Program())
+	case "installs", "system":
+		return !actsThroughAnother(c)
 	case "secret":
 		return slices.Contains([]string{"env", "printenv", "set", "declare", "typeset", "export", "echo", "printf"}, c.Program()) && sc.variablesHoldNoSecret()
 	}
 	return false
+}
+
+// ownProcessesOnly ask no daemon, which the network list could put within reach, and run no command that is not judged by itself.
+var ownProcessesOnly = []string{"kill", "pkill", "killall", "killall5", "fuser", "tmux", "screen", "sudo", "doas", "su"}
+
+// actsThroughAnother reports whether c may run a further command or work on another machine.
+// The tables give a command one effect, which then hides what else it does.
+func actsThroughAnother(c *shell.Command) bool {
+	return c.Program() == "pm2" || c.Program() == "at" || slices.ContainsFunc(c.Words[1:], func(word shell.Word) bool {
+		return word.Text == "run" || word.Text == "exec" || strings.HasPrefix(word.Text, "-H") || strings.HasPrefix(word.Text, "--host")
+	})
 }
 
 // variablesHoldNoSecret is true if the seat inherits only a key that stays outside, and the line can load no others.

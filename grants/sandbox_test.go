@@ -41,3 +41,16 @@ func TestWhatASandboxStopsIsRefusedAndNotAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestASealedSandboxSparesNothingThatActsThroughAnotherProgram(t *testing.T) {
+	gate := NewGate(parsed(t, "version: 1\nteam: shop\nseats:\n  builder: {lab: anthropic, launch: [claude], mode: allow, use: [everyday, node, python], network: [\"localhost:2375\"]}\n"))
+	for _, line := range []string{
+		"docker rm -f $(docker ps -q)", "docker run --privileged a", "podman exec --privileged db dropdb shop", "pkexec rm -rf data",
+		"pm2 deploy production", "pm2 start 'dropdb shop'", "echo dropdb shop | at now", "systemctl -H prod restart app", "systemctl --host=prod stop app",
+		"uv run --system alembic downgrade base", "composer global exec phinx rollback", "gh extension exec a", "dart pub global run a",
+	} {
+		if got := gate.Judge("builder", observed(t, shopRoot, KindShell, line), Situation{Contained: true}); got.Outcome != Ask {
+			t.Errorf("%s: got %s", line, got.Outcome)
+		}
+	}
+}
