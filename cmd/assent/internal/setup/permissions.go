@@ -49,6 +49,10 @@ func findSettings(checkout string) (found []starter.Settings, unread []starter.I
 	return found, unread
 }
 
+func importOf(file starter.Settings) starter.Import {
+	return starter.Imports(starter.Project{Settings: []starter.Settings{file}})[0]
+}
+
 // withSettings adds a file that the user named. Unlike one that was only found, it must be readable.
 func withSettings(found []starter.Settings, checkout, name string, text []byte) ([]starter.Settings, error) {
 	real, err := project.Resolve(name)
@@ -56,7 +60,7 @@ func withSettings(found []starter.Settings, checkout, name string, text []byte) 
 		return nil, err
 	}
 	named := starter.Settings{Name: real, Text: text, InRepository: strings.HasPrefix(real, checkout+"/")}
-	if unread := starter.Imports(starter.Project{Settings: []starter.Settings{named}})[0].Unread; unread != nil {
+	if unread := importOf(named).Unread; unread != nil {
 		return nil, exit.Usagef("Correct it, or name another file.", "%s cannot be brought along: %v", name, unread)
 	}
 	if slices.ContainsFunc(found, func(other starter.Settings) bool {

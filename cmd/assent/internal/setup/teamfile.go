@@ -23,6 +23,8 @@ type TeamFile struct {
 	// Left lists what was not carried over from a TeamCLI file.
 	Left    []string
 	Imports []starter.Import
+	// NamedInVain is set if the file of permissions that the user named holds no rule.
+	NamedInVain bool
 }
 
 // DraftTeamFile fits a starter to the project, with the permissions that its agent programs have.
@@ -45,7 +47,8 @@ func DraftTeamFile(ctx context.Context, p project.Project, from string, eachRepo
 		if facts.Settings, err = withSettings(facts.Settings, p.Checkout, from, source); err != nil {
 			return draft, err
 		}
-		draft.Text = starter.File(facts)
+		named := importOf(starter.Settings{Name: from, Text: source})
+		draft.Text, draft.NamedInVain = starter.File(facts), named.Carried+len(named.Left) == 0
 	default:
 		draft.Text, draft.Left, err = starter.FromTeamCLI(facts, source)
 	}

@@ -91,6 +91,9 @@ func writeTeamFile(ctx context.Context, a *cli.App, p project.Project, team team
 		return err
 	}
 	a.Tick("Wrote %s. To change it later, edit it and run `assent agree`.", teamfile.Short(p.File()))
+	if draft.NamedInVain {
+		a.Warn("%s holds no permission rules, so nothing was brought along from it.", ui.Line(team.from))
+	}
 	sayLeft(a, team.from, draft.Left)
 	for _, from := range draft.Imports {
 		sayImport(a, from)
