@@ -148,3 +148,10 @@ func FuzzImports(f *testing.F) {
 		}
 	})
 }
+
+func TestARuleForAShellMayAskAboutAnyLine(t *testing.T) {
+	for pattern, want := range map[string]bool{`"bash"`: true, `"/bin/zsh", "-lc"`: true, `["python", "sh"], "-c"`: true, `"shred"`: false} {
+		rules := Settings{Name: "a.rules", Text: []byte(`prefix_rule([` + pattern + `], "prompt")`)}
+		equal(t, []any{pattern, rules.MayAskAbout("make >log")}, []any{pattern, want})
+	}
+}

@@ -212,3 +212,16 @@ func TestAWiderYesAnswersPresetsForServersAndBranches(t *testing.T) {
 	f.want(pushTo("other", "main"), gatekeeper.Allowed)
 	f.want(pushTo("main", "main"), gatekeeper.Ask)
 }
+
+func TestALastingYesReachesWorktreesOnlyWithPresets(t *testing.T) {
+	f := start(t, "")
+	for _, folder := range []string{project, "/blog"} {
+		f.Sign(f.Team(folder, "version: 1\nteam: shop\nseats: {builder: {lab: a, launch: [claude], use: [everyday]}, tester: {lab: a, launch: [codex], mode: prompt}}"))
+	}
+	f.pick(line("frob list"), "One hour")
+	f.want(line("frob list", inAWorktree), gatekeeper.Allowed)
+	f.want(line("frob list", in("/blog")), gatekeeper.Ask)
+	f.want(line("frob list", inAWorktree, asTester), gatekeeper.Ask)
+	f.pick(line("frob list", asTester), "One hour")
+	f.want(line("frob list", inAWorktree, asTester), gatekeeper.Ask)
+}

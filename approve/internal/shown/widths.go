@@ -48,8 +48,9 @@ func widthOf(rule grants.Permit) width {
 			"This covers pushing any commits to those branches, new or old, whoever else works on them. It never covers force, deletion or tags."}
 	case grants.ScopeSandbox:
 		return width{"This call", "Any allowed call", "leave its program's sandbox for any allowed call",
-			"Whenever the agent asks, any command or edit that the team file or a signature allows then runs outside the agent program's sandbox, with your files and network. " +
-				"That includes the project's own scripts. The team file and the program's own rules still ask or forbid."}
+			"Whenever the agent asks, any command or edit that the team file or a signature allows then runs outside the agent program's sandbox, with your network and all your files, also outside the project. " +
+				"That includes scripts that the agent has written, and whatever it types into a running program. The program's other prompts about such a call are answered too. " +
+				"The team file still asks or forbids, and so do the program's rule files on this machine."}
 	}
 	return width{}
 }

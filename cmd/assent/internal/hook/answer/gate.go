@@ -135,7 +135,7 @@ func (c *check) deskPrompt(ctx context.Context, call hook.Call) (hook.Reply, err
 		return hook.Reply{Decision: hook.Signed}, nil
 	case !verdict.AnswersPrompts:
 		return abstain, nil
-	case allowed && call.Program == hook.Codex && call.Routine && !settings.CodexAsksAboutTools(call.Dir):
+	case allowed && call.Program == hook.Codex && call.Routine && !inCodexsFolders(call, settings.CodexAsksAboutTools):
 		return hook.Reply{Decision: hook.Listed}, nil
 	}
 	c.prompted = true
@@ -145,6 +145,12 @@ func (c *check) deskPrompt(ctx context.Context, call hook.Call) (hook.Reply, err
 // noRuleAsks reports whether a prompt cannot come from a rule of the program's own. Only Codex's rules are read.
 func noRuleAsks(call hook.Call) bool {
 	return call.Program == hook.Codex && !slices.ContainsFunc(call.Actions, func(a grants.Action) bool {
-		return a.Kind == grants.KindTool || a.Kind == grants.KindShell && settings.CodexAsksAboutCommand(call.Dir, a.Target)
+		return a.Kind == grants.KindTool || a.Kind == grants.KindShell &&
+			inCodexsFolders(call, func(dir string) bool { return settings.CodexAsksAboutCommand(dir, a.Target) })
 	})
+}
+
+// inCodexsFolders reports whether a rule may ask. Codex loads its rules from the session's folder, and the model chooses the call's.
+func inCodexsFolders(call hook.Call, asks func(dir string) bool) bool {
+	return call.Workspace == "" || slices.ContainsFunc(slices.Compact([]string{call.Workspace, call.Dir}), asks)
 }
