@@ -40,13 +40,16 @@ type crashWorker struct {
 
 var crashCommand = api.Command{Args: []string{"true"}, Folder: "/", Program: api.File{Path: "/bin/true"}}
 
+// briefly keeps the requests that faults cut off from adding up to the machine's limit in a long run.
+var briefly = api.Asking{Seconds: 120}
+
 func (k *crashWorker) step(ctx context.Context) error {
 	k.made++
 	if k.random.IntN(3) == 0 {
 		return k.grantAndSpend(ctx)
 	}
 	path := fmt.Sprintf("/%s/%d.md", k.name, k.made)
-	request, err := k.client.Agree(ctx, api.Agree{Files: []api.File{textFile(path, "text")}})
+	request, err := k.client.Agree(ctx, api.Agree{Asking: briefly, Files: []api.File{textFile(path, "text")}})
 	if err != nil {
 		return err
 	}
@@ -67,7 +70,7 @@ func (k *crashWorker) step(ctx context.Context) error {
 func (k *crashWorker) grantAndSpend(ctx context.Context) error {
 	nonce := make([]byte, 32)
 	rand.Read(nonce)
-	request, err := k.client.Exec(ctx, api.Exec{Command: crashCommand, Nonce: nonce})
+	request, err := k.client.Exec(ctx, api.Exec{Asking: briefly, Command: crashCommand, Nonce: nonce})
 	if err != nil {
 		return err
 	}
