@@ -16,6 +16,7 @@ import (
 	"example.com/assent/cmd/assent/internal/hook"
 	"example.com/assent/cmd/assent/internal/project"
 	"example.com/assent/cmd/assent/internal/seat/contain"
+	"example.com/assent/cmd/assent/internal/teamfile"
 	"example.com/assent/grants"
 )
 
@@ -125,13 +126,27 @@ func (e *examination) checkProject(ctx context.Context) ([]Check, error) {
 		return nil, err
 	}
 	if unmarked == nil && marked.Folder == here.Folder {
-		return []Check{{"project", OK, "A team is agreed for " + here.Folder + ", so installed hooks gate it.", ""}}, nil
+		return e.checkAgreement(ctx, here)
 	}
 	standing, err := e.Client.Project(ctx, here.Folder)
 	if standing.Managed {
 		return []Check{{"project", Problem, "A team was agreed for " + here.Folder + ", but this account has no marker for it.", "Run: assent agree"}}, err
 	}
 	return []Check{{"project", Warning, here.File() + " is not agreed, so the hook does not apply it.", "Run: assent agree"}}, err
+}
+
+// checkAgreement warns if the hook refuses everything in a marked project, or applies rules other than those in its file.
+func (e *examination) checkAgreement(ctx context.Context, here project.Project) ([]Check, error) {
+	team, err := e.Client.Team(ctx, here.Folder)
+	if refusal, ok := errors.AsType[*approve.Refusal](err); ok {
+		return []Check{{"project", Warning, sentence(refusal.Message) + " The hook refuses every call here.", refusal.Next}}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if refusal, ok := errors.AsType[*approve.Refusal](teamfile.Unchanged(here, team)); ok {
+		return []Check{{"project", Warning, refusal.Message + ". The hook still applies the rules that were signed.", refusal.Next}}, nil
+	}
+	return []Check{{"project", OK, "A team is agreed for " + here.Folder + ", so installed hooks gate it.", ""}}, nil
 }
 
 func (e *examination) readTeams(ctx context.Context) error {
