@@ -87,7 +87,7 @@ func (d *sentences) firstTeam(p Policy) {
 	var bounds []string
 	for _, b := range boundsOf(p.Envelope) {
 		if b.value > 0 {
-			bounds = append(bounds, b.name+" "+b.text())
+			bounds = append(bounds, b.name+" up to "+b.text())
 		}
 	}
 	if len(p.Envelope.Labs) > 0 {

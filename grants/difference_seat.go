@@ -54,9 +54,9 @@ func (d *sentences) seat(name string, before, after Seat) {
 	d.reach(name, before, after)
 	d.network(name, before, after)
 	if before.Prompts != after.Prompts && after.Prompts == PromptsPhone {
-		d.add(EffectWiden, "Claude Code and Codex no longer ask at the desk about what %s may do; their own ask rules, and leaving their sandbox, go to your phone", name)
+		d.add(EffectWiden, "Claude Code and Codex no longer ask on the computer about what %s may do; their own ask rules, and leaving their sandbox, go to your phone", name)
 	} else if before.Prompts != after.Prompts {
-		d.add(EffectNarrow, "the agent program's own prompts for %s are left to the desk again", name)
+		d.add(EffectNarrow, "the agent program's own prompts for %s appear on the computer again", name)
 	}
 	if before.Plan != after.Plan && before.Plan != "" {
 		d.add(EffectWiden, "%s may now write without %s being agreed", name, before.Plan)

@@ -93,7 +93,7 @@ func TestPageRefusesAVerifierThatLies(t *testing.T) {
 	pair := w.Start("pair", "--json")
 	phone.Open(pair.Link())
 	phone.Click("Create passkey")
-	phone.WaitFor("You sign the first owner", "made on this device")
+	phone.WaitFor("You sign to make", "the first owner, with", "made on this device")
 	refuses(pair.Link(), notAsked, pageLie{inStatement, `"public_key":"p`, `"public_key":"q`})
 	phone.Open(pair.Link())
 	phone.Click("Sign and pair")

@@ -125,7 +125,7 @@ func (p Project) begin(team string, maxSeats int64) *writer {
 	if maxSeats > 0 {
 		seats = fmt.Sprintf("seats: %d, ", maxSeats)
 	}
-	w.line(0, "envelope: {%sunattended: 7d, actions: 20000}  # since you last signed; a day", seats)
+	w.line(0, "envelope: {%sunattended: 7d, actions: 20000}  # limits: time since you signed, actions a day", seats)
 	return w
 }
 
@@ -168,7 +168,7 @@ func (s seat) fields() []string {
 func (p Project) writeRules(w *writer, depth int) {
 	presets := p.presets()
 	w.line(depth, "use: %s  # presets", flow(presets))
-	w.line(depth, "prompts: phone  # no prompts at the desk")
+	w.line(depth, "prompts: phone  # the agent program's own prompts too")
 	w.line(depth, "outside: %s  # unsandboxed, if you sign", flow(outsideCommands(presets)))
 	if p.NoContainment != "" {
 		w.line(depth, "contain: false  # %s", shortened(p.NoContainment, 50))

@@ -28,7 +28,7 @@ func (r Records) EntryTitle(e *fold.Entry) string {
 	case fold.KindStop:
 		return "Stop " + r.subjects(e.Subjects)
 	case fold.KindSpend:
-		return "Use " + r.subjects(e.Subjects)
+		return "Use up the yes to " + r.subjects(e.Subjects)
 	case fold.KindRestore:
 		return "Restore from a backup"
 	}

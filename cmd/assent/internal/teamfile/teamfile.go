@@ -43,11 +43,16 @@ func Located(name string, err error) error {
 // Short spells a path as someone in the current folder would.
 func Short(name string) string {
 	if here, err := project.Resolve("."); err == nil {
-		if rel, err := filepath.Rel(here, name); err == nil && len(rel) < len(name) {
+		if rel, err := filepath.Rel(here, name); err == nil && len(rel) < len(name) && !leadsAside(rel) {
 			return rel
 		}
 	}
 	return name
+}
+
+// leadsAside reports whether a relative path climbs out and then enters another folder, which is hard to follow.
+func leadsAside(rel string) bool {
+	return !filepath.IsLocal(rel) && filepath.Base(filepath.Dir(rel)) != ".." && rel != ".."
 }
 
 // Parse reads the team file of a checkout.

@@ -13,6 +13,10 @@ func AllowedBy(rules string) string {
 	for rules != "" {
 		found := reason.FindStringSubmatch(rules)
 		if found == nil {
+			// A permit may begin with a condition, as in "only in /srv, …", so it cannot follow "for".
+			if permit, signed := strings.CutPrefix(rules, "the signature for "); signed {
+				rules = "what was signed: " + permit
+			}
 			return strings.Join(append(said, rules), ", ")
 		}
 		rules = rules[len(found[0]):]
@@ -38,6 +42,15 @@ func AllowedBy(rules string) string {
 func Rule(cited string) string {
 	if list, pattern, _ := strings.Cut(cited, ` "`); strings.Contains(pattern, "{") {
 		return "a rule under " + list
+	}
+	return cited
+}
+
+// AskedBy gives the rule behind a question. The gate cites the seat's mode when no rule covers the action,
+// and "mode allow" would read as the opposite of a question.
+func AskedBy(cited string) string {
+	if strings.HasPrefix(cited, "mode ") {
+		return "none"
 	}
 	return cited
 }

@@ -9,7 +9,7 @@ import { agree, agreeOnFacts, agreeOnTitle, minute } from "./agree.js";
 
 /** @type {Record<string, Reader>} */
 const changes = {
-  genesis: (r) => `the first owner, ${r.content.person.name}, with ${newKey(r)}`,
+  genesis: (r) => `to make ${r.content.person.name} the first owner, with ${newKey(r)}`,
   "person.add"(r) {
     const { name, role } = r.content.person;
     agreeOnTitle(r.shown, "the person", name, role);

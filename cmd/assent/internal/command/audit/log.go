@@ -151,7 +151,10 @@ func printLogLines(a *cli.App, lines []api.LogLine) {
 		} else if told := words.Rule(line.Rule); told != line.Rule {
 			about = told + "; " + about
 		} else if line.Rule != "" {
-			about = "rule: " + line.Rule + "; " + about
+			if line.Result == api.ResultAsked {
+				told = words.AskedBy(told)
+			}
+			about = "rule: " + told + "; " + about
 		}
 		agreement := "-"
 		if !line.Agreement.IsZero() {

@@ -47,13 +47,13 @@ func wayToYes(verdict api.Verdict) string {
 }
 
 func printExplanation(a *cli.App, verdict api.Verdict) error {
-	code := exit.Code(exit.Refused)
+	code, rule := exit.Code(exit.Refused), verdict.Rule
 	switch verdict.Status {
 	case api.Allowed:
 		code = exit.Yes
 		a.Print("%s", cli.Paint(cli.Green, "Allowed"))
 	case api.Ask:
-		code = exit.Ask
+		code, rule = exit.Ask, words.AskedBy(rule)
 		a.Print("%s %s", cli.Paint(cli.Yellow, "Needs a signature:"), cli.Lines(verdict.Message))
 	default:
 		a.Print("%s %s", cli.Paint(cli.Red, "Refused ("+words.Reason(verdict.Reason)+"):"), cli.Lines(verdict.Message))
@@ -66,7 +66,7 @@ func printExplanation(a *cli.App, verdict api.Verdict) error {
 			}
 		}
 	}
-	row("Rule", verdict.Rule)
+	row("Rule", rule)
 	if verdict.Agreement != nil {
 		seat := verdict.Seat + " in " + verdict.Team
 		if verdict.Claimed {
@@ -85,7 +85,9 @@ func printExplanation(a *cli.App, verdict api.Verdict) error {
 	row("Limits", verdict.Envelope...)
 	row("Warning", verdict.Warnings...)
 	row("For a yes", verdict.Next)
-	row("To keep", verdict.Remember...)
+	for _, permit := range verdict.Remember {
+		row("", "A lasting yes would cover: "+permit)
+	}
 	return code
 }
 

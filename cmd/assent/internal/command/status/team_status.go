@@ -48,7 +48,7 @@ func printTeam(a *cli.App, team approve.AgreedTeam, section cli.Object) {
 	var seats []cli.Object
 	for _, name := range team.Policy.SeatNames() {
 		seat := team.Policy.Seats[name]
-		traits := []string{seat.Lab, string(seat.Mode)}
+		traits := []string{seat.Lab, "mode " + string(seat.Mode)}
 		if !seat.Contain {
 			traits = append(traits, "not contained")
 		}
