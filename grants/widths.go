@@ -99,7 +99,8 @@ func (j *judgement) unlistedProgram(c *shell.Command, remember Permit) {
 	if !strings.Contains(program, "/") && (holds(j.seen.Place.Root) || slices.ContainsFunc(j.seen.Place.Worktrees, holds)) {
 		dir = "" // it is the same program throughout the checkout and its worktrees
 	}
-	if program != "" && placed && !j.mayRunCaught(c) {
+	// A variable such as PATH can lead to the project's own code, which only presets let run.
+	if program != "" && placed && !j.mayRunCaught(c) && (len(c.Env) == 0 || j.seat.presets != nil) {
 		j.widths.program = Permit{Kind: KindShell, Match: program, Scope: ScopeProgram, Dir: dir}
 	}
 	j.unlisted(brief(c), remember)
