@@ -55,7 +55,7 @@ func (q Question) Lasting(howLong string, rules []grants.Permit, everywhere bool
 		page.Title += ", in all projects"
 		page.Facts[1].Value = "Every project on this machine"
 		page.Facts = append(page.Facts, display.Fact{Label: "Asked in", Value: q.Root})
-	} else if q.InWorktrees {
+	} else if q.InWorktrees && slices.ContainsFunc(rules, func(rule grants.Permit) bool { return rule.Dir == "" }) {
 		page.Facts = append(page.Facts, display.Fact{Label: "Also in", Value: "This repository's other git worktrees"})
 	}
 	page.Notes = slices.Concat([]display.Note{{Tone: "widen", Text: q.Seat + " may then do what these rules cover without asking, any number of times."}},
