@@ -48,6 +48,13 @@ func (j *judgement) losses(c *shell.Command, discards bool) {
 		if found.Count+len(found.Commits) > 0 && !j.coveredByCopy(h, found) {
 			j.askOfLoss(subject+map[bool]string{false: " would", true: " could"}[h.Perhaps], found)
 		}
+		if originals := (shell.Hazard{Kind: shell.Removes, Args: past.Originals(h)}); len(originals.Args) > 0 {
+			if found := j.atStake(originals); found.Unknown != "" {
+				unsure(found.Unknown)
+			} else if found.Count > 0 && !j.coveredByCopy(originals, found) {
+				j.askOfLoss(subject+" destroys what the line has packed or unpacked, and so would", found)
+			}
+		}
 	}
 	j.movesAway(c, past)
 }
@@ -62,6 +69,7 @@ func (j *judgement) movesAway(c *shell.Command, past shell.Past) {
 	if past.Endangers(h, false) {
 		h.Args = slices.Concat(sources, past.MovedFrom())
 	}
+	h.Args = slices.Concat(h.Args, past.Originals(h))
 	found := j.atStake(h)
 	// A folder with a build's name may hold sources, and moving work files by name there is everyday work.
 	amongSources := !toNowhere && !slices.ContainsFunc(targets, j.disposable) &&

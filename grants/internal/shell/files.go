@@ -111,6 +111,8 @@ func outputs(program string, args []Word) []Word {
 			return slices.DeleteFunc(append(clusterValues(args, "cruvzjJap", "f"), optionValues(args, "--file")...),
 				func(file Word) bool { return file.Text == "-" })
 		}
+	case "sd":
+		return editedBySd(args)
 	case "uniq", "xxd":
 		files := operands(args, "-f -s -w -l -c -g")
 		return files[min(1, len(files)):]

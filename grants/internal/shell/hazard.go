@@ -70,8 +70,10 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 		return []Hazard{c.removal(names)}, true
 	case among(program, "sed perl yq awk gawk"):
 		return c.editHazards(), true
-	case among(program, "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd"):
+	case among(program, compressors):
 		return c.compressHazards(), true
+	case program == "tar" && hasOption(args, "", "--remove-files"):
+		return append(c.ofFiles(Rewrites, all), c.archivedAway()), true
 	case program == "tar" && hasOption(tarOptions(args), "c", "--create"):
 		return c.ofFiles(Rewrites, all), true
 	case among(program, "cp mv ln install rsync"):
@@ -86,7 +88,7 @@ func (c *Command) Hazards(within *Command) (hazards []Hazard, known bool) {
 	case among(program, "tee sponge") && !hasOption(args, "a", "--append"), among(program, "sort uniq curl wget"):
 		return append(c.outputHazards(), c.ofFiles(Rewrites, func(f File) bool { return !hasOption(args, "P", "") })...), true
 	default:
-		return c.outputHazards(), false
+		return append(c.outputHazards(), c.rewriteHazards()...), false
 	}
 	return nil, true
 }

@@ -55,25 +55,47 @@ func tarOptions(args []Word) []Word { return withoutValues(withoutValues(dashed(
 
 // compressHazards is for gzip and its kin, which replace a file only when forced.
 func (c *Command) compressHazards() []Hazard {
-	program, args := c.Program(), c.Words[1:]
+	args := c.Words[1:]
 	if !hasOption(args, "f", "--force") || hasOption(args, "ctl", "--stdout --test --list") {
 		return nil
 	}
 	targets := optionValues(args, "-o")
 	if len(targets) == 0 {
 		for _, name := range operands(args, "-S -T") {
-			switch ending := path.Ext(name.Text); {
-			case !strings.Contains(program, "un") && !hasOption(args, "d", "--decompress --uncompress"):
-				name.Text += map[string]string{"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}[program]
-			case among(ending, ".tgz .tbz .tbz2 .txz .tzst"):
-				name.Text = strings.TrimSuffix(name.Text, ending) + ".tar"
-			default:
-				name.Text = strings.TrimSuffix(name.Text, ending)
-			}
-			targets = append(targets, name)
+			targets = append(targets, c.compressedName(name))
 		}
 	}
 	h := c.removal(targets)
 	h.Kind, h.Args = Replaces, h.Reach[:len(h.Args)]
 	return []Hazard{h}
+}
+
+// compressedName is the name that gzip or its kin gives to what it makes of a file.
+func (c *Command) compressedName(name Word) Word {
+	program, args := c.Program(), c.Words[1:]
+	switch ending := path.Ext(name.Text); {
+	case !strings.Contains(program, "un") && !hasOption(args, "d", "--decompress --uncompress"):
+		name.Text += map[string]string{"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}[program]
+	case among(ending, ".tgz .tbz .tbz2 .txz .tzst"):
+		name.Text = strings.TrimSuffix(name.Text, ending) + ".tar"
+	default:
+		name.Text = strings.TrimSuffix(name.Text, ending)
+	}
+	return name
+}
+
+// archivedAway is for tar --remove-files.
+func (c *Command) archivedAway() Hazard {
+	args := withoutExclusions("tar", dashed(c.Words[1:]))
+	archives := append(clusterValues(args, "cruvzjJap", "f"), optionValues(args, "--file")...)
+	names := slices.DeleteFunc(operands(args, "-C --directory"), func(name Word) bool { return slices.Contains(archives, name) })
+	folders := optionValues(args, "-C --directory")
+	for i, name := range names {
+		if len(folders) == 1 && !path.IsAbs(name.Text) {
+			names[i] = Word{Text: path.Join(folders[0].Text, name.Text), Unknown: name.Unknown || folders[0].Unknown}
+		}
+	}
+	h := c.removal(names)
+	h.Unknown = h.Unknown || len(folders) > 1 || len(optionValues(args, "-T --files-from")) > 0
+	return h
 }

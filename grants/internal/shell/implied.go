@@ -11,6 +11,7 @@ import (
 
 // imply notes what c seems to do by way of code, a patch or an option that its Files leave out.
 func (w *walker) imply(c *Command, s state) {
+	w.implyExposure(c, s)
 	switch program, args := c.Program(), c.Words[1:]; {
 	case strings.Contains(c.Words[0].Text, "/") && w.compiled(c):
 		c.Built = true

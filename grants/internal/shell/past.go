@@ -28,6 +28,7 @@ type Past struct {
 	// moved hold what may have no other copy.
 	written, made, folders, moved []string
 	movedFrom                     []string
+	packings                      []packing
 	// opaque is set if a program ran that may change any file.
 	opaque   bool
 	gitVerbs []string
@@ -49,6 +50,7 @@ func PastOf(earlier []*Command, disposable func(string) bool) (p Past) {
 		default:
 			p.gitVerbs = append(p.gitVerbs, verb)
 		}
+		p.notePacking(c)
 		if sources, targets := c.transfer(); among(c.Program(), "mv ln") || hasOption(c.Words, "", "--remove-source-files") {
 			fresh := func(name string) bool {
 				return (disposable(name) || slices.Contains(p.made, name)) && !overlap(p.moved, name)
