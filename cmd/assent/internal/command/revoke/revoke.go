@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +40,10 @@ The id of a request that is still waiting withdraws it.`,
 			if err != nil {
 				return err
 			}
+			name := args[0]
+			if target.ID != "" && !a.JSON {
+				name = describe(command.Context(), c, target.ID)
+			}
 			taken, err := c.Revoke(command.Context(), target)
 			if refusal, ok := errors.AsType[*approve.Refusal](err); ok && refusal.Reason == approve.Unsigned {
 				return revokeNoGrant(command.Context(), a, c, args[0], refusal)
@@ -48,10 +53,34 @@ The id of a request that is still waiting withdraws it.`,
 			if taken.Statement.IsZero() {
 				a.Done(cli.Object{"status": "revoked"}, "%s was not in force any more.", args[0])
 			} else {
-				a.Done(cli.Object{"status": "revoked", "statement": taken.Statement}, "Revoked: %s", args[0])
+				a.Done(cli.Object{"status": "revoked", "statement": taken.Statement}, "Revoked: %s", name)
 			}
 			return nil
 		},
+	}
+}
+
+// describeTime is the longest that a revocation waits for its own description.
+const describeTime = 2 * time.Second
+
+// describe names the grant with this id as status lists it. Failing that, as for a seat, it returns the id.
+func describe(ctx context.Context, c *client.Client, id string) string {
+	ctx, cancel := context.WithTimeout(ctx, describeTime)
+	defer cancel()
+	for skip := 0; ; {
+		status, err := c.Status(ctx, skip)
+		if err != nil {
+			return id
+		}
+		for _, grant := range status.InForce {
+			if strings.HasPrefix(grant.ID.String(), strings.ToLower(id)) {
+				return grant.Title + " (" + grant.Where + ")"
+			}
+		}
+		if status.More == 0 || len(status.InForce) == 0 {
+			return id
+		}
+		skip += len(status.InForce)
 	}
 }
 
