@@ -27,7 +27,7 @@ func showCommand(who string, c api.Command) display.Page {
 	}
 	for _, bind := range c.Binds {
 		// A block, not a fact: the asker chose the label, and must not pass for the verifier.
-		page.Blocks = append(page.Blocks, display.Block{Title: "Only while this stays the same: " + bind.Label, Format: "code", Text: bind.Value})
+		page.Blocks = append(page.Blocks, display.Block{Title: "You also sign: " + bind.Label, Format: "code", Text: bind.Value})
 	}
 	var hider secrets.Hider
 	if c.Program.Text != nil {

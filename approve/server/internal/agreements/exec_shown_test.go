@@ -16,4 +16,7 @@ func TestACommandIsShownWholeAndItsAskerCannotAddAFact(t *testing.T) {
 	if want := `rm 'a b' '' 'it'\''s' ` + long; page.Blocks[0].Text != want || strings.Contains(page.Title, long) || strings.Contains(fmt.Sprint(page.Facts), "harmless") {
 		t.Errorf("the page is %+v", page)
 	}
+	if title := page.Blocks[1].Title; title != "You also sign: Checked" {
+		t.Errorf("the asker's label is headed %q", title)
+	}
 }

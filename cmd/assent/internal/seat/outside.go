@@ -83,7 +83,7 @@ func (r *run) runOutside(ctx context.Context, asker Asker, session *outside.Sess
 		return err
 	}
 	// The run is named so that a yes kept after --no-wait serves no other.
-	command := api.Command{Args: shown, Folder: r.spec.Folder, Program: program, Binds: append(job.Binds(), api.Fact{Label: "run", Value: r.ID})}
+	command := api.Command{Args: shown, Folder: r.spec.Folder, Program: program, Binds: append(job.Binds(), api.Fact{Label: "the id of the one “assent run” that may use this yes", Value: r.ID})}
 	signed, err := asker.GrantOnce(ctx, seat, command, hidden)
 	if err != nil {
 		return err

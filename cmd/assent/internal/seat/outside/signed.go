@@ -32,7 +32,7 @@ func (j *Job) Binds() []api.Fact {
 		binds, room = append(binds, api.Fact(text)), room-len(text.Value)
 	}
 	if omitted != nil {
-		binds = append(binds, api.Fact{Label: "too much to show here", Value: strings.Join(omitted, "\n")})
+		binds = append(binds, api.Fact{Label: "texts that are too much to show here", Value: strings.Join(omitted, "\n")})
 	}
 	return binds
 }
