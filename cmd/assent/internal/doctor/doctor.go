@@ -39,6 +39,8 @@ type Machine struct {
 type Report struct {
 	Protections []Protection
 	Checks      []Check
+	// Unexamined is set if the verifier could not be examined. Mistake is then only the weakest rating, not a finding.
+	Unexamined bool
 }
 
 type examination struct {
@@ -48,6 +50,8 @@ type examination struct {
 	checks []Check
 	dirs   []string
 	needed []hook.Program
+
+	unexamined bool
 }
 
 // Examine probes the machine. It changes nothing.
@@ -59,7 +63,7 @@ func Examine(ctx context.Context, m Machine) Report {
 		cancel()
 	}
 	e.gaps.Containment = e.seats.Gap()
-	return Report{Protections(e.gaps), slices.Concat(e.checks, FileModes(m.Home), Hooks(m.Home, e.dirs, e.needed, m.Programs))}
+	return Report{Protections(e.gaps), slices.Concat(e.checks, FileModes(m.Home), Hooks(m.Home, e.dirs, e.needed, m.Programs)), e.unexamined}
 }
 
 func (e *examination) probeVerifier(ctx context.Context) {
@@ -74,7 +78,7 @@ func (e *examination) probeVerifier(ctx context.Context) {
 	if refusal, ok := errors.AsType[*approve.Refusal](err); ok {
 		check.Message, check.Next = sentence(refusal.Message), refusal.Next
 	}
-	e.checks = []Check{check}
+	e.checks, e.unexamined = []Check{check}, true
 	e.gaps.Ledger = Gap{"The verifier could not be examined.", check.Next}
 }
 

@@ -37,21 +37,23 @@ It changes nothing. The exit code is 1 if a check finds a problem.`,
 			}
 			machine.Client, machine.ClientErr = caller.Client()
 			report := doctor.Examine(command.Context(), machine)
-			printProtections(a, report.Protections)
+			printProtections(a, report)
 			return printChecks(a, report.Checks)
 		},
 	}
 }
 
-func printProtections(a *cli.App, protections []doctor.Protection) {
+func printProtections(a *cli.App, report doctor.Report) {
 	a.Print("%s", cli.Paint(cli.Bold, "What each protection stops: only an agent's mistake, or also a deliberate attempt"))
-	for _, p := range protections {
+	for _, p := range report.Protections {
 		a.Emit(p)
-		tone := cli.Yellow
+		tone, label := cli.Yellow, p.Against
 		if p.Against == doctor.Attempt {
 			tone = cli.Green
+		} else if report.Unexamined {
+			tone, label = cli.Red, "unknown"
 		}
-		a.Print("  %s  %s", cli.Paint(tone, p.Against), p.Title)
+		a.Print("  %s  %s", cli.Paint(tone, label), p.Title)
 		a.Print("           %s", cli.Paint(cli.Dim, p.Message))
 		if p.Next != "" {
 			a.Print("           → %s", p.Next)
