@@ -9,7 +9,7 @@ import { askFor, loadDevices, personName } from "./authority.js";
 export default {
   id: "paper",
   title: "Paper key",
-  summary: "A way back in if your phone is lost",
+  summary: "A way back in if your passkey is lost",
   async render({ person }) {
     const exists = (await loadDevices()).people.some(({ id, paper_key }) => id === person.id && paper_key);
     const place = el("div", { class: "stack", tabindex: "-1" });

@@ -106,7 +106,7 @@ func paperChange(v *ledger.View, caller callers.Caller, key approve.Bytes) (alte
 	}
 	notes := []display.Note{shown.Warning("Whoever holds this paper can replace your passkeys after 24 hours, unless a passkey that they did not name as lost cancels. So paper outranks a lone phone.")}
 	if v.Authority().HasPaperKey(caller.Person) {
-		notes = append(notes, shown.Info("Your earlier paper key works for 7 more days, so that a thief with your phone cannot disarm it at once."))
+		notes = append(notes, shown.Info("Your earlier paper key works for 7 more days, so that a thief with your passkey cannot disarm it at once."))
 	}
 	return alteration{approve.Change{Target: caller.Person, PaperKey: key}, "Set the paper key of " + shown.Person(v.Authority(), caller.Person), notes}, nil
 }

@@ -56,7 +56,7 @@ func initTeam(ctx context.Context, a *cli.App, c *client.Client, dir string, tea
 	case team.presets:
 		return moveToPresets(a, p, agree)
 	case setup.CanMoveToPresets(p):
-		a.Say("Presets would shorten this team file, and ask you less often. To see the change on your phone: assent init --presets")
+		a.Say("Presets would shorten this team file, and ask you less often. To read the change before you sign it: assent init --presets")
 	}
 	return agree()
 }

@@ -34,7 +34,7 @@ longer checked. The signed record, the keys and the team files are kept.`,
 			for _, thing := range result.Kept {
 				a.Print("Kept %s: %s", thing.What, thing.Path)
 			}
-			a.Print("Your passkey stays on your phone, and any route to the phone, such as Tailscale's, stays set up.")
+			a.Print("Your passkey stays where you saved it, and any route to the page, such as Tailscale's, stays set up.")
 			a.Done(cli.Object{"status": "uninstalled", "removed": result.Removed, "kept": result.Kept}, "The verifier is stopped, and agents are no longer checked.")
 			return nil
 		},

@@ -79,7 +79,10 @@ func printStatus(ctx context.Context, a *cli.App, c *client.Client, all bool, se
 	a.Print("%s %s, %d entries", cli.Paint(cli.Dim, "Record "), status.Ledger.Short(), status.Head.Size)
 	if advice := reachAdvice(status.Origin, status.KeyOrigins); advice != "" {
 		line["advice"] = advice
-		a.Print("\n%s %s", cli.Paint(cli.Yellow, "!"), cli.Lines(advice))
+		// An owner may have chosen localhost. Init and doctor say what that costs.
+		if !cli.IsLocalhost(status.Origin) {
+			a.Print("\n%s %s", cli.Paint(cli.Yellow, "!"), cli.Lines(advice))
+		}
 	}
 	if relay := health.Relay; relay != nil {
 		if line["relay"] = relay; relay.Problem != "" {

@@ -29,7 +29,7 @@ const failClosed = ` || { echo 'The Assent hook failed, so this call is refused.
 const letStop = " || true"
 
 // status is what the program shows while the hook runs. It is fixed, so it cannot hold a link.
-const status = "Assent is checking this, or waiting for your phone"
+const status = "Assent is checking this, or waiting for your signature"
 
 // Command says how a program is to start the hook.
 type Command struct {
