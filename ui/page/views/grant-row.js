@@ -32,7 +32,7 @@ function matching({ title, where, project, signed_by, subjects }, words) {
 
 /** @param {Overview} overview @param {Listed} listed @param {string[]} words @param {() => unknown} redraw */
 export async function grantRow(overview, listed, words, redraw) {
-  const { grant, held } = listed;
+  const { grant, held, group } = listed;
   const several = grant.subjects.length > 1;
   const found = matching(grant, words);
   // A button for all of them would reach files that the search hides.
@@ -41,7 +41,7 @@ export async function grantRow(overview, listed, words, redraw) {
   const element = row({
     title: several ? `${grant.subjects.length} files agreed together` : grant.title,
     details: [
-      grant.where && wrapAtSlashes(grant.where),
+      grant.where !== group && grant.where && wrapAtSlashes(grant.where),
       [held?.stopped && [badge(held.once ? "Stopped for good" : "Stopped", "bad"), " "], signers, timeAgo(grant.time), grant.expires && [" · ", timeLeft(grant.expires)]],
     ],
     action: held ? whole && (await revoke(overview, several ? "Revoke all" : "Revoke", held.subjects, `${held.title} (${held.where})`)) : ended(),
