@@ -57,7 +57,7 @@ func Difference(before, after Policy) []Change {
 		seat, exists := after.Seats[name]
 		switch {
 		case !exists:
-			d.add(EffectNarrow, "the seat %s is removed", name)
+			d.add(EffectNarrow, "the agent %s is removed", name)
 		case !existed:
 			d.newSeat(name, seat, twin(before, after, name))
 		default:
@@ -161,9 +161,9 @@ func (d *sentences) team(before, after Policy) {
 func confirmInWords(c Confirm) string {
 	switch c {
 	case ConfirmSecondSeat:
-		return "a change by a second owner counts once another granting seat, of any lab, confirms it"
+		return "a change by a second owner counts once another granting agent, of any AI provider, confirms it"
 	case ConfirmOtherLab:
-		return "a change by a second owner counts once a granting seat of another lab confirms it"
+		return "a change by a second owner counts once a granting agent of another AI provider confirms it"
 	}
 	return "a change by a second owner counts without confirmation"
 }
@@ -179,8 +179,8 @@ func (d *sentences) hidden(before, after Policy) {
 		added = EffectInfo
 	}
 	for _, lab := range keysOfBoth(before.Hidden, after.Hidden) {
-		d.list(EffectWiden, without(before.Hidden[lab], after.Hidden[lab]), "no longer hidden from the seats of %s: %s", lab)
-		d.list(added, without(after.Hidden[lab], before.Hidden[lab]), "hidden from the seats of %s: %s", lab)
+		d.list(EffectWiden, without(before.Hidden[lab], after.Hidden[lab]), "no longer hidden from the agents of %s: %s", lab)
+		d.list(added, without(after.Hidden[lab], before.Hidden[lab]), "hidden from the agents of %s: %s", lab)
 	}
 }
 
@@ -237,12 +237,12 @@ func (d *sentences) envelope(before, after Envelope) {
 	}
 	switch {
 	case len(after.Labs) == 0 && len(before.Labs) > 0:
-		d.add(EffectWiden, "seats may now come from any lab")
+		d.add(EffectWiden, "agents may now come from any AI provider")
 	case len(before.Labs) == 0:
-		d.list(EffectNarrow, after.Labs, "seats may now come only from %s")
+		d.list(EffectNarrow, after.Labs, "agents may now come only from %s")
 	default:
-		d.list(EffectWiden, without(after.Labs, before.Labs), "seats may now also come from %s")
-		d.list(EffectNarrow, without(before.Labs, after.Labs), "seats may no longer come from %s")
+		d.list(EffectWiden, without(after.Labs, before.Labs), "agents may now also come from %s")
+		d.list(EffectNarrow, without(before.Labs, after.Labs), "agents may no longer come from %s")
 	}
 }
 

@@ -28,12 +28,12 @@ func (d *sentences) network(name string, before, after Seat) {
 func (d *sentences) closedNetwork(name string, s Seat) {
 	reach, unknown := "the hosts on its network list", ""
 	if len(s.Use) > 0 {
-		reach = "its lab, its presets' package registries, its network list"
+		reach = "its AI provider, its presets' package registries, its network list"
 	}
 	if len(s.Use) > 0 && s.Mode == ModePrompt {
 		unknown = " Unknown commands then pass."
 	}
-	d.add(EffectWiden, "while contained, %s reaches only %s, and hosts that you sign for later.%s Any of them can carry data out", name, reach, unknown)
-	d.add(EffectWiden, "%s can use its lab's key in your environment (Anthropic, OpenAI or Google) and read with your npm token; both stay outside. "+
+	d.add(EffectWiden, "while sandboxed, %s reaches only %s, and hosts that you sign for later.%s Any of them can carry data out", name, reach, unknown)
+	d.add(EffectWiden, "%s can use its Anthropic, OpenAI or Google key in your environment and read with your npm token; both stay outside the sandbox. "+
 		"A sign-in or key in the agent program's own files is still inside", name)
 }

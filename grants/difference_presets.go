@@ -28,7 +28,7 @@ func (d *sentences) alikeSeats(p Policy) {
 	names := p.SeatNames()
 	common, who := p.Seats[names[0]].inCommon(), names[0]
 	if len(names) > 1 {
-		who = "each seat"
+		who = "each agent"
 	}
 	starts := mapEach(names, func(name string) string {
 		seat := p.Seats[name]
@@ -41,10 +41,10 @@ func (d *sentences) alikeSeats(p Policy) {
 	d.add(EffectInfo, "%s", strings.Join(starts, "; "))
 	d.add(EffectWiden, "%s works in %s, under the presets %s", who, folderInWords(common.Folder), inWords(common.Use))
 	if common.Mode == ModeAllow && common.Contain {
-		d.add(EffectWiden, "%s may do whatever no rule or preset covers without asking, while contained", who)
+		d.add(EffectWiden, "%s may do whatever no rule or preset covers without asking, "+whileSandboxed, who)
 	}
 	if !common.Contain {
-		d.add(EffectWiden, "%s is not contained: it can reach all that you can", who)
+		d.add(EffectWiden, "%s is not sandboxed: it can reach all that you can", who)
 	}
 	d.list(EffectInfo, p.FromFiles(), "signed with the team: %s")
 	var rest sentences

@@ -23,9 +23,9 @@ func twin(before, after Policy, name string) string {
 }
 
 func (d *sentences) newSeat(name string, s Seat, twin string) {
-	d.add(EffectWiden, "the new seat %s (%s) starts as %s in %s; it %s", name, s.Lab, argvInWords(s.Launch), folderInWords(s.Folder), modeInWords(s.Mode))
+	d.add(EffectWiden, "the new agent %s (%s) starts as %s in %s; it %s", name, s.Lab, argvInWords(s.Launch), folderInWords(s.Folder), modeInWords(s.Mode))
 	if !s.Contain {
-		d.add(EffectWiden, "%s is not contained: it can reach all that you can", name)
+		d.add(EffectWiden, "%s is not sandboxed: it can reach all that you can", name)
 	}
 	if twin != "" {
 		d.add(EffectWiden, "%s has the same allow, ask and deny lists as %s", name, twin)
@@ -54,7 +54,7 @@ func (d *sentences) seat(name string, before, after Seat) {
 	d.reach(name, before, after)
 	d.network(name, before, after)
 	if before.Prompts != after.Prompts && after.Prompts == PromptsPhone {
-		d.add(EffectWiden, "Claude Code and Codex no longer ask on the computer about what %s may do; their own ask rules, and leaving their sandbox, go to your phone", name)
+		d.add(EffectWiden, "Claude Code and Codex no longer show their own prompts for what %s may do; their own ask rules, and leaving their own sandbox, need your signature", name)
 	} else if before.Prompts != after.Prompts {
 		d.add(EffectNarrow, "the agent program's own prompts for %s appear on the computer again", name)
 	}
@@ -71,9 +71,9 @@ func (d *sentences) rights(name string, before, after Seat) {
 	for _, right := range without(after.May, before.May) {
 		switch right {
 		case RightGrant:
-			d.add(EffectWiden, "%s becomes a second owner of this team: it may change what any seat holds, without you", name)
+			d.add(EffectWiden, "%s becomes a second owner of this team: it may change what any agent holds, without you", name)
 		case RightAgree:
-			d.add(EffectWiden, "%s may now add copies of existing seats, without you", name)
+			d.add(EffectWiden, "%s may now add copies of existing agents, without you", name)
 		case RightAccept:
 			d.add(EffectWiden, "%s may now accept memory entries, without you", name)
 		default:
@@ -91,14 +91,17 @@ func (d *sentences) mode(name string, before, after Seat) {
 	}
 	switch {
 	case before.Contain && !after.Contain:
-		d.add(EffectWiden, "%s is no longer contained: it can reach all that you can", name)
+		d.add(EffectWiden, "%s is no longer sandboxed: it can reach all that you can", name)
 	case before.Contain || !after.Contain:
 	case after.Mode == ModeAllow && before.Mode != ModeFullAccess:
-		d.add(EffectWiden, "%s is now contained, so its mode allows what no rule covers without asking", name)
+		d.add(EffectWiden, "%s is now sandboxed, so its mode allows what no rule covers without asking", name)
 	default:
-		d.add(EffectNarrow, "%s is now contained", name)
+		d.add(EffectNarrow, "%s is now sandboxed", name)
 	}
 }
+
+// whileSandboxed also says what the word means, since a first agreement is read before any manual.
+const whileSandboxed = "while sandboxed (started with “assent run”)"
 
 func modeInWords(mode Mode) string {
 	switch mode {
@@ -109,7 +112,7 @@ func modeInWords(mode Mode) string {
 	case ModePrompt:
 		return "may read and write its folder and temporary files, and must ask for whatever no rule covers"
 	case ModeAllow:
-		return "may do whatever no rule covers without asking, while contained"
+		return "may do whatever no rule covers without asking, " + whileSandboxed
 	}
 	return "may do whatever no rule covers without asking, as you"
 }
@@ -122,7 +125,7 @@ func (d *sentences) identity(name string, before, after Seat) {
 		d.add(EffectWiden, "%s now works in %s, not %s", name, folderInWords(after.Folder), folderInWords(before.Folder))
 	}
 	if before.Lab != after.Lab {
-		d.add(EffectWiden, "%s is now from the lab %s, not %s", name, after.Lab, before.Lab)
+		d.add(EffectWiden, "%s is now from the AI provider %s, not %s", name, after.Lab, before.Lab)
 	}
 	d.list(EffectUnclear, without(after.From, before.From), "%s is now started from %s", name)
 	d.list(EffectUnclear, without(before.From, after.From), "%s is no longer started from %s", name)
@@ -141,19 +144,19 @@ func (d *sentences) identity(name string, before, after Seat) {
 }
 
 func (d *sentences) reach(name string, before, after Seat) {
-	d.list(EffectWiden, without(after.Paths.Write, before.Paths.Write), "inside containment %s can now write %s", name)
-	d.list(EffectWiden, without(after.Paths.Read, before.Paths.Read), "inside containment %s can now read %s", name)
+	d.list(EffectWiden, without(after.Paths.Write, before.Paths.Write), "in the sandbox %s can now write %s", name)
+	d.list(EffectWiden, without(after.Paths.Read, before.Paths.Read), "in the sandbox %s can now read %s", name)
 	d.list(EffectWiden, without(after.Env, before.Env), "%s now inherits your variables %s", name)
 	if after.Fetches && !before.Fetches {
 		d.add(EffectWiden, "%s may fetch from your git remotes without asking; your credentials stay outside", name)
 	} else if before.Fetches && !after.Fetches && after.Contain {
 		d.add(EffectNarrow, "%s no longer fetches with your credentials", name)
 	}
-	d.commands(EffectWiden, slices.DeleteFunc(without(after.Outside, before.Outside), namesFetch), "with a signature each time, %s may now run outside containment: %s", name)
-	d.list(EffectNarrow, without(before.Paths.Write, after.Paths.Write), "%s is no longer given %s to write inside containment", name)
-	d.list(EffectNarrow, without(before.Paths.Read, after.Paths.Read), "%s is no longer given %s to read inside containment", name)
+	d.commands(EffectWiden, slices.DeleteFunc(without(after.Outside, before.Outside), namesFetch), "with a signature each time, %s may now run outside the sandbox: %s", name)
+	d.list(EffectNarrow, without(before.Paths.Write, after.Paths.Write), "%s is no longer given %s to write in the sandbox", name)
+	d.list(EffectNarrow, without(before.Paths.Read, after.Paths.Read), "%s is no longer given %s to read in the sandbox", name)
 	d.list(EffectNarrow, without(before.Env, after.Env), "%s is no longer given your variables %s", name)
-	d.commands(EffectUnclear, without(before.Outside, after.Outside), "%s may no longer run outside containment: %s", name)
+	d.commands(EffectUnclear, without(before.Outside, after.Outside), "%s may no longer run outside the sandbox: %s", name)
 }
 
 func (d *sentences) rules(name string, kind Kind, before, after Seat) {

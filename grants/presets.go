@@ -83,18 +83,18 @@ const (
 func (s Seat) AskPhrases(presets Preset) []string {
 	asks := mapEach(presets.Asks, func(phrase string) string {
 		if phrase == anythingUnknown && s.Contain && (s.Mode == ModeAllow || s.Network != nil) {
-			return phrase + ", unless contained"
+			return phrase + ", unless sandboxed"
 		}
 		if s.sealed() && phrase == changingTheMachine {
-			return "changing a database or, unless contained, this machine"
+			return "changing a database or, unless sandboxed, this machine"
 		}
 		if s.sealed() && phrase == stoppingByName {
-			return phrase + ", unless contained"
+			return phrase + ", unless sandboxed"
 		}
 		return phrase
 	})
 	if s.Network != nil {
-		asks = append(asks, "connecting to an unlisted host, while contained")
+		asks = append(asks, "connecting to an unlisted host, while sandboxed")
 	}
 	return asks
 }

@@ -149,7 +149,7 @@ func TestCreateStaysUnderItsCeilings(t *testing.T) {
 		{team("[claude]", "[claude, -p]"), "not a launch command"},
 		{team("50", "500"), "limit on actions"},
 		{team("/srv/shop/contracts", "contracts"), "no longer hidden"},
-		{func(c *Creation) { c.Seat = "rival" }, "no longer hidden from the seats of anthropic"},
+		{func(c *Creation) { c.Seat = "rival" }, "no longer hidden from the agents of anthropic"},
 		{team("plan: required", "plan: optional"), "may now write without"},
 		{team(`"**/.env"`, ""), "no longer forbidden"},
 		{team("seats:\n", "wrappers: [sudo]\nseats:\n"), "through sudo"},

@@ -41,9 +41,9 @@ func TestPageSaysWhatEachKindIs(t *testing.T) {
 
 	team := pageTeam + "    from: [saved.md]\nenvelope: {actions: {run: 1}}\n"
 	w.Write("assent.yaml", "\xff\xfe"+strings.Join(strings.Split(strings.ReplaceAll(team, "\n", "\r\n"), ""), "\x00")+"\x00")
-	signs("the team shop, with the seat builder.", "agree")
+	signs("the team shop, with the agent builder.", "agree")
 	w.Write("assent.yaml", strings.Replace(team, "[sh]", "[sh]\n    contain: false", 1))
-	signs("the team shop, with the seat builder; not contained: builder.", "agree")
+	signs("the team shop, with the agent builder; not sandboxed: builder.", "agree")
 	w.Run(words("check --seat builder --run one read a")...).Yes()
 	signs("a fresh start of the limits of the team in shop.", "check --seat builder --run one read a")
 	signs("a right for builder to create 2 teams.", "allow-create builder --under ../new --teams 2")

@@ -135,7 +135,7 @@ func TestPageRefusesAVerifierThatLies(t *testing.T) {
 	refuses(link, disagrees, pageLie{inDescription, "git push *", "git pull *"}, pageLie{inStatement, `"team":"shop"`, `"team":"bank"`})
 	refuses(link, unknown, pageLie{inStatement, `"lab":`, `"root":true,"lab":`})
 	phone.Open(link)
-	phone.WaitFor("You sign the team shop, with the seat builder.")
+	phone.WaitFor("You sign the team shop, with the agent builder.")
 	phone.Screenshot("team-meaning")
 	phone.Approve(link)
 	refuses(ask("check", "--seat", "builder", "shell", "frob"), disagrees, pageLie{inStatement, `"once":true,"seconds":3600`, `"seconds":0`})

@@ -61,7 +61,7 @@ func TestASeatAgreesToACopyAndNothingElse(t *testing.T) {
 	// What a seat added is never signed unseen.
 	w.Write("assent.yaml", withCopy+"wrappers: [nice]\n")
 	link := goesToOwner(w.Seat("lead"), "may only add a copy").Link()
-	if text := w.Owner.Text(link); !strings.Contains(text, "the new seat two") || !strings.Contains(text, "could not agree to this by itself") {
+	if text := w.Owner.Text(link); !strings.Contains(text, "the new agent two") || !strings.Contains(text, "could not agree to this by itself") {
 		t.Errorf("the owner reads:\n%s", text)
 	}
 	w.Write("assent.yaml", withCopy)

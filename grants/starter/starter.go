@@ -174,7 +174,7 @@ func (p Project) writeRules(w *writer, depth int) {
 		w.line(depth, "contain: false  # %s", shortened(p.NoContainment, 50))
 	} else {
 		w.line(depth, "mode: allow  # unknown commands pass, but only under assent run")
-		w.line(depth, "network: []  # hosts beside the lab and the package registries")
+		w.line(depth, "network: []  # hosts beside the AI provider and package registries")
 	}
 	brought := bringAlong(p.Settings)
 	w.line(depth, "# Your allow, ask and deny rules beat the presets:")

@@ -34,7 +34,7 @@ func Presets(before, after grants.Policy) (facts []display.Fact) {
 			}
 		}
 		if len(group) < len(after.Seats) {
-			facts = append(facts, display.Fact{Label: "For the seats", Value: strings.Join(group, ", ")})
+			facts = append(facts, display.Fact{Label: "For the agents", Value: strings.Join(group, ", ")})
 		}
 		presets := after.PresetsOf(after.Seats[group[0]])
 		add("Runs freely", withToolsTogether(presets.Free)...)

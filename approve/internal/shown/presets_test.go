@@ -70,7 +70,7 @@ func TestTheSummaryIsGivenOnlyWhereItIsNewAndTrue(t *testing.T) {
 		}
 	}
 	for _, keys := range []string{"mode: allow", "network: []"} {
-		if asks := Presets(grants.Policy{}, teamWhoseSeatHas(t, "use: [everyday], "+keys))[1].Value; !strings.Contains(asks, "anything unknown, unless contained") {
+		if asks := Presets(grants.Policy{}, teamWhoseSeatHas(t, "use: [everyday], "+keys))[1].Value; !strings.Contains(asks, "anything unknown, unless sandboxed") {
 			t.Errorf("%s: asks first: %s", keys, asks)
 		}
 	}

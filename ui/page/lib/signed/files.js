@@ -36,9 +36,9 @@ export async function readTeam(reading) {
   const seats = Object.keys(policy.seats);
   const loose = seats.filter((seat) => !policy.seats[seat].contain);
   return [
-    `the team ${policy.team}, with ${seats.length === 1 ? "the seat" : "the seats"} ${few(seats)}`,
+    `the team ${policy.team}, with ${seats.length === 1 ? "the agent" : "the agents"} ${few(seats)}`,
     policy.each_repository ? ", for many repositories" : "",
-    loose.length > 0 ? `; not contained: ${few(loose)}` : "",
+    loose.length > 0 ? `; not sandboxed: ${few(loose)}` : "",
     unread(files),
   ].join("");
 }
