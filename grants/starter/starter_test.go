@@ -156,3 +156,15 @@ func FuzzFromTeamCLI(f *testing.F) {
 		}
 	})
 }
+
+func TestTheReadmesRulesCanBePastedIntoTheFile(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(readme), "```yaml\n")
+	example, _, _ = strings.Cut(example, "```")
+	file := strings.Replace(string(File(project([]string{"go.mod"}, "claude"))), "# presets\n", "# presets\n"+example, 1)
+	builder := parsed(t, []byte(file)).Seats["builder"]
+	equal(t, []any{len(builder.Allow), len(builder.Deny), builder.Network}, []any{1, 1, &grants.Network{}})
+}
