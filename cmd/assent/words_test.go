@@ -16,12 +16,15 @@ import (
 var jargon = regexp.MustCompile(`(?i)(^|[^-\w/])(ledger|digest|landed|claimed|weighty|voices|envelope|permits?|statements?|audiences?|hooked|stale|` +
 	`not_listed|unknown_seat|rolled_back|someone on|; (seen|told))\b|\d[hm]\d+[ms]|\{[^{} ]*,[^{} ]*\}`)
 
+// links end in random letters.
+var links = regexp.MustCompile(`https?://\S+`)
+
 // quotedLines are the lines of a file or command, which the terminal shows as they are.
 var quotedLines = regexp.MustCompile(`(?m)^│.*`)
 
 func expectPlain(t *testing.T, where, text string) {
 	t.Helper()
-	if word := jargon.FindString(text); word != "" {
+	if word := jargon.FindString(links.ReplaceAllString(text, "")); word != "" {
 		t.Errorf("%s says %q:\n%s", where, word, text)
 	}
 }

@@ -13,6 +13,9 @@ function find(label, rowText) {
   const point = { X: box.x + box.width / 2, Y: box.y + box.height / 2 };
   if (!control.contains(document.elementFromPoint(point.X, point.Y))) return null;
   window.tapMissed = true;
-  control.addEventListener("click", () => (window.tapMissed = false), { once: true, capture: true });
+  // A redraw may put a twin in the control's place, and a second tap would then do the thing twice.
+  const isTwin = (element) => element.tagName === control.tagName && matches(element) && inRow(element);
+  const confirm = (event) => (window.tapMissed &&= !event.composedPath().some((element) => element === control || isTwin(element)));
+  addEventListener("click", confirm, { once: true, capture: true });
   return point;
 }

@@ -52,6 +52,9 @@ func (w *World) Start(args ...string) *Process {
 	return Launch(w.t, w.Command(args...))
 }
 
+// crash finds what would otherwise show only as a verifier that does not answer, or not at all.
+var crash = regexp.MustCompile(`(?m)DATA RACE|^(panic|fatal error): `)
+
 // Launch starts any command and collects its output.
 func Launch(t T, command *exec.Cmd) *Process {
 	t.Helper()
@@ -65,7 +68,7 @@ func Launch(t T, command *exec.Cmd) *Process {
 	t.Cleanup(func() {
 		p.Signal(os.Kill)
 		<-p.ended
-		if strings.Contains(p.stderr.String(), "DATA RACE") {
+		if crash.MatchString(p.stderr.String()) {
 			t.Fatalf("%s", p.stderr.String())
 		}
 	})
