@@ -52,6 +52,10 @@ func BenchmarkLongStart(b *testing.B) {
 	b.ReportMetric(time.Since(began).Seconds(), "s")
 	b.ReportMetric(memoryOf(b, verifier, "VmHWM"), "peak-MB")
 	b.ReportMetric(processorTime(b, verifier).Seconds(), "processor-s")
+	// Entries are a millisecond apart, so a million of them end in the future.
+	if strings.Contains(w.Run(allowedCheck...).Stderr, "assent clock") {
+		w.Signed("clock")
+	}
 	w.Run(allowedCheck...).Yes()
 }
 
