@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"example.com/assent/cmd/assent/internal/hook"
 	"example.com/assent/grants/starter"
@@ -60,7 +63,10 @@ func CodexAsksAboutTools(dir string) bool {
 func CodexAsksAboutCommand(dir, line string) bool {
 	for _, file := range Files(hook.Codex, dir) {
 		folder := filepath.Join(filepath.Dir(file.Path), "rules")
-		entries, _ := os.ReadDir(folder) // a folder that cannot be read gives Codex no rule either
+		entries, err := os.ReadDir(folder)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			return true // Codex may have read it when the session began
+		}
 		for _, entry := range entries {
 			if rules := (File{Path: filepath.Join(folder, entry.Name())}); filepath.Ext(rules.Path) == ".rules" {
 				if text, err := rules.read(); err != nil || (starter.Settings{Name: rules.Path, Text: text}).MayAskAbout(line) {
