@@ -42,7 +42,11 @@ func (j *judgement) byPresets(c *shell.Command, how standing) (settled bool) {
 		found.Effect = effects.Builds
 	}
 	for _, implied := range c.Implied {
-		j.command(implied, map[bool]standing{false: how, true: guessed}[implied.Guess])
+		if implied.Guess {
+			j.command(implied, guessed)
+		} else {
+			j.command(implied, how)
+		}
 	}
 	j.losses(c, found.Effect == effects.Discards)
 	switch consequence := found.Effect.Consequence(); {

@@ -53,7 +53,10 @@ func newCode(program, text string) code {
 	if (isPython(program) || among(program, javaScripts)) && strings.Contains(text, "write") {
 		if bare := literals().ReplaceAllString(text, `""`); writesFile().MatchString(bare) && !actsOnText().MatchString(bare) {
 			text = literals().ReplaceAllStringFunc(text, func(passage string) string {
-				return map[bool]string{false: passage, true: `""`}[strings.ContainsAny(passage, " \n(")]
+				if strings.ContainsAny(passage, " \n(") {
+					return `""`
+				}
+				return passage
 			})
 		}
 	}

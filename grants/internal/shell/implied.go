@@ -30,7 +30,11 @@ func (w *walker) imply(c *Command, s state) {
 			w.implyFile(c, Write, Rewrites, match[1], s)
 		}
 	case among(program, "pg_dump pandoc"), among(program, "docker podman") && slices.Contains(args, Word{Text: "save"}):
-		for _, file := range optionValues(args, map[bool]string{false: "-o --output", true: "-f --file"}[program == "pg_dump"]) {
+		options := "-o --output"
+		if program == "pg_dump" {
+			options = "-f --file"
+		}
+		for _, file := range optionValues(args, options) {
 			w.implyFile(c, Write, Rewrites, file.Text, s)
 		}
 	case among(program, "docker podman kubectl") && len(args) > 2 && slices.Contains(args[:2], Word{Text: "cp"}):
@@ -87,8 +91,11 @@ func (w *walker) implyCode(c *Command, s state) {
 		w.implyFile(c, Mention, "", name, s)
 	}
 	for _, name := range slices.Concat(written, extended) {
-		isEdit := slices.Contains(read, name) || slices.Contains(extended, name)
-		w.implyFile(c, Write, map[bool]string{false: Rewrites}[isEdit], name, s)
+		fate := Rewrites
+		if slices.Contains(read, name) || slices.Contains(extended, name) {
+			fate = "" // an edit
+		}
+		w.implyFile(c, Write, fate, name, s)
 	}
 	for _, line := range k.commands() {
 		if _, err := parse(line, false); err == nil {

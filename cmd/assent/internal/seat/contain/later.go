@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"example.com/assent/cmd/assent/internal/atomicfile"
 	"example.com/assent/cmd/assent/internal/seat/contain/pathrules"
 )
 
@@ -162,9 +163,5 @@ func (l *laterFiles) tell(before map[string]bool) error {
 			}
 		}
 	}
-	list := filepath.Join(l.RunFolder, laterList)
-	if err := os.WriteFile(list+".new", []byte(strings.Join(files, "\x00")), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(list+".new", list)
+	return atomicfile.Write(filepath.Join(l.RunFolder, laterList), []byte(strings.Join(files, "\x00")), 0o600)
 }

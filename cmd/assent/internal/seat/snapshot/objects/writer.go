@@ -83,12 +83,12 @@ func (w *Writer) addLoose(name string, k Kind, id ID, content []byte) error {
 	if _, err = data.WriteTo(draft); err != nil || len(w.drafts) < mostDrafts {
 		return err
 	}
-	return w.settle()
+	return w.storeDrafts()
 }
 
-// settle names the drafts once they are on the disk. An object that a power cut had emptied would pass
+// storeDrafts names the drafts once they are on the disk. An object that a power cut had emptied would pass
 // for stored ever after. The disk takes them together, which is little slower than one.
-func (w *Writer) settle() error {
+func (w *Writer) storeDrafts() error {
 	defer w.Close()
 	failures := make(chan error)
 	for id, draft := range w.drafts {
@@ -117,7 +117,7 @@ func (w *Writer) Close() {
 
 // Flush stores all that has been added.
 func (w *Writer) Flush(ctx context.Context) error {
-	if err := w.settle(); err != nil || w.packed == 0 {
+	if err := w.storeDrafts(); err != nil || w.packed == 0 {
 		return err
 	}
 	if err := w.db.checkFits(w.db.folder, int64(w.pack.Len()+indexedSize*w.packed)+w.spare); err != nil {
